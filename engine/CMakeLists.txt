@@ -1,0 +1,37 @@
+# One library for each folder. The links are the architecture: they point one way.
+function(add_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(kr_${name} STATIC ${sources})
+  target_link_libraries(kr_${name} PUBLIC ${ARGN})
+endfunction()
+
+add_layer(base fmt::fmt Threads::Threads)
+target_include_directories(kr_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+add_layer(syntax kr_base)
+add_layer(core kr_base)
+add_layer(compile kr_syntax kr_core)
+add_layer(kube kr_base PkgConfig::YAML)
+add_layer(interpreter kr_core)
+add_layer(native kr_core PkgConfig::XXHASH ${CMAKE_DL_LIBS})
+add_layer(search kr_interpreter kr_native TBB::tbb)
+add_layer(smt kr_core PkgConfig::Z3)
+add_layer(trace kr_core)
+add_layer(check kr_search kr_smt kr_trace)
+add_layer(report kr_check nlohmann_json::nlohmann_json)
+
+# The library travels inside the program, so that a copy of it works anywhere.
+file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/* ${PROJECT_SOURCE_DIR}/properties/*)
+add_custom_command(
+  OUTPUT bundled_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${bundled}" -DOUTPUT=bundled_files.cpp -P
+          ${CMAKE_CURRENT_SOURCE_DIR}/base/embed.cmake
+  DEPENDS ${bundled} base/embed.cmake
+  VERBATIM)
+target_sources(kr_base PRIVATE bundled_files.cpp)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(kuberace ${cli_sources})
+target_link_libraries(kuberace PRIVATE kr_compile kr_kube kr_report Boost::program_options)
+target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}")
+set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS kuberace)

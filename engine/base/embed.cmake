@@ -1,0 +1,16 @@
+# Writes OUTPUT, a C++ file that holds each of FILES under its path relative to ROOT.
+set(entries "")
+foreach(path IN LISTS FILES)
+  file(RELATIVE_PATH name ${ROOT} ${path})
+  file(SIZE ${path} size)
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
+  string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"base/files.hpp\"
+
+std::map<std::string, std::string> kr::bundled_files() {
+  return {
+${entries}  };
+}
+")

@@ -1,0 +1,46 @@
+// Reading input: users' files, and the library of models, properties and scenarios.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace kr {
+
+constexpr size_t kLargestFile = size_t{16} << 20;
+
+// A place on disk ("-" is standard input) or in the library ("models/scheduler.kr").
+struct Path {
+  std::filesystem::path name;
+  bool in_library = false;
+
+  // `relative` as seen from the folder that holds this file.
+  [[nodiscard]] Path sibling(const std::string& relative) const;
+  bool operator==(const Path&) const = default;
+};
+
+// The files built into the program, by their path in the source tree.
+std::map<std::string, std::string> bundled_files();
+
+class Files {
+ public:
+  Files();
+  // Takes the library from `directory`, which holds models/ and properties/. Bundled scenarios that it lacks remain.
+  explicit Files(const std::filesystem::path& directory);
+
+  // The bytes as they are. Refuses a file that is missing, unreadable or larger than kLargestFile.
+  [[nodiscard]] std::shared_ptr<const SourceFile> read(const Path& path, const Span& named_at = {}) const;
+  [[nodiscard]] bool exists(const Path& path) const;
+  [[nodiscard]] bool is_directory(const Path& path) const;
+  // Every file at any depth below `directory`, sorted, hidden ones aside.
+  [[nodiscard]] std::vector<Path> list(const Path& directory) const;
+
+ private:
+  std::map<std::string, std::string> library_;
+};
+
+}  // namespace kr

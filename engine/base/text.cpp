@@ -1,0 +1,66 @@
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+
+namespace kr {
+namespace {
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replaced = diagonal + (same(letter, to[i - 1]) ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string suggest(std::string_view name, const std::vector<std::string>& candidates) {
+  constexpr size_t kLongestName = 200;
+  if (name.size() > kLongestName) return {};
+  size_t least = std::max<size_t>(name.size() > 3 ? 2 : 1, name.size() / 3) + 1;
+  std::string hint;
+  for (const std::string& candidate : candidates) {
+    if (const size_t distance = edit_distance(name, candidate); distance < least && candidate != name) {
+      least = distance;
+      hint = fmt::format("did you mean '{}'?", candidate);
+    }
+  }
+  return hint;
+}
+
+std::string suggest_or_list(std::string_view name, const std::vector<std::string>& candidates,
+                            std::string_view plural) {
+  if (std::string hint = suggest(name, candidates); !hint.empty()) return hint;
+  if (candidates.empty()) return fmt::format("there are no {}", plural);
+  return fmt::format("the {} are {}", plural, join(candidates));
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string counted(std::uint64_t count, std::string_view singular) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), singular, count == 1 ? "" : "s");
+}
+
+std::string printable(std::string_view text) {
+  std::u32string characters = utf8::utf8to32(utf8::replace_invalid(text));
+  std::ranges::replace_if(
+      characters, [](char32_t c) { return c < U' ' || (c >= 0x7F && c < 0xA0); }, U' ');
+  return utf8::utf32to8(characters);
+}
+
+}  // namespace kr

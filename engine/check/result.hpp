@@ -1,0 +1,67 @@
+// What a check is asked to do, and what it finds.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "core/model.hpp"
+#include "search/options.hpp"
+#include "trace/timeline.hpp"
+
+namespace kr::check {
+
+struct Options {
+  std::vector<std::string> properties{};  // Empty for the model's defaults.
+  bool reduce = true;
+  search::Options search{};
+};
+
+enum class Verdict { Holds, Violated, Inconclusive };
+
+struct PropertyResult {
+  std::string name;
+  core::PropertyKind kind{};
+  Verdict verdict = Verdict::Inconclusive;
+  bool certified = false;
+  bool vacuous = false;
+  std::string note;                   // Why it is vacuous or inconclusive, and what to do about it.
+  std::vector<std::string> rests_on;  // The timing parameters that were needed to rule out every run against it.
+  // An invariant's counterexamples, one for each offending object and the shortest first; or a `reachable`'s witness.
+  std::vector<trace::Timeline> timelines;
+};
+
+// The model itself went wrong: a value out of range, say.
+struct ModelError {
+  Diagnostic diagnostic;
+  trace::Timeline timeline;
+};
+
+struct Stats {
+  std::uint64_t states = 0;
+  std::uint64_t transitions = 0;
+  int depth = 0;
+  bool exhaustive = false;
+  std::string backend;
+  int threads = 0;
+  int state_bits = 0;
+  int clocks = 0;
+};
+
+struct Result {
+  std::vector<PropertyResult> properties;
+  std::optional<ModelError> error;  // If set, there are no verdicts.
+  std::string stopped;              // Why the search was cut short, if it was.
+  Stats stats;
+  std::vector<std::string> assumptions;
+  std::vector<std::string> limits_reached;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] Verdict verdict() const;
+};
+
+const char* name_of(Verdict verdict);
+
+}  // namespace kr::check

@@ -1,0 +1,13 @@
+// From parsed files to the core form: checks types, folds constants, and unrolls quantifiers, loops and calls.
+#pragma once
+
+#include "base/data.hpp"
+#include "core/model.hpp"
+#include "syntax/ast.hpp"
+
+namespace kr::compile {
+
+// Throws InputError.
+core::Model compile(const syntax::Program& program, const Settings& settings = {}, const Inputs& inputs = {});
+
+}  // namespace kr::compile

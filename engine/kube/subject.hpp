@@ -1,0 +1,67 @@
+// From the targets and options of a command line to the things to check.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/data.hpp"
+#include "base/files.hpp"
+
+namespace kr::kube {
+
+// What the command line says. It beats the variant, which beats the scenario, which beats flags in manifests.
+struct Request {
+  std::vector<std::string> targets;
+  std::optional<std::string> variant{};
+  bool every_variant = false;  // Without `variant`: all of them rather than the first.
+  Settings settings{};
+  std::vector<std::string> properties{};
+  std::optional<std::string> kubernetes{};
+  std::optional<std::string> autoscaler{};
+};
+
+struct Expectation {
+  std::string property;
+  std::optional<std::string> verdict;  // "holds", "violated" or "inconclusive".
+  std::optional<std::int64_t> worst_case;
+  Span span;
+};
+
+// One model with its inputs: a scenario's variant, or the plain targets.
+struct Subject {
+  std::string scenario;  // Empty without one, as is `variant`.
+  std::string variant;
+  std::string description;
+  bool has_manifests = false;  // If so, the Kubernetes library is part of the model and `inputs` feeds it.
+  std::vector<Path> models;
+  Inputs inputs;
+  Settings settings;
+  std::vector<std::string> properties;  // Empty for the defaults.
+  std::vector<Expectation> expectations;
+  std::vector<std::string> assumptions;  // What the loader had to make up.
+  std::vector<std::string> ignored;      // Input that is not modelled, each with its file and line.
+  std::vector<std::string> warnings;
+};
+
+// Never empty. Throws InputError.
+std::vector<Subject> load(const Request& request, const Files& files);
+
+struct ScenarioSummary {
+  struct Variant {
+    std::string name;
+    std::string description;
+  };
+  std::string name;
+  std::string description;
+  std::vector<Variant> variants;
+};
+
+std::vector<ScenarioSummary> bundled_scenarios(const Files& files);
+
+// A Kubernetes quantity such as "512Mi" or "2G", rounded up to a whole number.
+std::optional<std::int64_t> parse_byte_size(const std::string& text);
+
+}  // namespace kr::kube

@@ -1,0 +1,103 @@
+// The manifests after Kubernetes' defaulting, reduced to what the library models. models/cluster.kr is its mirror.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/data.hpp"
+#include "kube/placement.hpp"
+#include "kube/quantity.hpp"
+#include "kube/release.hpp"
+
+namespace kr::kube {
+
+// The most members that a symmetric type can have.
+constexpr size_t kMostSlots = 64;
+
+struct PodTemplate {
+  Labels labels;
+  std::vector<Toleration> tolerations;
+  Resources requests;
+  NodeSelector selector;
+  std::string node_name;
+  Span node_name_span;
+  std::int64_t priority = 0;
+  Millis grace_period = 0;
+  bool runs_to_completion = false;
+  std::optional<bool> safe_to_evict;
+  bool disk_volume = false;    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
+  bool memory_volume = false;  // Likewise, an emptyDir in memory.
+};
+
+struct Job {
+  std::int64_t parallelism = 1;
+  std::int64_t completions = 1;
+  bool work_queue = false;
+  std::int64_t backoff_limit = 0;
+  bool replaces_only_failed = false;
+};
+
+// A Job or a bare Pod.
+struct Workload {
+  Origin origin;
+  PodTemplate pod;
+  std::optional<Job> job{};
+  std::string owner_kind{};
+  std::string owner_name{};
+  bool already_running = false;
+};
+
+// A DaemonSet, one of its Pods, or a mirror Pod: it takes room on a node, and goes with the node.
+struct Daemon {
+  Origin origin;
+  PodTemplate pod;
+  std::string daemon_set{};  // "namespace/name" of itself or its owner. Empty for a mirror Pod.
+};
+
+struct PodSlot {
+  std::string name;
+  size_t workload = 0;
+};
+
+struct Node {
+  std::string name;
+  Origin origin{};
+  Labels labels{};
+  std::vector<Taint> taints{};
+  bool cordoned = false;
+  Resources allocatable{};
+  bool control_plane = false;
+  bool scale_down_disabled = false;
+  bool spare = false;
+  size_t group = 0;
+};
+
+struct Group {
+  std::string name;
+  bool declared = false;
+  std::int64_t min_size = 0;
+  std::int64_t max_size = 0;
+  Span span{};  // Of the --nodes flag.
+};
+
+struct Autoscaler {
+  std::int64_t release = kDefaultRelease;
+  Origin origin{};  // Empty without a Deployment.
+  Settings settings{};
+  std::optional<Span> dynamic_delay{};
+  std::vector<Group> declared_groups{};
+};
+
+struct Cluster {
+  std::int64_t kubernetes = kDefaultRelease;
+  std::optional<Autoscaler> autoscaler;
+  std::vector<Workload> workloads;
+  std::vector<Daemon> daemons;
+  std::vector<PodSlot> pods;
+  std::vector<Node> nodes;
+  std::vector<Group> groups;
+};
+
+}  // namespace kr::kube

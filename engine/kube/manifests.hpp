@@ -1,0 +1,21 @@
+// From documents to a whole cluster.
+#pragma once
+
+#include "kube/cluster.hpp"
+#include "kube/object.hpp"
+
+namespace kr::kube {
+
+// What the scenario and the command line decide.
+struct Choices {
+  std::optional<std::int64_t> kubernetes;
+  std::optional<std::int64_t> autoscaler;
+  Settings settings;
+};
+
+// The cluster has at least one workload, pod slot, node and group. Throws InputError.
+Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes);
+
+[[noreturn]] void refuse_nothing_to_check(std::string_view reason, const Notes& notes);
+
+}  // namespace kr::kube

@@ -1,0 +1,51 @@
+// The Kubernetes objects in a set of documents, and the record of what the loader left out or made up.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/data.hpp"
+#include "kube/field.hpp"
+
+namespace kr::kube {
+
+struct Object {
+  Field root;
+  std::string group;  // Of its apiVersion. Empty for the core group.
+  Origin origin;
+
+  [[nodiscard]] bool is(std::string_view api_group, std::string_view kind) const {
+    return group == api_group && origin.kind == kind;
+  }
+};
+
+// Lists give way to their items. Refuses two objects of one kind, namespace and name.
+std::vector<Object> read_objects(const std::vector<Field>& documents);
+
+// "file:line: Kind name: remark".
+std::string remark_on(const Origin& origin, std::string_view remark);
+
+struct Notes {
+  std::vector<std::string> assumptions;
+  std::vector<std::string> ignored;
+  std::vector<std::string> warnings;
+};
+
+// One object being read for one release of Kubernetes.
+struct Reading {
+  const Object& object;
+  std::int64_t kubernetes;
+  Notes& notes;
+
+  void ignore(const Span& span, std::string_view remark) const;
+  void ignore_object(std::string_view reason = {}) const;
+  // Does nothing for a field that is missing or empty.
+  void ignore_field(const Field& field) const;
+  // Reports each member that is not in `known`, so that neither a misspelt field nor a new one passes in silence.
+  void ignore_all_but(const Field& mapping, const std::vector<std::string>& known) const;
+  // Whether the field is set and takes effect. An API server drops a field whose feature is not yet on.
+  [[nodiscard]] bool honours(const Field& field, std::int64_t since) const;
+};
+
+}  // namespace kr::kube

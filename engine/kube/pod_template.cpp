@@ -1,0 +1,173 @@
+#include "kube/pod_template.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace kr::kube {
+namespace {
+
+constexpr const char* kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr const char* kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
+
+Resources container_requests(const Field& container, const Reading& reading) {
+  const Field resources = container["resources"];
+  reading.ignore_all_but(resources, {"requests", "limits"});
+  Resources requests = read_resources(resources["requests"]);
+  for (const auto& [name, limit] : read_resources(resources["limits"])) {
+    if (requests.emplace(name, limit).first->second > limit) {
+      resources["requests"][name].fail("bad-value", "must not be more than its limit");
+    }
+  }
+  return requests;
+}
+
+// PodRequests: an init container runs beside the sidecars listed before it, and the app containers beside them all.
+Resources pod_requests(const Field& spec, const Reading& reading) {
+  if (spec["containers"].empty()) spec["containers"].fail("missing-field", "needs at least one container");
+  Resources running;
+  Resources peak;
+  for (const Field& container : spec["initContainers"].items()) {
+    Resources requests = container_requests(container, reading);
+    const Field policy = container["restartPolicy"];
+    if (policy.text() == "Always" && reading.honours(policy, release(1, 29))) {
+      add_to(running, requests);
+    } else {
+      add_to(requests, running);
+      raise_to(peak, requests);
+    }
+  }
+  for (const Field& container : spec["containers"].items()) add_to(running, container_requests(container, reading));
+  raise_to(peak, running);
+  add_to(peak, read_resources(spec["overhead"]));
+  std::erase_if(peak, [](const auto& request) { return request.second == 0; });
+  peak["pods"] = 1;
+  return peak;
+}
+
+std::vector<Toleration> read_tolerations(const Field& list, const Reading& reading) {
+  constexpr Millis kDefaultPeriod = 300'000;
+  std::vector<Toleration> tolerations;
+  for (const Field& field : list.items()) {
+    if (const std::string relation = field["operator"].text(); relation == "Gt" || relation == "Lt") {
+      reading.ignore_field(field);
+    } else {
+      tolerations.push_back(read_toleration(field));
+    }
+  }
+  // The DefaultTolerationSeconds admission plugin looks at neither operator nor value.
+  for (const char* key : {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}) {
+    const bool covered = std::ranges::any_of(tolerations, [&](const Toleration& given) {
+      return (given.key.empty() || given.key == key) && (given.effect.empty() || given.effect == "NoExecute");
+    });
+    if (!covered) tolerations.push_back({key, true, "", "NoExecute", kDefaultPeriod});
+  }
+  return tolerations;
+}
+
+std::int64_t read_priority(const Field& spec, const Reading& reading) {
+  constexpr std::int64_t kClusterCritical = 2'000'000'000;
+  constexpr std::int64_t kNodeCritical = kClusterCritical + 1000;
+  if (const auto resolved = spec["priority"].integer(std::numeric_limits<std::int32_t>::min())) return *resolved;
+  const Field field = spec["priorityClassName"];
+  const std::string name = field.text();
+  if (name == "system-cluster-critical") return kClusterCritical;
+  if (name == "system-node-critical") return kNodeCritical;
+  if (!name.empty()) {
+    reading.ignore(field.span(), fmt::format("the priority class {} is not modelled, so the priority is 0", name));
+  }
+  return 0;
+}
+
+std::optional<bool> read_safe_to_evict(const Field& annotations, const Reading& reading) {
+  const Field field = annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"];
+  const std::string value = field.text();
+  if (value == "true" || value == "false") return value == "true";
+  reading.ignore_field(field);
+  return {};
+}
+
+void read_volumes(const Field& pod, const Reading& reading, PodTemplate& result) {
+  const Field annotation =
+      pod["metadata"]["annotations"]["cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"];
+  const std::string disregarded = fmt::format(",{},", annotation.text());
+  for (const Field& volume : pod["spec"]["volumes"].items()) {
+    // The scheduler's volume filters look at these.
+    for (const char* source : {"persistentVolumeClaim", "ephemeral", "awsElasticBlockStore", "azureDisk", "cinder",
+                               "gcePersistentDisk", "iscsi", "rbd"}) {
+      reading.ignore_field(volume[source]);
+    }
+    if (disregarded.find(fmt::format(",{},", volume["name"].text())) != std::string::npos) continue;
+    // A volume with no source defaults to an emptyDir.
+    const bool has_source =
+        std::ranges::any_of(volume.members(), [](const Field& member) { return member && member.key() != "name"; });
+    if (volume["emptyDir"]["medium"].text() == "Memory") {
+      result.memory_volume = true;
+    } else if (volume["hostPath"] || volume["emptyDir"] || !has_source) {
+      result.disk_volume = true;
+    }
+  }
+}
+
+void report_host_ports(const Field& spec, const Reading& reading) {
+  for (const char* list : {"initContainers", "containers"}) {
+    for (const Field& container : spec[list].items()) {
+      for (const Field& port : container["ports"].items()) {
+        // On the host's network, hostPort defaults to containerPort.
+        if (port["hostPort"].integer().value_or(0) != 0 || spec["hostNetwork"].boolean()) {
+          reading.ignore(port.span(), fmt::format("the host port of {} is not modelled", port.path()));
+        }
+      }
+    }
+  }
+}
+
+// Preferences need no report: the model's scheduler may pick any node that passes the filters.
+void report_unmodelled(const Field& pod, const Reading& reading) {
+  const Field spec = pod["spec"];
+  reading.ignore_all_but(
+      spec, {// Read here, or by the callers.
+             "affinity", "containers", "hostNetwork", "initContainers", "nodeName", "nodeSelector", "overhead",
+             "priority", "priorityClassName", "restartPolicy", "schedulerName", "terminationGracePeriodSeconds",
+             "tolerations", "topologySpreadConstraints", "volumes",
+             // Of no consequence to placement or removal.
+             "automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks", "ephemeralContainers",
+             "hostAliases", "hostIPC", "hostPID", "hostUsers", "hostname", "hostnameOverride", "imagePullSecrets", "os",
+             "preemptionPolicy", "readinessGates", "securityContext", "serviceAccount", "serviceAccountName",
+             "setHostnameAsFQDN", "shareProcessNamespace", "subdomain"});
+  const Field affinity = spec["affinity"];
+  reading.ignore_all_but(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
+  reading.ignore_all_but(affinity["nodeAffinity"], {kRequired, kPreferred});
+  reading.ignore_all_but(affinity["podAffinity"], {kPreferred});
+  reading.ignore_all_but(affinity["podAntiAffinity"], {kPreferred});
+  for (const Field& constraint : spec["topologySpreadConstraints"].items()) {
+    if (constraint["whenUnsatisfiable"].text() != "ScheduleAnyway") reading.ignore_field(constraint);
+  }
+  reading.ignore_field(pod["metadata"]["finalizers"]);
+  report_host_ports(spec, reading);
+}
+
+}  // namespace
+
+PodTemplate read_pod_template(const Field& pod, const Reading& reading) {
+  constexpr std::int64_t kDefaultGraceSeconds = 30;
+  const Field spec = pod["spec"].required();
+  const std::string restart_policy = spec["restartPolicy"].one_of({"Always", "OnFailure", "Never"});
+  const auto grace_seconds = spec["terminationGracePeriodSeconds"].integer(0, kLongestDuration / 1000);
+  PodTemplate result{.labels = read_labels(pod["metadata"]["labels"]),
+                     .tolerations = read_tolerations(spec["tolerations"], reading),
+                     .requests = pod_requests(spec, reading),
+                     .selector = read_node_selector(spec),
+                     .node_name = spec["nodeName"].text(),
+                     .node_name_span = spec["nodeName"].span(),
+                     .priority = read_priority(spec, reading),
+                     .grace_period = grace_seconds.value_or(kDefaultGraceSeconds) * 1000,
+                     .runs_to_completion = restart_policy == "OnFailure" || restart_policy == "Never",
+                     .safe_to_evict = read_safe_to_evict(pod["metadata"]["annotations"], reading)};
+  read_volumes(pod, reading, result);
+  report_unmodelled(pod, reading);
+  return result;
+}
+
+}  // namespace kr::kube

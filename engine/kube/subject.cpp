@@ -1,0 +1,112 @@
+#include "kube/subject.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "kube/inputs.hpp"
+#include "kube/manifests.hpp"
+#include "kube/targets.hpp"
+
+namespace kr::kube {
+namespace {
+
+std::vector<Variant> chosen_variants(const Request& request, const std::optional<Scenario>& scenario) {
+  if (!scenario) {
+    if (request.variant) refuse("unusable-option", "--variant needs a scenario, and no target is one");
+    return {Variant{}};
+  }
+  if (!request.variant) return request.every_variant ? scenario->variants : std::vector{scenario->variants.front()};
+  std::vector<std::string> names;
+  for (const Variant& variant : scenario->variants) {
+    if (variant.name.empty()) continue;
+    if (variant.name == *request.variant) return {variant};
+    names.push_back(variant.name);
+  }
+  refuse("unknown-variant", fmt::format("the scenario {} has no variant '{}'", scenario->name, *request.variant), {},
+         suggest_or_list(*request.variant, names, "variants"));
+}
+
+void check_supported(const Variant& variant) {
+  for (const Field& list : {variant.faults, variant.events, variant.waive}) {
+    if (list.empty()) continue;
+    refuse("not-supported", fmt::format("'{}' is not supported by this release of kuberace", list.key()),
+           list.key_span(), "remove it, or leave it empty");
+  }
+}
+
+std::optional<std::int64_t> chosen_release(std::string_view option, const std::optional<std::string>& given,
+                                           const Field& in_scenario, bool has_manifests) {
+  if (!given && !in_scenario) return {};
+  const std::string what = given ? std::string(option) : in_scenario.path();
+  const Span span = given ? Span{} : in_scenario.span();
+  if (!has_manifests) {
+    refuse("unusable-option", fmt::format("{} needs manifests, and there are only .kr models", what), span,
+           "add the manifests, or set the model's own parameters with --set");
+  }
+  return require_release(given ? *given : in_scenario.text(), what, span);
+}
+
+Subject load_variant(const Request& request, Sources sources, const Variant& variant) {
+  check_supported(variant);
+  sources.add_variant(variant);
+  Notes notes{.ignored = sources.ignored()};
+  Subject subject{.scenario = sources.scenario() ? sources.scenario()->name : "",
+                  .variant = variant.name,
+                  .description = variant.description,
+                  .has_manifests = !sources.manifests().empty(),
+                  .models = sources.models(),
+                  .settings = request.settings,
+                  .properties = request.properties.empty() ? variant.properties : request.properties,
+                  .expectations = variant.expectations};
+  if (!subject.has_manifests && subject.models.empty()) {
+    refuse_nothing_to_check("there are no manifests and no models", notes);
+  }
+  // Inserting keeps what is there, so the strongest source goes first.
+  subject.settings.insert(variant.settings.begin(), variant.settings.end());
+  const Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
+                        chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
+                        subject.settings};
+  if (subject.has_manifests) {
+    Cluster cluster = read_cluster(sources.manifests(), choices, notes);
+    subject.inputs = model_inputs(cluster);
+    if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
+  }
+  subject.assumptions = std::move(notes.assumptions);
+  subject.ignored = std::move(notes.ignored);
+  subject.warnings = std::move(notes.warnings);
+  return subject;
+}
+
+}  // namespace
+
+std::vector<Subject> load(const Request& request, const Files& files) {
+  DocumentCache cache(files);
+  Sources sources(cache);
+  for (const std::string& target : request.targets) sources.add_target(target);
+  std::vector<Subject> subjects;
+  for (const Variant& variant : chosen_variants(request, sources.scenario())) {
+    subjects.push_back(load_variant(request, sources, variant));
+  }
+  return subjects;
+}
+
+std::vector<ScenarioSummary> bundled_scenarios(const Files& files) {
+  DocumentCache cache(files);
+  std::vector<ScenarioSummary> summaries;
+  for (const std::string& name : bundled_scenario_names(files)) {
+    const Path path = bundled_scenario_path(name);
+    for (const Field& document : cache.documents(path)) {
+      if (!is_scenario(document)) continue;
+      const Scenario scenario = read_scenario(document, path);
+      ScenarioSummary& summary = summaries.emplace_back(ScenarioSummary{name, scenario.description});
+      for (const Variant& variant : scenario.variants) {
+        if (variant.name.empty()) continue;
+        summary.variants.push_back(
+            {variant.name, variant.description == scenario.description ? "" : variant.description});
+      }
+    }
+  }
+  return summaries;
+}
+
+}  // namespace kr::kube

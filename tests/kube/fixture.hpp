@@ -1,0 +1,170 @@
+// Writes manifests into a temporary folder, loads them, and looks into the result.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <catch2/catch.hpp>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "kube/subject.hpp"
+
+namespace kr::kube::testing {
+
+using Strings = std::vector<std::string>;
+using Numbers = std::vector<std::int64_t>;
+
+class Folder {
+ public:
+  Folder() {
+    std::string pattern = (std::filesystem::temp_directory_path() / "kuberace-XXXXXX").string();
+    REQUIRE(mkdtemp(pattern.data()) != nullptr);
+    root_ = pattern;
+  }
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(root_, ignored);
+  }
+
+  [[nodiscard]] std::string path(const std::string& name = {}) const { return (root_ / name).string(); }
+
+  std::string write(const std::string& name, const std::string& text) {
+    std::filesystem::create_directories((root_ / name).parent_path());
+    std::ofstream(root_ / name, std::ios::binary) << text;
+    return path(name);
+  }
+
+ private:
+  std::filesystem::path root_;
+};
+
+inline Subject load_one(const Request& request) {
+  std::vector<Subject> subjects = load(request, Files());
+  REQUIRE(subjects.size() == 1);
+  return std::move(subjects.front());
+}
+
+inline Subject load_text(const std::string& text, Request request = {}) {
+  Folder folder;
+  request.targets.push_back(folder.write("input.yaml", text));
+  return load_one(request);
+}
+
+template <typename Action>
+Diagnostic refusal_of(const Action& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.diagnostic();
+  }
+  FAIL("the input was accepted");
+  return {};
+}
+
+inline Diagnostic refusal(const Request& request) {
+  return refusal_of([&] { load(request, Files()); });
+}
+
+inline Diagnostic text_refusal(const std::string& text, const Request& request = {}) {
+  return refusal_of([&] { load_text(text, request); });
+}
+
+// A way into a subject's inputs: input(subject, "nodes")[0]["name"].text().
+class View {
+ public:
+  explicit View(const Data& data) : data_(&data) {}
+
+  View operator[](size_t index) const { return View(as<Data::List>().at(index)); }
+  View operator[](const std::string& name) const {
+    const auto& record = as<Data::Record>();
+    return View(
+        record.at(static_cast<size_t>(std::ranges::find(record, name, &Data::Field::name) - record.begin())).data);
+  }
+
+  template <typename T>
+  [[nodiscard]] const T& as() const {
+    return std::get<T>(data_->value);
+  }
+  [[nodiscard]] size_t size() const { return as<Data::List>().size(); }
+  [[nodiscard]] bool is_none() const { return std::holds_alternative<std::monostate>(data_->value); }
+  [[nodiscard]] bool flag() const { return as<bool>(); }
+  [[nodiscard]] std::int64_t number() const { return as<std::int64_t>(); }
+  [[nodiscard]] std::string text() const { return as<std::string>(); }
+
+  template <typename T>
+  [[nodiscard]] std::vector<T> all() const {
+    std::vector<T> values;
+    for (const Data& element : as<Data::List>()) values.push_back(View(element).as<T>());
+    return values;
+  }
+  template <typename T>
+  [[nodiscard]] std::vector<T> column(const std::string& name) const {
+    std::vector<T> values;
+    for (const Data& element : as<Data::List>()) values.push_back(View(element)[name].as<T>());
+    return values;
+  }
+
+ private:
+  const Data* data_;
+};
+
+inline View input(const Subject& subject, const std::string& name) { return View(subject.inputs.at(name)); }
+
+inline Strings names(const Subject& subject, const std::string& table) {
+  return input(subject, table).column<std::string>("name");
+}
+
+inline bool mentions(const Strings& lines, const std::string& text) {
+  return std::ranges::any_of(lines, [&](const std::string& line) { return line.find(text) != std::string::npos; });
+}
+
+// Each builder gives one document of two lines. Its extra fields are in flow style, and each ends with a comma.
+inline std::string object(const std::string& version, const std::string& kind, const std::string& metadata,
+                          const std::string& rest) {
+  return fmt::format("---\n{{apiVersion: {}, kind: {}, metadata: {{name: {}}}, {}}}\n", version, kind, metadata, rest);
+}
+
+inline std::string pod_spec(const std::string& fields) {
+  const bool has_containers = fields.find("containers:") != std::string::npos;
+  return fmt::format("spec: {{{} {}}}", fields, has_containers ? "" : "containers: [{name: main}]");
+}
+
+inline std::string pod(const std::string& metadata, const std::string& fields = {}, const std::string& rest = {}) {
+  return object("v1", "Pod", metadata, rest + pod_spec(fields));
+}
+
+inline std::string job(const std::string& metadata, const std::string& job_fields = {},
+                       const std::string& pod_fields = {}) {
+  return object(
+      "batch/v1", "Job", metadata,
+      fmt::format("spec: {{{} template: {{{}}}}}", job_fields, pod_spec("restartPolicy: Never, " + pod_fields)));
+}
+
+inline std::string daemon_set(const std::string& metadata, const std::string& pod_fields) {
+  return object("apps/v1", "DaemonSet", metadata, fmt::format("spec: {{template: {{{}}}}}", pod_spec(pod_fields)));
+}
+
+inline std::string node(const std::string& metadata, const std::string& fields = {}) {
+  return object("v1", "Node", metadata,
+                fmt::format("spec: {{{}}}, status: {{allocatable: {{cpu: 2, memory: 1Gi, pods: 10}}}}", fields));
+}
+
+inline std::string requesting(const std::string& requests) {
+  return fmt::format("containers: [{{resources: {{requests: {{{}}}}}}}],", requests);
+}
+
+inline std::string autoscaler(const std::string& args = {}, const std::string& tag = ":v1.32.1") {
+  return object(
+      "apps/v1", "Deployment", "scaler",
+      fmt::format("spec: {{template: {{spec: {{containers: [{{image: 'example.invalid:5000/cluster-autoscaler{}', "
+                  "env: [{{name: WAIT, value: 9s}}], args: [{}]}}]}}}}}}",
+                  tag, args));
+}
+
+}  // namespace kr::kube::testing

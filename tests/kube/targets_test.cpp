@@ -1,0 +1,149 @@
+#include <cstdio>
+
+#include "fixture.hpp"
+
+namespace kr::kube::testing {
+namespace {
+
+std::string scenario(const std::string& spec) {
+  return "apiVersion: kuberace/v1\nkind: Scenario\nmetadata: {name: nightly}\nspec: {" + spec + "}\n";
+}
+
+}  // namespace
+
+TEST_CASE("A directory loads everything below it, once", "[kube]") {
+  Folder folder;
+  folder.write("a.yaml", job("a"));
+  folder.write("deep/b.yml", job("b"));
+  folder.write("deep/change.kr", "");
+  folder.write("empty.yaml", "# nothing\n");
+  folder.write("values.json", R"({"replicas": 1})");
+  folder.write("notes.txt", "{{{");
+  const Subject subject = load_one({.targets = {folder.path(), folder.path("deep/../a.yaml"), folder.path("deep")}});
+  CHECK(names(subject, "workloads") == Strings{"a", "b"});
+  CHECK(subject.models.size() == 1);
+  CHECK(subject.scenario.empty());
+  CHECK(mentions(subject.ignored, "empty.yaml:1: empty"));
+  CHECK(mentions(subject.ignored, "values.json:1: not a Kubernetes object"));
+  CHECK(refusal({.targets = {folder.path("empty.yaml")}}).code == "empty-input");
+  CHECK(refusal({.targets = {folder.path("values.json")}}).code == "missing-field");
+}
+
+TEST_CASE("A scenario at the top of a directory decides what is loaded, and other targets add to it", "[kube]") {
+  Folder folder;
+  folder.write("s/scenario.yaml", scenario("manifests: [used.yaml]"));
+  folder.write("s/used.yaml", job("used"));
+  folder.write("s/broken.yaml", "a: [");
+  folder.write("s/unused.kr", "");
+  const std::string extra = folder.write("extra.yaml", job("extra"));
+  const Subject subject = load_one({.targets = {extra, folder.path(GENERATE("s", "s/", "s/."))}});
+  CHECK(subject.scenario == "nightly");
+  CHECK(names(subject, "workloads") == Strings{"used", "extra"});
+  CHECK(subject.models.empty());
+  CHECK(refusal({.targets = {folder.path("s"), folder.write("other.yaml", scenario(""))}}).code == "two-scenarios");
+}
+
+TEST_CASE("Standard input is read once, for every variant", "[kube]") {
+  Folder folder;
+  const std::string piped = folder.write("piped", job("etl"));
+  REQUIRE(std::freopen(piped.c_str(), "rb", stdin) != nullptr);
+  const std::string file = folder.write("s.yaml", scenario("variants: [{name: a}, {name: b}]"));
+  const auto subjects = load({.targets = {file, "-", "-"}, .every_variant = true}, Files());
+  CHECK(input(subjects.at(1), "workloads")[0]["origin"].as<Origin>().file == "<stdin>");
+}
+
+TEST_CASE("Options that models alone cannot honour are errors", "[kube]") {
+  Folder folder;
+  const std::string model = folder.write("lock.kr", "");
+  const Subject subject = load_one({.targets = {model}});
+  CHECK_FALSE(subject.has_manifests);
+  CHECK(subject.inputs.empty());
+  CHECK(refusal({.targets = {model}, .kubernetes = "1.30"}).code == "unusable-option");
+  CHECK(refusal({.targets = {model}, .autoscaler = "1.30"}).code == "unusable-option");
+  CHECK(refusal({.targets = {model}, .variant = "a"}).code == "unusable-option");
+}
+
+TEST_CASE("Bundled scenarios are listed, loaded by name and suggested", "[kube]") {
+  Folder library;
+  library.write("properties/none.kr", "");
+  library.write("models/scenarios/nightly-sample/jobs/etl.yaml", job("etl"));
+  library.write("models/scenarios/nightly-sample/change.kr", "");
+  library.write(
+      "models/scenarios/nightly-sample/scenario.yaml",
+      scenario("description: All, manifests: [jobs], models: [change.kr], variants: [{name: a, description: A}]"));
+  const Files files(library.path());
+
+  const Subject subject = load({.targets = {"nightly-sample"}}, files).at(0);
+  CHECK(subject.models == std::vector<Path>{{"models/scenarios/nightly-sample/change.kr", true}});
+  CHECK(names(subject, "workloads") == Strings{"etl"});
+  CHECK(refusal_of([&] { load({.targets = {"nightly-simple"}}, files); }).hint == "did you mean 'nightly-sample'?");
+
+  const std::vector<ScenarioSummary> summaries = bundled_scenarios(files);
+  const auto summary = std::ranges::find(summaries, "nightly-sample", &ScenarioSummary::name);
+  REQUIRE(summary != summaries.end());
+  CHECK(summary->description == "All");
+  CHECK(summary->variants.at(0).description == "A");
+}
+
+TEST_CASE("Options beat the variant, which beats the scenario, which beats flags", "[kube]") {
+  Folder folder;
+  folder.write("a.yaml", job("a") + autoscaler("--node-delete-delay-after-taint=1s, --max-drain-parallelism=2"));
+  folder.write("b.yaml", job("b"));
+  const std::string file = folder.write("s.yaml", scenario(R"(
+    manifests: [a.yaml], kubernetes: 1.20, set: {delay: 2s, lag: 1s}, properties: [p], faults: [],
+    expect: {p: holds, q: holds},
+    variants: [{name: plain},
+               {name: changed, manifests: [b.yaml], kubernetes: v1.32.1, set: {delay: 3s},
+                expect: {p: violated, r: {worst_case: 5}}}])"));
+
+  const std::vector<Subject> all = load({.targets = {file}, .every_variant = true}, Files());
+  REQUIRE(all.size() == 2);
+  CHECK(input(all[0], "kubernetes_release").number() == 1020);
+  CHECK(all[0].settings.at("delay").text == "2s");
+  CHECK(all[0].settings.at("max_drain_parallelism").text == "2");
+  CHECK(names(all[1], "workloads") == Strings{"b"});
+  CHECK(input(all[1], "kubernetes_release").number() == 1032);
+  CHECK(all[1].settings.at("delay").text == "3s");
+  CHECK(all[1].settings.at("lag").text == "1s");
+  CHECK(all[1].properties == Strings{"p"});
+  REQUIRE(all[1].expectations.size() == 3);
+  CHECK(all[1].expectations[0].verdict == "violated");
+  CHECK(all[1].expectations[1].verdict == "holds");
+  CHECK(all[1].expectations[2].worst_case == 5);
+
+  CHECK(load_one({.targets = {file}}).variant == "plain");
+  const Subject chosen = load_one({.targets = {file},
+                                   .variant = "changed",
+                                   .settings = {{"delay", {"4s"}}},
+                                   .properties = {"q"},
+                                   .kubernetes = "1.18"});
+  CHECK(chosen.settings.at("delay").text == "4s");
+  CHECK(chosen.properties == Strings{"q"});
+  CHECK(input(chosen, "kubernetes_release").number() == 1018);
+  CHECK(refusal({.targets = {file}, .variant = "chagned"}).hint == "did you mean 'changed'?");
+}
+
+TEST_CASE("Mistakes in a scenario are refused where they are written", "[kube]") {
+  const auto [text, code, hint] = GENERATE(table<std::string, std::string, std::string>({
+      {scenario("manifest: []"), "unknown-key", "'manifests'"},
+      {scenario("variants: [{name: a}, {name: b, sett: {}}]"), "unknown-key", "'set'"},
+      {scenario("variants: [{name: a}, {name: a}]"), "duplicate-variant", ""},
+      {scenario("variants: [{name: ../a}]"), "bad-value", ""},
+      {scenario("variants: [{}]"), "missing-field", ""},
+      {scenario("expect: {p: hold}"), "bad-value", "'holds'"},
+      {scenario("set: {delay: [1]}"), "wrong-type", ""},
+      {scenario("kubernetes: 1.2"), "bad-release", ""},
+      {scenario("faults: [node-loss]"), "not-supported", ""},
+      {scenario("manifests: [gone.yaml]"), "unreadable-file", ""},
+      {scenario("models: [gone.kr]"), "unreadable-file", ""},
+      {"apiVersion: kuberace/v2\nkind: Scenario\n", "bad-value", "'kuberace/v1'"},
+      {"apiVersion: kuberace/v1\nkind: Senario\n", "bad-value", "'Scenario'"},
+  }));
+  CAPTURE(text);
+  const Diagnostic error = text_refusal(text + job("etl"));
+  CHECK(error.code == code);
+  CHECK(error.span.line > 0);
+  CHECK_THAT(error.hint, Catch::Contains(hint));
+}
+
+}  // namespace kr::kube::testing

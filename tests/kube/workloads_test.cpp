@@ -1,0 +1,202 @@
+#include "fixture.hpp"
+
+namespace kr::kube::testing {
+namespace {
+
+View first(const Subject& subject) { return input(subject, "workloads")[0]; }
+
+Numbers requests(const std::string& pod_fields, const Request& request = {}) {
+  return first(load_text(pod("p", pod_fields), request))["requests"].all<std::int64_t>();
+}
+
+std::string owned_by(const std::string& kind, const std::string& name) {
+  return fmt::format(", ownerReferences: [{{kind: {}, name: {}, controller: true}}]", kind, name);
+}
+
+}  // namespace
+
+TEST_CASE("A plain Job gets Kubernetes' defaults", "[kube]") {
+  const Subject subject = load_text(job("etl"));
+  const View etl = first(subject);
+  CHECK(etl["namespace"].text() == "default");
+  CHECK(etl["origin"].as<Origin>().line == 2);
+  CHECK(etl["owner_kind"].text() == "Job");
+  CHECK(etl["job"]["parallelism"].number() == 1);
+  CHECK(etl["job"]["completions"].number() == 1);
+  CHECK(etl["job"]["backoff_limit"].number() == 6);
+  CHECK_FALSE(etl["job"]["work_queue"].flag());
+  CHECK(etl["grace_period"].number() == 30'000);
+  CHECK(etl["tolerations"].column<std::int64_t>("period") == Numbers{300'000, 300'000});
+  CHECK(etl["labels"].column<std::string>("key") == Strings{"batch.kubernetes.io/job-name", "job-name"});
+  CHECK(etl["node_name"].is_none());
+  CHECK(etl["safe_to_evict"].is_none());
+  CHECK(names(subject, "pods") == Strings{"etl-0", "etl-1"});
+  CHECK(input(subject, "kubernetes_release").number() == 1034);
+  CHECK_FALSE(input(subject, "has_autoscaler").flag());
+  CHECK(subject.ignored.empty());
+}
+
+TEST_CASE("Work queues, suspension and the replacement policy", "[kube]") {
+  const Subject queue = load_text(job("etl", "parallelism: 4, suspend: true,"));
+  CHECK(first(queue)["job"]["work_queue"].flag());
+  CHECK(first(queue)["job"]["completions"].number() == 4);
+  CHECK(first(queue)["job"]["parallelism"].number() == 0);
+
+  const std::string with_policy = job("etl", "podFailurePolicy: {rules: [{action: Ignore}]},");
+  const Subject recent = load_text(with_policy);
+  CHECK(first(recent)["job"]["replaces_only_failed"].flag());
+  CHECK(mentions(recent.ignored, "podFailurePolicy.rules is not modelled"));
+  const Subject old = load_text(with_policy, {.kubernetes = "1.18"});
+  CHECK_FALSE(first(old)["job"]["replaces_only_failed"].flag());
+  CHECK(mentions(old.ignored, "has no effect before Kubernetes 1.26"));
+}
+
+TEST_CASE("A pod's request follows the scheduler's formula", "[kube]") {
+  CHECK(requests("containers: [{resources: {limits: {cpu: 1, memory: 1Ki}, requests: {cpu: 100m}}}],") ==
+        Numbers{100, 1024, 1});
+  CHECK(requests(requesting("example.com/gpu: 2, unused: 0")) == Numbers{0, 0, 1, 2});
+
+  const std::string sidecar = "{restartPolicy: Always, resources: {requests: {cpu: 1}}}";
+  const std::string setup = "{resources: {requests: {cpu: 5}}}";
+  const auto with_init = [](const std::string& list) {
+    return "initContainers: [" + list + "], " + requesting("cpu: 2");
+  };
+  CHECK(requests(with_init(sidecar)).front() == 3000);
+  CHECK(requests(with_init(sidecar), {.kubernetes = "1.27"}).front() == 2000);
+  CHECK(requests(with_init(sidecar + "," + setup)).front() == 6000);
+  CHECK(requests(with_init(setup + "," + sidecar) + "overhead: {cpu: 10m},").front() == 5010);
+}
+
+TEST_CASE("Tolerations, priority, and what the autoscaler asks of a pod", "[kube]") {
+  const Subject subject = load_text(pod("p, annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'}",
+                                        "tolerations: [{operator: Exists}], priorityClassName: system-node-critical,"));
+  REQUIRE(first(subject)["tolerations"].size() == 1);
+  CHECK(first(subject)["tolerations"][0]["effect"].is_none());
+  CHECK(first(subject)["priority"].number() == 2'000'001'000);
+  CHECK_FALSE(first(subject)["safe_to_evict"].flag());
+
+  const auto local = [](const std::string& metadata, const std::string& source, const char* release) {
+    const std::string text = pod(metadata, "volumes: [{name: tmp, " + source + "}],");
+    return first(load_text(text, {.autoscaler = release}))["local_storage"].flag();
+  };
+  CHECK(local("p", "emptyDir: {}", "1.34"));
+  CHECK(local("p", "emptyDir: {medium: Memory}", "1.26"));
+  CHECK_FALSE(local("p", "emptyDir: {medium: Memory}", "1.27"));
+  CHECK_FALSE(local("p", "configMap: {name: c}", "1.34"));
+  CHECK_FALSE(local("p, annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: 'a,tmp'}",
+                    "hostPath: {path: /tmp}", "1.34"));
+}
+
+TEST_CASE("What the API server would reject is refused", "[kube]") {
+  const auto [text, complaint] = GENERATE(table<std::string, std::string>({
+      {object("batch/v1", "Job", "j", "spec: {template: {" + pod_spec("") + "}}"), "must be Never or OnFailure"},
+      {job("j", "parallelism: -1,"), "spec.parallelism must be from 0"},
+      {job("j", "completions: many,"), "must be a whole number"},
+      {job("j", "podFailurePolicy: {rules: []}, podReplacementPolicy: TerminatingOrFailed,"), "must be Failed"},
+      {pod("p", "containers: [],"), "at least one container"},
+      {pod("p", requesting("memory: 1GB")), "requests.memory must be a quantity"},
+      {pod("p", "containers: [{resources: {requests: {cpu: 2}, limits: {cpu: 1}}}],"), "more than its limit"},
+      {pod("p", "tolerations: [{value: v}],"), "must be Exists"},
+      {pod("p", "tolerations: [{key: k, tolerationSeconds: 1}],"), "needs the effect NoExecute"},
+      {pod("p", "tolerations: [{key: k, effect: NoShedule}],"), "cannot be 'NoShedule'"},
+      {pod("p", "nodeSelector: [a],"), "must be a mapping"},
+      {pod("''"), "metadata.name is required"},
+      {"\nmetadata: {name: p}", "kind is required"},
+  }));
+  const Diagnostic error = text_refusal(text);
+  CHECK_THAT(error.message, Catch::Contains(complaint));
+  CHECK(error.span.line == 2);
+}
+
+TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
+  const auto [text, remark] = GENERATE(table<std::string, std::string>({
+      {object("v1", "Service", "web", ""), "input.yaml:2: Service web: not modelled"},
+      {object("example.com/v1", "Job", "j", ""), "its apiVersion is example.com/v1"},
+      {job("j", "activeDeadlineSeconds: 5,"), "Job j: spec.activeDeadlineSeconds is not modelled"},
+      {job("j", "completionMode: Indexed,"), "Indexed"},
+      {pod("p", "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{}]}},"), "podAnti"},
+      {pod("p", "topologySpreadConstraints: [{whenUnsatisfiable: DoNotSchedule}],"), "topologySpread"},
+      {pod("p", "containers: [{ports: [{hostPort: 80}]}],"), "host port"},
+      {pod("p", "schedulingGates: [{name: g}],"), "schedulingGates"},
+      {pod("p", "volumes: [{persistentVolumeClaim: {claimName: c}}],"), "persistentVolumeClaim"},
+      {pod("p", "priorityClassName: gold,"), "the priority is 0"},
+      {pod("p", "nodeselector: {a: b},"), "did you mean 'nodeSelector'?"},
+      {pod("p" + owned_by("ReplicaSet", "web")), "nothing replaces the pod"},
+  }));
+  const Subject subject = load_text(text + job("plain"));
+  REQUIRE(subject.ignored.size() == 1);
+  CHECK_THAT(subject.ignored.front(), Catch::Contains(remark));
+}
+
+TEST_CASE("Preferences and container details need no line", "[kube]") {
+  CHECK(load_text(pod("p",
+                      "affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{}]}}, "
+                      "topologySpreadConstraints: [{whenUnsatisfiable: ScheduleAnyway}], schedulingGates: [], "
+                      "dnsPolicy: Default, containers: [{env: [{name: A}], ports: [{containerPort: 80}]}],"))
+            .ignored.empty());
+}
+
+TEST_CASE("A pod that the model cannot represent is ignored whole", "[kube]") {
+  const std::string text =
+      GENERATE(pod("p", "schedulerName: other,"), pod("p", "", "status: {phase: Succeeded},"),
+               pod("p, deletionTimestamp: now"), pod("p" + owned_by("Job", "plain")),
+               object("batch/v1", "Job", "p", "status: {conditions: [{type: Failed, status: 'True'}]}"));
+  const Subject subject = load_text(text + job("plain"));
+  CHECK(names(subject, "workloads") == Strings{"plain"});
+  CHECK(mentions(subject.ignored, " p: not modelled, as "));
+}
+
+TEST_CASE("With no Job or Pod there is nothing to check", "[kube]") {
+  const Diagnostic error = text_refusal(object("apps/v1", "Deployment", "web", "") + daemon_set("logs", ""));
+  CHECK(error.code == "nothing-to-check");
+  CHECK_THAT(error.hint, Catch::Contains("Deployment web: not modelled"));
+}
+
+TEST_CASE("Lists give way to their items", "[kube]") {
+  const Subject subject = load_text(R"({"apiVersion": "v1", "kind": "List", "items": [
+    {"apiVersion": "v1", "kind": "PodList", "items": [
+      {"metadata": {"name": "p", "labels": null}, "spec": {"nodeName": "n", "containers": [{}]},
+       "status": {"phase": "Running"}}]}]})");
+  CHECK(first(subject)["origin"].as<Origin>().line == 3);
+  CHECK(first(subject)["already_running"].flag());
+  CHECK_FALSE(first(subject)["runs_to_completion"].flag());
+}
+
+TEST_CASE("Pod slots are counted, named and limited", "[kube]") {
+  const std::string wide = job("w", "parallelism: 9, completions: 4,");
+  CHECK(names(load_text(wide), "pods").size() == 3);
+  CHECK(names(load_text(wide, {.settings = {{"pods_per_job", {"16"}}}}), "pods").size() == 5);
+  CHECK(text_refusal(wide, {.settings = {{"pods_per_job", {"17"}}}}).code == "bad-value");
+
+  CHECK(names(load_text(pod("p") + pod("p, namespace: b") + pod("q, namespace: b")), "pods") ==
+        Strings{"default/p", "b/p", "q"});
+  CHECK(names(load_text(job("j") + pod("j-0")), "pods") == Strings{"j-0", "j-1", "j-0#2"});
+  CHECK(text_refusal(pod("p") + pod("p, namespace: default")).code == "duplicate-object");
+
+  std::string many;
+  for (int i = 0; i < 64; ++i) many += pod(fmt::format("p{}", i));
+  CHECK(input(load_text(many), "pod_slots").number() == 64);
+  CHECK(text_refusal(many + pod("last")).code == "too-many-pods");
+}
+
+TEST_CASE("Daemons take room where they run, once", "[kube]") {
+  const std::string taint = "taints: [{key: k, effect: NoSchedule}]";
+  const Subject subject = load_text(
+      node("plain") + node("tainted", taint) + node("tainted-later", taint) + node("other, labels: {skip: x}") +
+      daemon_set("logs", requesting("cpu: 100m") +
+                             "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+                             "{nodeSelectorTerms: [{matchExpressions: [{key: skip, operator: DoesNotExist}]}]}}},") +
+      pod("logs-a" + owned_by("DaemonSet", "logs"), "nodeName: plain," + requesting("cpu: 100m")) +
+      pod("logs-b" + owned_by("DaemonSet", "logs"), "nodeName: tainted-later," + requesting("cpu: 100m")) +
+      pod("mirror" + owned_by("Node", "plain"), "nodeName: plain," + requesting("cpu: 7m")) + job("etl"));
+  const auto taken = [&](size_t index) {
+    return input(subject, "nodes")[index]["daemon_requests"].all<std::int64_t>();
+  };
+  CHECK(taken(0) == Numbers{107, 0, 2});
+  CHECK(taken(1) == Numbers{0, 0, 0});
+  CHECK(taken(2) == Numbers{100, 0, 1});
+  CHECK(taken(3) == Numbers{0, 0, 0});
+  CHECK(names(subject, "workloads") == Strings{"etl"});
+}
+
+}  // namespace kr::kube::testing

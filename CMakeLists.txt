@@ -14,6 +14,8 @@ option(KUBERACE_WERROR "Treat compiler warnings as errors" OFF)
 
 # Aggregates here are initialised by field name, and the rest keep their defaults.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${KUBERACE_WERROR}>:-Werror>)
+# GCC 12 raises these two inside std::string and std::optional, for correct code.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 if(KUBERACE_SANITIZE)
   add_compile_options(-fsanitize=${KUBERACE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${KUBERACE_SANITIZE})

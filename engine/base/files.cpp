@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 std::string read_bytes(const fs::path& path, const Span& named_at) {
   const auto unreadable = [&] {
-    refuse("unreadable-file", fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(errno)),
-           named_at);
+    refuse("unreadable-file",
+           fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(errno)), named_at);
   };
   const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);

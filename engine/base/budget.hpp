@@ -1,0 +1,74 @@
+// What a run may spend, and whether it has to stop.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <thread>
+
+#include "base/units.hpp"
+
+namespace kr {
+
+// Thrown to unwind a run that has to stop; it says why.
+class Stopped : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Progress {
+  std::uint64_t states = 0;
+  int depth = 0;
+  std::uint64_t memory = 0;
+};
+
+class Budget {
+ public:
+  struct Limits {
+    std::optional<std::uint64_t> states;
+    std::optional<std::uint64_t> memory;  // By default, most of what the machine and the cgroup have left.
+    std::optional<Millis> time;
+    const std::atomic<bool>* interrupted = nullptr;
+    std::function<void(const Progress&)> on_progress;  // Called now and then, from another thread.
+  };
+
+  Budget() : Budget(Limits{}) {}
+  explicit Budget(Limits limits);
+  ~Budget();
+  Budget(const Budget&) = delete;
+  Budget& operator=(const Budget&) = delete;
+
+  [[nodiscard]] bool exhausted() const { return exhausted_.load(std::memory_order_relaxed); }
+  // These three throw Stopped.
+  void check();
+  void reserve(std::uint64_t bytes);
+  void count(std::uint64_t states, int depth);
+
+  // For work that cannot poll: once the budget is exhausted, `interrupt` is called until it is replaced by nothing.
+  void on_exhausted(std::function<void()> interrupt);
+
+ private:
+  void monitor();
+  void stop(std::string reason);
+  void stop_for_memory();
+
+  Limits limits_;
+  std::uint64_t memory_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::atomic<std::uint64_t> states_ = 0;
+  std::atomic<int> depth_ = 0;
+  std::atomic<bool> exhausted_ = false;
+  std::recursive_mutex mutex_;
+  std::condition_variable_any wake_;
+  std::string reason_;
+  std::function<void()> interrupt_;
+  bool finished_ = false;
+  std::thread monitor_;
+};
+
+}  // namespace kr

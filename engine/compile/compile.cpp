@@ -1,0 +1,103 @@
+#include "compile/compile.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "compile/initial_states.hpp"
+#include "compile/process.hpp"
+#include "compile/properties.hpp"
+#include "compile/watch.hpp"
+
+namespace kr::compile {
+namespace {
+
+void require_known(const Settings& settings, const Symbols& symbols) {
+  std::vector<std::string> names;
+  for (const Symbol* symbol : symbols.all()) {
+    if (symbol->kind() == Declared::Param) names.push_back(symbol->name());
+  }
+  for (const auto& [name, setting] : settings) {
+    if (std::ranges::find(names, name) != names.end()) continue;
+    refuse("unknown-parameter", fmt::format("the model has no parameter '{}'", name), setting.span,
+           suggest_or_list(name, names, "parameters"));
+  }
+}
+
+class Compiler {
+ public:
+  Compiler(core::Model& model, const Symbols& symbols, const Settings& settings, const Inputs& inputs)
+      : model_(model), symbols_(symbols), machine_(model), elaborator_(machine_, symbols, settings, inputs) {}
+
+  void run() {
+    allocate_state();
+    for (Watch& watch : watches_) watch.prepare();
+    builder_.after_every_step = [&] { std::ranges::for_each(watches_, &Watch::record_history); };
+    model_.initial = {machine_.start()};
+    for (Symbol* symbol : symbols_.all()) build(*symbol);
+    for (core::State& state : model_.initial) {
+      for (const Watch& watch : watches_) watch.start_equal(state);
+    }
+    machine_.twins.resolve(model_, machine_.types);
+  }
+
+ private:
+  // Members are named first, since slots are named after them.
+  void allocate_state() {
+    for (Symbol* symbol : symbols_.all()) {
+      if (symbol->kind() == Declared::Symmetric) elaborator_.resolve(*symbol);
+    }
+    for (const Symbol* symbol : symbols_.all()) {
+      if (symbol->declaration->named) elaborator_.name_members(*symbol);
+    }
+    for (Symbol* symbol : symbols_.all()) elaborator_.resolve(*symbol);
+    for (const Symbol* symbol : symbols_.all()) {
+      if (symbol->kind() == Declared::Process) processes_.try_emplace(symbol, elaborator_, builder_, *symbol);
+    }
+    for (const Symbol* symbol : elaborator_.watches) watches_.emplace_back(elaborator_, builder_, *symbol);
+    elaborator_.state_complete = true;
+  }
+
+  void build(Symbol& symbol) {
+    const syntax::Step& step = symbol.declaration->step;
+    switch (symbol.kind()) {
+      case Declared::Func: return elaborator_.check_function(symbol);
+      case Declared::Action:
+        return builder_.build({.owner = symbol, .step = step, .fairness = fairness_of(symbol, step)});
+      case Declared::Process: return processes_.at(&symbol).build();
+      case Declared::Watch:
+        return std::ranges::find(watches_, &symbol, [](const Watch& watch) { return &watch.symbol(); })->build();
+      case Declared::Assume: return assume(symbol);
+      case Declared::Init: model_.initial = apply_init(builder_, model_, symbol, model_.initial); return;
+      default:
+        if (symbol.is_property()) model_.properties.push_back(build_property(elaborator_, symbol));
+    }
+  }
+
+  void assume(const Symbol& symbol) {
+    const Elaborator::Activation activation(elaborator_, symbol);
+    const core::Sentence sentence = elaborator_.sentence(symbol.declaration->sentence);
+    const syntax::ExprPtr& when = symbol.declaration->step.guard;
+    if (when && elaborator_.constant(*when, machine_.types.basic(Kind::Bool)).scalar() == kFalse) return;
+    model_.assumptions.push_back(format_sentence(model_, sentence, core::evaluator(model_.pool, machine_.start())));
+  }
+
+  core::Model& model_;
+  const Symbols& symbols_;
+  Machine machine_;
+  Elaborator elaborator_;
+  ActionBuilder builder_{elaborator_};
+  std::map<const Symbol*, Process> processes_;
+  std::deque<Watch> watches_;
+};
+
+}  // namespace
+
+core::Model compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs) {
+  const Symbols symbols(program);
+  require_known(settings, symbols);
+  core::Model model;
+  Compiler(model, symbols, settings, inputs).run();
+  return model;
+}
+
+}  // namespace kr::compile

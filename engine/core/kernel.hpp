@@ -1,0 +1,44 @@
+// The inner loop of the search, which the interpreter and the native code both provide.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/layout.hpp"
+
+namespace kr::core {
+
+constexpr size_t kBatch = 64;
+
+// Conditions that are evaluated together. Each state gives a row of words, with a bit for each condition.
+using Probe = std::vector<Expr>;
+constexpr size_t row_words(const Probe& probe) { return probe.size() / 64 + 1; }
+inline bool row_bit(const Word* row, size_t bit) { return (row[bit / 64] >> bit % 64 & 1) != 0; }
+
+// Which state of the batch, and which action, gave a successor.
+using Cause = std::uint32_t;
+constexpr int kActionBits = 16;
+constexpr Cause cause(size_t source, int action) { return static_cast<Cause>(source << kActionBits | action); }
+constexpr size_t source_of(Cause cause) { return cause >> kActionBits; }
+constexpr int action_of(Cause cause) { return static_cast<int>(cause & ((1U << kActionBits) - 1)); }
+
+struct KernelSource {
+  const Model& model;
+  const Layout& layout;
+  const std::vector<Probe>& probes;
+};
+
+// Both calls take at most kBatch states, and may be made from any thread.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  // Returns the number of successors, which come in no set order. The outputs need room for one more than there can be.
+  virtual size_t expand(const Word* states, size_t count, Word* successors, Cause* causes) const = 0;
+  virtual void probe(size_t which, const Word* states, size_t count, Word* rows) const = 0;
+};
+
+}  // namespace kr::core

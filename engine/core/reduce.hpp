@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "base/budget.hpp"
+#include "core/goal.hpp"
+#include "core/model.hpp"
+
+namespace kr::core {
+
+// Shrinks the model, in place, to what can affect the goals or stop time. Slots and actions keep their numbers: a slot
+// that is left out has a range of one value, and such an action has a false guard. A run of the result is a run of the
+// whole model, less the steps that time would force on the parts left out.
+void reduce(Model& model, std::vector<Goal>& goals, Budget& budget);
+
+}  // namespace kr::core

@@ -1,0 +1,170 @@
+// The syntax tree of a .kr file. docs/language.md has the grammar by example.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace kr::syntax {
+
+constexpr int kDeepestNesting = 200;
+
+struct Expr;
+struct Type;
+using ExprPtr = std::unique_ptr<Expr>;
+using TypePtr = std::unique_ptr<Type>;
+
+struct Name {
+  std::string text;
+  Span span;
+};
+
+struct Binder {
+  Name name;
+  TypePtr type;
+};
+using Binders = std::vector<Binder>;
+
+struct Type {
+  enum class Kind { Named, Range, Optional, Array, Set, Queue };
+  Kind kind{};
+  Span span;
+  ExprPtr first;    // Named: the name. Range: the lower end. Queue: the capacity.
+  ExprPtr last;     // Range: the upper end.
+  TypePtr index;    // Array, Set.
+  TypePtr element;  // Optional, Array, Queue.
+};
+
+struct Expr {
+  enum class Kind {
+    Integer,
+    Duration,
+    Release,
+    Boolean,
+    String,
+    None,
+    Name,
+    Member,         // operands[0].text
+    Index,          // operands[0][operands[1]]
+    Call,           // operands[0](operands[1], ...)
+    Unary,          // text operands[0]
+    Chain,          // operands[0] names[0] operands[1] ..., at one precedence: a long sum is flat, not deep
+    If,             // condition, then, else
+    Quantifier,     // text binders { operands[0] }
+    Comprehension,  // [binders[0]] { operands[0] }
+    Struct,         // operands[0]{names[0]: operands[1], ...}
+    Array,
+    Set,
+    Temporal,  // text is the operator; for leadsto the operands are both sides, and perhaps a deadline
+  };
+  Kind kind{};
+  Span span;
+  std::int64_t number = 0;
+  std::string text;
+  std::vector<ExprPtr> operands;
+  std::vector<Name> names;
+  Binders binders;
+};
+
+// A piece of a sentence: literal text, then perhaps a value.
+struct Phrase {
+  std::string text;
+  ExprPtr value;
+};
+using Sentence = std::vector<Phrase>;
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Statement {
+  enum class Kind { Let, Var, Assign, If, For, Call, Return, Say, Limit, Stop, Goto };
+  Kind kind{};
+  Span span;
+  Name name;  // Let, Var: the variable. Assign: the operator. Goto: the step.
+  TypePtr type;
+  ExprPtr target;
+  ExprPtr value;  // Also the condition of an If.
+  Binders binders;
+  Block body;
+  Block otherwise;
+  Sentence sentence;
+};
+
+// An action, or the start or one step of a process.
+struct Step {
+  Name name;
+  bool strong = false;
+  Binders parameters;
+  ExprPtr guard;
+  ExprPtr after;
+  ExprPtr within;
+  Block body;
+};
+
+// What follows the condition in a property's braces.
+struct PropertyClauses {
+  ExprPtr trigger;
+  std::string advice;
+  ExprPtr blame;
+  Sentence outcome;
+  ExprPtr most;  // Of a rate, with its window.
+  ExprPtr window;
+};
+
+struct Declaration {
+  enum class Kind {
+    Import,
+    Param,
+    Const,
+    Input,
+    Alias,
+    Enum,
+    Struct,
+    Symmetric,
+    Var,
+    Func,
+    Init,
+    Assume,
+    Controller,
+    Environment,
+    Extend,
+    Action,
+    Process,
+    Watch,
+    Invariant,
+    Reachable,
+    Liveness,
+    Rate,
+  };
+  Kind kind{};
+  Name name;
+  std::string comment;  // The comment lines right above it.
+  Name replaces_in;     // The actor, after `replace`.
+  bool optional = false;
+  TypePtr type;
+  ExprPtr value;                          // An initialiser, a size, a watch's source or a property's condition.
+  ExprPtr named;                          // Of a symmetric type.
+  ExprPtr history;                        // Of a watch.
+  Binders indices;                        // Of an actor or process; also a struct's fields and an enum's values.
+  Step step;                              // Parameters, guard, bounds and body, for each kind that has some of them.
+  std::vector<std::vector<Step>> stages;  // A process's steps, each with its alternatives.
+  std::vector<Declaration> members;
+  Sentence sentence;
+  PropertyClauses clauses;
+};
+
+struct File {
+  std::shared_ptr<const SourceFile> source;
+  bool in_library = false;
+  std::vector<Declaration> declarations;
+};
+
+// Each file comes after those that it imports.
+struct Program {
+  std::vector<File> files;
+};
+
+}  // namespace kr::syntax

@@ -1,0 +1,144 @@
+// From what the search found, and did not find, to verdicts.
+#include "check/check.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "check/certify.hpp"
+#include "check/failure.hpp"
+#include "check/pursuit.hpp"
+#include "core/reduce.hpp"
+#include "trace/narrate.hpp"
+#include "trace/regroup.hpp"
+
+namespace kr::check {
+namespace {
+
+using Kind = Purpose::Kind;
+
+class Check {
+ public:
+  Check(const core::Model& model, const Options& options, Budget& budget)
+      : model_(model), options_(options), budget_(budget), properties_(select_properties(model, options.properties)) {
+    for (const core::Property* property : properties_) result_.properties.push_back({property->name, property->kind});
+    result_.stats.threads = search::thread_count(options.search);
+    result_.stats.backend = "interpreter";
+  }
+
+  Result run() {
+    try {
+      search();
+      if (pursuit_->timelock()) result_.error = describe_timelock(model_, pursuit_->timelock().value());
+      for (size_t index = 0; index < properties_.size() && !result_.error; ++index) conclude(index);
+    } catch (const Stopped& stopped) {
+      result_.stopped = stopped.what();
+    } catch (const std::bad_alloc&) {
+      result_.stopped = "the system refused it more memory";
+    }
+    if (pursuit_) {
+      result_.stats = pursuit_->stats();
+      if (!pursuit_->warning().empty()) result_.warnings.push_back(pursuit_->warning());
+      result_.assumptions = timing_parameters([](const core::Action&) { return true; });
+    }
+    result_.assumptions.insert(result_.assumptions.end(), model_.assumptions.begin(), model_.assumptions.end());
+    for (PropertyResult& property : result_.properties) {
+      if (result_.stopped.empty() || property.verdict != Verdict::Inconclusive) continue;
+      property.note = fmt::format("the check was cut short: {}", result_.stopped);
+    }
+    if (result_.error) result_.properties.clear();
+    return std::move(result_);
+  }
+
+ private:
+  void search() {
+    core::Model searched = model_;
+    Agenda agenda = make_agenda(searched, properties_);
+    if (options_.reduce) core::reduce(searched, agenda.goals, budget_);
+    purposes_ = std::move(agenda.purposes);
+    problem_ = std::make_unique<search::Problem>(std::move(searched), std::move(agenda.goals));
+    solver_ = std::make_unique<smt::Solver>(model_, budget_);
+    pursuit_ = std::make_unique<Pursuit>(model_, *problem_, purposes_, options_.search, *solver_, budget_);
+    pursuit_->run([&](const Purpose& purpose, const core::Run& run) { record(purpose, run); });
+  }
+
+  void record(const Purpose& purpose, const core::Run& run) {
+    switch (purpose.kind) {
+      case Kind::StateError:
+      case Kind::StepError: result_.error = describe_error(model_, properties_, purpose.kind, run); return;
+      case Kind::Limit: result_.limits_reached.push_back(describe_limit(model_, purpose.site, run)); return;
+      case Kind::Trigger: triggered_.insert(purpose.property); return;
+      default: record_decision(purpose, run);
+    }
+  }
+
+  void record_decision(const Purpose& purpose, const core::Run& found) {
+    core::Run run{found.initial, trace::regroup(model_, found)};
+    run = run.actions == found.actions ? found : pursuit_->realize(run).value_or(found);
+    const core::Property::Case& decided =
+        certify_run(*solver_, model_, *properties_[purpose.property], purpose.blame, run);
+    trace::Timeline timeline = trace::narrate(model_, run);
+    timeline.outcome = trace::outcome(model_, decided, run);
+    if (decided.blame != 0) timeline.objects.push_back(model_.origins[decided.blame]);
+
+    PropertyResult& result = result_.properties[purpose.property];
+    result.verdict = purpose.kind == Kind::Violation ? Verdict::Violated : Verdict::Holds;
+    result.certified = true;
+    result.timelines.push_back(std::move(timeline));
+    std::ranges::stable_sort(result.timelines, {}, [](const trace::Timeline& each) { return each.steps.size(); });
+  }
+
+  // For a property of which the whole search found nothing.
+  void conclude(size_t index) {
+    const core::Property& property = *properties_[index];
+    PropertyResult& result = result_.properties[index];
+    if (!result.timelines.empty()) return;
+    if (!pursuit_->exhaustive()) throw InternalError("the search ended with " + property.name + " undecided");
+    result.rests_on = timing_parameters([&](const core::Action& action) { return pursuit_->tracks(action); });
+    if (property.kind == core::PropertyKind::Reachable) {
+      const bool limited = !result_.limits_reached.empty();
+      result.verdict = limited ? Verdict::Inconclusive : Verdict::Violated;
+      result.note =
+          limited ? "no run within the scope limits gets there, but one beyond them might" : "no run gets there";
+      return;
+    }
+    certify_holds(*solver_, model_, property, pursuit_->space());
+    result.verdict = Verdict::Holds;
+    result.certified = true;
+    result.vacuous = property.trigger && !triggered_.contains(index);
+    if (result.vacuous)
+      result.note = "its trigger never occurs" + (property.advice.empty() ? "" : ": " + property.advice);
+  }
+
+  std::vector<std::string> timing_parameters(const std::function<bool(const core::Action&)>& wanted) const {
+    std::set<int> used;
+    for (const core::Action& action : problem_->model.actions) {
+      if (action.guard != core::kFalse && wanted(action))
+        used.insert(action.timing_parameters.begin(), action.timing_parameters.end());
+    }
+    std::vector<std::string> settings;
+    settings.reserve(used.size());
+    for (const int index : used)
+      settings.push_back(model_.parameters[index].name + "=" + model_.parameters[index].value);
+    return settings;
+  }
+
+  const core::Model& model_;
+  const Options& options_;
+  Budget& budget_;
+  std::vector<const core::Property*> properties_;
+  std::vector<Purpose> purposes_;
+  std::unique_ptr<search::Problem> problem_;
+  std::unique_ptr<smt::Solver> solver_;
+  std::unique_ptr<Pursuit> pursuit_;
+  std::set<size_t> triggered_;
+  Result result_;
+};
+
+}  // namespace
+
+Result check(const core::Model& model, const Options& options, Budget& budget) {
+  return Check(model, options, budget).run();
+}
+
+}  // namespace kr::check

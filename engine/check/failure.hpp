@@ -1,0 +1,18 @@
+// Tells how a model went wrong, or left its scope.
+#pragma once
+
+#include "check/agenda.hpp"
+#include "check/result.hpp"
+
+namespace kr::check {
+
+// For a run to a StateError or a StepError.
+ModelError describe_error(const core::Model& model, const std::vector<const core::Property*>& properties,
+                          Purpose::Kind kind, const core::Run& run);
+
+ModelError describe_timelock(const core::Model& model, const core::Run& run);
+
+// For a run whose last step is cut at `site`.
+std::string describe_limit(const core::Model& model, const Span& site, const core::Run& run);
+
+}  // namespace kr::check

@@ -1,0 +1,21 @@
+#include "check/result.hpp"
+
+namespace kr::check {
+
+// A run in which every property is vacuous has checked nothing.
+Verdict Result::verdict() const {
+  const auto any = [&](Verdict verdict) {
+    return std::ranges::find(properties, verdict, &PropertyResult::verdict) != properties.end();
+  };
+  if (any(Verdict::Violated)) return Verdict::Violated;
+  const bool open =
+      any(Verdict::Inconclusive) || !stopped.empty() || std::ranges::all_of(properties, &PropertyResult::vacuous);
+  return open ? Verdict::Inconclusive : Verdict::Holds;
+}
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames{"holds", "violated", "inconclusive"};
+  return kNames.at(static_cast<size_t>(verdict));
+}
+
+}  // namespace kr::check

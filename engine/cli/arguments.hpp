@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "check/result.hpp"
+#include "kube/subject.hpp"
+
+namespace kr::cli {
+
+enum class Command { Check, Test, List, Print };
+
+struct Arguments {
+  Command command = Command::Print;
+  std::string text;  // What Print prints: help, or the version.
+  kube::Request request;
+  check::Options options;
+  Budget::Limits limits;
+  std::optional<std::string> library;
+  bool strict = false;
+  bool json = false;
+};
+
+// Throws InputError.
+Arguments parse_arguments(const std::vector<std::string>& words);
+
+}  // namespace kr::cli

@@ -1,0 +1,165 @@
+#include "cli/commands.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "base/text.hpp"
+#include "check/check.hpp"
+#include "cli/terminal.hpp"
+#include "compile/compile.hpp"
+#include "report/report.hpp"
+#include "syntax/program.hpp"
+
+namespace kr::cli {
+namespace {
+
+using check::Verdict;
+
+core::Model model_of(const kube::Subject& subject, const Files& files) {
+  std::vector<Path> roots;
+  if (subject.has_manifests) {
+    roots.push_back({"models/kubernetes.kr", true});
+    std::ranges::copy_if(files.list({"properties", true}), std::back_inserter(roots),
+                         [](const Path& path) { return path.name.extension() == ".kr"; });
+  }
+  roots.insert(roots.end(), subject.models.begin(), subject.models.end());
+  return compile::compile(syntax::load_program(roots, files), subject.settings, subject.inputs);
+}
+
+// Nothing if the model itself went wrong, which it has then printed.
+std::optional<report::CheckReport> check_subject(const kube::Subject& subject, const Arguments& arguments,
+                                                 const Files& files) {
+  const auto start = std::chrono::steady_clock::now();
+  if (arguments.strict && !subject.ignored.empty()) {
+    refuse("ignored-input", "with --strict, nothing may be ignored: " + join(subject.ignored, "; "));
+  }
+  const core::Model model = model_of(subject, files);
+  check::Options options = arguments.options;
+  options.properties = subject.properties;
+  report::CheckReport report{subject.scenario, subject.variant, subject.description};
+  check::Result& result = report.result;
+  {
+    ProgressLine progress;
+    Budget::Limits limits = arguments.limits;
+    limits.interrupted = &catch_interrupts();
+    limits.on_progress = [&](const Progress& now) { progress.show(now); };
+    Budget budget(limits);
+    result = check::check(model, options, budget);
+  }
+  result.assumptions.insert(result.assumptions.end(), subject.assumptions.begin(), subject.assumptions.end());
+  result.warnings.insert(result.warnings.begin(), subject.warnings.begin(), subject.warnings.end());
+  for (const std::string& warning : result.warnings) std::cerr << "warning: " << printable(warning) << '\n';
+  if (result.error) {
+    std::cerr << report::to_text(*result.error);
+    return {};
+  }
+  const bool limited = arguments.strict && !result.limits_reached.empty() && result.verdict() == Verdict::Holds;
+  report.verdict = limited ? Verdict::Inconclusive : result.verdict();
+  report.ignored = subject.ignored;
+  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return report;
+}
+
+Exit run_check(const Arguments& arguments, const Files& files) {
+  const auto report = check_subject(kube::load(arguments.request, files).front(), arguments, files);
+  if (!report) return Exit::BadInput;
+  std::cout << (arguments.json ? to_json(*report) : to_text(*report));
+  if (report->verdict == Verdict::Holds) return Exit::Holds;
+  return report->verdict == Verdict::Violated ? Exit::Violated : Exit::Inconclusive;
+}
+
+// A test checks just the properties that it has expectations of, or those of them that --property names.
+void narrow_to_expectations(kube::Subject& subject, const std::vector<std::string>& asked) {
+  std::erase_if(subject.expectations, [&](const kube::Expectation& expectation) {
+    return !asked.empty() && std::ranges::find(asked, expectation.property) == asked.end();
+  });
+  subject.properties.clear();
+  for (const kube::Expectation& expectation : subject.expectations) {
+    if (expectation.worst_case)
+      refuse("unsupported-property", "this release cannot check a worst case yet", expectation.span);
+    subject.properties.push_back(expectation.property);
+  }
+}
+
+// Under --strict, what holds only within a limit is not known to hold.
+std::vector<report::Expectation> compare(const kube::Subject& subject, const check::Result& result, bool strict) {
+  std::vector<report::Expectation> expectations;
+  for (const kube::Expectation& expected : subject.expectations) {
+    const auto found = std::ranges::find(result.properties, expected.property, &check::PropertyResult::name);
+    const bool limited = strict && !result.limits_reached.empty() && found->timelines.empty();
+    expectations.push_back(
+        {expected.property, expected.verdict.value(), name_of(limited ? Verdict::Inconclusive : found->verdict)});
+  }
+  return expectations;
+}
+
+Exit run_test(const Arguments& arguments, const Files& files) {
+  std::vector<kube::Subject> subjects = kube::load(arguments.request, files);
+  for (kube::Subject& subject : subjects) {
+    narrow_to_expectations(subject, arguments.request.properties);
+    if (subject.expectations.empty() && arguments.request.properties.empty()) {
+      refuse("nothing-to-check",
+             subject.variant.empty() ? "there are no expectations to test"
+                                     : fmt::format("variant {} has no expectations to test", subject.variant),
+             {}, "state them under 'expect' in a scenario, or use 'kuberace check'");
+    }
+  }
+  std::erase_if(subjects, [](const kube::Subject& subject) { return subject.expectations.empty(); });
+  if (subjects.empty())
+    refuse("nothing-to-check", "no variant has an expectation of " + join(arguments.request.properties, " or "));
+
+  std::vector<report::VariantReport> reports;
+  for (const kube::Subject& subject : subjects) {
+    auto report = check_subject(subject, arguments, files);
+    if (!report) return Exit::BadInput;
+    std::vector<report::Expectation> expectations = compare(subject, report->result, arguments.strict);
+    reports.push_back({std::move(*report), std::move(expectations)});
+    if (!arguments.json) std::cout << to_text(reports.back()) << std::flush;
+    if (catch_interrupts()) break;
+  }
+  std::cout << (arguments.json ? to_json(reports) : summary(reports));
+  if (catch_interrupts()) return Exit::Inconclusive;
+  return std::ranges::all_of(reports, &report::VariantReport::passed) ? Exit::Holds : Exit::Violated;
+}
+
+// The library cannot be compiled without manifests, so with no target it is shown as the first scenario has it.
+Exit run_list(const Arguments& arguments, const Files& files) {
+  report::Catalogue catalogue;
+  kube::Request request = arguments.request;
+  if (request.targets.empty()) {
+    for (const kube::ScenarioSummary& scenario : kube::bundled_scenarios(files)) {
+      auto& entry = catalogue.scenarios.emplace_back(report::Catalogue::Entry{scenario.name, "", scenario.description});
+      for (const auto& variant : scenario.variants) entry.variants.push_back({variant.name, "", variant.description});
+    }
+    request.targets = {catalogue.scenarios.at(0).name};
+    request.autoscaler = request.autoscaler.value_or("1.34");
+    request.kubernetes = request.kubernetes.value_or("1.34");
+  }
+  const core::Model model = model_of(kube::load(request, files).front(), files);
+  for (const core::Property& property : model.properties) {
+    if (!property.applies) continue;
+    catalogue.properties.push_back(
+        {property.name, name_of(property.kind), property.comment + (property.by_default ? "" : " Only if asked for.")});
+  }
+  for (const core::Parameter& parameter : model.parameters)
+    catalogue.parameters.push_back({parameter.name, parameter.value, parameter.comment});
+  std::cout << (arguments.json ? to_json(catalogue) : to_text(catalogue));
+  return Exit::Holds;
+}
+
+}  // namespace
+
+Exit run(const Arguments& arguments) {
+  const Files files = arguments.library ? Files(*arguments.library) : Files();
+  switch (arguments.command) {
+    case Command::Check: return run_check(arguments, files);
+    case Command::Test: return run_test(arguments, files);
+    case Command::List: return run_list(arguments, files);
+    case Command::Print: break;
+  }
+  std::cout << arguments.text;
+  return Exit::Holds;
+}
+
+}  // namespace kr::cli

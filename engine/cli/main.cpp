@@ -1,0 +1,28 @@
+#include <iostream>
+
+#include "cli/commands.hpp"
+
+namespace {
+
+using kr::cli::Exit;
+
+Exit run_and_report_failure(const std::vector<std::string>& words) {
+  try {
+    const Exit status = kr::cli::run(kr::cli::parse_arguments(words));
+    if (!std::cout.flush()) kr::refuse("unwritable-output", "cannot write the report to standard output");
+    return status;
+  } catch (const kr::InputError& error) {
+    std::cerr << error.what() << '\n';
+    return Exit::BadInput;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "inconclusive: the system refused kuberace more memory\n";
+    return Exit::Inconclusive;
+  } catch (const std::exception& error) {
+    std::cerr << "internal error: " << error.what() << "\nThis is a fault in kuberace, so there is no verdict.\n";
+    return Exit::Internal;
+  }
+}
+
+}  // namespace
+
+int main(int count, char** words) { return static_cast<int>(run_and_report_failure({words + 1, words + count})); }

@@ -1,0 +1,45 @@
+#include "cli/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "base/memory.hpp"
+#include "base/text.hpp"
+
+namespace kr::cli {
+namespace {
+
+constexpr const char* kClearLine = "\r\033[K";
+
+std::atomic<bool> interrupted = false;
+
+}  // namespace
+
+const std::atomic<bool>& catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
+  return interrupted;
+}
+
+ProgressLine::~ProgressLine() {
+  if (shown_) std::cerr << kClearLine;
+}
+
+void ProgressLine::show(const Progress& progress) {
+  constexpr std::chrono::milliseconds kPeriod{250};
+  const auto now = std::chrono::steady_clock::now();
+  const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(now - last_time_);
+  if (elapsed < kPeriod || isatty(STDERR_FILENO) == 0) return;
+  // The count starts again when the search does, with more clocks.
+  const std::uint64_t added = progress.states - (progress.states < last_states_ ? 0 : last_states_);
+  std::cerr << fmt::format("{}{}, {} a second, depth {}, {}", kClearLine, counted(progress.states, "state"),
+                           fmt::group_digits(added * 1000 / elapsed.count()), progress.depth,
+                           format_size(progress.memory));
+  last_time_ = now;
+  last_states_ = progress.states;
+  shown_ = true;
+}
+
+}  // namespace kr::cli

@@ -1,0 +1,134 @@
+#include "interpreter/tape.hpp"
+
+#include <cstring>
+
+namespace kr::interpreter {
+namespace {
+
+using core::kBatch;
+using core::Op;
+
+constexpr Op kResize = Op::Old;
+
+bool is_wide(const core::Node& node) { return !core::Range{INT8_MIN, INT8_MAX}.covers(node.range); }
+
+// Through a temporary, since the target may be one of the operands.
+template <class Lane, class Function>
+void fill(Column<Lane>& target, Function value_of) {
+  Column<Lane> result;
+  for (size_t lane = 0; lane < kBatch; ++lane) result[lane] = static_cast<Lane>(value_of(lane));
+  target = result;
+}
+
+}  // namespace
+
+Word Registers::truth(Register condition, size_t count) const {
+  constexpr Word kGather = 0x0102040810204080;  // Moves the low bit of each byte into the top byte.
+  std::array<Word, kBatch / 8> bytes{};
+  std::memcpy(bytes.data(), narrow[condition.index].data(), kBatch);
+  Word bits = 0;
+  for (size_t i = 0; i < bytes.size(); ++i) bits |= (bytes[i] * kGather >> 56) << (8 * i);
+  return count < kBatch ? bits & ((Word{1} << count) - 1) : bits;
+}
+
+// At first each instruction is its own register. An operation is done wide if its result or any operand needs that.
+Tape::Tape(const core::Pool& pool, const core::Layout& layout, std::span<const Expr> results) : words_(layout.words) {
+  std::array<std::unordered_map<Expr, std::uint32_t>, 2> made;
+  const auto add = [&](Expr expr, const Instruction& instruction) {
+    instructions_.push_back(instruction);
+    return made[instruction.wide ? 1 : 0][expr] = instructions_.size() - 1;
+  };
+  const auto as = [&](Expr expr, bool wide) {
+    if (const auto found = made[wide ? 1 : 0].find(expr); found != made[wide ? 1 : 0].end()) return found->second;
+    return add(expr, {.op = kResize, .wide = wide, .operands = {made[wide ? 0 : 1].at(expr)}});
+  };
+  for (const Expr expr : pool.closure(results)) {
+    const core::Node& node = pool[expr];
+    const std::span operands(node.operands.data(), arity(node.op));
+    Instruction instruction{
+        node.op, is_wide(node) || std::ranges::any_of(operands, [&](Expr operand) { return is_wide(pool[operand]); })};
+    for (size_t i = 0; i < operands.size(); ++i) instruction.operands[i] = as(operands[i], instruction.wide);
+    instruction.field = node.op == Op::Slot ? layout.fields[node.slot] : core::Field{.base = node.range.lo};
+    add(expr, instruction);
+  }
+  for (const Expr expr : results) results_[expr] = {is_wide(pool[expr]), as(expr, is_wide(pool[expr]))};
+  reuse_registers();
+}
+
+int Tape::operand_count(const Instruction& instruction) {
+  return instruction.op == kResize ? 1 : arity(instruction.op);
+}
+
+// A register is free again after its last use, which keeps the columns in the first-level cache.
+void Tape::reuse_registers() {
+  std::vector<size_t> uses(instructions_.size());
+  for (const Instruction& instruction : instructions_) {
+    for (int i = 0; i < operand_count(instruction); ++i) ++uses[instruction.operands[i]];
+  }
+  for (const auto& [expr, result] : results_) ++uses[result.index];
+  std::array<std::vector<std::uint32_t>, 2> free;
+  for (Instruction& instruction : instructions_) {
+    for (int i = 0; i < operand_count(instruction); ++i) {
+      const Instruction& source = instructions_[instruction.operands[i]];
+      if (--uses[instruction.operands[i]] == 0) free[source.wide ? 1 : 0].push_back(source.target);
+      instruction.operands[i] = source.target;
+    }
+    const size_t file = instruction.wide ? 1 : 0;
+    if (free[file].empty()) free[file].push_back(registers_[file]++);
+    instruction.target = free[file].back();
+    free[file].pop_back();
+  }
+  for (auto& [expr, result] : results_) result.index = instructions_[result.index].target;
+}
+
+template <class Lane>
+void Tape::execute(const Instruction& instruction, std::vector<Column<Lane>>& file, const Word* states,
+                   size_t count) const {
+  const Column<Lane>& a = file[instruction.operands[0]];
+  const Column<Lane>& b = file[instruction.operands[1]];
+  const Column<Lane>& c = file[instruction.operands[2]];
+  Column<Lane>& target = file[instruction.target];
+  const core::Field field = instruction.field;
+  switch (instruction.op) {
+    case Op::Slot:
+      // Spare lanes repeat the last state, so that their values are in range too.
+      if (words_ == 1 && count == kBatch)
+        return fill(target, [&](size_t i) { return (states[i] >> field.shift & field.mask) + field.base; });
+      return fill(target, [&](size_t i) { return field.get(states + std::min(i, count - 1) * words_); });
+    case Op::Not: return fill(target, [&](size_t i) { return a[i] ^ 1; });
+    case Op::And: return fill(target, [&](size_t i) { return a[i] & b[i]; });
+    case Op::Or: return fill(target, [&](size_t i) { return a[i] | b[i]; });
+    case Op::Eq: return fill(target, [&](size_t i) { return a[i] == b[i]; });
+    case Op::Lt: return fill(target, [&](size_t i) { return a[i] < b[i]; });
+    case Op::Add: return fill(target, [&](size_t i) { return a[i] + b[i]; });
+    case Op::Sub: return fill(target, [&](size_t i) { return a[i] - b[i]; });
+    case Op::Mul: return fill(target, [&](size_t i) { return a[i] * b[i]; });
+    case Op::Div: return fill(target, [&](size_t i) { return b[i] == 0 ? 0 : a[i] / b[i]; });
+    case Op::Mod: return fill(target, [&](size_t i) { return b[i] == 0 ? 0 : a[i] % b[i]; });
+    case Op::Min: return fill(target, [&](size_t i) { return std::min(a[i], b[i]); });
+    case Op::Max: return fill(target, [&](size_t i) { return std::max(a[i], b[i]); });
+    case Op::Ite: return fill(target, [&](size_t i) { return c[i] ^ ((b[i] ^ c[i]) & -a[i]); });
+    default: return target.fill(static_cast<Lane>(field.base));
+  }
+}
+
+const Registers& Tape::run(const Word* states, size_t count) const {
+  thread_local Registers shared;
+  Registers& registers = shared;
+  if (registers.narrow.size() < registers_[0]) registers.narrow.resize(registers_[0]);
+  if (registers.wide.size() < registers_[1]) registers.wide.resize(registers_[1]);
+  for (const Instruction& instruction : instructions_) {
+    const std::uint32_t from = instruction.operands[0];
+    if (instruction.op != kResize) {
+      instruction.wide ? execute(instruction, registers.wide, states, count)
+                       : execute(instruction, registers.narrow, states, count);
+    } else if (instruction.wide) {
+      fill(registers.wide[instruction.target], [&](size_t i) { return registers.narrow[from][i]; });
+    } else {
+      fill(registers.narrow[instruction.target], [&](size_t i) { return registers.wide[from][i]; });
+    }
+  }
+  return registers;
+}
+
+}  // namespace kr::interpreter

@@ -1,0 +1,143 @@
+// Fields may be added to these formats, but never removed or renamed.
+#include <nlohmann/json.hpp>
+
+#include "report/report.hpp"
+
+namespace kr::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormatVersion = 1;
+
+std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+template <class Item, class Convert>
+Json array_of(const std::vector<Item>& items, Convert convert) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json changes_json(const std::vector<trace::Change>& changes) {
+  Json object = Json::object();
+  for (const auto& [variable, value] : changes) object[variable] = value;
+  return object;
+}
+
+Json step_json(const trace::Step& step) {
+  return {{"actor", step.actor},
+          {"action", step.action},
+          {"time_ms", step.time},
+          {"text", step.text},
+          {"stale", or_null(step.stale)},
+          {"id", step.id},
+          {"changes", changes_json(step.changes)}};
+}
+
+Json object_json(const Origin& origin) {
+  return {{"kind", origin.kind},
+          {"name", origin.name},
+          {"namespace", or_null(origin.name_space)},
+          {"file", origin.file},
+          {"line", origin.line}};
+}
+
+Json timeline_json(const trace::Timeline& timeline) {
+  return {{"steps", array_of(timeline.steps, step_json)},
+          {"loop_start", nullptr},
+          {"objects", array_of(timeline.objects, object_json)},
+          {"start", changes_json(timeline.start)},
+          {"outcome", timeline.outcome}};
+}
+
+Json property_json(const check::PropertyResult& property) {
+  const bool violated = property.verdict == check::Verdict::Violated;
+  const Json timelines = array_of(property.timelines, timeline_json);
+  const Json shortest = timelines.empty() ? Json() : timelines[0];
+  Json offenders = Json::array();
+  for (const trace::Timeline& timeline : property.timelines) {
+    for (const Origin& origin : timeline.objects) offenders.push_back(object_json(origin));
+  }
+  return {
+      {"name", property.name},
+      {"kind", name_of(property.kind)},
+      {"verdict", name_of(property.verdict)},
+      {"certified", property.certified},
+      {"vacuous", property.vacuous},
+      {"note", or_null(property.note)},
+      {"rests_on", property.rests_on},
+      {"counterexample", violated ? shortest : Json()},
+      {"offenders", violated ? offenders : Json::array()},
+      {"other_counterexamples", timelines.size() > 1 ? Json(timelines.begin() + 1, timelines.end()) : Json::array()},
+      {"witness", violated ? Json() : shortest}};
+}
+
+Json check_json(const CheckReport& report) {
+  const check::Result& result = report.result;
+  const check::Stats& stats = result.stats;
+  return {{"format_version", kFormatVersion},
+          {"verdict", name_of(report.verdict)},
+          {"scenario", or_null(report.scenario)},
+          {"variant", or_null(report.variant)},
+          {"stopped", or_null(result.stopped)},
+          {"stats",
+           {{"states", stats.states},
+            {"transitions", stats.transitions},
+            {"depth", stats.depth},
+            {"backend", stats.backend},
+            {"threads", stats.threads},
+            {"exhaustive", stats.exhaustive},
+            {"state_bits", stats.state_bits},
+            {"clocks", stats.clocks},
+            {"seconds", report.seconds}}},
+          {"properties", array_of(result.properties, property_json)},
+          {"assumptions", result.assumptions},
+          {"limits_reached", result.limits_reached},
+          {"ignored", report.ignored},
+          {"warnings", result.warnings}};
+}
+
+Json variant_json(const VariantReport& report) {
+  const auto expectation_json = [](const Expectation& expectation) {
+    return Json{{"property", expectation.property},
+                {"expected", expectation.expected},
+                {"found", expectation.found},
+                {"met", expectation.met()}};
+  };
+  Json json = check_json(report.check);
+  json["passed"] = report.passed();
+  json["expectations"] = array_of(report.expectations, expectation_json);
+  return json;
+}
+
+Json entries_json(const std::vector<Catalogue::Entry>& entries, const char* detail) {
+  return array_of(entries, [&](const Catalogue::Entry& entry) {
+    Json json{{"name", entry.name}, {"description", entry.description}};
+    if (detail != nullptr) json[detail] = entry.detail;
+    if (!entry.variants.empty()) json["variants"] = entries_json(entry.variants, nullptr);
+    return json;
+  });
+}
+
+}  // namespace
+
+std::string to_json(const CheckReport& report) { return dump(check_json(report)); }
+
+std::string to_json(const std::vector<VariantReport>& reports) {
+  return dump({{"format_version", kFormatVersion},
+               {"passed", std::ranges::all_of(reports, &VariantReport::passed)},
+               {"variants", array_of(reports, variant_json)}});
+}
+
+std::string to_json(const Catalogue& catalogue) {
+  return dump({{"format_version", kFormatVersion},
+               {"scenarios", entries_json(catalogue.scenarios, nullptr)},
+               {"properties", entries_json(catalogue.properties, "kind")},
+               {"parameters", entries_json(catalogue.parameters, "value")},
+               {"faults", Json::array()}});
+}
+
+}  // namespace kr::report

@@ -1,0 +1,92 @@
+#include "search/projection.hpp"
+
+#include "search/row_set.hpp"
+
+namespace kr::search {
+namespace {
+
+using Mask = std::vector<Word>;
+
+// One thread's share. Most rows agree with a recent one on all that any table reads, and a small cache drops those.
+class Collector {
+ public:
+  explicit Collector(const std::vector<Mask>& masks)
+      : masks_(masks), words_(masks[0].size()), all_(words_), row_(words_), sets_(masks.size(), RowSet(words_)) {
+    for (const Mask& mask : masks) std::ranges::transform(all_, mask, all_.begin(), std::bit_or());
+  }
+
+  void add(const Word* row) {
+    if (recent_.empty()) recent_.assign(words_ << kCacheBits, ~Word{0});  // No state has the reserved bits set.
+    for (size_t w = 0; w < words_; ++w) row_[w] = row[w] & all_[w];
+    Word* cached = recent_.data() + (hash_words(row_.data(), words_) >> (64 - kCacheBits)) * words_;
+    Word difference = 0;
+    for (size_t w = 0; w < words_; ++w) difference |= std::exchange(cached[w], row_[w]) ^ row_[w];
+    for (size_t table = 0; difference != 0 && table < masks_.size(); ++table) {
+      for (size_t w = 0; w < words_; ++w) row_[w] = row[w] & masks_[table][w];
+      sets_[table].insert(row_.data());
+    }
+  }
+
+  RowSet& set(size_t table) { return sets_[table]; }
+
+ private:
+  static constexpr int kCacheBits = 15;
+
+  const std::vector<Mask>& masks_;
+  size_t words_;
+  Mask all_;
+  std::vector<Word> row_;
+  std::vector<Word> recent_;
+  std::vector<RowSet> sets_;
+};
+
+// A row is the state after the step, then the state before it.
+void collect_steps(Stepper& stepper, const Word* states, size_t count, size_t words, Collector& collector) {
+  std::vector<Word> row(2 * words);
+  const Stepper::Successors next = stepper.expand_plainly(stepper.without_zones(states, count), count);
+  for (size_t i = 0; i < next.count; ++i) {
+    const Word* source = states + core::source_of(next.causes[i]) * stepper.words();
+    if (!stepper.time_allows(core::action_of(next.causes[i]), source)) continue;
+    std::copy_n(source, words, std::copy_n(next.states + i * words, words, row.begin()));
+    collector.add(row.data());
+  }
+}
+
+}  // namespace
+
+void project(Space& space, std::vector<core::Valuations>& tables, bool over_steps) {
+  if (tables.empty()) return;
+  const core::Layout& layout = space.problem().layout;
+  const auto field_of = [&](core::Expr leaf) {
+    const core::Node& node = space.problem().model.pool[leaf];
+    core::Field field = layout.fields[node.slot];
+    if (node.op == core::Op::Old) field.word += static_cast<int>(layout.words);
+    return field;
+  };
+  std::vector<Mask> masks;
+  for (const core::Valuations& table : tables) {
+    Mask& mask = masks.emplace_back(layout.words * (over_steps ? 2 : 1));
+    for (const core::Expr leaf : table.columns) {
+      const core::Field field = field_of(leaf);
+      mask[field.word] |= field.mask << field.shift;
+    }
+  }
+  std::vector<Collector> collectors(space.workers(), Collector(masks));
+  space.visit(space.all_levels(), [&, width = space.words()](size_t worker, const Word* states, size_t count) {
+    if (over_steps) return collect_steps(space.stepper(worker), states, count, layout.words, collectors[worker]);
+    for (size_t i = 0; i < count; ++i) collectors[worker].add(states + i * width);
+  });
+  for (size_t index = 0; index < tables.size(); ++index) {
+    RowSet& distinct = collectors[0].set(index);
+    for (size_t worker = 1; worker < collectors.size(); ++worker) distinct.merge(collectors[worker].set(index));
+    core::Valuations& table = tables[index];
+    table.rows = distinct.size();
+    space.budget().reserve(table.rows * table.columns.size() * sizeof(core::Int));
+    table.values.reserve(table.rows * table.columns.size());
+    for (size_t row = 0; row < table.rows; ++row) {
+      for (const core::Expr leaf : table.columns) table.values.push_back(field_of(leaf).get(distinct[row]));
+    }
+  }
+}
+
+}  // namespace kr::search

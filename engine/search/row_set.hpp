@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "search/pages.hpp"
+
+namespace kr::search {
+
+// Rows of words, numbered in the order of their first insertion. It grows by itself, and is for one writer.
+class RowSet {
+ public:
+  explicit RowSet(size_t words) : words_(words) {}
+
+  [[nodiscard]] size_t size() const { return rows_.size() / words_; }
+  [[nodiscard]] const Word* operator[](size_t index) const { return rows_.data() + index * words_; }
+  [[nodiscard]] std::optional<size_t> find(const Word* row) const;
+  size_t insert(const Word* row);
+  void merge(const RowSet& other);
+
+ private:
+  [[nodiscard]] size_t place_of(const Word* row) const;
+
+  size_t words_;
+  std::vector<Word> rows_;
+  std::vector<std::uint32_t> numbers_ = std::vector<std::uint32_t>(2);  // From 1, with 0 for an empty place.
+};
+
+}  // namespace kr::search

@@ -1,0 +1,115 @@
+// The set of seen states: whole states, stored in place with linear probing, for any number of threads at once.
+//
+// A slot's first word is 0 while it is empty. One compare-and-swap takes it. A state of several words is marked busy
+// until the rest is written, and only a thread that looks for a state with the same first word waits for that.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+
+#include "search/pages.hpp"
+
+namespace kr::search {
+
+inline Word mix(Word value) {
+  value *= 0x9E3779B97F4A7C15;
+  return (value ^ value >> 32) * 0xD6E8FEB86659FD93;
+}
+
+// Its top bits are the good ones.
+inline Word hash_words(const Word* words, size_t count) {
+  Word hash = mix(words[0]);
+  for (size_t i = 1; i < count; ++i) hash = mix(std::rotl(hash, 32) ^ words[i]);
+  return hash;
+}
+
+class StateTable {
+ public:
+  // Only the first `key_words` are hashed, so states that differ in the rest alone are neighbours.
+  StateTable(size_t words, size_t key_words, int log2_slots)
+      : words_(words),
+        key_words_(key_words),
+        shift_(64 - log2_slots),
+        last_((size_t{1} << log2_slots) - 1),
+        slots_((last_ + 1) * words) {}
+
+  [[nodiscard]] size_t capacity() const { return last_ + 1; }
+
+  // Calls `on_new` with each of `states` that was not there before. The caller sees to it that the table never fills.
+  // The table is bound by memory latency, so each slot is fetched some way ahead of its use.
+  template <class OnNew>
+  void insert(const Word* states, size_t count, OnNew on_new) {
+    words_ == 1 ? insert<1>(states, count, on_new) : insert<0>(states, count, on_new);
+  }
+
+  // Whether `test` accepts the words after the key in some state with this key. Not while any thread inserts.
+  template <class Test>
+  [[nodiscard]] bool any_with_key(const Word* state, Test test) const {
+    for (size_t at = hash_words(state, key_words_) >> shift_;; at = (at + 1) & last_) {
+      const Word* slot = slots_.data() + at * words_;
+      if (slot[0] == 0) return false;
+      if (slot[0] == (state[0] | kTaken) && std::equal(state + 1, state + key_words_, slot + 1) &&
+          test(slot + key_words_))
+        return true;
+    }
+  }
+
+ private:
+  static constexpr Word kTaken = Word{1} << 63;
+  static constexpr Word kBusy = Word{1} << 62;
+  static constexpr size_t kAhead = 32;
+
+  // The width is a constant if it is not 0.
+  template <size_t kWidth, class OnNew>
+  void insert(const Word* states, size_t count, OnNew& on_new) {
+    const size_t words = kWidth != 0 ? kWidth : words_;
+    const size_t key_words = kWidth != 0 ? kWidth : key_words_;
+    const int shift = shift_;
+    const size_t last = last_;
+    Word* const slots = slots_.data();
+    std::array<size_t, kAhead> homes{};
+    const auto fetch = [&](size_t i) {
+      homes[i % kAhead] = hash_words(states + i * words, key_words) >> shift;
+      __builtin_prefetch(slots + homes[i % kAhead] * words);
+    };
+    for (size_t i = 0; i < std::min(count, kAhead); ++i) fetch(i);
+    for (size_t i = 0; i < count; ++i) {
+      size_t at = homes[i % kAhead];
+      if (i + kAhead < count) fetch(i + kAhead);
+      const Word* state = states + i * words;
+      Outcome outcome = Outcome::Other;
+      while ((outcome = try_slot(slots + at * words, state, words)) == Outcome::Other) at = (at + 1) & last;
+      if (outcome == Outcome::Added) on_new(state);
+    }
+  }
+
+  enum class Outcome { Added, Present, Other };
+
+  static Outcome try_slot(Word* slot, const Word* state, size_t words) {
+    const std::atomic_ref head(slot[0]);
+    const Word ready = state[0] | kTaken;
+    Word seen = head.load(std::memory_order_acquire);
+    if (seen == 0 &&
+        head.compare_exchange_strong(seen, words == 1 ? ready : ready | kBusy, std::memory_order_acquire)) {
+      if (words == 1) return Outcome::Added;
+      std::copy(state + 1, state + words, slot + 1);
+      head.store(ready, std::memory_order_release);
+      return Outcome::Added;
+    }
+    while (words > 1 && seen == (ready | kBusy)) seen = head.load(std::memory_order_acquire);
+    if (seen != ready) return Outcome::Other;
+    for (size_t i = 1; i < words; ++i) {
+      if (slot[i] != state[i]) return Outcome::Other;
+    }
+    return Outcome::Present;
+  }
+
+  size_t words_;
+  size_t key_words_;
+  int shift_;
+  size_t last_;
+  Pages slots_;
+};
+
+}  // namespace kr::search

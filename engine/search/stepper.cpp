@@ -1,0 +1,105 @@
+#include "search/stepper.hpp"
+
+namespace kr::search {
+
+constexpr size_t kSuccessorWords = 1 << 18;
+
+Stepper::Stepper(const Problem& problem, const Backends& backends, Clocks& clocks, bool symmetry)
+    : problem_(problem),
+      backends_(backends),
+      timed_(!clocks.tracked().empty()),
+      batch_(std::clamp<size_t>(kSuccessorWords / (problem.live_actions * problem.layout.words + 1), 1, core::kBatch)),
+      symmetry_(problem.model, problem.layout, symmetry),
+      timer_(problem, clocks),
+      packed_(core::kBatch * problem.layout.words),
+      successors_((batch_ * problem.live_actions + 1) * problem.layout.words),
+      causes_(batch_ * problem.live_actions + 1) {}
+
+const Word* Stepper::without_zones(const Word* states, size_t count) {
+  if (!timed_) return states;
+  const size_t words = problem_.layout.words;
+  for (size_t i = 0; i < count; ++i) std::copy_n(states + i * (words + 1), words, packed_.data() + i * words);
+  return packed_.data();
+}
+
+const Word* Stepper::probe_plainly(size_t which, const Word* packed, size_t count) {
+  rows_.resize(std::max(rows_.size(), count * core::row_words(problem_.probes[which])));
+  backends_.kernel().probe(which, packed, count, rows_.data());
+  return rows_.data();
+}
+
+std::vector<Word> Stepper::start(int initial, Permutation& applied) {
+  std::vector<Word> state = problem_.layout.pack(problem_.model.initial[initial]);
+  applied = symmetry_.canonicalize(state.data());
+  if (timed_) {
+    const Word* enabled = probe_plainly(Problem::kClockProbe, state.data(), 1);
+    state.push_back(timer_.step(0, Timer::kNoAction, nullptr, state.data(), enabled).at(0));
+  }
+  return state;
+}
+
+Stepper::Successors Stepper::expand_plainly(const Word* packed, size_t count) {
+  return {successors_.data(), causes_.data(),
+          backends_.kernel().expand(packed, count, successors_.data(), causes_.data())};
+}
+
+Stepper::Successors Stepper::expand(const Word* states, size_t count, std::vector<Permutation>* applied) {
+  const Successors plain = expand_plainly(without_zones(states, count), count);
+  if (timed_) return add_time(states, plain, applied);
+  for (size_t i = 0; i < plain.count && (applied != nullptr || !symmetry_.trivial()); ++i) {
+    const Permutation& permutation = symmetry_.canonicalize(successors_.data() + i * words());
+    if (applied != nullptr) applied->push_back(permutation);
+  }
+  return plain;
+}
+
+// Zones are not part of the canonical form: a state with an automorphism may be met with several images of one zone.
+Stepper::Successors Stepper::add_time(const Word* states, Successors plain, std::vector<Permutation>* applied) {
+  const size_t words = problem_.layout.words;
+  const size_t row = core::row_words(problem_.probes[Problem::kClockProbe]);
+  timed_successors_.clear();
+  timed_causes_.clear();
+  const Word* enabled = nullptr;
+  for (size_t i = 0; i < plain.count; ++i, enabled += row) {
+    Word* target = successors_.data() + i * words;
+    if (i % core::kBatch == 0)
+      enabled = probe_plainly(Problem::kClockProbe, target, std::min(core::kBatch, plain.count - i));
+    const Word* source = states + core::source_of(plain.causes[i]) * (words + 1);
+    const std::vector<Word>& zones =
+        timer_.step(source[words], core::action_of(plain.causes[i]), source, target, enabled);
+    if (zones.empty()) continue;
+    const Permutation& permutation = symmetry_.canonicalize(target);
+    for (const Word zone : zones) {
+      timed_successors_.insert(timed_successors_.end(), target, target + words);
+      timed_successors_.push_back(symmetry_.trivial() ? zone : timer_.permute(zone, permutation, symmetry_));
+      timed_causes_.push_back(plain.causes[i]);
+      if (applied != nullptr) applied->push_back(permutation);
+    }
+  }
+  return {timed_successors_.data(), timed_causes_.data(), timed_causes_.size()};
+}
+
+bool Stepper::time_allows(int action, const Word* state) const {
+  return !timed_ || timer_.allows(state[problem_.layout.words], action, state);
+}
+
+Word Stepper::meeting(size_t goal, const Word* states, size_t count) {
+  const size_t probe = Problem::goal_probe(goal);
+  const size_t row_words = core::row_words(problem_.probes[probe]);
+  const Word* rows = probe_plainly(probe, without_zones(states, count), count);
+  Word any = 0;
+  for (size_t i = 0; i < count * row_words; ++i) any |= rows[i];
+  const std::vector<int>& waiting = problem_.waiting[goal];
+  Word lanes = 0;
+  for (size_t i = 0; i < count && any != 0; ++i) {
+    const Word* row = rows + i * row_words;
+    bool met = core::row_bit(row, 0);
+    for (size_t step = 0; step < waiting.size() && !met; ++step) {
+      met = core::row_bit(row, step + 1) && time_allows(waiting[step], states + i * words());
+    }
+    lanes |= Word{met} << i;
+  }
+  return lanes;
+}
+
+}  // namespace kr::search

@@ -1,0 +1,204 @@
+#include "search/symmetry.hpp"
+
+#include <utility>
+
+#include "search/state_table.hpp"
+
+namespace kr::search {
+namespace {
+
+constexpr size_t kCarryOn = SIZE_MAX;
+
+Word scramble(Word value) {
+  value = mix(value + 1);
+  return value ^ value >> 29;
+}
+
+}  // namespace
+
+Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool enabled)
+    : model_(model),
+      layout_(layout),
+      unmoved_(layout.words, ~Word{0}),
+      candidate_state_(layout.words),
+      best_state_(layout.words) {
+  for (const core::SymmetricType& type : model.symmetric) {
+    const int first = static_cast<int>(identity_.size());
+    first_member_.push_back(first);
+    std::vector<std::vector<int>> twins(type.twin.size());
+    for (const int twin : type.twin) {
+      twins[twin].push_back(static_cast<int>(identity_.size()));
+      identity_.push_back(identity_.size());
+    }
+    std::ranges::copy_if(twins, std::back_inserter(classes_),
+                         [&](const auto& members) { return enabled && members.size() > 1; });
+  }
+  concerning_.resize(identity_.size());
+  for (int slot = 0; slot < std::ssize(model.slots) && !trivial(); ++slot) {
+    const core::Slot& declared = model.slots[slot];
+    const int type = declared.type->symmetric;
+    if (layout.fields[slot].mask == 0 || (type < 0 && declared.coordinates.empty())) continue;
+    Cell cell{layout.fields[slot],
+              slot,
+              type < 0 ? -1 : first_member_[type],
+              scramble(model.representative(slot, declared.coordinates)),
+              {}};
+    const int index = static_cast<int>(cells_.size());
+    for (const core::Coordinate& at : declared.coordinates) {
+      cell.places.push_back({first_member_[at.type] + at.member, at.stride});
+      concerning_[cell.places.back().member].push_back(index);
+    }
+    for (size_t m = 0; type >= 0 && m < model.symmetric[type].twin.size(); ++m)
+      concerning_[cell.holds + m].push_back(index);
+    (type < 0 && cell.places.size() == 1 ? plain_ : links_).push_back(index);
+    unmoved_[cell.field.word] &= ~(cell.field.mask << cell.field.shift);
+    cells_.push_back(std::move(cell));
+  }
+  colours_.assign(identity_.size() + 1, Colours(identity_.size()));
+  sorted_ = classes_;
+  swap_ = candidate_ = best_ = identity_;
+}
+
+int Symmetry::move_action(int action, const Permutation& permutation) const {
+  int moved = action;
+  for (const core::Coordinate& at : model_.actions[action].coordinates) {
+    const int member = first_member_[at.type] + at.member;
+    moved += (permutation[member] - member) * at.stride;
+  }
+  return moved;
+}
+
+int Symmetry::image(const Cell& cell, const Permutation& permutation) const {
+  int slot = cell.slot;
+  for (const Place& place : cell.places) slot += (permutation[place.member] - place.member) * place.stride;
+  return slot;
+}
+
+// Code 0 is `none`.
+Word Symmetry::moved_code(const Cell& cell, Word code, const Permutation& permutation) {
+  return cell.holds < 0 || code == 0 ? code : permutation[cell.holds + code - 1] - cell.holds + 1;
+}
+
+bool Symmetry::swap_is_harmless(int a, int b) {
+  std::swap(swap_[a], swap_[b]);
+  const bool harmless = std::ranges::all_of(concerning_[a], [&](int index) {
+    const Cell& cell = cells_[index];
+    return layout_.fields[image(cell, swap_)].code(state_) == moved_code(cell, cell.field.code(state_), swap_);
+  });
+  std::swap(swap_[a], swap_[b]);
+  return harmless;
+}
+
+// One round: each member takes in, for each link that it is part of, its role there and the others' colours.
+void Symmetry::refine(Colours& colours) {
+  gathered_ = colours;
+  for (const int index : links_) {
+    const Cell& cell = cells_[index];
+    const Word code = cell.field.code(state_);
+    if (code == 0) continue;
+    const int held = cell.holds < 0 ? -1 : cell.holds + static_cast<int>(code) - 1;
+    Word link = cell.tag + (held < 0 ? code : gathered_[held]);
+    for (const Place& place : cell.places)
+      link = scramble(link + (place.member == held ? 1 : 0)) + gathered_[place.member];
+    if (held >= 0) colours[held] += scramble(link);
+    for (const Place& place : cell.places) colours[place.member] += scramble(++link);
+  }
+}
+
+// Returns how many members tie with the one before.
+size_t Symmetry::sort_members(const Colours& colours) {
+  size_t ties = 0;
+  for (size_t c = 0; c < classes_.size(); ++c) {
+    std::vector<int>& members = sorted_[c];
+    for (size_t i = 0; i < members.size(); ++i) {
+      const int member = classes_[c][i];
+      size_t at = i;
+      for (; at > 0 && colours[members[at - 1]] > colours[member]; --at) members[at] = members[at - 1];
+      members[at] = member;
+      ties += at > 0 && colours[members[at - 1]] == colours[member] ? 1 : 0;
+    }
+  }
+  return ties;
+}
+
+// From the first tie that matters: one member for each way to break it.
+std::vector<int> Symmetry::tie_to_break(const Colours& colours) {
+  for (const std::vector<int>& members : sorted_) {
+    for (auto first = members.begin(), last = first; first != members.end(); first = last) {
+      last = std::find_if(first, members.end(), [&](int member) { return colours[member] != colours[*first]; });
+      if (std::all_of(first + 1, last, [&](int member) { return swap_is_harmless(*first, member); })) continue;
+      std::vector<int> distinct;
+      for (; first != last; ++first) {
+        if (std::ranges::none_of(distinct, [&](int other) { return swap_is_harmless(other, *first); }))
+          distinct.push_back(*first);
+      }
+      return distinct;
+    }
+  }
+  return {};
+}
+
+// A leaf equal to the best one shows an automorphism. If that maps the one's path to the other's, the rest of the
+// branch at which they parted repeats what has been seen. Returns the depth to resume at.
+size_t Symmetry::offer_leaf() {
+  for (size_t c = 0; c < classes_.size(); ++c) {
+    for (size_t i = 0; i < classes_[c].size(); ++i) candidate_[sorted_[c][i]] = classes_[c][i];
+  }
+  for (size_t w = 0; w < layout_.words; ++w) candidate_state_[w] = state_[w] & unmoved_[w];
+  for (const Cell& cell : cells_) {
+    const Word code = cell.field.code(state_);
+    const core::Field& target = layout_.fields[image(cell, candidate_)];
+    candidate_state_[target.word] |= moved_code(cell, code, candidate_) << target.shift;
+  }
+  if (!has_best_ || candidate_state_ < best_state_) {
+    has_best_ = true;
+    best_state_.swap(candidate_state_);
+    best_.swap(candidate_);
+    best_path_ = path_;
+  } else if (candidate_state_ == best_state_) {
+    for (size_t depth = 0; depth < std::min(path_.size(), best_path_.size()); ++depth) {
+      if (candidate_[path_[depth]] != best_[best_path_[depth]]) break;
+      if (path_[depth] != best_path_[depth]) return depth;
+    }
+  }
+  return kCarryOn;
+}
+
+size_t Symmetry::search(size_t depth) {
+  Colours& colours = colours_[depth];
+  std::vector<int> choices;
+  for (size_t before = SIZE_MAX, ties = sort_members(colours); ties > 0 && ties < before;) {
+    choices = tie_to_break(colours);
+    if (choices.empty()) break;
+    refine(colours);
+    before = std::exchange(ties, sort_members(colours));
+    choices = ties == before ? tie_to_break(colours) : std::vector<int>();
+  }
+  if (choices.empty()) return offer_leaf();
+  for (const int member : choices) {
+    colours_.at(depth + 1) = colours;
+    colours_[depth + 1][member] = scramble(colours[member] + depth);
+    path_.push_back(member);
+    const size_t resume_at = search(depth + 1);
+    path_.pop_back();
+    if (resume_at < depth) return resume_at;
+  }
+  return kCarryOn;
+}
+
+const Permutation& Symmetry::canonicalize(Word* state) {
+  if (trivial()) return identity_;
+  state_ = state;
+  Colours& colours = colours_[0];
+  std::ranges::fill(colours, 0);
+  for (const int index : plain_) {
+    const Cell& cell = cells_[index];
+    colours[cell.places[0].member] += cell.field.code(state) * cell.tag;
+  }
+  has_best_ = false;
+  search(0);
+  std::ranges::copy(best_state_, state);
+  return best_;
+}
+
+}  // namespace kr::search

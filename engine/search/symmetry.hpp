@@ -1,0 +1,77 @@
+// Exact symmetry reduction: maps every state of a class to one and the same member of it.
+//
+// Members are coloured by what the state says of them and of their neighbours, and sorted by colour. A tie between
+// members that the state treats alike needs no breaking. Any other tie is broken in every way, and the least result
+// wins: McKay's individualisation and refinement. Colours are hashes, but a collision only makes more ties.
+#pragma once
+
+#include <vector>
+
+#include "search/pages.hpp"
+
+namespace kr::search {
+
+// Where each member goes. The members of all symmetric types are numbered together.
+using Permutation = std::vector<std::uint16_t>;
+
+// One for each thread.
+class Symmetry {
+ public:
+  Symmetry(const core::Model& model, const core::Layout& layout, bool enabled);
+
+  [[nodiscard]] bool trivial() const { return classes_.empty(); }
+  [[nodiscard]] const Permutation& identity() const { return identity_; }
+  // In place. Returns what it applied, which is valid until the next call.
+  const Permutation& canonicalize(Word* state);
+  [[nodiscard]] int move_action(int action, const Permutation& permutation) const;
+
+ private:
+  struct Place {
+    int member;
+    int stride;
+  };
+  // A slot that moves with its members, or holds one.
+  struct Cell {
+    core::Field field;
+    int slot;
+    int holds;  // The number of the first member of the type that it holds, or -1.
+    Word tag;   // The same for all slots that a permutation can exchange.
+    std::vector<Place> places;
+  };
+  using Colours = std::vector<Word>;
+
+  [[nodiscard]] int image(const Cell& cell, const Permutation& permutation) const;
+  [[nodiscard]] static Word moved_code(const Cell& cell, Word code, const Permutation& permutation);
+  bool swap_is_harmless(int a, int b);
+  void refine(Colours& colours);
+  size_t sort_members(const Colours& colours);
+  std::vector<int> tie_to_break(const Colours& colours);
+  size_t search(size_t depth);
+  size_t offer_leaf();
+
+  const core::Model& model_;
+  const core::Layout& layout_;
+  std::vector<int> first_member_;          // Of each type.
+  std::vector<std::vector<int>> classes_;  // Of twins, if there are at least two.
+  std::vector<Cell> cells_;
+  std::vector<int> plain_;                    // Cells that speak of one member alone.
+  std::vector<int> links_;                    // The others.
+  std::vector<std::vector<int>> concerning_;  // For each member, the cells that swapping it could change.
+  std::vector<Word> unmoved_;                 // A mask.
+  Permutation identity_;
+
+  const Word* state_ = nullptr;
+  std::vector<Colours> colours_;  // For each depth.
+  Colours gathered_;
+  std::vector<std::vector<int>> sorted_;
+  std::vector<int> path_;
+  std::vector<int> best_path_;
+  Permutation swap_;
+  Permutation candidate_;
+  Permutation best_;
+  std::vector<Word> candidate_state_;
+  std::vector<Word> best_state_;
+  bool has_best_ = false;
+};
+
+}  // namespace kr::search

@@ -1,0 +1,115 @@
+#include "smt/solver.hpp"
+
+#include "smt/diagram.hpp"
+#include "smt/timestamps.hpp"
+
+namespace kr::smt {
+namespace {
+
+using core::Op;
+
+// In Z3's own units of work, so that it does not depend on the machine. About a second.
+constexpr unsigned kEffortPerQuery = 5'000'000;
+
+z3::check_result ask(Encoding& encoding, const z3::expr& formula) {
+  z3::solver solver = encoding.solver();
+  solver.set("rlimit", kEffortPerQuery);
+  solver.add(formula);
+  return solver.check();
+}
+
+}  // namespace
+
+Solver::Solver(const core::Model& model, Budget& budget)
+    : model_(model), budget_(budget), encoding_(std::make_unique<Encoding>(model)) {
+  budget.on_exhausted([this] { encoding_->context.interrupt(); });
+}
+
+Solver::~Solver() { budget_.on_exhausted({}); }
+
+// An answer that was interrupted is no answer, whatever it says.
+template <class Work>
+auto Solver::guarded(Work work) {
+  try {
+    budget_.check();
+    auto result = work();
+    budget_.check();
+    return result;
+  } catch (const z3::exception& failure) {
+    budget_.check();
+    if (std::string_view(failure.msg()) == "out of memory") throw std::bad_alloc();
+    throw InternalError(std::string("Z3 failed: ") + failure.msg());
+  }
+}
+
+bool Solver::follows(const core::Run& run) {
+  return guarded([&] {
+    if (run.states.size() != run.actions.size() + 1 || run.states[0] != model_.initial.at(run.initial)) return false;
+    for (size_t i = 0; i < run.actions.size(); ++i) {
+      const core::Action& action = model_.actions.at(run.actions[i]);
+      const z3::model before = encoding_->valuation(run.states[i], {});
+      core::State expected = run.states[i];
+      if (encoding_->value(before, action.fires) != 0) {
+        for (const auto& [slot, value] : action.updates) expected[slot] = encoding_->value(before, value);
+      } else if (i + 1 < run.actions.size() || encoding_->value(before, action.guard) == 0) {
+        return false;
+      }
+      if (expected != run.states[i + 1]) return false;
+    }
+    return true;
+  });
+}
+
+bool Solver::true_at_end(core::Expr condition, const core::Run& run) {
+  return guarded([&] { return encoding_->value(encoding_->valuation(run.last(), run.before_last()), condition) != 0; });
+}
+
+Schedule Solver::schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first) {
+  return guarded([&] { return fit_timestamps(*encoding_, model_, run, clocked, spare_first); });
+}
+
+// Z3 may give up on the whole table, as it does on products of variables. It can always evaluate one row.
+bool Solver::true_in_all(core::Expr condition, const core::Valuations& table) {
+  return guarded([&] {
+    const z3::check_result result =
+        ask(*encoding_, describe(*encoding_, model_.pool, table) && !encoding_->truth(condition));
+    if (result != z3::unknown) return result == z3::unsat;
+    auto value = table.values.begin();
+    for (size_t row = 0; row < table.rows; ++row) {
+      budget_.check();
+      z3::model valuation(encoding_->context);
+      for (const core::Expr leaf : table.columns)
+        encoding_->assign(valuation, model_.pool[leaf].slot, model_.pool[leaf].op, *value++);
+      if (encoding_->value(valuation, condition) == 0) return false;
+    }
+    return true;
+  });
+}
+
+bool Solver::preserves(const core::Action& action, core::Expr condition) {
+  return guarded([&] {
+    Encoding& encoding = *encoding_;
+    std::vector<core::Expr> involved{condition, action.fires};
+    z3::expr_vector names(encoding.context);
+    z3::expr_vector values(encoding.context);
+    for (const auto& [slot, value] : action.updates) {
+      names.push_back(encoding.variable(slot));
+      values.push_back(encoding.number(value));
+      involved.push_back(value);
+    }
+    z3::expr_vector facts(encoding.context);
+    for (const Op when : {Op::Slot, Op::Old}) {
+      for (const int slot : model_.pool.reads(involved, when)) {
+        facts.push_back(encoding.between(encoding.variable(slot), model_.slots[slot].range));
+        if (when == Op::Slot) continue;
+        names.push_back(encoding.variable(slot, Op::Old));
+        values.push_back(encoding.variable(slot));
+      }
+    }
+    const z3::expr broken =
+        (encoding.truth(action.fires) && !encoding.truth(condition).substitute(names, values)).simplify();
+    return broken.is_false() || ask(encoding, broken && z3::mk_and(facts)) == z3::unsat;
+  });
+}
+
+}  // namespace kr::smt

@@ -1,0 +1,56 @@
+// Z3 as a second opinion. It reads the core form through an encoding of its own, and trusts nothing that the search or
+// the evaluator worked out. All of it may throw Stopped.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "core/model.hpp"
+#include "core/valuations.hpp"
+
+namespace kr::smt {
+
+class Encoding;
+
+// Timestamps for a run, or the reason why there are none.
+struct Schedule {
+  std::vector<Millis> times;
+  std::vector<int> conflict;  // Families of actions whose clocks rule the run out. None of them can be spared.
+
+  [[nodiscard]] bool fits() const { return conflict.empty(); }
+};
+
+class Solver {
+ public:
+  Solver(const core::Model& model, Budget& budget);
+  ~Solver();
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+
+  // Whether the run starts in an initial state and each state follows from the one before. Time aside.
+  bool follows(const core::Run& run);
+  // With `old` in the state before the last, if there is one.
+  bool true_at_end(core::Expr condition, const core::Run& run);
+
+  // The earliest times under the clocks of `clocked` actions. A conflict does without a family if it can, and tries
+  // those at the front of `spare_first` first.
+  Schedule schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first);
+
+  // Whether `condition` is true in every row.
+  bool true_in_all(core::Expr condition, const core::Valuations& table);
+  // Whether a step invariant is true across this action from any state at all. False may mean "unknown".
+  bool preserves(const core::Action& action, core::Expr condition);
+
+ private:
+  template <class Work>
+  auto guarded(Work work);
+
+  const core::Model& model_;
+  Budget& budget_;
+  std::unique_ptr<Encoding> encoding_;
+};
+
+}  // namespace kr::smt

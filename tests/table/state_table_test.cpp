@@ -40,7 +40,7 @@ TEST_CASE("Of threads that insert the same states, exactly one finds each new") 
       });
     }
   }
-  CHECK(std::ranges::count(times_new, 1) == kStates);
+  CHECK(std::count(times_new.begin(), times_new.end(), 1) == kStates);
 }
 
 TEST_CASE("States that differ only after the key are all found by that key") {

@@ -31,11 +31,13 @@ spec:
 
     - name: no-execute
       description: Taint with NoExecute, then delete.
+      kubernetes: "1.34"
       models: [no_execute.kr]
       expect: { no_pod_on_deleted_node: violated }
 
     - name: no-execute-delay
       description: Taint with NoExecute, wait 60 s, then delete.
+      kubernetes: "1.34"
       models: [no_execute.kr]
       set: { no_execute_wait: 60s }
       expect: { no_pod_on_deleted_node: holds }

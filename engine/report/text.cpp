@@ -85,6 +85,11 @@ void add_properties(Page& page, const check::Result& result) {
   if (!page.text.ends_with("\n\n")) page.line("");
 }
 
+const char* extent(const check::Result& result) {
+  if (result.stats.exhaustive) return "Explored all";
+  return result.stopped.empty() ? "Decided after" : "Stopped after";
+}
+
 std::string title(const CheckReport& report) {
   return report.variant.empty() ? report.scenario : fmt::format("{}, variant {}", report.scenario, report.variant);
 }
@@ -117,9 +122,9 @@ std::string to_text(const CheckReport& report) {
   page.section("Assumptions", result.assumptions);
   page.section("Ignored", report.ignored);
   const check::Stats& stats = result.stats;
-  page.line("{} {} and {} to depth {} in {:.2f}s ({}, {}).", stats.exhaustive ? "Explored all" : "Stopped after",
-            counted(stats.states, "state"), counted(stats.transitions, "transition"), stats.depth, report.seconds,
-            stats.backend, counted(stats.threads, "thread"));
+  page.line("{} {} and {} to depth {} in {:.2f}s ({}, {}).", extent(result), counted(stats.states, "state"),
+            counted(stats.transitions, "transition"), stats.depth, report.seconds, stats.backend,
+            counted(stats.threads, "thread"));
   if (!result.stopped.empty()) {
     page.line("The check was cut short, so there may be more to find: {}.", result.stopped);
   } else if (report.verdict != result.verdict()) {

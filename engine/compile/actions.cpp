@@ -39,7 +39,7 @@ void ActionBuilder::for_each_instance(const Recipe& recipe,
   });
 }
 
-core::Action ActionBuilder::label(const Recipe& recipe, const Binding& indices, const Binding& arguments) {
+core::Action ActionBuilder::label(const Recipe& recipe, const Binding& indices, const Binding& arguments) const {
   core::Action action{.name = recipe.step.name.text, .span = recipe.step.name.span, .fairness = recipe.fairness};
   Binding all = indices;
   all.insert(all.end(), arguments.begin(), arguments.end());

@@ -30,7 +30,7 @@ class ActionBuilder {
   void build(const Recipe& recipe) { build(recipe, machine_.model.actions, machine_.model.errors); }
 
  private:
-  core::Action label(const Recipe& recipe, const Binding& indices, const Binding& arguments);
+  [[nodiscard]] core::Action label(const Recipe& recipe, const Binding& indices, const Binding& arguments) const;
   void enable(const Recipe& recipe, core::Action& action);
   void perform(const Recipe& recipe, core::Action& action);
 

@@ -56,7 +56,7 @@ Value Machine::unwrap(const Value& value, const Span& span) {
 }
 
 Value Machine::to_optional(const Value& value, const Type* type, const Span& span) {
-  const Value none = type->finite_scalar ? placeholder(type) : first_value(type, span);
+  Value none = type->finite_scalar ? placeholder(type) : first_value(type, span);
   if (value.type->is(Kind::None)) return none;
   const bool optional = value.type->is(Kind::Optional);
   const Expr some = optional ? present(value) : kTrue;

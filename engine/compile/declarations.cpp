@@ -67,7 +67,7 @@ Value Elaborator::setting(const Symbol& parameter, const Setting& setting, const
     const auto source = std::make_shared<SourceFile>(SourceFile{"--set", setting.text});
     // What was checked is remembered by address, and this syntax does not last.
     const Scoped checked(checked_, {});
-    const Value value = constant(*syntax::Parser(source).whole_expression(), type);
+    Value value = constant(*syntax::Parser(source).whole_expression(), type);
     if (type->is(Kind::Duration) && pool_.range(value.scalar()).lo < 0) refuse("type", "a duration cannot be negative");
     return value;
   } catch (const InputError& error) {
@@ -191,8 +191,7 @@ void Elaborator::resolve_watch(Symbol& symbol) {
 }
 
 const Type* Elaborator::indexed_by(const std::vector<const Type*>& indices, const Type* element, const Span& span) {
-  for (auto index = indices.rbegin(); index != indices.rend(); ++index)
-    element = machine.types.array(*index, element, span);
+  for (size_t i = indices.size(); i-- > 0;) element = machine.types.array(indices[i], element, span);
   return element;
 }
 

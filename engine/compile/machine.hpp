@@ -81,7 +81,7 @@ class Machine {
   void note(const Read& read);
 
   // convert.cpp
-  Value boolean(Expr truth) { return {types.basic(Kind::Bool), {truth}}; }
+  [[nodiscard]] Value boolean(Expr truth) const { return {types.basic(Kind::Bool), {truth}}; }
   Value constant(const Type* type, Int value) { return {type, {pool.constant(value)}}; }
   Value string(const std::string& text);
   Value placeholder(const Type* type);

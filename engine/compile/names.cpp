@@ -195,8 +195,9 @@ Meaning Elaborator::index(const syntax::Expr& expr) {
     base.indices.push_back(evaluate_as(key, wanted[base.indices.size()]));
     return base;
   }
-  if (!base.place) refuse("type", fmt::format("{} is a type, and cannot be indexed", base.type->name), expr.span);
-  const Place array = machine.unwrap(*base.place, expr.span);
+  if (base.type != nullptr)
+    refuse("type", fmt::format("{} is a type, and cannot be indexed", base.type->name), expr.span);
+  const Place array = machine.unwrap(base.place.value(), expr.span);
   if (!array.type->is(Kind::Array)) refuse("type", fmt::format("{} cannot be indexed", array.type->name), expr.span);
   Place element = machine.element(array, evaluate(key, array.type->index), key.span);
   spend(element.choices.size() * (element.choices.size() > 1 ? element.type->cells : 0), expr.span);

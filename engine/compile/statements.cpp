@@ -7,7 +7,7 @@
 namespace kr::compile {
 namespace {
 
-using Form = syntax::Statement::Kind;
+using StatementKind = syntax::Statement::Kind;
 
 Int stage_named(const syntax::Declaration& process, const syntax::Name& name) {
   std::vector<std::string> names;
@@ -41,21 +41,21 @@ void Elaborator::run_scoped(const syntax::Block& block) {
 void Elaborator::execute(const syntax::Statement& statement) {
   const auto level = descend(statement.span);
   switch (statement.kind) {
-    case Form::Let:
-    case Form::Var: return local(statement);
-    case Form::Assign: return assign(statement);
-    case Form::If: return branch(statement);
-    case Form::For: return loop(statement);
-    case Form::Return:
-    case Form::Stop:
-    case Form::Goto: return leave(statement);
-    case Form::Limit: return limit(sentence(statement.sentence), statement.span);
-    case Form::Call:
+    case StatementKind::Let:
+    case StatementKind::Var: return local(statement);
+    case StatementKind::Assign: return assign(statement);
+    case StatementKind::If: return branch(statement);
+    case StatementKind::For: return loop(statement);
+    case StatementKind::Return:
+    case StatementKind::Stop:
+    case StatementKind::Goto: return leave(statement);
+    case StatementKind::Limit: return limit(sentence(statement.sentence), statement.span);
+    case StatementKind::Call:
       if (call(*statement.target) && is_builtin(*statement.target->operands[0])) {
         refuse("type", "the result of this call is not used", statement.span);
       }
       return;
-    case Form::Say:
+    case StatementKind::Say:
       core::Remark said{machine.here(), sentence(statement.sentence), statement.span};
       if (said.when != kFalse) machine.context.says.push_back(std::move(said));
   }
@@ -114,9 +114,10 @@ void Elaborator::leave(const syntax::Statement& statement) {
     refuse("order-dependent", "leaving a loop early depends on its order, and a symmetric type has none",
            statement.span, "use exists or forall, or make the member a parameter of the action");
   }
-  if (statement.kind != Form::Return) {
+  if (statement.kind != StatementKind::Return) {
     if (!frame.position) refuse("type", "'stop' and 'goto' can only stand directly in a process", statement.span);
-    go_to(statement.kind == Form::Stop ? 0 : stage_named(*frame.owner->declaration, statement.name), statement.span);
+    go_to(statement.kind == StatementKind::Stop ? 0 : stage_named(*frame.owner->declaration, statement.name),
+          statement.span);
   } else if (frame.position) {
     refuse("type", "a process cannot return", statement.span, "end it with 'stop'");
   } else if ((frame.result_type != nullptr) != static_cast<bool>(statement.value)) {

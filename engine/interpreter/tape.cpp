@@ -16,6 +16,7 @@ bool is_wide(const core::Node& node) { return !core::Range{INT8_MIN, INT8_MAX}.c
 template <class Lane, class Function>
 void fill(Column<Lane>& target, Function value_of) {
   Column<Lane> result;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a narrow lane is a small signed number, not a character.
   for (size_t lane = 0; lane < kBatch; ++lane) result[lane] = static_cast<Lane>(value_of(lane));
   target = result;
 }

@@ -19,7 +19,7 @@ namespace kr::search {
 int thread_count(const Options& options);
 
 // Whatever does any work may throw Stopped.
-class Space {
+class Space {  // NOLINT(clang-analyzer-optin.performance.Padding): the shared counters get a cache line to themselves.
  public:
   // Holds the initial states to begin with.
   Space(const Problem& problem, Backends& backends, const Tracking& tracking, const Options& options, Budget& budget);

@@ -97,7 +97,7 @@ Word Stepper::meeting(size_t goal, const Word* states, size_t count) {
     for (size_t step = 0; step < waiting.size() && !met; ++step) {
       met = core::row_bit(row, step + 1) && time_allows(waiting[step], states + i * words());
     }
-    lanes |= Word{met} << i;
+    if (met) lanes |= Word{1} << i;
   }
   return lanes;
 }

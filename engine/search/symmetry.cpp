@@ -68,7 +68,7 @@ int Symmetry::move_action(int action, const Permutation& permutation) const {
   return moved;
 }
 
-int Symmetry::image(const Cell& cell, const Permutation& permutation) const {
+int Symmetry::image(const Cell& cell, const Permutation& permutation) {
   int slot = cell.slot;
   for (const Place& place : cell.places) slot += (permutation[place.member] - place.member) * place.stride;
   return slot;

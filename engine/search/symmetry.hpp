@@ -40,7 +40,7 @@ class Symmetry {
   };
   using Colours = std::vector<Word>;
 
-  [[nodiscard]] int image(const Cell& cell, const Permutation& permutation) const;
+  [[nodiscard]] static int image(const Cell& cell, const Permutation& permutation);
   [[nodiscard]] static Word moved_code(const Cell& cell, Word code, const Permutation& permutation);
   bool swap_is_harmless(int a, int b);
   void refine(Colours& colours);

@@ -8,39 +8,39 @@
 namespace kr::syntax {
 namespace {
 
-using Kind = Declaration::Kind;
+using Declared = Declaration::Kind;
 
 enum class Place { Top, Actor, Either };
 
 struct Keyword {
   std::string_view text;
-  Kind kind;
+  Declared kind;
   Place place;
 };
 
 constexpr std::array<Keyword, 22> kKeywords{{
-    {"import", Kind::Import, Place::Top},
-    {"param", Kind::Param, Place::Top},
-    {"const", Kind::Const, Place::Either},
-    {"input", Kind::Input, Place::Top},
-    {"type", Kind::Alias, Place::Either},
-    {"enum", Kind::Enum, Place::Either},
-    {"struct", Kind::Struct, Place::Either},
-    {"symmetric", Kind::Symmetric, Place::Top},
-    {"var", Kind::Var, Place::Either},
-    {"func", Kind::Func, Place::Either},
-    {"init", Kind::Init, Place::Top},
-    {"assume", Kind::Assume, Place::Top},
-    {"controller", Kind::Controller, Place::Top},
-    {"environment", Kind::Environment, Place::Top},
-    {"extend", Kind::Extend, Place::Top},
-    {"action", Kind::Action, Place::Actor},
-    {"process", Kind::Process, Place::Actor},
-    {"watch", Kind::Watch, Place::Actor},
-    {"invariant", Kind::Invariant, Place::Top},
-    {"reachable", Kind::Reachable, Place::Top},
-    {"liveness", Kind::Liveness, Place::Top},
-    {"rate", Kind::Rate, Place::Top},
+    {"import", Declared::Import, Place::Top},
+    {"param", Declared::Param, Place::Top},
+    {"const", Declared::Const, Place::Either},
+    {"input", Declared::Input, Place::Top},
+    {"type", Declared::Alias, Place::Either},
+    {"enum", Declared::Enum, Place::Either},
+    {"struct", Declared::Struct, Place::Either},
+    {"symmetric", Declared::Symmetric, Place::Top},
+    {"var", Declared::Var, Place::Either},
+    {"func", Declared::Func, Place::Either},
+    {"init", Declared::Init, Place::Top},
+    {"assume", Declared::Assume, Place::Top},
+    {"controller", Declared::Controller, Place::Top},
+    {"environment", Declared::Environment, Place::Top},
+    {"extend", Declared::Extend, Place::Top},
+    {"action", Declared::Action, Place::Actor},
+    {"process", Declared::Process, Place::Actor},
+    {"watch", Declared::Watch, Place::Actor},
+    {"invariant", Declared::Invariant, Place::Top},
+    {"reachable", Declared::Reachable, Place::Top},
+    {"liveness", Declared::Liveness, Place::Top},
+    {"rate", Declared::Rate, Place::Top},
 }};
 
 }  // namespace
@@ -54,7 +54,7 @@ std::vector<Declaration> Parser::whole_file() {
   return declarations;
 }
 
-Kind Parser::declaration_kind(bool in_actor) {
+Declared Parser::declaration_kind(bool in_actor) {
   std::vector<std::string> words{"replace", "strong", "optional"};
   for (const Keyword& keyword : kKeywords) {
     words.emplace_back(keyword.text);
@@ -78,19 +78,19 @@ Declaration Parser::declaration(bool in_actor) {
   result.optional = accept("optional");
   result.step.strong = accept("strong");
   result.kind = declaration_kind(in_actor || replaces);
-  if ((replaces || result.step.strong) && result.kind != Kind::Action && result.kind != Kind::Process) {
+  if ((replaces || result.step.strong) && result.kind != Declared::Action && result.kind != Declared::Process) {
     refuse("syntax", fmt::format("only an action or a process can be {}", replaces ? "replaced" : "strong"), start);
   }
-  if (result.optional && result.kind < Kind::Invariant) refuse("syntax", "only a property can be optional", start);
+  if (result.optional && result.kind < Declared::Invariant) refuse("syntax", "only a property can be optional", start);
   if (replaces) {
     result.replaces_in = name();
     expect(".");
   }
-  if (result.kind == Kind::Import) {
+  if (result.kind == Declared::Import) {
     result.name.span = span_of(peek());
     result.name.text = string();
   } else {
-    result.name = result.kind == Kind::Init || result.kind == Kind::Assume ? Name{"", start} : name();
+    result.name = result.kind == Declared::Init || result.kind == Declared::Assume ? Name{"", start} : name();
   }
   result.step.name = result.name;
   declaration_rest(result);
@@ -100,60 +100,60 @@ Declaration Parser::declaration(bool in_actor) {
 
 void Parser::declaration_rest(Declaration& declaration) {
   switch (declaration.kind) {
-    case Kind::Import: return;
-    case Kind::Param:
-    case Kind::Const:
-    case Kind::Input:
-    case Kind::Var: return variable(declaration);
-    case Kind::Alias:
+    case Declared::Import: return;
+    case Declared::Param:
+    case Declared::Const:
+    case Declared::Input:
+    case Declared::Var: return variable(declaration);
+    case Declared::Alias:
       expect("=");
       declaration.type = type();
       return;
-    case Kind::Enum:
-    case Kind::Struct: return fields(declaration);
-    case Kind::Symmetric:
+    case Declared::Enum:
+    case Declared::Struct: return fields(declaration);
+    case Declared::Symmetric:
       expect("[");
       declaration.value = expression();
       expect("]");
       if (accept("named")) declaration.named = expression();
       return;
-    case Kind::Func:
+    case Declared::Func:
       if (!at("(")) expect("(");
       declaration.step.parameters = binders_between("(", ")");
       if (accept(":")) declaration.type = type();
       declaration.step.body = block();
       return;
-    case Kind::Assume:
+    case Declared::Assume:
       declaration.sentence = sentence();
       if (accept("when")) declaration.step.guard = expression();
       return;
-    case Kind::Controller:
-    case Kind::Environment: declaration.indices = binders_between("[", "]"); [[fallthrough]];
-    case Kind::Extend:
+    case Declared::Controller:
+    case Declared::Environment: declaration.indices = binders_between("[", "]"); [[fallthrough]];
+    case Declared::Extend:
       expect("{");
       while (more_lines()) declaration.members.push_back(this->declaration(true));
       return;
-    case Kind::Init:
-    case Kind::Action:
+    case Declared::Init:
+    case Declared::Action:
       clauses(declaration.step);
       declaration.step.body = block();
       return;
-    case Kind::Process:
+    case Declared::Process:
       declaration.indices = binders_between("[", "]");
       clauses(declaration.step);
       return process_body(declaration);
-    case Kind::Watch: return watch(declaration);
+    case Declared::Watch: return watch(declaration);
     default: return property(declaration);
   }
 }
 
 void Parser::variable(Declaration& declaration) {
-  const bool needs_type = declaration.kind == Kind::Input || (declaration.kind == Kind::Var && !at("="));
+  const bool needs_type = declaration.kind == Declared::Input || (declaration.kind == Declared::Var && !at("="));
   if (needs_type || at(":")) {
     expect(":");
     declaration.type = type();
   }
-  if (declaration.kind == Kind::Input || (declaration.kind == Kind::Var && !at("="))) return;
+  if (declaration.kind == Declared::Input || (declaration.kind == Declared::Var && !at("="))) return;
   expect("=");
   declaration.value = expression();
 }
@@ -162,7 +162,7 @@ void Parser::fields(Declaration& declaration) {
   expect("{");
   while (more_items("}", declaration.indices.empty())) {
     declaration.indices.push_back({name(), nullptr});
-    if (declaration.kind == Kind::Enum) continue;
+    if (declaration.kind == Declared::Enum) continue;
     expect(":");
     declaration.indices.back().type = type();
   }
@@ -182,10 +182,10 @@ void Parser::property(Declaration& declaration) {
   declaration.step.parameters = binders_between("(", ")");
   if (accept("when")) declaration.step.guard = header_expression();
   expect("{");
-  in_liveness_ = declaration.kind == Kind::Liveness;
-  declaration.value = declaration.kind == Kind::Rate ? postfix() : expression();
+  in_liveness_ = declaration.kind == Declared::Liveness;
+  declaration.value = declaration.kind == Declared::Rate ? postfix() : expression();
   in_liveness_ = false;
-  if (declaration.kind == Kind::Rate) {
+  if (declaration.kind == Declared::Rate) {
     expect("<=");
     clauses.most = expression();
     expect("per");

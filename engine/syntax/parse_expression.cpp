@@ -8,7 +8,7 @@
 namespace kr::syntax {
 namespace {
 
-using Kind = Expr::Kind;
+using Form = Expr::Kind;
 
 // Loosest first.
 constexpr std::array<std::array<std::string_view, 7>, 6> kOperators{{
@@ -23,25 +23,25 @@ constexpr size_t kImplication = 0;
 constexpr size_t kComparison = 3;
 constexpr size_t kSum = 4;
 
-ExprPtr node(Kind kind, Span span, ExprPtr first = {}) {
+ExprPtr node(Form kind, Span span, ExprPtr first = {}) {
   auto expr = std::make_unique<Expr>(Expr{.kind = kind, .span = std::move(span)});
   if (first) expr->operands.push_back(std::move(first));
   return expr;
 }
 
-ExprPtr literal(Kind kind, Span span, std::int64_t number) {
+ExprPtr literal(Form kind, Span span, std::int64_t number) {
   ExprPtr expr = node(kind, std::move(span));
   expr->number = number;
   return expr;
 }
 
-ExprPtr worded(Kind kind, Name word, ExprPtr first = {}) {
+ExprPtr worded(Form kind, Name word, ExprPtr first = {}) {
   ExprPtr expr = node(kind, std::move(word.span), std::move(first));
   expr->text = std::move(word.text);
   return expr;
 }
 
-bool is_path(const Expr& expr) { return expr.kind == Kind::Name || expr.kind == Kind::Member; }
+bool is_path(const Expr& expr) { return expr.kind == Form::Name || expr.kind == Form::Member; }
 
 }  // namespace
 
@@ -70,7 +70,7 @@ ExprPtr Parser::braced_expression() {
 
 ExprPtr Parser::formula() {
   if (in_liveness_ && (at("eventually") || at("always"))) {
-    ExprPtr temporal = worded(Kind::Temporal, word());
+    ExprPtr temporal = worded(Form::Temporal, word());
     if (temporal->text == "always") {
       expect("eventually");
       temporal->text = "always eventually";
@@ -82,7 +82,7 @@ ExprPtr Parser::formula() {
   }
   ExprPtr left = chain(kImplication);
   if (!in_liveness_ || !at("leadsto")) return left;
-  ExprPtr temporal = worded(Kind::Temporal, word(), std::move(left));
+  ExprPtr temporal = worded(Form::Temporal, word(), std::move(left));
   temporal->operands.push_back(chain(kImplication));
   if (accept("within")) temporal->operands.push_back(chain(kSum));
   return temporal;
@@ -97,7 +97,7 @@ ExprPtr Parser::chain(size_t level) {
   ExprPtr first = chain(level + 1);
   if (!at_operator()) return first;
   const Span span = first->span;
-  ExprPtr expr = node(Kind::Chain, span, std::move(first));
+  ExprPtr expr = node(Form::Chain, span, std::move(first));
   while (at_operator()) {
     if (level == kComparison && !expr->names.empty()) {
       refuse("syntax", "comparisons do not chain", span_of(peek()), "join them with '&&'");
@@ -112,7 +112,7 @@ ExprPtr Parser::chain(size_t level) {
 ExprPtr Parser::unary() {
   if (!at("!") && !at("-")) return postfix();
   const Nested nested(*this);
-  ExprPtr expr = worded(Kind::Unary, word());
+  ExprPtr expr = worded(Form::Unary, word());
   expr->operands.push_back(unary());
   return expr;
 }
@@ -123,18 +123,18 @@ ExprPtr Parser::postfix() {
   for (;; deepen()) {
     const Span span = expr->span;
     if (accept(".")) {
-      expr = worded(Kind::Member, name(), std::move(expr));
+      expr = worded(Form::Member, name(), std::move(expr));
     } else if (at_on_this_line("[")) {
       take();
-      expr = node(Kind::Index, span, std::move(expr));
+      expr = node(Form::Index, span, std::move(expr));
       expr->operands.push_back(expression());
       expect("]");
     } else if (at_on_this_line("(")) {
       take();
-      expr = node(Kind::Call, span, std::move(expr));
+      expr = node(Form::Call, span, std::move(expr));
       operands_until(")", *expr);
     } else if (at_on_this_line("{") && !in_header_ && is_path(*expr)) {
-      expr = node(Kind::Struct, span, std::move(expr));
+      expr = node(Form::Struct, span, std::move(expr));
       fields_of(*expr);
     } else {
       depth_ = depth;
@@ -159,16 +159,16 @@ void Parser::fields_of(Expr& literal) {
 ExprPtr Parser::primary() {
   const Span span = span_of(peek());
   switch (peek().kind) {
-    case Token::Kind::Integer: return literal(Kind::Integer, span, take().number);
-    case Token::Kind::Duration: return literal(Kind::Duration, span, take().number);
-    case Token::Kind::Release: return literal(Kind::Release, span, take().number);
-    case Token::Kind::String: return worded(Kind::String, {string(), span});
+    case Token::Kind::Integer: return literal(Form::Integer, span, take().number);
+    case Token::Kind::Duration: return literal(Form::Duration, span, take().number);
+    case Token::Kind::Release: return literal(Form::Release, span, take().number);
+    case Token::Kind::String: return worded(Form::String, {string(), span});
     case Token::Kind::Word: return word_expression();
     default: break;
   }
   if (at("[")) return bracketed();
   if (accept("{")) {
-    ExprPtr set = node(Kind::Set, span);
+    ExprPtr set = node(Form::Set, span);
     operands_until("}", *set);
     return set;
   }
@@ -180,14 +180,14 @@ ExprPtr Parser::primary() {
 
 ExprPtr Parser::word_expression() {
   const Span span = span_of(peek());
-  if (accept("true")) return literal(Kind::Boolean, span, 1);
-  if (accept("false")) return literal(Kind::Boolean, span, 0);
-  if (accept("unbounded")) return literal(Kind::Duration, span, kUnbounded);
-  if (accept("none")) return node(Kind::None, span);
+  if (accept("true")) return literal(Form::Boolean, span, 1);
+  if (accept("false")) return literal(Form::Boolean, span, 0);
+  if (accept("unbounded")) return literal(Form::Duration, span, kUnbounded);
+  if (accept("none")) return node(Form::None, span);
   if (at("if")) return if_expression();
   const bool adds_up = (at("count") || at("sum")) && at(Token::Kind::Word, 1) && !peek(1).starts_line && at(":", 2);
-  if (!at("forall") && !at("exists") && !adds_up) return worded(Kind::Name, name());
-  ExprPtr quantifier = worded(Kind::Quantifier, word());
+  if (!at("forall") && !at("exists") && !adds_up) return worded(Form::Name, name());
+  ExprPtr quantifier = worded(Form::Quantifier, word());
   quantifier->binders = binders();
   quantifier->operands.push_back(braced_expression());
   return quantifier;
@@ -195,7 +195,7 @@ ExprPtr Parser::word_expression() {
 
 ExprPtr Parser::if_expression() {
   const Nested nested(*this);
-  ExprPtr expr = node(Kind::If, span_of(take()));
+  ExprPtr expr = node(Form::If, span_of(take()));
   expr->operands.push_back(header_expression());
   expr->operands.push_back(braced_expression());
   expect("else");
@@ -204,9 +204,9 @@ ExprPtr Parser::if_expression() {
 }
 
 ExprPtr Parser::bracketed() {
-  ExprPtr expr = node(at(":", 2) ? Kind::Comprehension : Kind::Array, span_of(peek()));
+  ExprPtr expr = node(at(":", 2) ? Form::Comprehension : Form::Array, span_of(peek()));
   take();
-  if (expr->kind == Kind::Array) {
+  if (expr->kind == Form::Array) {
     operands_until("]", *expr);
     return expr;
   }

@@ -74,9 +74,9 @@ std::string all_timelines(const Result& result) {
   return text;
 }
 
-class Comparison {
+class Contest {
  public:
-  Comparison(const Specimen& specimen, Family family)
+  Contest(const Specimen& specimen, Family family)
       : model_(specimen.model),
         graph_(specimen.graph),
         findings_(check(model_, graph_)),
@@ -168,7 +168,7 @@ void compare_one_seed(Family family) {
   const std::string text = print(specimen.model);
   INFO("KUBERACE_RANDOM_SEED=" << seed << " KUBERACE_RANDOM_MODELS=1\n" << text);
   const kr::core::Model model = compiled(text);
-  Comparison comparison(specimen, family);
+  Contest comparison(specimen, family);
   for (const Options& mode : modes(seed % kModelsForEachNativeOne == 0)) {
     INFO(describe(mode));
     comparison.compare(mode, checked(model, mode));

@@ -1,0 +1,132 @@
+#include "support/program.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <pty.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <iterator>
+#include <sstream>
+#include <utility>
+
+namespace support {
+namespace {
+
+// The end to read, then the end to write.
+std::array<int, 2> open_channel(bool terminal) {
+  std::array<int, 2> ends{};
+  REQUIRE((terminal ? openpty(ends.data(), &ends[1], nullptr, nullptr, nullptr) : pipe(ends.data())) == 0);
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return ends;
+}
+
+}  // namespace
+
+Process::Process(const Words& arguments, const Setup& setup) {
+  Words words{"env", "--chdir", folder_.path()};
+  for (const auto& [name, value] : setup.environment) words.push_back(fmt::format("{}={}", name, value));
+  words = words + Words{setup.program} + arguments;
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+
+  const std::string in = folder_.write(".in", setup.input);
+  const std::string out = folder_.write(".out", "");
+  const auto [reading, writing] = open_channel(setup.terminal);
+  errors_ = reading;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, in.c_str(), O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, writing, STDERR_FILENO);
+  const int failure = posix_spawnp(&pid_, "env", &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(writing);
+  REQUIRE(failure == 0);
+}
+
+Process::~Process() {
+  close(errors_);
+  if (pid_ == 0) return;
+  kill(pid_, SIGKILL);
+  waitpid(pid_, nullptr, 0);
+}
+
+bool Process::read_more() {
+  std::array<char, 4096> block{};
+  const ssize_t count = read(errors_, block.data(), block.size());
+  if (count > 0) err_.append(block.data(), count);
+  return count > 0;
+}
+
+bool Process::await(const std::string& text) {
+  while (err_.find(text) == std::string::npos) {
+    if (!read_more()) return false;
+  }
+  return true;
+}
+
+void Process::interrupt() const {
+  REQUIRE(pid_ != 0);
+  REQUIRE(kill(pid_, SIGINT) == 0);
+}
+
+Outcome Process::finish() {
+  while (read_more()) {
+  }
+  int status = 0;
+  const pid_t pid = std::exchange(pid_, 0);
+  REQUIRE(waitpid(pid, &status, 0) == pid);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(folder_.path(".out")), err_};
+}
+
+Outcome run(const Words& arguments, const Setup& setup) { return Process(arguments, setup).finish(); }
+
+Json report_of(Words arguments, int status, const Setup& setup) {
+  arguments.insert(arguments.end(), {"--format", "json"});
+  const Outcome outcome = run(arguments, setup);
+  INFO(fmt::format("kuberace {}\n{}{}", fmt::join(arguments, " "), outcome.err, outcome.out));
+  REQUIRE(outcome.status == status);
+  return Json::parse(outcome.out);
+}
+
+std::string refusal_of(const Words& arguments, const Setup& setup) {
+  const Outcome outcome = run(arguments, setup);
+  INFO(fmt::format("kuberace {}\n{}{}", fmt::join(arguments, " "), outcome.err, outcome.out));
+  REQUIRE(outcome.status == 2);
+  REQUIRE(outcome.out.empty());
+  return outcome.err;
+}
+
+Json property_in(const Json& report, const std::string& name) {
+  for (const Json& property : report.at("properties")) {
+    if (property.at("name") == name) return property;
+  }
+  FAIL("the report has no property " << name);
+  return {};
+}
+
+Json steps_of(const Json& property) {
+  return property.at(property.at("counterexample").is_null() ? "witness" : "counterexample").at("steps");
+}
+
+std::string read_file(const std::string& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+Words split(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+}  // namespace support

@@ -14,9 +14,10 @@ add_layer(kube kr_base PkgConfig::YAML)
 add_layer(interpreter kr_core)
 add_layer(native kr_core PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 add_layer(search kr_interpreter kr_native TBB::tbb)
+add_layer(temporal kr_search)
 add_layer(smt kr_core PkgConfig::Z3)
 add_layer(trace kr_core)
-add_layer(check kr_search kr_smt kr_trace)
+add_layer(check kr_temporal kr_smt kr_trace)
 add_layer(report kr_check nlohmann_json::nlohmann_json)
 
 # The library travels inside the program, so that a copy of it works anywhere.

@@ -20,6 +20,10 @@ struct Span {
   int length = 1;
 };
 
+inline bool same_site(const Span& a, const Span& b) {
+  return a.file == b.file && a.line == b.line && a.column == b.column;
+}
+
 struct Diagnostic {
   std::string code;  // Stable and in kebab-case, for scripts and for searching the manual.
   std::string message;

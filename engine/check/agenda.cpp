@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 
@@ -14,8 +15,17 @@ using core::kFalse;
 using core::PropertyKind;
 using Kind = Purpose::Kind;
 
-bool can_be_checked(const core::Property& property) {
-  return property.kind == PropertyKind::Invariant || property.kind == PropertyKind::Reachable;
+// Whether each member that is new in the list is the first of its twins that is.
+bool first_of_its_kind(const core::Model& model, const core::Coordinates& members) {
+  std::set<std::pair<int, int>> seen;
+  for (const auto& [type, member, stride] : members) {
+    const std::vector<int>& twin = model.symmetric[type].twin;
+    for (int earlier = 0; earlier < member; ++earlier) {
+      if (twin[earlier] == twin[member] && !seen.contains({type, earlier})) return false;
+    }
+    seen.emplace(type, member);
+  }
+  return true;
 }
 
 Expr any_of(core::Pool& pool, const std::vector<core::Remark>& remarks) {
@@ -45,6 +55,7 @@ class AgendaBuilder {
     const bool invariant = property.kind == PropertyKind::Invariant;
     std::map<int, Expr> sought;
     for (const core::Property::Case& instance : property.cases) {
+      if (property.claim != core::Claim::Safety) break;
       Expr& any = sought[invariant ? instance.blame : 0];
       any = pool_.either(any, invariant ? pool_.negate(instance.condition) : instance.condition);
     }
@@ -54,7 +65,39 @@ class AgendaBuilder {
     };
     for (const auto& [blame, condition] : sought)
       add({invariant ? Kind::Violation : Kind::Witness, index, blame}, goal(condition));
-    if (property.trigger) add({Kind::Trigger, index}, goal(*property.trigger));
+    if (property.trigger) {
+      add({Kind::Trigger, index}, goal(*property.trigger));
+    } else if (property.claim == core::Claim::Rate) {
+      add({Kind::Trigger, index}, step_goal([&](const core::Action& action) {
+            Expr any = kFalse;
+            for (const core::Property::Case& instance : property.cases)
+              any = pool_.either(any, counts(instance, action));
+            return any;
+          }));
+    }
+  }
+
+  void add_firings() {
+    std::map<int, core::Goal> by_family;
+    for (int index = 0; index < std::ssize(model_.actions); ++index) {
+      const core::Action& action = model_.actions[index];
+      if (action.fires != kFalse) by_family[action.family].steps.push_back({index, action.fires});
+    }
+    for (auto& [family, goal] : by_family) add({.kind = Kind::Firing, .family = family}, std::move(goal));
+  }
+
+  void add_inquiries(size_t index, const core::Property& property) {
+    for (const core::Property::Case& instance : property.cases) {
+      if (property.claim == core::Claim::Safety || !first_of_its_kind(model_, instance.members)) continue;
+      const core::Goal marked = step_goal([&](const core::Action& action) {
+        if (property.claim == core::Claim::Rate) return counts(instance, action);
+        return property.of_steps ? across(action, pool_.negate(instance.condition)) : kFalse;
+      });
+      agenda.inquiries.push_back({index, &instance});
+      agenda.goals.insert(
+          agenda.goals.end(),
+          {{property.of_steps ? core::kTrue : instance.condition}, {instance.premise}, {instance.assuming}, marked});
+    }
   }
 
   void add_limits() {
@@ -83,6 +126,11 @@ class AgendaBuilder {
     agenda.goals.push_back(std::move(goal));
   }
 
+  Expr counts(const core::Property::Case& rate, const core::Action& action) {
+    const bool named = !rate.actions || std::ranges::binary_search(*rate.actions, &action - model_.actions.data());
+    return named ? across(action, rate.condition) : kFalse;
+  }
+
   Expr across(const core::Action& action, Expr condition) {
     return pool_.both(action.fires, model_.across(action)(condition));
   }
@@ -103,15 +151,13 @@ class AgendaBuilder {
 
 }  // namespace
 
-bool same_site(const Span& a, const Span& b) { return a.file == b.file && a.line == b.line && a.column == b.column; }
-
 std::vector<const core::Property*> select_properties(const core::Model& model, const std::vector<std::string>& names) {
   std::vector<std::string> known;
   std::vector<std::string> checkable;
   std::vector<const core::Property*> selected;
   for (const core::Property& property : model.properties) {
     known.push_back(property.name);
-    if (property.applies && can_be_checked(property)) checkable.push_back(property.name);
+    if (property.applies) checkable.push_back(property.name);
     if (names.empty() && property.applies && property.by_default) selected.push_back(&property);
   }
   for (const std::string& name : names) {
@@ -130,21 +176,16 @@ std::vector<const core::Property*> select_properties(const core::Model& model, c
     refuse("nothing-to-check", "there is no property to check", {},
            choices.empty() ? "declare an invariant, or a reachable state" : choices);
   }
-  for (const core::Property* property : selected) {
-    if (can_be_checked(*property)) continue;
-    refuse("unsupported-property",
-           fmt::format("{} is a {} property, which this release cannot check yet", property->name,
-                       name_of(property->kind)),
-           property->span, choices);
-  }
   return selected;
 }
 
-Agenda make_agenda(core::Model& model, const std::vector<const core::Property*>& properties) {
+Agenda make_agenda(core::Model& model, const std::vector<const core::Property*>& properties, bool coverage) {
   AgendaBuilder builder(model);
   builder.add_errors(properties);
   for (size_t index = 0; index < properties.size(); ++index) builder.add_property(index, *properties[index]);
   builder.add_limits();
+  if (coverage) builder.add_firings();
+  for (size_t index = 0; index < properties.size(); ++index) builder.add_inquiries(index, *properties[index]);
   return std::move(builder.agenda);
 }
 

@@ -14,22 +14,29 @@ std::vector<const core::Property*> select_properties(const core::Model& model, c
 
 // Why a goal is sought.
 struct Purpose {
-  enum class Kind { StateError, StepError, Violation, Witness, Trigger, Limit };
+  enum class Kind { StateError, StepError, Violation, Witness, Trigger, Limit, Firing };
   Kind kind{};
   size_t property = 0;
   int blame = 0;
-  Span site{};  // Of a limit.
+  Span site{};     // Of a limit.
+  int family = 0;  // Of a firing.
 };
 
 // In step with each other. Errors come first: a state that has one means nothing else.
 struct Agenda {
   std::vector<Purpose> purposes;
+  // The goals after those with a purpose are not sought: each inquiry has four, for its temporal::Question.
   std::vector<core::Goal> goals;
+
+  // A case of a liveness property or a rate. Of cases that differ only by twins, there is just the first.
+  struct Inquiry {
+    size_t property;
+    const core::Property::Case* instance;
+  };
+  std::vector<Inquiry> inquiries;
 };
 
-// The goals are made in `model`'s pool.
-Agenda make_agenda(core::Model& model, const std::vector<const core::Property*>& properties);
-
-bool same_site(const Span& a, const Span& b);
+// The goals are made in `model`'s pool. With `coverage`, every action's firing is one.
+Agenda make_agenda(core::Model& model, const std::vector<const core::Property*>& properties, bool coverage);
 
 }  // namespace kr::check

@@ -3,10 +3,12 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "check/certify.hpp"
 #include "check/failure.hpp"
+#include "check/inquiry.hpp"
 #include "check/pursuit.hpp"
 #include "core/reduce.hpp"
 #include "trace/narrate.hpp"
@@ -30,7 +32,7 @@ class Check {
     try {
       search();
       if (pursuit_->timelock()) result_.error = describe_timelock(model_, pursuit_->timelock().value());
-      for (size_t index = 0; index < properties_.size() && !result_.error; ++index) conclude(index);
+      if (!result_.error) conclude_all();
     } catch (const Stopped& stopped) {
       result_.stopped = stopped.what();
     } catch (const std::bad_alloc&) {
@@ -38,8 +40,8 @@ class Check {
     }
     if (pursuit_) {
       result_.stats = pursuit_->stats();
-      if (!pursuit_->warning().empty()) result_.warnings.push_back(pursuit_->warning());
-      result_.assumptions = timing_parameters([](const core::Action&) { return true; });
+      if (!backends_->warning().empty()) result_.warnings.push_back(backends_->warning());
+      result_.assumptions = timing_parameters(std::vector<bool>(model_.actions.size(), true));
     }
     result_.assumptions.insert(result_.assumptions.end(), model_.assumptions.begin(), model_.assumptions.end());
     for (PropertyResult& property : result_.properties) {
@@ -53,13 +55,19 @@ class Check {
  private:
   void search() {
     core::Model searched = model_;
-    Agenda agenda = make_agenda(searched, properties_);
-    if (options_.reduce) core::reduce(searched, agenda.goals, budget_);
-    purposes_ = std::move(agenda.purposes);
-    problem_ = std::make_unique<search::Problem>(std::move(searched), std::move(agenda.goals));
+    agenda_ = make_agenda(searched, properties_, options_.coverage);
+    std::vector<core::Goal> goals = std::move(agenda_.goals);
+    left_out_ = options_.reduce ? core::reduce(searched, goals, budget_) : std::vector<bool>(model_.actions.size());
+    const auto observed = goals.begin() + std::ssize(agenda_.purposes);
+    problem_ = std::make_unique<search::Problem>(std::move(searched), std::vector(goals.begin(), observed));
     solver_ = std::make_unique<smt::Solver>(model_, budget_);
-    pursuit_ = std::make_unique<Pursuit>(model_, *problem_, purposes_, options_.search, *solver_, budget_);
-    pursuit_->run([&](const Purpose& purpose, const core::Run& run) { record(purpose, run); });
+    if (!agenda_.inquiries.empty())
+      inquiries_.emplace(model_, *problem_, *solver_, properties_, agenda_.inquiries, std::span(observed, goals.end()));
+    backends_.emplace(*problem_, options_.search.backend, budget_);
+    refiner_.emplace(model_, *problem_, *solver_);
+    pursuit_.emplace(*problem_, agenda_.purposes, *refiner_, *backends_, options_.search, budget_);
+    pursuit_->run(inquiries_ || options_.coverage,
+                  [&](const Purpose& purpose, const core::Run& run) { record(purpose, run); });
   }
 
   void record(const Purpose& purpose, const core::Run& run) {
@@ -68,13 +76,14 @@ class Check {
       case Kind::StepError: result_.error = describe_error(model_, properties_, purpose.kind, run); return;
       case Kind::Limit: result_.limits_reached.push_back(describe_limit(model_, purpose.site, run)); return;
       case Kind::Trigger: triggered_.insert(purpose.property); return;
+      case Kind::Firing: fired_.insert(purpose.family); return;
       default: record_decision(purpose, run);
     }
   }
 
   void record_decision(const Purpose& purpose, const core::Run& found) {
     core::Run run{found.initial, trace::regroup(model_, found)};
-    run = run.actions == found.actions ? found : pursuit_->realize(run).value_or(found);
+    run = run.actions == found.actions ? found : refiner_->realize(run).value_or(found);
     const core::Property::Case& decided =
         certify_run(*solver_, model_, *properties_[purpose.property], purpose.blame, run);
     trace::Timeline timeline = trace::narrate(model_, run);
@@ -88,13 +97,45 @@ class Check {
     std::ranges::stable_sort(result.timelines, {}, [](const trace::Timeline& each) { return each.steps.size(); });
   }
 
+  void conclude_all() {
+    for (size_t index = 0; index < properties_.size(); ++index) {
+      if (properties_[index]->claim == core::Claim::Safety) conclude(index);
+    }
+    if (pursuit_->exhaustive()) list_never_fired();
+    if (!inquiries_) return;
+    inquiries_->explore(*backends_, search::thread_count(options_.search), budget_);
+    for (size_t index = 0; index < properties_.size(); ++index) {
+      if (properties_[index]->claim == core::Claim::Safety) continue;
+      Refiner refiner(model_, *problem_, *solver_);
+      PropertyResult& result = result_.properties[index];
+      inquiries_->settle(index, refiner, !result_.limits_reached.empty(), result);
+      if (result.verdict != Verdict::Holds) continue;
+      result.rests_on = timing_parameters(refiner.tracking().families);
+      mark_if_vacuous(index);
+    }
+  }
+
+  void list_never_fired() {
+    std::map<std::string, const core::Action*> idle;
+    for (const core::Action& action : model_.actions) idle.emplace(action.declared, &action);
+    for (int index = 0; index < std::ssize(model_.actions); ++index) {
+      const core::Action& action = model_.actions[index];
+      if (options_.coverage ? fired_.contains(action.family) : left_out_[index] || pursuit_->space().has_fired(index))
+        idle.erase(action.declared);
+    }
+    for (const auto& [name, action] : idle) {
+      result_.never_fired.push_back(name);
+      if (!action->in_library) result_.own_never_fired.push_back(name);
+    }
+  }
+
   // For a property of which the whole search found nothing.
   void conclude(size_t index) {
     const core::Property& property = *properties_[index];
     PropertyResult& result = result_.properties[index];
     if (!result.timelines.empty()) return;
     if (!pursuit_->exhaustive()) throw InternalError("the search ended with " + property.name + " undecided");
-    result.rests_on = timing_parameters([&](const core::Action& action) { return pursuit_->tracks(action); });
+    result.rests_on = timing_parameters(refiner_->tracking().families);
     if (property.kind == core::PropertyKind::Reachable) {
       const bool limited = !result_.limits_reached.empty();
       result.verdict = limited ? Verdict::Inconclusive : Verdict::Violated;
@@ -105,15 +146,21 @@ class Check {
     certify_holds(*solver_, model_, property, pursuit_->space());
     result.verdict = Verdict::Holds;
     result.certified = true;
-    result.vacuous = property.trigger && !triggered_.contains(index);
+    mark_if_vacuous(index);
+  }
+
+  void mark_if_vacuous(size_t index) {
+    const core::Property& property = *properties_[index];
+    PropertyResult& result = result_.properties[index];
+    result.vacuous = (property.trigger || property.claim == core::Claim::Rate) && !triggered_.contains(index);
     if (result.vacuous)
       result.note = "its trigger never occurs" + (property.advice.empty() ? "" : ": " + property.advice);
   }
 
-  std::vector<std::string> timing_parameters(const std::function<bool(const core::Action&)>& wanted) const {
+  [[nodiscard]] std::vector<std::string> timing_parameters(const std::vector<bool>& families) const {
     std::set<int> used;
     for (const core::Action& action : problem_->model.actions) {
-      if (action.guard != core::kFalse && wanted(action))
+      if (action.guard != core::kFalse && families[action.family])
         used.insert(action.timing_parameters.begin(), action.timing_parameters.end());
     }
     std::vector<std::string> settings;
@@ -127,10 +174,15 @@ class Check {
   const Options& options_;
   Budget& budget_;
   std::vector<const core::Property*> properties_;
-  std::vector<Purpose> purposes_;
+  Agenda agenda_;
+  std::vector<bool> left_out_;
   std::unique_ptr<search::Problem> problem_;
   std::unique_ptr<smt::Solver> solver_;
-  std::unique_ptr<Pursuit> pursuit_;
+  std::optional<Inquiries> inquiries_;
+  std::optional<search::Backends> backends_;
+  std::optional<Refiner> refiner_;
+  std::optional<Pursuit> pursuit_;
+  std::set<int> fired_;
   std::set<size_t> triggered_;
   Result result_;
 };

@@ -17,6 +17,7 @@ struct Options {
   std::vector<std::string> properties{};  // Empty for the model's defaults.
   bool reduce = true;
   search::Options search{};
+  bool coverage = false;  // Settle for every action whether it can fire.
 };
 
 enum class Verdict { Holds, Violated, Inconclusive };
@@ -30,7 +31,13 @@ struct PropertyResult {
   std::string note;                   // Why it is vacuous or inconclusive, and what to do about it.
   std::vector<std::string> rests_on;  // The timing parameters that were needed to rule out every run against it.
   // An invariant's counterexamples, one for each offending object and the shortest first; or a `reachable`'s witness.
+  // The same goes for liveness. A rate or a deadline has the runs that reach its worst cases, the worst first.
   std::vector<trace::Timeline> timelines;
+
+  // Of a rate, or in milliseconds of a deadline; perhaps kUnbounded. If a scope limit was reached, it may be worse.
+  std::optional<core::Int> worst_case;
+  core::Int allowed = 0;
+  Millis window = 0;
 };
 
 // The model itself went wrong: a value out of range, say.
@@ -58,6 +65,9 @@ struct Result {
   std::vector<std::string> assumptions;
   std::vector<std::string> limits_reached;
   std::vector<std::string> warnings;
+  // Sorted. Without Options::coverage, these miss an action that only time rules out, or that a reduction left out.
+  std::vector<std::string> never_fired;
+  std::vector<std::string> own_never_fired;  // Those that are not the library's.
 
   [[nodiscard]] Verdict verdict() const;
 };

@@ -48,6 +48,7 @@ po::options_description describe(Command command) {
   options.add_options()                                                                           //
       ("property", many("NAME"), "check only this property; repeatable")                          //
       ("strict", "ignored input is exit 2, and a scope limit reached is exit 3")                  //
+      ("coverage", "list every action that can never fire, whatever that costs")                  //
       ("max-states", one("N"), "stop after this many states, as inconclusive")                    //
       ("max-memory", one("SIZE"), "the same for memory, such as 2Gi; by default most of it")      //
       ("timeout", one("DURATION"), "the same for time, such as 30s")                              //
@@ -170,6 +171,7 @@ Arguments parse_arguments(const Words& words) {
   arguments.strict = reader.has("strict");
   arguments.json = reader.choice("format", {"text", "json"}) == 1;
   arguments.options.reduce = reader.choice("reduce", {"on", "off"}) == 0;
+  arguments.options.coverage = reader.has("coverage");
   arguments.options.search = {
       .threads = static_cast<int>(reader.count("threads", kMostThreads).value_or(0)),
       .symmetry = reader.choice("symmetry", {"on", "off"}) == 0,

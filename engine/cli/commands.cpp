@@ -57,6 +57,7 @@ std::optional<report::CheckReport> check_subject(const kube::Subject& subject, c
   const bool limited = arguments.strict && !result.limits_reached.empty() && result.verdict() == Verdict::Holds;
   report.verdict = limited ? Verdict::Inconclusive : result.verdict();
   report.ignored = subject.ignored;
+  report.coverage = options.coverage;
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return report;
 }
@@ -75,11 +76,7 @@ void narrow_to_expectations(kube::Subject& subject, const std::vector<std::strin
     return !asked.empty() && std::ranges::find(asked, expectation.property) == asked.end();
   });
   subject.properties.clear();
-  for (const kube::Expectation& expectation : subject.expectations) {
-    if (expectation.worst_case)
-      refuse("unsupported-property", "this release cannot check a worst case yet", expectation.span);
-    subject.properties.push_back(expectation.property);
-  }
+  for (const kube::Expectation& expectation : subject.expectations) subject.properties.push_back(expectation.property);
 }
 
 // Under --strict, what holds only within a limit is not known to hold.
@@ -88,8 +85,17 @@ std::vector<report::Expectation> compare(const kube::Subject& subject, const che
   for (const kube::Expectation& expected : subject.expectations) {
     const auto found = std::ranges::find(result.properties, expected.property, &check::PropertyResult::name);
     const bool limited = strict && !result.limits_reached.empty() && found->timelines.empty();
-    expectations.push_back(
-        {expected.property, expected.verdict.value(), name_of(limited ? Verdict::Inconclusive : found->verdict)});
+    if (expected.verdict)
+      expectations.push_back(
+          {expected.property, *expected.verdict, name_of(limited ? Verdict::Inconclusive : found->verdict)});
+    if (!expected.worst_case) continue;
+    const auto worst_case = [&](core::Int amount) {
+      return "worst case " + report::format_amount(found->kind, amount < 0 ? kUnbounded : amount);
+    };
+    // A scope limit leaves any worst case open but an unbounded one.
+    const bool exact = found->worst_case && (result.limits_reached.empty() || found->worst_case == kUnbounded);
+    expectations.push_back({expected.property, worst_case(*expected.worst_case),
+                            exact ? worst_case(*found->worst_case) : "no known worst case"});
   }
   return expectations;
 }

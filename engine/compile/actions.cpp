@@ -48,6 +48,7 @@ core::Action ActionBuilder::label(const Recipe& recipe, const Binding& indices, 
   for (size_t i = all.size(); i-- > 0; stride *= static_cast<int>(all[i].type->count())) {
     const Int value = machine_.pool.range(all[i].scalar()).lo;
     words[i] = machine_.types.spell(all[i].type, value);
+    action.binding.insert(action.binding.begin(), value);
     const int symmetric = all[i].type->symmetric;
     if (symmetric >= 0 && value >= 0) action.coordinates.push_back({symmetric, static_cast<int>(value), stride});
   }
@@ -60,6 +61,8 @@ core::Action ActionBuilder::label(const Recipe& recipe, const Binding& indices, 
   action.id = action.actor + "." + recipe.owner.name() + listed(own, given, "[]") + recipe.suffix +
               listed(given, words.end(), "()");
   action.subject = join({own, words.end()});
+  action.declared = recipe.owner.full_name() + recipe.suffix;
+  action.in_library = recipe.owner.in_library;
   return action;
 }
 

@@ -110,7 +110,9 @@ Value Elaborator::builtin(const syntax::Expr& expr) {
   if (name == "unused")
     return machine.boolean(unused(machine.unwrap(evaluate(argument), argument.span), argument.span));
   if (name == "old") {
-    if (!machine.context.may_use_old) refuse("type", "old() can only stand directly in an invariant", expr.span);
+    if (!machine.context.may_use_old)
+      refuse("type", "old() can only stand directly in an invariant, after 'eventually always', or in a rate's steps",
+             expr.span);
     used_old = true;
     const Scoped before(machine.context.reads_old, true);
     const Scoped not_twice(machine.context.may_use_old, false);

@@ -34,6 +34,9 @@ class Compiler {
     builder_.after_every_step = [&] { std::ranges::for_each(watches_, &Watch::record_history); };
     model_.initial = {machine_.start()};
     for (Symbol* symbol : symbols_.all()) build(*symbol);
+    for (const Symbol* symbol : symbols_.all()) {
+      if (symbol->is_property()) model_.properties.push_back(build_property(elaborator_, *symbol));
+    }
     for (core::State& state : model_.initial) {
       for (const Watch& watch : watches_) watch.start_equal(state);
     }
@@ -68,8 +71,7 @@ class Compiler {
         return std::ranges::find(watches_, &symbol, [](const Watch& watch) { return &watch.symbol(); })->build();
       case Declared::Assume: return assume(symbol);
       case Declared::Init: model_.initial = apply_init(builder_, model_, symbol, model_.initial); return;
-      default:
-        if (symbol.is_property()) model_.properties.push_back(build_property(elaborator_, symbol));
+      default: return;
     }
   }
 

@@ -1,5 +1,10 @@
 #include "compile/properties.hpp"
 
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "compile/temporal.hpp"
+
 namespace kr::compile {
 namespace {
 
@@ -20,56 +25,95 @@ std::optional<Expr> default_trigger(Elaborator& elaborator, const syntax::Expr& 
   return some;
 }
 
-void check_liveness(Elaborator& elaborator, const syntax::Expr& expr) {
-  if (is_forall(expr)) {
-    return elaborator.for_each(expr.binders, [&](const Binding&) { check_liveness(elaborator, *expr.operands[0]); });
-  }
-  if (expr.kind != Form::Temporal) {
-    elaborator.condition(expr);
-    refuse("type", "a liveness property needs eventually, leadsto, always eventually or eventually always", expr.span);
-  }
-  const Types& types = elaborator.machine.types;
-  for (size_t i = 0; i < expr.operands.size(); ++i) {
-    elaborator.evaluate_as(*expr.operands[i], types.basic(i < 2 ? Kind::Bool : Kind::Duration));
-  }
-}
+class CaseBuilder {
+ public:
+  CaseBuilder(Elaborator& elaborator, const syntax::Declaration& declaration, core::Property& property)
+      : elaborator_(elaborator), machine_(elaborator.machine), declaration_(declaration), property_(property) {}
 
-void check_rate(Elaborator& elaborator, const syntax::Declaration& rate) {
-  const Symbol* counted = elaborator.meaning(*rate.value).symbol;
-  if (counted == nullptr || (counted->kind() != Declared::Action && counted->kind() != Declared::Process)) {
-    refuse("type", "a rate counts the steps of an action, such as kubelet.restart", rate.value->span);
+  // A case for each choice of `binders`, and of those of any `forall` around a temporal operator.
+  void add_cases(const syntax::Binders& binders, const syntax::Expr& expr) {
+    elaborator_.for_each(binders, [&](const Binding& binding) {
+      const Scoped outer(choices_, choices_);
+      for (size_t i = 0; i < binders.size(); ++i) choices_.emplace_back(binders[i].name.text, binding[i]);
+      const bool quantified = property_.kind == PropertyKind::Liveness && is_forall(expr);
+      quantified ? add_cases(expr.binders, *expr.operands[0]) : add_case(expr);
+    });
   }
-  elaborator.constant(*rate.clauses.most, elaborator.machine.types.basic(Kind::Int));
-  elaborator.constant(*rate.clauses.window, elaborator.machine.types.basic(Kind::Duration));
-}
 
-void add_case(Elaborator& elaborator, const syntax::Declaration& declaration, core::Property& property) {
-  Machine& machine = elaborator.machine;
-  const syntax::PropertyClauses& clauses = declaration.clauses;
-  const bool invariant = property.kind == core::PropertyKind::Invariant;
-  machine.context.may_use_old = invariant;
-  core::Property::Case result{elaborator.condition(*declaration.value)};
-  property.of_steps = machine.context.may_use_old = elaborator.used_old;
+ private:
+  using PropertyKind = core::PropertyKind;
+  using Case = core::Property::Case;
 
-  std::optional<Expr> trigger;
-  if (clauses.trigger) {
-    if (!invariant) refuse("type", "a reachable property has no trigger", clauses.trigger->span);
-    trigger = elaborator.condition(*clauses.trigger);
-  } else if (invariant) {
-    const Scoped reported_already(machine.context.errors, {});
-    trigger = default_trigger(elaborator, *declaration.value);
+  void add_case(const syntax::Expr& expr) {
+    const syntax::PropertyClauses& clauses = declaration_.clauses;
+    Case instance{kTrue};
+    std::optional<Expr> trigger;
+    if (property_.kind == PropertyKind::Liveness) {
+      trigger = liveness(expr, instance);
+    } else if (property_.kind == PropertyKind::Rate) {
+      property_.claim = core::Claim::Rate;
+      read_rate(elaborator_, declaration_, instance);
+    } else {
+      trigger = safety(expr, instance);
+    }
+    property_.of_steps = elaborator_.used_old || property_.kind == PropertyKind::Rate;
+    const Scoped over_steps(machine_.context.may_use_old, property_.of_steps);
+    if (clauses.trigger) {
+      if (property_.kind == PropertyKind::Reachable)
+        refuse("type", "a reachable property has no trigger", clauses.trigger->span);
+      trigger = elaborator_.condition(*clauses.trigger);
+    }
+    if (trigger) property_.trigger = machine_.pool.either(property_.trigger.value_or(kFalse), *trigger);
+    if (clauses.blame) instance.blame = blame(*clauses.blame);
+    if (!clauses.outcome.empty()) instance.outcome = elaborator_.sentence(clauses.outcome);
+    for (const auto& [name, value] : choices_) {
+      const auto member = static_cast<int>(machine_.pool.range(value.scalar()).lo);
+      if (value.type->symmetric >= 0 && member >= 0) instance.members.push_back({value.type->symmetric, member, 0});
+    }
+    property_.cases.push_back(std::move(instance));
   }
-  if (trigger) property.trigger = machine.pool.either(property.trigger.value_or(kFalse), *trigger);
 
-  if (clauses.blame) {
-    const Range origin =
-        machine.pool.range(elaborator.constant(*clauses.blame, machine.types.basic(Kind::Origin)).scalar());
-    machine.twins.mark_significant(Kind::Origin, origin);
-    result.blame = static_cast<int>(origin.lo);
+  std::optional<Expr> safety(const syntax::Expr& expr, Case& instance) {
+    const bool invariant = property_.kind == PropertyKind::Invariant;
+    const Scoped over_steps(machine_.context.may_use_old, invariant);
+    instance.condition = elaborator_.condition(expr);
+    if (!invariant || declaration_.clauses.trigger) return {};
+    const Scoped reported_already(machine_.context.errors, {});
+    return default_trigger(elaborator_, expr);
   }
-  result.outcome = elaborator.sentence(clauses.outcome);
-  property.cases.push_back(std::move(result));
-}
+
+  std::optional<Expr> liveness(const syntax::Expr& expr, Case& instance) {
+    const std::optional<Expr> trigger = read_liveness(elaborator_, expr, property_, instance);
+    if (property_.cases.empty()) first_claim_ = property_.claim;
+    if (property_.claim != first_claim_) refuse("type", "the deadline is unbounded in only some cases", expr.span);
+    if (const syntax::ExprPtr& assuming = declaration_.clauses.assuming) {
+      if (property_.claim == core::Claim::Deadline)
+        refuse("type", "'assuming' speaks of the long run, so it cannot go with a deadline", assuming->span);
+      instance.assuming = elaborator_.condition(*assuming);
+    }
+
+    std::vector<std::string> chosen;
+    for (const auto& [name, value] : choices_)
+      chosen.push_back(name + " = " + machine_.types.spell(value.type, machine_.pool.range(value.scalar()).lo));
+    const char* lead = property_.claim == core::Claim::EventuallyAlways ? "What never stays true" : "What is awaited";
+    instance.outcome = {
+        {fmt::format("{}: {}{}{}.", lead, expr.names[0].text, chosen.empty() ? "" : ", where ", join(chosen))}};
+    return trigger;
+  }
+
+  int blame(const syntax::Expr& expr) {
+    const Range origin = machine_.pool.range(elaborator_.constant(expr, machine_.types.basic(Kind::Origin)).scalar());
+    machine_.twins.mark_significant(Kind::Origin, origin);
+    return static_cast<int>(origin.lo);
+  }
+
+  Elaborator& elaborator_;
+  Machine& machine_;
+  const syntax::Declaration& declaration_;
+  core::Property& property_;
+  std::vector<std::pair<std::string, Value>> choices_;
+  core::Claim first_claim_{};
+};
 
 }  // namespace
 
@@ -88,11 +132,7 @@ core::Property build_property(Elaborator& elaborator, const Symbol& symbol) {
     property.applies = elaborator.constant(*when, machine.types.basic(Kind::Bool)).scalar() == kTrue;
   }
   elaborator.used_old = false;
-  elaborator.for_each(declaration.step.parameters, [&](const Binding&) {
-    if (property.kind == core::PropertyKind::Liveness) return check_liveness(elaborator, *declaration.value);
-    if (property.kind == core::PropertyKind::Rate) return check_rate(elaborator, declaration);
-    add_case(elaborator, declaration, property);
-  });
+  CaseBuilder(elaborator, declaration, property).add_cases(declaration.step.parameters, *declaration.value);
   property.errors = std::move(machine.context.errors);
   return property;
 }

@@ -4,7 +4,7 @@
 
 namespace kr::compile {
 
-// Liveness and rates are type-checked, and come back without cases.
+// Once every action has been built, since a rate names some.
 core::Property build_property(Elaborator& elaborator, const Symbol& symbol);
 
 }  // namespace kr::compile

@@ -65,7 +65,10 @@ struct Action {
   std::string actor;
   std::string name;
   std::string id;
-  std::string subject;  // Its own indices and arguments, in words.
+  std::string subject;       // Its own indices and arguments, in words.
+  std::string declared;      // "autoscaler.scale_down.taint": the same for every instance.
+  std::vector<Int> binding;  // The actor's indices, then the process's, then its arguments.
+  bool in_library = false;
   Span span;
   int family = 0;  // The first action made from the same declaration.
   Coordinates coordinates;
@@ -90,16 +93,29 @@ struct Watch {
 
 enum class PropertyKind { Invariant, Reachable, Liveness, Rate };
 
+// Safety covers invariants and reachable states. `always eventually c` is `true leadsto c`.
+enum class Claim { Safety, Eventually, LeadsTo, EventuallyAlways, Deadline, Rate };
+
 struct Property {
-  // One for each choice of the property's parameters.
+  // One for each choice of the property's parameters, and of those of a liveness property's `forall`.
   struct Case {
-    Expr condition;
-    int blame = 0;  // Into Model::origins.
+    Expr condition;  // For liveness, what is awaited. For a rate, what is true across a counted step.
+    int blame = 0;   // Into Model::origins.
     Sentence outcome{};
+
+    // The rest is for liveness and rates.
+    Coordinates members{};                      // The symmetric values among the choices, without strides.
+    Expr premise = kTrue;                       // From when `condition` is awaited.
+    Expr assuming = kTrue;                      // Only behaviours in which this ends up true for good are considered.
+    std::optional<std::vector<int>> actions{};  // If set, a rate counts only these.
+    Millis time = 0;                            // A deadline, or a rate's window.
+    Int most = 0;
+    Int weight = 1;  // What each step counts for.
   };
 
   std::string name;
   PropertyKind kind{};
+  Claim claim = Claim::Safety;
   std::string comment;
   Span span;
   bool applies = true;
@@ -156,9 +172,21 @@ struct Run {
     int action;
     Range time;
   };
+  // The time from entering one state to entering another. The run's end counts as one state more.
+  struct Stretch {
+    size_t from;
+    size_t to;
+    Range time;
+  };
+
   int initial = 0;
   std::vector<int> actions;
   std::vector<Waited> final_clocks{};
+  std::optional<Stretch> stretch{};
+  // The steps from here on repeat for ever, and time passes meanwhile. If there are none, the run ends at rest.
+  std::optional<size_t> loop_start{};
+  bool instant_loop = false;    // They repeat without any time passing.
+  Millis round_time = 0;        // The least that the loop takes, once it has settled.
   std::vector<State> states{};  // One more than the actions.
   std::vector<Millis> times{};  // Of each action.
 

@@ -126,7 +126,7 @@ class Cone {
 
 }  // namespace
 
-void reduce(Model& model, std::vector<Goal>& goals, Budget& budget) {
+std::vector<bool> reduce(Model& model, std::vector<Goal>& goals, Budget& budget) {
   const int slot_count = static_cast<int>(model.slots.size());
   Narrowing narrowing(model);
   while (narrowing.grow()) budget.check();
@@ -138,10 +138,14 @@ void reduce(Model& model, std::vector<Goal>& goals, Budget& budget) {
     const Int first = model.initial[0][slot];
     if (!cone.has_slot(slot)) model.slots[slot].range = {first, first};
   }
+  std::vector<bool> left_out(model.actions.size());
   for (size_t index = 0; index < model.actions.size(); ++index) {
-    if (!cone.has_action(static_cast<int>(index))) model.actions[index].guard = model.actions[index].fires = kFalse;
+    if (cone.has_action(static_cast<int>(index))) continue;
+    left_out[index] = model.actions[index].fires != kFalse;
+    model.actions[index].guard = model.actions[index].fires = kFalse;
   }
   specialise(model, goals);
+  return left_out;
 }
 
 }  // namespace kr::core

@@ -34,6 +34,7 @@ Json step_json(const trace::Step& step) {
           {"text", step.text},
           {"stale", or_null(step.stale)},
           {"id", step.id},
+          {"count", step.count == 0 ? Json() : Json(step.count)},
           {"changes", changes_json(step.changes)}};
 }
 
@@ -46,11 +47,14 @@ Json object_json(const Origin& origin) {
 }
 
 Json timeline_json(const trace::Timeline& timeline) {
-  return {{"steps", array_of(timeline.steps, step_json)},
-          {"loop_start", nullptr},
-          {"objects", array_of(timeline.objects, object_json)},
-          {"start", changes_json(timeline.start)},
-          {"outcome", timeline.outcome}};
+  return {
+      {"steps", array_of(timeline.steps, step_json)},
+      {"loop_start", timeline.loop_start ? Json(*timeline.loop_start) : Json()},
+      {"round_ms", timeline.loop_start.value_or(SIZE_MAX) < timeline.steps.size() ? Json(timeline.round_time) : Json()},
+      {"waiting_from", timeline.waiting_from ? Json(*timeline.waiting_from) : Json()},
+      {"objects", array_of(timeline.objects, object_json)},
+      {"start", changes_json(timeline.start)},
+      {"outcome", timeline.outcome}};
 }
 
 Json property_json(const check::PropertyResult& property) {
@@ -61,7 +65,7 @@ Json property_json(const check::PropertyResult& property) {
   for (const trace::Timeline& timeline : property.timelines) {
     for (const Origin& origin : timeline.objects) offenders.push_back(object_json(origin));
   }
-  return {
+  Json json{
       {"name", property.name},
       {"kind", name_of(property.kind)},
       {"verdict", name_of(property.verdict)},
@@ -73,6 +77,12 @@ Json property_json(const check::PropertyResult& property) {
       {"offenders", violated ? offenders : Json::array()},
       {"other_counterexamples", timelines.size() > 1 ? Json(timelines.begin() + 1, timelines.end()) : Json::array()},
       {"witness", violated ? Json() : shortest}};
+  if (property.worst_case) {
+    json["worst_case"] = property.worst_case == kUnbounded ? Json() : Json(*property.worst_case);
+    json["allowed"] = property.allowed;
+    if (property.kind == core::PropertyKind::Rate) json["window_ms"] = property.window;
+  }
+  return json;
 }
 
 Json check_json(const CheckReport& report) {
@@ -96,6 +106,7 @@ Json check_json(const CheckReport& report) {
           {"properties", array_of(result.properties, property_json)},
           {"assumptions", result.assumptions},
           {"limits_reached", result.limits_reached},
+          {"never_fired", result.never_fired},
           {"ignored", report.ignored},
           {"warnings", result.warnings}};
 }
@@ -137,7 +148,7 @@ std::string to_json(const Catalogue& catalogue) {
                {"scenarios", entries_json(catalogue.scenarios, nullptr)},
                {"properties", entries_json(catalogue.properties, "kind")},
                {"parameters", entries_json(catalogue.parameters, "value")},
-               {"faults", Json::array()}});
+               {"faults", entries_json(catalogue.faults, nullptr)}});
 }
 
 }  // namespace kr::report

@@ -16,6 +16,7 @@ struct CheckReport {
   check::Verdict verdict{};  // The result's, unless --strict makes a limit inconclusive.
   std::vector<std::string> ignored;
   double seconds = 0;
+  bool coverage = false;  // Show the library's actions that never fired, too.
 };
 
 struct Expectation {
@@ -43,7 +44,11 @@ struct Catalogue {
   std::vector<Entry> scenarios;
   std::vector<Entry> properties;
   std::vector<Entry> parameters;
+  std::vector<Entry> faults;
 };
+
+// A rate's count or a deadline's duration, or "unbounded".
+std::string format_amount(core::PropertyKind kind, core::Int amount);
 
 std::string to_text(const CheckReport& report);
 std::string to_text(const check::ModelError& error);

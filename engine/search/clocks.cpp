@@ -2,7 +2,8 @@
 
 namespace kr::search {
 
-Clocks::Clocks(const Problem& problem, const Tracking& tracking) : ceilings_(problem.ceilings) {
+Clocks::Clocks(const Problem& problem, const Tracking& tracking)
+    : stopwatch_{static_cast<int>(problem.model.actions.size()), 0, true}, ceilings_(problem.ceilings) {
   const core::Model& model = problem.model;
   for (size_t bit = 0; bit < problem.timed.size(); ++bit) {
     const core::Action& action = model.actions[problem.timed[bit]];
@@ -12,6 +13,7 @@ Clocks::Clocks(const Problem& problem, const Tracking& tracking) : ceilings_(pro
   for (Ceilings& ceiling : ceilings_) {
     if (tracking.exact_zones) ceiling.after = ceiling.within = std::max(ceiling.after, ceiling.within);
   }
+  ceilings_.push_back(tracking.stopwatch);
   number(Zone());
 }
 
@@ -22,31 +24,29 @@ Word Clocks::number(const Zone& zone) {
   return entry->second;
 }
 
-Millis Timer::duration(core::Expr expr, const Word* state) const {
-  const core::Pool& pool = problem_.model.pool;
-  if (pool.is_constant(expr)) return pool.range(expr).lo;
-  const core::State values = problem_.layout.unpack(state);
-  // A negative wait is an error that the search reports on reaching the state, so it has to be able to reach it.
-  return std::max<Millis>(core::evaluator(pool, values)(expr), 0);
-}
-
-bool Timer::allows(Word zone, int action, const Word* state) const {
+bool Timer::allows(Word zone, int action, const Word* state) {
   const Zone& readings = clocks_.zone(zone);
-  return !readings.has(action) || readings.reading(action).hi >= duration(problem_.model.actions[action].after, state);
+  return !readings.has(action) ||
+         readings.reading(action).hi >= durations_.in(problem_.model.actions[action].after, state);
 }
 
-const std::vector<Word>& Timer::step(Word zone, int action, const Word* source, const Word* target,
-                                     const Word* enabled) {
+const std::vector<Word>& Timer::step(Word zone, int action, const Word* source, const Word* target, const Word* enabled,
+                                     bool stopwatch) {
   const std::vector<core::Action>& actions = problem_.model.actions;
   const int fired = clocks_.zone(zone).has(action) ? action : kNoAction;
-  const Millis after = fired == kNoAction ? 0 : duration(actions[fired].after, source);
+  const Millis after = fired == kNoAction ? 0 : durations_.in(actions[fired].after, source);
   question_ = {static_cast<Millis>(zone), fired, after};
   running_.clear();
   for (const Clocks::Clock& clock : clocks_.tracked()) {
     if (!core::row_bit(enabled, clock.bit)) continue;
-    running_.push_back({&clock, std::max<Millis>(duration(actions[clock.action].within, target), 0)});
+    running_.push_back({&clock, durations_.in(actions[clock.action].within, target)});
     question_.push_back(clock.action);
     if (!clock.fixed_deadline) question_.push_back(running_.back().deadline);
+  }
+  if (stopwatch) {
+    const Millis most = clocks_.ceilings().back().within;
+    running_.push_back({&clocks_.stopwatch(), most < 0 ? kUnbounded : most});
+    question_.push_back(clocks_.stopwatch().action);
   }
   auto known = steps_.find(question_);
   if (known == steps_.end()) known = steps_.emplace(question_, work_out(clocks_.zone(zone), fired, after)).first;

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "search/problem.hpp"
+#include "search/durations.hpp"
 #include "search/symmetry.hpp"
 
 namespace kr::search {
@@ -17,6 +17,8 @@ namespace kr::search {
 struct Tracking {
   std::vector<bool> families;  // By Action::family.
   bool exact_zones = false;    // Keep enough to tell whether time can stop, and not just what can be reached.
+  // A clock of no action's, for measuring. It never passes its `within`, if it has one.
+  Ceilings stopwatch{};
 };
 
 // Shared by all threads.
@@ -31,6 +33,7 @@ class Clocks {
   Clocks(const Problem& problem, const Tracking& tracking);
 
   [[nodiscard]] const std::vector<Clock>& tracked() const { return tracked_; }
+  [[nodiscard]] const Clock& stopwatch() const { return stopwatch_; }
   [[nodiscard]] const std::vector<Ceilings>& ceilings() const { return ceilings_; }
   // Zone 0 has no clocks.
   [[nodiscard]] const Zone& zone(Word number) const { return zones_[number]; }
@@ -38,6 +41,7 @@ class Clocks {
 
  private:
   std::vector<Clock> tracked_;
+  Clock stopwatch_;
   std::vector<Ceilings> ceilings_;
   tbb::concurrent_vector<Zone> zones_;
   std::unordered_map<Zone, Word, boost::hash<Zone>> numbers_;
@@ -49,12 +53,14 @@ class Timer {
  public:
   static constexpr int kNoAction = -1;
 
-  Timer(const Problem& problem, Clocks& clocks) : problem_(problem), clocks_(clocks) {}
+  Timer(const Problem& problem, Clocks& clocks) : problem_(problem), clocks_(clocks), durations_(problem) {}
 
-  [[nodiscard]] bool allows(Word zone, int action, const Word* state) const;
+  bool allows(Word zone, int action, const Word* state);
   // The zones after `action` has led from `source` to `target`, and then any time has passed that the deadlines allow.
   // There are none if the action comes too early, and two if a deadline has shrunk to less than some readings.
-  const std::vector<Word>& step(Word zone, int action, const Word* source, const Word* target, const Word* enabled);
+  // The stopwatch starts when it is first asked for, and is dropped when it is not.
+  const std::vector<Word>& step(Word zone, int action, const Word* source, const Word* target, const Word* enabled,
+                                bool stopwatch = false);
   Word permute(Word zone, const Permutation& permutation, const Symmetry& symmetry);
 
  private:
@@ -65,11 +71,11 @@ class Timer {
   template <class Answer>
   using Memo = std::unordered_map<std::vector<Millis>, Answer, boost::hash<std::vector<Millis>>>;
 
-  [[nodiscard]] Millis duration(core::Expr expr, const Word* state) const;
   std::vector<Word> work_out(Zone zone, int fired, Millis after);
 
   const Problem& problem_;
   Clocks& clocks_;
+  Durations durations_;
   std::vector<Running> running_;
   std::vector<Millis> question_;
   Memo<std::vector<Word>> steps_;

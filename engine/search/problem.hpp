@@ -17,6 +17,12 @@ struct Problem {
   // Bit 0: is the goal met, here or by a step that need not wait? Then a bit for each of the goal's `waiting` steps.
   static constexpr size_t goal_probe(size_t goal) { return goal + 2; }
 
+  // Before any kernel is made. Returns its number.
+  size_t add_probe(core::Probe probe) {
+    probes.push_back(std::move(probe));
+    return probes.size() - 1;
+  }
+
   [[nodiscard]] core::KernelSource kernel_source() const { return {model, layout, probes}; }
 
   core::Model model;

@@ -23,7 +23,7 @@ Space::Space(const Problem& problem, Backends& backends, const Tracking& trackin
   for (int i = 0; i < thread_count(options); ++i) {
     Stepper stepper(problem, backends, clocks_, options.symmetry);
     const size_t width = stepper.words();
-    workers_.push_back({std::move(stepper), {width, budget}});
+    workers_.push_back({std::move(stepper), {width, budget}, std::vector<std::uint8_t>(problem.model.actions.size())});
   }
   table_.emplace(words(), problem.layout.words, kFirstTableBits);
   Permutation applied;
@@ -37,6 +37,10 @@ std::uint64_t Space::transitions() const {
   std::uint64_t total = 0;
   for (const Worker& worker : workers_) total += worker.transitions;
   return total;
+}
+
+bool Space::has_fired(int action) const {
+  return std::ranges::any_of(workers_, [&](const Worker& worker) { return worker.fired[action] != 0; });
 }
 
 std::span<const Block> Space::level(int depth) const {
@@ -97,6 +101,8 @@ bool Space::expand(Worker& worker) {
     const Stepper::Successors successors = worker.stepper.expand(rest.states, count);
     if (!store(worker, successors.states, successors.count)) return false;
     worker.transitions += successors.count;
+    std::uint8_t* const fired = worker.fired.data();
+    for (size_t i = 0; i < successors.count; ++i) fired[core::action_of(successors.causes[i])] = 1;
     rest = {rest.states + count * worker.stepper.words(), rest.count - count};
     budget_.check();
   }

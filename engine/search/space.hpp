@@ -32,6 +32,7 @@ class Space {  // NOLINT(clang-analyzer-optin.performance.Padding): the shared c
   [[nodiscard]] int depth() const { return static_cast<int>(level_starts_.size()) - 2; }
   [[nodiscard]] std::uint64_t states() const { return states_; }
   [[nodiscard]] std::uint64_t transitions() const;
+  [[nodiscard]] bool has_fired(int action) const;
 
   [[nodiscard]] std::span<const Block> level(int depth) const;
   [[nodiscard]] std::span<const Block> all_levels() const { return {blocks_.data(), level_starts_.back()}; }
@@ -52,7 +53,8 @@ class Space {  // NOLINT(clang-analyzer-optin.performance.Padding): the shared c
   struct alignas(128) Worker {
     Stepper stepper;
     Arena arena;
-    Block unexpanded{};  // What is left of its block when the table has to grow.
+    std::vector<std::uint8_t> fired;  // For each action.
+    Block unexpanded{};               // What is left of its block when the table has to grow.
     std::uint64_t transitions = 0;
   };
 

@@ -79,7 +79,7 @@ Stepper::Successors Stepper::add_time(const Word* states, Successors plain, std:
   return {timed_successors_.data(), timed_causes_.data(), timed_causes_.size()};
 }
 
-bool Stepper::time_allows(int action, const Word* state) const {
+bool Stepper::time_allows(int action, const Word* state) {
   return !timed_ || timer_.allows(state[problem_.layout.words], action, state);
 }
 

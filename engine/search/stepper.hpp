@@ -35,7 +35,7 @@ class Stepper {
 
   // A bit for each of the states in which the goal is met.
   Word meeting(size_t goal, const Word* states, size_t count);
-  [[nodiscard]] bool time_allows(int action, const Word* state) const;
+  bool time_allows(int action, const Word* state);
 
  private:
   Successors add_time(const Word* states, Successors plain, std::vector<Permutation>* applied);

@@ -1,6 +1,7 @@
 #include "smt/solver.hpp"
 
 #include "smt/diagram.hpp"
+#include "smt/readings.hpp"
 #include "smt/timestamps.hpp"
 
 namespace kr::smt {
@@ -45,13 +46,13 @@ auto Solver::guarded(Work work) {
 bool Solver::follows(const core::Run& run) {
   return guarded([&] {
     if (run.states.size() != run.actions.size() + 1 || run.states[0] != model_.initial.at(run.initial)) return false;
+    Readings readings(*encoding_, run);
     for (size_t i = 0; i < run.actions.size(); ++i) {
       const core::Action& action = model_.actions.at(run.actions[i]);
-      const z3::model before = encoding_->valuation(run.states[i], {});
       core::State expected = run.states[i];
-      if (encoding_->value(before, action.fires) != 0) {
-        for (const auto& [slot, value] : action.updates) expected[slot] = encoding_->value(before, value);
-      } else if (i + 1 < run.actions.size() || encoding_->value(before, action.guard) == 0) {
+      if (readings.at(i, action.fires) != 0) {
+        for (const auto& [slot, value] : action.updates) expected[slot] = readings.at(i, value);
+      } else if (i + 1 < run.actions.size() || readings.at(i, action.guard) == 0) {
         return false;
       }
       if (expected != run.states[i + 1]) return false;
@@ -62,6 +63,26 @@ bool Solver::follows(const core::Run& run) {
 
 bool Solver::true_at_end(core::Expr condition, const core::Run& run) {
   return guarded([&] { return encoding_->value(encoding_->valuation(run.last(), run.before_last()), condition) != 0; });
+}
+
+std::vector<std::vector<core::Int>> Solver::values(const std::vector<core::Expr>& exprs, const core::Run& run) {
+  return guarded([&] {
+    Readings readings(*encoding_, run);
+    std::vector<std::vector<core::Int>> table(exprs.size());
+    for (size_t i = 0; i < exprs.size(); ++i) {
+      for (size_t state = 0; state < run.states.size(); ++state) table[i].push_back(readings.at(state, exprs[i]));
+    }
+    return table;
+  });
+}
+
+std::vector<bool> Solver::true_across(core::Expr condition, const core::Run& run) {
+  return guarded([&] {
+    std::vector<bool> truths(run.actions.size(), true);
+    for (size_t i = 0; i < truths.size() && condition != core::kTrue; ++i)
+      truths[i] = encoding_->value(encoding_->valuation(run.states[i + 1], run.states[i]), condition) != 0;
+    return truths;
+  });
 }
 
 Schedule Solver::schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first) {

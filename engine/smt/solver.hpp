@@ -20,6 +20,9 @@ struct Schedule {
   std::vector<Millis> times;
   std::vector<int> conflict;  // Families of actions whose clocks rule the run out. None of them can be spared.
 
+  Millis round_time = 0;
+  bool unsettled = false;  // A loop neither failed nor fell into a rhythm, and the conflict is just all its clocks.
+
   [[nodiscard]] bool fits() const { return conflict.empty(); }
 };
 
@@ -35,8 +38,13 @@ class Solver {
   // With `old` in the state before the last, if there is one.
   bool true_at_end(core::Expr condition, const core::Run& run);
 
+  // The value of each expression in each of the run's states.
+  std::vector<std::vector<core::Int>> values(const std::vector<core::Expr>& exprs, const core::Run& run);
+  // Whether the condition is true across each of the run's steps.
+  std::vector<bool> true_across(core::Expr condition, const core::Run& run);
+
   // The earliest times under the clocks of `clocked` actions. A conflict does without a family if it can, and tries
-  // those at the front of `spare_first` first.
+  // those at the front of `spare_first` first. A loop has to be able to repeat for ever.
   Schedule schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first);
 
   // Whether `condition` is true in every row.

@@ -58,7 +58,9 @@ struct Expr {
     Struct,         // operands[0]{names[0]: operands[1], ...}
     Array,
     Set,
-    Temporal,  // text is the operator; for leadsto the operands are both sides, and perhaps a deadline
+    // text is the operator, and names[0] the awaited condition as it is written. For leadsto, the operands are both
+    // sides and perhaps a deadline.
+    Temporal,
   };
   Kind kind{};
   Span span;
@@ -110,8 +112,11 @@ struct PropertyClauses {
   std::string advice;
   ExprPtr blame;
   Sentence outcome;
-  ExprPtr most;  // Of a rate, with its window.
+  ExprPtr assuming;
+  ExprPtr most;  // Of a rate, with what follows.
   ExprPtr window;
+  ExprPtr weight;
+  bool counts_steps = false;  // Its value is a condition on steps, and not an action's name.
 };
 
 struct Declaration {

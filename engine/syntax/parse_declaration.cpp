@@ -177,30 +177,41 @@ void Parser::watch(Declaration& declaration) {
   if (at("{")) declaration.step.body = block();
 }
 
+void Parser::rate(Declaration& declaration) {
+  PropertyClauses& clauses = declaration.clauses;
+  clauses.counts_steps = at("{", 1) && accept("steps");
+  declaration.value = clauses.counts_steps ? braced_expression() : postfix();
+  if (accept("*")) clauses.weight = postfix();
+  expect("<=");
+  clauses.most = expression();
+  expect("per");
+  clauses.window = expression();
+}
+
 void Parser::property(Declaration& declaration) {
   PropertyClauses& clauses = declaration.clauses;
   declaration.step.parameters = binders_between("(", ")");
   if (accept("when")) declaration.step.guard = header_expression();
   expect("{");
   in_liveness_ = declaration.kind == Declared::Liveness;
-  declaration.value = declaration.kind == Declared::Rate ? postfix() : expression();
-  in_liveness_ = false;
   if (declaration.kind == Declared::Rate) {
-    expect("<=");
-    clauses.most = expression();
-    expect("per");
-    clauses.window = expression();
+    rate(declaration);
+  } else {
+    declaration.value = expression();
   }
+  in_liveness_ = false;
   while (more_lines()) {
     if (!clauses.trigger && accept("trigger")) {
       clauses.trigger = expression();
       if (accept("else")) clauses.advice = string();
+    } else if (!clauses.assuming && declaration.kind == Declared::Liveness && accept("assuming")) {
+      clauses.assuming = expression();
     } else if (!clauses.blame && accept("blame")) {
       clauses.blame = expression();
     } else if (clauses.outcome.empty() && accept("say")) {
       clauses.outcome = sentence();
     } else {
-      expected("'}' after the property's one condition", {"trigger", "blame", "say", "implies", "leadsto"});
+      expected("'}' after the property's one condition", {"trigger", "assuming", "blame", "say", "implies", "leadsto"});
     }
   }
 }

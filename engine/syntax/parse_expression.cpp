@@ -1,6 +1,7 @@
 // Expressions and types.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/units.hpp"
 #include "syntax/parser.hpp"
@@ -68,6 +69,18 @@ ExprPtr Parser::braced_expression() {
   return body;
 }
 
+// A report quotes the condition on one line, without its comments.
+void Parser::awaited(Expr& temporal) {
+  auto outer = std::exchange(recording_, std::vector<Token>());
+  temporal.operands.push_back(chain(kImplication));
+  const std::vector<Token> tokens = std::exchange(recording_, std::move(outer)).value();
+  std::string& text = temporal.names.emplace_back().text;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (i > 0 && tokens[i - 1].text.end() != tokens[i].text.begin()) text += ' ';
+    text += tokens[i].text;
+  }
+}
+
 ExprPtr Parser::formula() {
   if (in_liveness_ && (at("eventually") || at("always"))) {
     ExprPtr temporal = worded(Form::Temporal, word());
@@ -77,13 +90,13 @@ ExprPtr Parser::formula() {
     } else if (accept("always")) {
       temporal->text = "eventually always";
     }
-    temporal->operands.push_back(chain(kImplication));
+    awaited(*temporal);
     return temporal;
   }
   ExprPtr left = chain(kImplication);
   if (!in_liveness_ || !at("leadsto")) return left;
   ExprPtr temporal = worded(Form::Temporal, word(), std::move(left));
-  temporal->operands.push_back(chain(kImplication));
+  awaited(*temporal);
   if (accept("within")) temporal->operands.push_back(chain(kSum));
   return temporal;
 }

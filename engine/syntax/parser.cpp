@@ -53,6 +53,7 @@ const Token& Parser::peek(size_t ahead) {
 Token Parser::take() {
   const Token token = peek();
   ahead_.pop_front();
+  if (recording_) recording_->push_back(token);
   return token;
 }
 

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 
 #include "syntax/ast.hpp"
@@ -59,6 +60,7 @@ class Parser {
   ExprPtr header_expression();
   ExprPtr braced_expression();
   ExprPtr formula();
+  void awaited(Expr& temporal);
   ExprPtr chain(size_t level);
   ExprPtr unary();
   ExprPtr postfix();
@@ -91,6 +93,7 @@ class Parser {
   void fields(Declaration& declaration);
   void watch(Declaration& declaration);
   void property(Declaration& declaration);
+  void rate(Declaration& declaration);
 
   std::string_view text_;
   std::shared_ptr<const SourceFile> file_;
@@ -99,6 +102,7 @@ class Parser {
   int depth_ = 0;
   bool in_header_ = false;
   bool in_liveness_ = false;
+  std::optional<std::vector<Token>> recording_;  // While it is set, gets each token that is taken.
 };
 
 }  // namespace kr::syntax

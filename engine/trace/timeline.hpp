@@ -1,6 +1,7 @@
 // A run in words. It stands alone: showing it needs no model.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Step {
   std::string text;
   std::string stale;  // Set if the actor would have done otherwise with a fresh cache.
   std::vector<Change> changes;
+  int count = 0;  // From 1, for the steps that a rate counts.
 };
 
 struct Timeline {
@@ -29,6 +31,12 @@ struct Timeline {
   std::vector<Step> steps;
   std::string outcome;
   std::vector<Origin> objects;
+
+  // The steps from here on repeat for ever. If there are none, the run ends at rest.
+  std::optional<size_t> loop_start;
+  Millis round_time = 0;                   // The least that a round takes.
+  std::optional<size_t> waiting_from;      // How many steps had been taken when the wait that is too long began.
+  std::optional<std::int64_t> worst_case;  // What this run comes to, for a rate or a deadline.
 };
 
 }  // namespace kr::trace

@@ -1,0 +1,156 @@
+#include "check/inquiry.hpp"
+
+#include <set>
+
+#include "check/certify_temporal.hpp"
+#include "temporal/liveness.hpp"
+#include "trace/narrate.hpp"
+
+namespace kr::check {
+namespace {
+
+using core::Claim;
+
+std::optional<core::Run> real_lasso(const temporal::Liveness& liveness, Refiner& refiner) {
+  for (;;) {
+    std::optional<core::Run> run = liveness.find_lasso(refiner.next_search());
+    if (!run || refiner.confirm(*run)) return run;
+  }
+}
+
+// Zones can take a few rounds to settle, and a loop in them can be one loop of states several times over.
+void tighten(core::Run& run, const search::Problem& problem) {
+  size_t& start = run.loop_start.value();
+  const auto same = [&](size_t a, size_t b) {
+    return run.actions[a] == run.actions[b] && problem.layout.pack(run.states[a]) == problem.layout.pack(run.states[b]);
+  };
+  const size_t length = run.actions.size() - start;
+  if (length == 0) return;
+  size_t period = 1;
+  for (size_t i = start; i + period < run.actions.size();) {
+    if (length % period == 0 && same(i, i + period)) {
+      ++i;
+    } else {
+      i = start;
+      ++period;
+    }
+  }
+  run.round_time /= static_cast<Millis>(length / period);
+  while (start > 0 && same(start - 1, start - 1 + period)) --start;
+  run.actions.resize(start + period);
+  run.times.resize(start + period);
+  run.states.resize(start + period + 1);
+}
+
+}  // namespace
+
+Inquiries::Inquiries(const core::Model& model, search::Problem& problem, smt::Solver& solver,
+                     const std::vector<const core::Property*>& properties,
+                     const std::vector<Agenda::Inquiry>& inquiries, std::span<const core::Goal> observed)
+    : model_(model),
+      problem_(problem),
+      solver_(solver),
+      properties_(properties),
+      inquiries_(inquiries),
+      enablings_(problem) {
+  for (const auto& [property, instance] : inquiries) {
+    questions_.emplace_back(problem, properties[property]->claim, observed[0], observed[1], observed[2], observed[3]);
+    observed = observed.subspan(4);
+  }
+}
+
+void Inquiries::explore(search::Backends& backends, int threads, Budget& budget) {
+  states_.emplace(problem_, enablings_, backends, threads, budget);
+}
+
+Inquiries::Finding Inquiries::liveness(const Case& instance, const temporal::Question& question, Refiner& refiner,
+                                       bool limited) {
+  const temporal::Liveness liveness(*states_, question);
+  Finding finding{&instance, real_lasso(liveness, refiner)};
+  finding.violates = finding.run.has_value();
+  finding.hopeless = limited && !finding.violates && liveness.has_hopeless_wait();
+  return finding;
+}
+
+// Once no wait is endless, raising the ceiling comes to an end.
+Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Question& question, Refiner& refiner) {
+  if (auto endless = real_lasso(temporal::Liveness(*states_, question), refiner))
+    return {&instance, std::move(endless), kUnbounded, true};
+  for (Millis ceiling = std::max<Millis>(2 * instance.time, 1000);;) {
+    auto [longest, run] = temporal::longest_wait(*states_, ceiling, refiner.next_search());
+    if (run && !refiner.confirm(*run)) continue;
+    if (longest <= ceiling) return {&instance, std::move(run), longest, longest > instance.time};
+    ceiling *= 4;
+    if (ceiling >= kUnbounded / 8) throw Stopped("a wait is too long to measure");
+  }
+}
+
+Inquiries::Finding Inquiries::rate(const Case& instance, Refiner& refiner) {
+  for (;;) {
+    auto [count, run] = temporal::busiest_window(*states_, instance.time, refiner.next_search());
+    if (run && !refiner.confirm(*run)) continue;
+    const core::Int worst = count == kUnbounded ? kUnbounded : count * instance.weight;
+    return {&instance, std::move(run), worst, worst > instance.most};
+  }
+}
+
+trace::Timeline Inquiries::tell(const core::Property& property, const Finding& finding) {
+  const Case& instance = *finding.instance;
+  const core::Run& run = finding.run.value();
+
+  const Evidence evidence = certify_temporal(solver_, model_, problem_, property, instance, run, finding.worst_case);
+  trace::Timeline timeline = trace::narrate(model_, run);
+  for (size_t i = 0; i < evidence.counted.size(); ++i)
+    timeline.steps[evidence.counted[i]].count = static_cast<int>(i) + 1;
+  timeline.waiting_from = evidence.waiting_from;
+  timeline.worst_case = finding.worst_case;
+  timeline.outcome =
+      format_sentence(model_, instance.outcome, core::evaluator(model_.pool, run.last(), run.before_last()));
+  if (instance.blame != 0) timeline.objects.push_back(model_.origins[instance.blame]);
+  return timeline;
+}
+
+void Inquiries::settle(size_t property, Refiner& refiner, bool limited, PropertyResult& result) {
+  const Claim claim = properties_[property]->claim;
+  std::vector<Finding> findings;
+  for (size_t i = 0; i < inquiries_.size(); ++i) {
+    if (inquiries_[i].property != property) continue;
+    const Case& instance = *inquiries_[i].instance;
+    states_->label(questions_[i]);
+    if (claim == Claim::Rate) {
+      findings.push_back(rate(instance, refiner));
+    } else if (claim == Claim::Deadline) {
+      findings.push_back(deadline(instance, questions_[i], refiner));
+    } else {
+      findings.push_back(liveness(instance, questions_[i], refiner, limited));
+    }
+    if (findings.back().run && findings.back().run->loop_start) tighten(*findings.back().run, problem_);
+  }
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    const size_t way_in = finding.run ? finding.run->loop_start.value_or(finding.run->actions.size()) : SIZE_MAX;
+    return std::tuple(!finding.violates, -finding.worst_case.value_or(0), way_in);
+  });
+
+  const Finding& worst = findings.at(0);
+  std::set<int> blamed;
+  std::vector<trace::Timeline> timelines;
+  for (const Finding& finding : findings) {
+    if (finding.run && (finding.violates || &finding == &worst) && blamed.insert(finding.instance->blame).second)
+      timelines.push_back(tell(*properties_[property], finding));
+  }
+  result.timelines = std::move(timelines);
+  result.certified = worst.violates;
+  result.worst_case = worst.worst_case;
+  result.allowed = claim == Claim::Rate ? worst.instance->most : worst.instance->time;
+  result.window = claim == Claim::Rate ? worst.instance->time : 0;
+  result.verdict = worst.violates ? Verdict::Violated : Verdict::Holds;
+  if (worst.violates || !limited) return;
+  if (worst.worst_case) {
+    result.note = "a run beyond the scope limits might be worse";
+  } else if (std::ranges::any_of(findings, &Finding::hopeless)) {
+    result.note = "from some state, what is awaited can only come beyond the scope limits";
+  }
+  if (!result.note.empty()) result.verdict = Verdict::Inconclusive;
+}
+
+}  // namespace kr::check

@@ -1,0 +1,130 @@
+// Each property's verdict, with its timelines, as text.
+#include "report/page.hpp"
+#include "report/report.hpp"
+
+namespace kr::report {
+namespace {
+
+using check::PropertyResult;
+
+std::string time_of(const trace::Step& step) { return "+" + format_duration(step.time); }
+
+std::string loop_opening(const trace::Timeline& timeline) {
+  const size_t length = timeline.steps.size() - timeline.loop_start.value();
+  const std::string pace = timeline.round_time == 0
+                               ? "with no wait between rounds"
+                               : "in as little as " + format_duration(timeline.round_time) + " a round";
+  return fmt::format("{} can repeat for ever, {}:", length == 1 ? "This step" : fmt::format("These {} steps", length),
+                     pace);
+}
+
+std::string margin(const trace::Timeline& timeline, size_t index) {
+  const trace::Step& step = timeline.steps[index];
+  std::string notes = step.stale.empty() ? "" : "     stale: " + step.stale;
+  if (step.count > 0) notes += timeline.loop_start ? "     counted" : fmt::format("     counted: {}", step.count);
+  if (timeline.waiting_from == index + 1) notes += "     the wait begins";
+  return notes;
+}
+
+std::string heading(const PropertyResult& property) {
+  std::string word = name_of(property.verdict);
+  std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::toupper(c); });
+  return word + " " + property.name;
+}
+
+std::string measure(const PropertyResult& property, core::Int worst_case) {
+  const std::string window = property.kind == core::PropertyKind::Rate ? " in " + format_duration(property.window) : "";
+  return fmt::format("worst case {}{}, against {} allowed", format_amount(property.kind, worst_case), window,
+                     format_amount(property.kind, property.allowed));
+}
+
+std::string counterexample(const PropertyResult& property, const trace::Timeline& timeline) {
+  const size_t steps = timeline.steps.size();
+  if (timeline.worst_case) return measure(property, *timeline.worst_case);
+  if (!timeline.loop_start) return counted(steps, "step") + ", shortest possible";
+  if (timeline.loop_start == steps) return "at rest after " + counted(steps, "step");
+  return fmt::format("{} into a loop of {}", counted(*timeline.loop_start, "step"), steps - *timeline.loop_start);
+}
+
+std::string grounds(const PropertyResult& property, bool limited) {
+  if (property.vacuous) return "vacuous, since " + property.note;
+  if (property.worst_case)
+    return measure(property, *property.worst_case) + (property.note.empty() ? "" : ", but " + property.note);
+  if (!property.timelines.empty())
+    return fmt::format("reached in {}, certified by Z3", counted(property.timelines[0].steps.size(), "step"));
+  if (!property.note.empty()) return property.note;
+  const char* scope = limited ? " within the scope limits" : "";
+  return property.certified ? fmt::format("in every run{}, certified by Z3", scope)
+                            : fmt::format("in every fair run{}", scope);
+}
+
+void add_counted_times(Page& page, const trace::Timeline& timeline) {
+  constexpr size_t kMost = 12;
+  std::vector<std::string> times;
+  for (const trace::Step& step : timeline.steps) {
+    if (step.count > 0) times.push_back(time_of(step));
+  }
+  if (times.size() > kMost) times.erase(times.begin() + kMost - 1, times.end() - 1)[-1] = "...";
+  if (!times.empty()) page.line("      reached by steps at {}", join(times));
+}
+
+void add_verdict(Page& page, const PropertyResult& property, bool limited) {
+  if (property.verdict != check::Verdict::Violated || property.timelines.empty()) {
+    page.line("{}   {}{}{}", heading(property), grounds(property, limited), property.rests_on.empty() ? "" : ", given ",
+              join(property.rests_on));
+    if (!property.timelines.empty()) add_counted_times(page, property.timelines[0]);
+    return;
+  }
+  for (const trace::Timeline& timeline : property.timelines) {
+    page.line("{}   {}, certified by Z3", heading(property), counterexample(property, timeline));
+    add_timeline(page, timeline);
+    page.line("");
+  }
+}
+
+}  // namespace
+
+std::string format_amount(core::PropertyKind kind, core::Int amount) {
+  return kind == core::PropertyKind::Rate && amount != kUnbounded ? std::to_string(amount) : format_duration(amount);
+}
+
+void add_timeline(Page& page, const trace::Timeline& timeline) {
+  std::vector<std::string> start;
+  for (const auto& [variable, value] : timeline.start) start.push_back(fmt::format("{} = {}", variable, value));
+  if (!start.empty()) page.line("   It starts with {}.", join(start));
+
+  // The middle of a busy window only says the same again.
+  constexpr size_t kHead = 40;
+  constexpr size_t kTail = 10;
+  const size_t steps = timeline.steps.size();
+  const bool abridged = steps > 2 * kHead && timeline.steps.back().count > 0 && !timeline.loop_start;
+  const size_t time_width = widest(timeline.steps, time_of);
+  const size_t actor_width = widest(timeline.steps, &trace::Step::actor);
+  for (size_t index = 0; index < steps; ++index) {
+    if (abridged && index == kHead) {
+      index = steps - kTail;
+      page.line("      ... {}, which --format json has ...", counted(index - kHead, "more step"));
+    }
+    if (timeline.loop_start == index) page.line("      {}", loop_opening(timeline));
+    const trace::Step& step = timeline.steps[index];
+    page.line("{:>4}  {:>{}}  {:<{}}  {}{}", index + 1, time_of(step), time_width, step.actor, actor_width, step.text,
+              margin(timeline, index));
+  }
+  if (timeline.loop_start == steps) {
+    page.line("      {}", timeline.worst_case ? "No deadline is running, so this can last any length of time."
+                                              : "Nothing that bears on this ever has to happen again.");
+  }
+  if (!timeline.outcome.empty()) page.line("{}", timeline.outcome);
+}
+
+void add_verdicts(Page& page, const check::Result& result) {
+  for (const bool violated : {true, false}) {
+    for (const PropertyResult& property : result.properties) {
+      if ((property.verdict == check::Verdict::Violated) == violated)
+        add_verdict(page, property, !result.limits_reached.empty());
+    }
+  }
+  if (!page.text.ends_with("\n\n")) page.line("");
+}
+
+}  // namespace kr::report

@@ -1,0 +1,124 @@
+#include "temporal/state_graph.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <numeric>
+
+namespace kr::temporal {
+
+using search::Stepper;
+
+// Threads expand a round of states and look their successors up. One then numbers those that are new, in order.
+StateGraph::StateGraph(const search::Problem& problem, Enablings& enablings, search::Backends& backends, int threads,
+                       Budget& budget)
+    : problem_(problem),
+      enablings_(enablings),
+      budget_(budget),
+      no_clocks_(problem, {std::vector<bool>(problem.model.actions.size())}),
+      parallelism_(tbb::global_control::max_allowed_parallelism, threads),
+      threads_(threads),
+      states_(problem.layout.words) {
+  constexpr size_t kBatchesInRound = 128;
+  for (int i = 0; i < threads; ++i) steppers_.emplace_back(problem, backends, no_clocks_, false);
+  for (int index = 0; index < std::ssize(problem.model.initial); ++index) {
+    if (states_.insert(problem.layout.pack(problem.model.initial[index]).data()) == initial_.size())
+      initial_.push_back(index);
+  }
+
+  const size_t batch = steppers_[0].batch();
+  std::vector<Expansion> expansions(kBatchesInRound);
+  int depth = 0;
+  for (size_t level_end = states_.size(); size() < states_.size();) {
+    if (size() == level_end) {
+      level_end = states_.size();
+      ++depth;
+    }
+    const NodeId first = size();
+    const auto last = static_cast<NodeId>(std::min(level_end, first + kBatchesInRound * batch));
+    backends.reconsider();
+    in_batches(first, last, [&](Stepper& stepper, NodeId from, size_t count) {
+      expand(stepper, from, count, expansions[(from - first) / batch]);
+    });
+    for (size_t i = 0; size() < last; ++i) append(expansions[i]);
+    budget.count(states_.size(), depth);
+    // Enough for a vector to move, and for the analyses that follow.
+    if (last - first > batch) budget.reserve(edges.size() * sizeof(Edge) + states_.size() * 32);
+  }
+}
+
+void StateGraph::in_batches(NodeId first, NodeId last, const std::function<void(Stepper&, NodeId, size_t)>& work) {
+  const size_t batch = steppers_[0].batch();
+  std::atomic<size_t> cursor = first;
+  const auto run = [&](Stepper& stepper) {
+    for (size_t from = cursor.fetch_add(batch); from < last; from = cursor.fetch_add(batch)) {
+      budget_.check();
+      work(stepper, static_cast<NodeId>(from), std::min(batch, last - from));
+    }
+  };
+  if (last - first <= 2 * batch) return run(steppers_[0]);
+  threads_.execute([&] { tbb::parallel_for(size_t{0}, steppers_.size(), [&](size_t i) { run(steppers_[i]); }); });
+}
+
+void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, Expansion& into) const {
+  const size_t words = problem_.layout.words;
+  const Word* rows = stepper.probe_plainly(enablings_.probe(), states_[first], count);
+  into.enablings.assign(rows, rows + count * core::row_words(problem_.probes[enablings_.probe()]));
+
+  const Stepper::Successors next = stepper.expand_plainly(states_[first], count);
+  std::vector<std::uint64_t> order(next.count);
+  for (size_t i = 0; i < next.count; ++i) order[i] = std::uint64_t{next.causes[i]} << 32 | i;
+  std::ranges::sort(order);
+  into.degrees.assign(count, 0);
+  into.edges.clear();
+  into.fresh.clear();
+  for (const std::uint64_t entry : order) {
+    const auto i = static_cast<std::uint32_t>(entry);
+    const Word* target = next.states + i * words;
+    const std::optional<size_t> known = states_.find(target);
+    ++into.degrees[core::source_of(next.causes[i])];
+    into.edges.push_back(
+        {static_cast<NodeId>(known.value_or(kNoNode)), static_cast<std::uint16_t>(core::action_of(next.causes[i]))});
+    if (!known) into.fresh.insert(into.fresh.end(), target, target + words);
+  }
+}
+
+void StateGraph::append(const Expansion& expansion) {
+  const size_t row_words = expansion.enablings.size() / expansion.degrees.size();
+  for (size_t i = 0; i < expansion.degrees.size(); ++i) {
+    enabling.push_back(enablings_.add(expansion.enablings.data() + i * row_words));
+    first_edge.push_back(first_edge.back() + expansion.degrees[i]);
+  }
+  const Word* fresh = expansion.fresh.data();
+  for (Edge edge : expansion.edges) {
+    if (edge.target == kNoNode) {
+      edge.target = static_cast<NodeId>(states_.insert(fresh));
+      fresh += problem_.layout.words;
+    }
+    edges.push_back(edge);
+  }
+}
+
+void StateGraph::label(const Question& question) {
+  std::vector<size_t> step_bits(problem_.model.actions.size());
+  for (size_t i = 0; i < question.marked_actions.size(); ++i)
+    step_bits[question.marked_actions[i]] = Question::kFirstStep + i;
+  const size_t row_words = core::row_words(problem_.probes[question.probe]);
+  std::vector<std::uint8_t> labels(size());
+  in_batches(0, size(), [&](Stepper& stepper, NodeId first, size_t count) {
+    const Word* row = stepper.probe_plainly(question.probe, states_[first], count);
+    for (size_t node = first; node < first + count; ++node, row += row_words) {
+      labels[node] = static_cast<std::uint8_t>(row[0]);
+      for (size_t at = first_edge[node]; at < first_edge[node + 1]; ++at) {
+        const size_t bit = step_bits[edges[at].action];
+        edges[at].marked = bit != 0 && core::row_bit(row, bit);
+      }
+    }
+  });
+  for (const auto& [set, bit] : {std::pair{&awaited, Question::kAwaited}, std::pair{&premise, Question::kPremise},
+                                 std::pair{&assuming, Question::kAssuming}}) {
+    set->resize(size());
+    for (NodeId node = 0; node < size(); ++node) (*set)[node] = (labels[node] >> bit & 1) != 0;
+  }
+}
+
+}  // namespace kr::temporal

@@ -42,6 +42,8 @@ po::options_description describe(Command command) {
       ("library", one("DIR"), "use the models/ and properties/ in this folder")                        //
       ("kubernetes", one("RELEASE"), "whose behaviour to model; by default 1.34")                      //
       ("autoscaler", one("RELEASE"), "model this cluster autoscaler; by default the input's, if any")  //
+      ("fault", many("NAME[=COUNT]"), "let this go wrong, at most COUNT times if given; repeatable")   //
+      ("event", many("apply:FILE"), "apply these manifests once, at any moment; repeatable")           //
       ("format", one("text|json"), "the report, on standard output")                                   //
       ("help,h", "show this help");
   if (command == Command::List) return options;
@@ -131,6 +133,8 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.properties = reader.all("property");
   request.kubernetes = reader.text("kubernetes");
   request.autoscaler = reader.text("autoscaler");
+  request.faults = reader.all("fault");
+  request.events = reader.all("event");
   for (const std::string& setting : reader.all("set")) {
     const size_t equals = setting.find('=');
     if (equals == std::string::npos) refuse("usage", fmt::format("--set must be NAME=VALUE, not '{}'", setting));

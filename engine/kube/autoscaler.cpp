@@ -6,6 +6,7 @@
 #include <array>
 
 #include "kube/command_line.hpp"
+#include "kube/images.hpp"
 
 namespace kr::kube {
 namespace {
@@ -58,17 +59,6 @@ bool is_harmless(std::string_view name) {
 
 std::string last_component(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
-struct Image {
-  std::string name;
-  std::string tag;
-};
-
-Image parse_image(const std::string& reference) {
-  const std::string last = last_component(reference.substr(0, reference.find('@')));
-  const size_t colon = last.find(':');
-  return {last.substr(0, colon), colon == std::string::npos ? "" : last.substr(colon + 1)};
-}
-
 std::int64_t release_of(const Field& image, const Reading& reading) {
   if (image.text().find("{{") != std::string::npos) yaml::refuse_template(image.span());
   const std::optional<std::int64_t> tagged = parse_release(parse_image(image.text()).tag);
@@ -112,8 +102,8 @@ std::string setting_text(const Flag& flag, Type type, const std::string& value) 
   switch (type) {
     case Type::Boolean: return parse_boolean(flag, value) ? "true" : "false";
     case Type::Duration: {
-      const std::optional<Millis> duration = value == "0" ? 0 : parse_duration(value);
-      if (!duration || *duration == kUnbounded) refuse_flag(flag, "a duration such as 5s", value);
+      const std::optional<Millis> duration = parse_go_duration(value);
+      if (!duration) refuse_flag(flag, "a duration such as 5s", value);
       return format_duration(*duration);
     }
     case Type::Fraction: {
@@ -172,7 +162,7 @@ void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
 Field autoscaler_container(const Object& deployment) {
   constexpr std::string_view kProgram = "cluster-autoscaler";
   for (const Field& container : deployment.root["spec"]["template"]["spec"]["containers"].items()) {
-    const std::string image = parse_image(container["image"].text()).name;
+    const std::string image = last_component(parse_image(container["image"].text()).repository);
     const std::vector<std::string> command = container["command"].texts();
     if (image == kProgram || image == "cluster-autoscaler-amd64" || image == "cluster-autoscaler-arm64" ||
         container["name"].text() == kProgram || (!command.empty() && last_component(command.front()) == kProgram)) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,10 +26,23 @@ struct PodTemplate {
   Span node_name_span;
   std::int64_t priority = 0;
   Millis grace_period = 0;
-  bool runs_to_completion = false;
+  std::string restart_policy;
+  Millis active_deadline = kUnbounded;
+  std::vector<std::string> images;  // Of its containers, and then of its init containers.
+  bool always_pulls = false;
   std::optional<bool> safe_to_evict;
   bool disk_volume = false;    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
   bool memory_volume = false;  // Likewise, an emptyDir in memory.
+};
+
+enum class Response : std::uint8_t { Count, Ignore, FailJob };
+
+// What a podFailurePolicy can answer, by whether a container crashed and whether the pod was disrupted.
+struct Responses {
+  std::set<Response> plain{};
+  std::set<Response> crashed{};
+  std::set<Response> disrupted{};
+  std::set<Response> both{};
 };
 
 struct Job {
@@ -37,9 +51,29 @@ struct Job {
   bool work_queue = false;
   std::int64_t backoff_limit = 0;
   bool replaces_only_failed = false;
+  Millis active_deadline = kUnbounded;
+  bool has_failure_policy = false;
+  Responses responses{};
+  std::optional<size_t> cron_job{};
+  size_t revision = 0;
+  size_t slot = 0;
 };
 
-// A Job or a bare Pod.
+struct CronRevision {
+  std::optional<size_t> applied_by;
+  std::string concurrency;
+  bool suspended = false;
+  Millis shortest_gap = 0;
+  Millis longest_gap = 0;
+  Millis starting_deadline = kUnbounded;
+};
+
+struct CronJob {
+  Origin origin;
+  std::vector<CronRevision> revisions{};
+};
+
+// A Job, a bare Pod, or a slot for the Jobs of one revision of a CronJob.
 struct Workload {
   Origin origin;
   PodTemplate pod;
@@ -47,6 +81,8 @@ struct Workload {
   std::string owner_kind{};
   std::string owner_name{};
   bool already_running = false;
+  std::optional<size_t> applied_by{};
+  std::optional<std::string> missing_image{};
 };
 
 // A DaemonSet, one of its Pods, or a mirror Pod: it takes room on a node, and goes with the node.
@@ -90,9 +126,26 @@ struct Autoscaler {
   std::vector<Group> declared_groups{};
 };
 
+struct Kubelet {
+  Origin origin;
+  Settings settings;
+};
+
+struct Fault {
+  std::string name;
+  bool allowed = false;
+  std::optional<std::int64_t> most{};
+};
+
 struct Cluster {
   std::int64_t kubernetes = kDefaultRelease;
+  size_t pods_per_job = 0;
+  size_t jobs_per_cronjob = 0;
   std::optional<Autoscaler> autoscaler;
+  std::optional<Kubelet> kubelet;
+  std::vector<Fault> faults;
+  std::vector<std::string> events;  // The file that each applies.
+  std::vector<CronJob> cron_jobs;
   std::vector<Workload> workloads;
   std::vector<Daemon> daemons;
   std::vector<PodSlot> pods;

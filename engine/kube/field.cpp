@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 
 #include "base/text.hpp"
 
@@ -45,6 +46,17 @@ Field::Field(const yaml::ValuePtr& document) : value_(document), span_(document-
 
 bool Field::empty() const {
   return !*this || (value_->text.empty() && value_->items.empty() && value_->entries.empty());
+}
+
+bool Field::same_as(const Field& other) const {
+  if (empty() || other.empty()) return empty() == other.empty();
+  if (value_->kind != other.value_->kind) return false;
+  if (is_scalar()) return value_->text == other.value_->text;
+  if (!is_mapping()) return std::ranges::equal(items(), other.items(), &Field::same_as);
+  std::map<std::string, std::pair<Field, Field>> by_key;
+  for (const Field& child : members()) by_key[child.key_].first = child;
+  for (const Field& child : other.members()) by_key[child.key_].second = child;
+  return std::ranges::all_of(by_key, [](const auto& entry) { return entry.second.first.same_as(entry.second.second); });
 }
 
 Field Field::member(std::string_view key, const yaml::Value::Entry* entry) const {
@@ -163,6 +175,11 @@ void Field::fail_type(std::string_view wanted) const {
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   return parse_in_base(text, 10);
+}
+
+std::optional<Millis> parse_go_duration(std::string_view text) {
+  if (text == "0") return 0;
+  return text == "unbounded" ? std::nullopt : parse_duration(text);
 }
 
 std::string place(const Span& span) {

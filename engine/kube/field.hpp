@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/units.hpp"
 #include "kube/yaml.hpp"
 
 namespace kr::kube {
@@ -24,6 +25,8 @@ class Field {
   [[nodiscard]] bool is_mapping() const { return value_ && value_->kind == yaml::Value::Kind::Mapping; }
   // Missing, "", [] or {}.
   [[nodiscard]] bool empty() const;
+  // Whatever the layout, the quoting and the order of keys.
+  [[nodiscard]] bool same_as(const Field& other) const;
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const std::string& path() const { return path_; }
@@ -65,6 +68,9 @@ class Field {
 
 // Decimal digits with an optional sign, and nothing else.
 std::optional<std::int64_t> parse_integer(std::string_view text);
+
+// As Go writes one, such as "1m30s" or "0". Nothing if it is negative or finer than a millisecond.
+std::optional<Millis> parse_go_duration(std::string_view text);
 
 // "file:line".
 std::string place(const Span& span);

@@ -1,6 +1,7 @@
 #include "kube/inputs.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "kube/workloads.hpp"
@@ -11,6 +12,11 @@ namespace {
 using Record = Data::Record;
 
 Data number(size_t value) { return {static_cast<std::int64_t>(value)}; }
+
+template <typename Number>
+Data number_or_none(const std::optional<Number>& value) {
+  return value ? Data{static_cast<std::int64_t>(*value)} : Data{};
+}
 
 template <typename Range, typename Convert>
 Data list_of(const Range& range, Convert convert) {
@@ -70,12 +76,55 @@ Data group_data(const Group& group) {
                  {"max_size", {group.max_size}}}};
 }
 
+Data response_set(const std::set<Response>& possible) {
+  return list_of(std::array{Response::Count, Response::Ignore, Response::FailJob},
+                 [&](Response response) { return Data{possible.contains(response)}; });
+}
+
+Data responses_data(const Responses& responses) {
+  return list_of(std::array{responses.plain, responses.crashed, responses.disrupted, responses.both}, response_set);
+}
+
 Data job_data(const Job& job) {
   return {Record{{"parallelism", {job.parallelism}},
                  {"completions", {job.completions}},
                  {"work_queue", {job.work_queue}},
                  {"backoff_limit", {job.backoff_limit}},
-                 {"replaces_only_failed", {job.replaces_only_failed}}}};
+                 {"replaces_only_failed", {job.replaces_only_failed}},
+                 {"active_deadline", {job.active_deadline}},
+                 {"has_failure_policy", {job.has_failure_policy}},
+                 {"responses", responses_data(job.responses)},
+                 {"cron_job", number_or_none(job.cron_job)},
+                 {"revision", number(job.revision)},
+                 {"slot", number(job.slot)}}};
+}
+
+Data revision_data(const CronRevision& revision) {
+  return {Record{{"applied_by", number_or_none(revision.applied_by)},
+                 {"concurrency", {revision.concurrency}},
+                 {"suspended", {revision.suspended}},
+                 {"shortest_gap", {revision.shortest_gap}},
+                 {"longest_gap", {revision.longest_gap}},
+                 {"starting_deadline", {revision.starting_deadline}}}};
+}
+
+Data cron_job_data(const CronJob& cron_job) {
+  return {Record{{"name", {cron_job.origin.name}},
+                 {"origin", {cron_job.origin}},
+                 {"revisions", list_of(cron_job.revisions, revision_data)}}};
+}
+
+Data event_data(const std::string& file) { return {Record{{"name", {file}}}}; }
+
+Data fault_data(const Fault& fault) {
+  return {Record{{"allowed", {fault.allowed}}, {"most", number_or_none(fault.most)}}};
+}
+
+// A type cannot be empty, so an entry with no name fills the place.
+template <typename Entry>
+std::vector<Entry> at_least_one(std::vector<Entry> entries) {
+  if (entries.empty()) entries.emplace_back();
+  return entries;
 }
 
 Data workload_data(const Workload& workload, const Cluster& cluster, const std::vector<std::string>& resources) {
@@ -90,6 +139,7 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
                  {"job", workload.job ? job_data(*workload.job) : Data{}},
                  {"owner_kind", {workload.owner_kind}},
                  {"owner_name", {workload.owner_name}},
+                 {"applied_by", number_or_none(workload.applied_by)},
                  {"labels", list_of(pod.labels, label_data)},
                  {"tolerations", list_of(pod.tolerations, toleration_data)},
                  {"requests", resources_data(pod.requests, resources)},
@@ -97,7 +147,11 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
                  {"node_name", pod.node_name.empty() ? Data{} : Data{std::int64_t{named_node - cluster.nodes.begin()}}},
                  {"priority", {pod.priority}},
                  {"grace_period", {pod.grace_period}},
-                 {"runs_to_completion", {pod.runs_to_completion}},
+                 {"restart_policy", {pod.restart_policy}},
+                 {"active_deadline", {pod.active_deadline}},
+                 {"image", {workload.missing_image.value_or(pod.images.empty() ? "" : pod.images.front())}},
+                 {"image_missing", {workload.missing_image.has_value()}},
+                 {"always_pulls", {pod.always_pulls}},
                  {"already_running", {workload.already_running}},
                  {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},
                  {"local_storage", {pod.disk_volume || (pod.memory_volume && memory_is_local)}}}};
@@ -119,6 +173,11 @@ Inputs model_inputs(const Cluster& cluster) {
     most_labels = std::max(most_labels, workload.pod.labels.size());
     most_tolerations = std::max(most_tolerations, workload.pod.tolerations.size());
   }
+  size_t most_revisions = 1;
+  for (const CronJob& cron_job : cluster.cron_jobs)
+    most_revisions = std::max(most_revisions, cron_job.revisions.size());
+  const std::vector<CronJob> cron_jobs = at_least_one(cluster.cron_jobs);
+  const std::vector<std::string> events = at_least_one(cluster.events);
   const std::vector<std::string> resources = resource_names(cluster);
   return {{"kubernetes_release", {cluster.kubernetes}},
           {"has_autoscaler", {cluster.autoscaler.has_value()}},
@@ -128,14 +187,20 @@ Inputs model_inputs(const Cluster& cluster) {
           {"workload_count", number(cluster.workloads.size())},
           {"group_count", number(cluster.groups.size())},
           {"resource_count", number(resources.size())},
+          {"cron_job_count", number(cron_jobs.size())},
+          {"event_count", number(events.size())},
           {"most_labels", number(most_labels)},
           {"most_taints", number(most_taints)},
           {"most_tolerations", number(most_tolerations)},
+          {"most_revisions", number(most_revisions)},
           {"nodes", list_of(cluster.nodes, [&](const Node& node) { return node_data(node, cluster, resources); })},
           {"groups", list_of(cluster.groups, group_data)},
           {"workloads", list_of(cluster.workloads,
                                 [&](const Workload& workload) { return workload_data(workload, cluster, resources); })},
-          {"pods", list_of(cluster.pods, pod_data)}};
+          {"pods", list_of(cluster.pods, pod_data)},
+          {"cron_jobs", list_of(cron_jobs, cron_job_data)},
+          {"events", list_of(events, event_data)},
+          {"faults", list_of(cluster.faults, fault_data)}};
 }
 
 }  // namespace kr::kube

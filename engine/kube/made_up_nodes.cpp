@@ -172,6 +172,7 @@ std::vector<Node> make_up_nodes(const Cluster& cluster, Notes& notes) {
   Planner planner;
   const auto accommodate_those = [&](const auto& in_turn) {
     for (const Workload& workload : cluster.workloads) {
+      if (workload.job && workload.job->slot > 0) continue;  // Its pods are like those of the first slot.
       if (in_turn(workload.pod) && !planner.accommodate(workload.pod)) {
         notes.warnings.push_back(
             remark_on(workload.origin, "no node could be made up to suit its nodeSelector and node affinity"));

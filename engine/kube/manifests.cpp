@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "base/text.hpp"
 #include "kube/autoscaler.hpp"
+#include "kube/faults.hpp"
 #include "kube/groups.hpp"
+#include "kube/images.hpp"
+#include "kube/kubelet.hpp"
 #include "kube/nodes.hpp"
 #include "kube/workloads.hpp"
 
@@ -27,38 +28,56 @@ void add_deployment(const Reading& reading, const Choices& choices, Cluster& clu
   }
 }
 
-void add_object(const Reading& reading, const std::set<std::string>& jobs, const Choices& choices, Cluster& cluster) {
-  const Object& object = reading.object;
-  const std::string& kind = object.origin.kind;
-  if (object.is("apps", "Deployment")) return add_deployment(reading, choices, cluster);
-  if (kind != "Node" && kind != "Pod" && kind != "Job" && kind != "DaemonSet") return reading.ignore_object();
-
-  if (object.origin.name.empty()) object.root["metadata"]["name"].fail("missing-field", "is required");
-  if (object.is("", "Node")) {
-    cluster.nodes.push_back(read_node(reading));
-  } else if (object.is("", "Pod")) {
-    add_pod(reading, jobs, cluster);
-  } else if (object.is("batch", "Job")) {
-    add_job(reading, cluster);
-  } else if (object.is("apps", "DaemonSet")) {
-    add_daemon_set(reading, cluster);
-  } else {
-    reading.ignore_object("its apiVersion is " + object.root["apiVersion"].text());
+void add_kubelet(const Reading& reading, Cluster& cluster) {
+  if (cluster.kubelet) {
+    const Origin& first = cluster.kubelet->origin;
+    refuse("duplicate-object", fmt::format("there is already a KubeletConfiguration at {}:{}", first.file, first.line),
+           reading.object.root.span(), "every node has the same configuration, so check one at a time");
   }
+  cluster.kubelet = {reading.object.origin, read_kubelet_settings(reading)};
+}
+
+void add_object(const Reading& reading, const Owners& owners, const Choices& choices, Cluster& cluster) {
+  const Object& object = reading.object;
+  if (is_workload(object)) return add_workload(reading, owners, cluster);
+  if (object.is("", "Node")) return cluster.nodes.push_back(read_node(reading));
+  if (object.is("apps", "Deployment")) return add_deployment(reading, choices, cluster);
+  if (const std::optional<Object> configuration = kubelet_configuration(object)) {
+    return add_kubelet({*configuration, reading.kubernetes, reading.notes}, cluster);
+  }
+  for (const char* kind : {"Node", "Pod", "Job", "CronJob", "DaemonSet", "KubeletConfiguration"}) {
+    if (object.origin.kind == kind)
+      return reading.ignore_object("its apiVersion is " + object.root["apiVersion"].text());
+  }
+  reading.ignore_object();
+}
+
+// The loader needs it before the library is compiled, so `usual` and `most` repeat what models/cluster.kr declares.
+size_t slot_limit(const Settings& settings, const std::string& parameter, size_t usual, std::int64_t most) {
+  const auto setting = settings.find(parameter);
+  if (setting == settings.end()) return usual;
+  const std::optional<std::int64_t> count = parse_integer(setting->second.text);
+  if (!count || *count < 1 || *count > most) {
+    refuse("bad-value", fmt::format("{} must be from 1 to {}, not '{}'", parameter, most, setting->second.text),
+           setting->second.span);
+  }
+  return *count;
 }
 
 }  // namespace
 
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes) {
   const std::vector<Object> objects = read_objects(documents);
-  std::set<std::string> jobs;
-  for (const Object& object : objects) {
-    if (object.is("batch", "Job")) jobs.insert(qualified_name(object.origin));
-  }
-  Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease)};
-  for (const Object& object : objects) add_object({object, cluster.kubernetes, notes}, jobs, choices, cluster);
+  Owners owners;
+  owners.add(objects);
+  Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease),
+                  .pods_per_job = slot_limit(choices.settings, "pods_per_job", 3, 16),
+                  .jobs_per_cronjob = slot_limit(choices.settings, "jobs_per_cronjob", 2, 8),
+                  .faults = choices.faults};
+  for (const Object& object : objects) add_object({object, cluster.kubernetes, notes}, owners, choices, cluster);
+  apply_events(choices.events, objects, cluster, notes);
   if (cluster.workloads.empty()) {
-    refuse_nothing_to_check(cluster.daemons.empty() ? "the input has no Job or Pod that is modelled"
+    refuse_nothing_to_check(cluster.daemons.empty() ? "the input has no Job, CronJob or Pod that is modelled"
                                                     : "the only pods modelled are DaemonSet or mirror pods",
                             notes);
   }
@@ -69,9 +88,11 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
         fmt::format("The autoscaler's dynamic delay ({}) can be as short as its node cache is quick, so delay is 0s.",
                     place(*cluster.autoscaler->dynamic_delay))));
   }
-  cluster.pods = pod_slots(cluster.workloads, choices.settings);
+  mark_missing_images(cluster.workloads, choices.settings, notes);
+  cluster.pods = pod_slots(cluster);
   complete_nodes(cluster, notes);
   form_groups(cluster, notes);
+  notes.assumptions.push_back(describe_faults(cluster.faults));
   return cluster;
 }
 

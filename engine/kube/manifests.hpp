@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kube/cluster.hpp"
+#include "kube/events.hpp"
 #include "kube/object.hpp"
 
 namespace kr::kube {
@@ -11,6 +12,8 @@ struct Choices {
   std::optional<std::int64_t> kubernetes;
   std::optional<std::int64_t> autoscaler;
   Settings settings;
+  std::vector<Fault> faults;
+  std::vector<Event> events;
 };
 
 // The cluster has at least one workload, pod slot, node and group. Throws InputError.

@@ -114,6 +114,7 @@ void report_unmodelled(const Reading& reading) {
 }  // namespace
 
 Node read_node(const Reading& reading) {
+  reading.object.require_name();
   const Field& root = reading.object.root;
   const Field status = root["status"];
   Node node{.name = reading.object.origin.name,

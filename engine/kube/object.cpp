@@ -62,6 +62,10 @@ void check_unique(const std::vector<Object>& objects) {
 
 }  // namespace
 
+void Object::require_name() const {
+  if (origin.name.empty()) root["metadata"]["name"].fail("missing-field", "is required");
+}
+
 std::vector<Object> read_objects(const std::vector<Field>& documents) {
   std::vector<Object> objects;
   for (const Field& document : documents) collect(document, {}, {}, objects);

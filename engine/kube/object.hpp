@@ -1,6 +1,7 @@
 // The Kubernetes objects in a set of documents, and the record of what the loader left out or made up.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ struct Object {
   [[nodiscard]] bool is(std::string_view api_group, std::string_view kind) const {
     return group == api_group && origin.kind == kind;
   }
+  void require_name() const;
 };
 
 // Lists give way to their items. Refuses two objects of one kind, namespace and name.
@@ -37,6 +39,7 @@ struct Reading {
   const Object& object;
   std::int64_t kubernetes;
   Notes& notes;
+  std::optional<size_t> applied_by{};  // The event that brings it, unless it is there from the start.
 
   void ignore(const Span& span, std::string_view remark) const;
   void ignore_object(std::string_view reason = {}) const;

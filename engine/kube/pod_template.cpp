@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "kube/images.hpp"
+
 namespace kr::kube {
 namespace {
 
@@ -111,13 +113,11 @@ void read_volumes(const Field& pod, const Reading& reading, PodTemplate& result)
 }
 
 void report_host_ports(const Field& spec, const Reading& reading) {
-  for (const char* list : {"initContainers", "containers"}) {
-    for (const Field& container : spec[list].items()) {
-      for (const Field& port : container["ports"].items()) {
-        // On the host's network, hostPort defaults to containerPort.
-        if (port["hostPort"].integer().value_or(0) != 0 || spec["hostNetwork"].boolean()) {
-          reading.ignore(port.span(), fmt::format("the host port of {} is not modelled", port.path()));
-        }
+  for (const Field& container : all_containers(spec)) {
+    for (const Field& port : container["ports"].items()) {
+      // On the host's network, hostPort defaults to containerPort.
+      if (port["hostPort"].integer().value_or(0) != 0 || spec["hostNetwork"].boolean()) {
+        reading.ignore(port.span(), fmt::format("the host port of {} is not modelled", port.path()));
       }
     }
   }
@@ -128,9 +128,9 @@ void report_unmodelled(const Field& pod, const Reading& reading) {
   const Field spec = pod["spec"];
   reading.ignore_all_but(
       spec, {// Read here, or by the callers.
-             "affinity", "containers", "hostNetwork", "initContainers", "nodeName", "nodeSelector", "overhead",
-             "priority", "priorityClassName", "restartPolicy", "schedulerName", "terminationGracePeriodSeconds",
-             "tolerations", "topologySpreadConstraints", "volumes",
+             "activeDeadlineSeconds", "affinity", "containers", "hostNetwork", "initContainers", "nodeName",
+             "nodeSelector", "overhead", "priority", "priorityClassName", "restartPolicy", "schedulerName",
+             "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints", "volumes",
              // Of no consequence to placement or removal.
              "automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks", "ephemeralContainers",
              "hostAliases", "hostIPC", "hostPID", "hostUsers", "hostname", "hostnameOverride", "imagePullSecrets", "os",
@@ -150,11 +150,18 @@ void report_unmodelled(const Field& pod, const Reading& reading) {
 
 }  // namespace
 
+std::vector<Field> all_containers(const Field& pod_spec) {
+  std::vector<Field> containers = pod_spec["containers"].items();
+  std::ranges::copy(pod_spec["initContainers"].items(), std::back_inserter(containers));
+  return containers;
+}
+
 PodTemplate read_pod_template(const Field& pod, const Reading& reading) {
   constexpr std::int64_t kDefaultGraceSeconds = 30;
   const Field spec = pod["spec"].required();
   const std::string restart_policy = spec["restartPolicy"].one_of({"Always", "OnFailure", "Never"});
   const auto grace_seconds = spec["terminationGracePeriodSeconds"].integer(0, kLongestDuration / 1000);
+  const auto deadline_seconds = spec["activeDeadlineSeconds"].integer(1);
   PodTemplate result{.labels = read_labels(pod["metadata"]["labels"]),
                      .tolerations = read_tolerations(spec["tolerations"], reading),
                      .requests = pod_requests(spec, reading),
@@ -163,8 +170,13 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading) {
                      .node_name_span = spec["nodeName"].span(),
                      .priority = read_priority(spec, reading),
                      .grace_period = grace_seconds.value_or(kDefaultGraceSeconds) * 1000,
-                     .runs_to_completion = restart_policy == "OnFailure" || restart_policy == "Never",
+                     .restart_policy = restart_policy.empty() ? "Always" : restart_policy,
+                     .active_deadline = deadline_seconds ? *deadline_seconds * 1000 : kUnbounded,
                      .safe_to_evict = read_safe_to_evict(pod["metadata"]["annotations"], reading)};
+  for (const Field& container : all_containers(spec)) {
+    if (!container["image"].empty()) result.images.push_back(container["image"].text());
+    result.always_pulls |= always_pulls(container);
+  }
   read_volumes(pod, reading, result);
   report_unmodelled(pod, reading);
   return result;

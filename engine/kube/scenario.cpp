@@ -6,7 +6,9 @@
 #include <cctype>
 #include <set>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
+#include "kube/images.hpp"
 #include "kube/release.hpp"
 
 namespace kr::kube {
@@ -36,7 +38,7 @@ std::int64_t read_worst_case(const Field& field) {
   if (!value || *value < 0) {
     field.fail("bad-value", fmt::format("must be a count, a duration or unbounded, not '{}'", text));
   }
-  return *value;
+  return text == "unbounded" ? kNoWorstCase : *value;
 }
 
 Expectation read_expectation(const Field& field) {
@@ -73,6 +75,11 @@ void override_list(const Field& field, Field& list) {
   list = field;
 }
 
+std::string read_setting(const Field& field) {
+  if (field.key() != kMissingImages) return field.required().text();
+  return field.is_scalar() ? field.text() : join(field.required().texts(), ",");
+}
+
 Variant overlaid(Variant variant, const Field& keys, const Path& file) {
   if (keys["description"]) variant.description = read_description(keys["description"]);
   if (keys["manifests"]) variant.manifests = read_paths(keys["manifests"], file);
@@ -84,7 +91,7 @@ Variant overlaid(Variant variant, const Field& keys, const Path& file) {
   override_list(keys["events"], variant.events);
   override_list(keys["waive"], variant.waive);
   for (const Field& setting : keys["set"].members()) {
-    variant.settings[setting.key()] = {setting.required().text(), setting.span()};
+    variant.settings[setting.key()] = {read_setting(setting), setting.span()};
   }
   merge_expectations(keys["expect"], variant.expectations);
   return variant;
@@ -126,7 +133,7 @@ Scenario read_scenario(const Field& document, const Path& file) {
   spec.allow_only(keys_with("variants"));
 
   const Variant base = overlaid({}, spec, file);
-  Scenario scenario{document["metadata"]["name"].text(file.name.stem().string()), base.description};
+  Scenario scenario{document["metadata"]["name"].text(file.name.stem().string()), base.description, file};
   std::set<std::string> names;
   for (const Field& keys : spec["variants"].items()) {
     keys.allow_only(keys_with("name"));

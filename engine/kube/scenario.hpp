@@ -35,6 +35,7 @@ struct Variant {
 struct Scenario {
   std::string name;
   std::string description;
+  Path file;
   std::vector<Variant> variants;  // Never empty.
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "kube/faults.hpp"
 #include "kube/inputs.hpp"
 #include "kube/manifests.hpp"
 #include "kube/targets.hpp"
@@ -27,11 +28,35 @@ std::vector<Variant> chosen_variants(const Request& request, const std::optional
 }
 
 void check_supported(const Variant& variant) {
-  for (const Field& list : {variant.faults, variant.events, variant.waive}) {
-    if (list.empty()) continue;
-    refuse("not-supported", fmt::format("'{}' is not supported by this release of kuberace", list.key()),
-           list.key_span(), "remove it, or leave it empty");
+  if (variant.waive.empty()) return;
+  refuse("not-supported", "'waive' is not supported by this release of kuberace", variant.waive.key_span(),
+         "remove it, or leave it empty");
+}
+
+[[noreturn]] void refuse_without_manifests(std::string_view what, const Span& span) {
+  refuse("unusable-option", fmt::format("{} needs manifests, and there are only .kr models", what), span,
+         "add the manifests, or set the model's own parameters with --set");
+}
+
+// Options replace the scenario's whole list.
+std::vector<Setting> chosen_list(const std::vector<std::string>& given, const Field& in_scenario) {
+  std::vector<Setting> chosen;
+  chosen.reserve(given.size());
+  for (const std::string& text : given) chosen.push_back({text});
+  if (!chosen.empty()) return chosen;
+  for (const Field& item : in_scenario.items()) chosen.push_back({item.text(), item.span()});
+  return chosen;
+}
+
+std::vector<Event> chosen_events(const Request& request, const Variant& variant, Sources& sources) {
+  const std::optional<Scenario>& scenario = sources.scenario();
+  std::vector<Event> events;
+  for (const Setting& chosen : chosen_list(request.events, variant.events)) {
+    Event& event = events.emplace_back(read_event(chosen));
+    const Path path = scenario && request.events.empty() ? scenario->file.sibling(event.file) : Path{event.file};
+    event.documents = sources.take_for_event({path, event.span});
   }
+  return events;
 }
 
 std::optional<std::int64_t> chosen_release(std::string_view option, const std::optional<std::string>& given,
@@ -39,16 +64,15 @@ std::optional<std::int64_t> chosen_release(std::string_view option, const std::o
   if (!given && !in_scenario) return {};
   const std::string what = given ? std::string(option) : in_scenario.path();
   const Span span = given ? Span{} : in_scenario.span();
-  if (!has_manifests) {
-    refuse("unusable-option", fmt::format("{} needs manifests, and there are only .kr models", what), span,
-           "add the manifests, or set the model's own parameters with --set");
-  }
+  if (!has_manifests) refuse_without_manifests(what, span);
   return require_release(given ? *given : in_scenario.text(), what, span);
 }
 
 Subject load_variant(const Request& request, Sources sources, const Variant& variant) {
   check_supported(variant);
   sources.add_variant(variant);
+  const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
+  const std::vector<Event> events = chosen_events(request, variant, sources);
   Notes notes{.ignored = sources.ignored()};
   Subject subject{.scenario = sources.scenario() ? sources.scenario()->name : "",
                   .variant = variant.name,
@@ -61,15 +85,18 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
   if (!subject.has_manifests && subject.models.empty()) {
     refuse_nothing_to_check("there are no manifests and no models", notes);
   }
+  if (!subject.has_manifests && !faults.empty()) refuse_without_manifests("a fault", faults.front().span);
+  if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
   const Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
                         chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
-                        subject.settings};
+                        subject.settings, read_faults(faults), events};
   if (subject.has_manifests) {
     Cluster cluster = read_cluster(sources.manifests(), choices, notes);
     subject.inputs = model_inputs(cluster);
     if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
+    if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
   }
   subject.assumptions = std::move(notes.assumptions);
   subject.ignored = std::move(notes.ignored);

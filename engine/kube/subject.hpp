@@ -21,12 +21,17 @@ struct Request {
   std::vector<std::string> properties{};
   std::optional<std::string> kubernetes{};
   std::optional<std::string> autoscaler{};
+  std::vector<std::string> faults{};  // NAME or NAME=COUNT.
+  std::vector<std::string> events{};  // apply:FILE
 };
+
+// The worst case of what is unbounded.
+constexpr std::int64_t kNoWorstCase = -1;
 
 struct Expectation {
   std::string property;
-  std::optional<std::string> verdict;  // "holds", "violated" or "inconclusive".
-  std::optional<std::int64_t> worst_case;
+  std::optional<std::string> verdict;      // "holds", "violated" or "inconclusive".
+  std::optional<std::int64_t> worst_case;  // A count, a duration in milliseconds, or kNoWorstCase.
   Span span;
 };
 
@@ -41,7 +46,7 @@ struct Subject {
   Settings settings;
   std::vector<std::string> properties;  // Empty for the defaults.
   std::vector<Expectation> expectations;
-  std::vector<std::string> assumptions;  // What the loader had to make up.
+  std::vector<std::string> assumptions;  // What the loader had to make up, and the faults and events in force.
   std::vector<std::string> ignored;      // Input that is not modelled, each with its file and line.
   std::vector<std::string> warnings;
 };
@@ -60,6 +65,14 @@ struct ScenarioSummary {
 };
 
 std::vector<ScenarioSummary> bundled_scenarios(const Files& files);
+
+struct FaultSummary {
+  std::string name;
+  std::string description;
+};
+
+// In the order of `Fault` in models/cluster.kr.
+std::vector<FaultSummary> known_faults();
 
 // A Kubernetes quantity such as "512Mi" or "2G", rounded up to a whole number.
 std::optional<std::int64_t> parse_byte_size(const std::string& text);

@@ -33,6 +33,11 @@ std::string identity(const Path& path) {
 
 std::string shown_name(const Path& path) { return path.name == "-" ? "<stdin>" : path.name.string(); }
 
+[[noreturn]] void refuse_empty(const Path& path) {
+  refuse("empty-input", "there is no YAML or JSON document here",
+         {std::make_shared<SourceFile>(SourceFile{shown_name(path), {}}), 1, 1});
+}
+
 bool looks_like_object(const Field& document) {
   return document.is_mapping() && (document["kind"] || (document["apiVersion"] && document["metadata"]));
 }
@@ -109,6 +114,16 @@ void Sources::add_variant(const Variant& variant) {
   manifests_.insert(manifests_.end(), other_manifests.begin(), other_manifests.end());
 }
 
+std::vector<Field> Sources::take_for_event(const NamedPath& file) {
+  const std::vector<Field>& documents = cache_->documents(file.path, file.named_at);
+  if (documents.empty()) refuse_empty(file.path);
+  if (!named_.contains(identity(file.path))) {
+    std::erase_if(manifests_,
+                  [&](const Field& manifest) { return manifest.span().file == documents.front().span().file; });
+  }
+  return documents;
+}
+
 void Sources::add_directory(const Path& directory) {
   const std::vector<Path> paths = files_below({directory, {}}, is_model_or_manifest, ".yaml, .yml, .json or .kr");
   bool has_scenario = false;
@@ -133,12 +148,10 @@ void Sources::add_model(const Path& path) {
 }
 
 void Sources::add_documents(const Path& path, Found found, const Span& named_at) {
+  if (found == Found::ByName) named_.insert(identity(path));
   if (!seen_.insert(identity(path)).second) return;
   const std::vector<Field>& documents = cache_->documents(path, named_at);
-  if (documents.empty() && found == Found::ByName) {
-    refuse("empty-input", "there is no YAML or JSON document here",
-           {std::make_shared<SourceFile>(SourceFile{shown_name(path), {}}), 1, 1});
-  }
+  if (documents.empty() && found == Found::ByName) refuse_empty(path);
   if (documents.empty()) ignored_.push_back(printable(shown_name(path) + ":1: empty"));
   for (const Field& document : documents) {
     if (is_scenario(document)) {

@@ -35,6 +35,8 @@ class Sources {
 
   void add_target(const std::string& target);
   void add_variant(const Variant& variant);
+  // The documents of a file that an event applies. If only a directory brought them in, they stop being manifests.
+  std::vector<Field> take_for_event(const NamedPath& file);
 
   [[nodiscard]] const std::optional<Scenario>& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Path>& models() const { return models_; }
@@ -55,6 +57,7 @@ class Sources {
 
   DocumentCache* cache_;
   std::set<std::string> seen_;
+  std::set<std::string> named_;  // Those of them that were asked for by name.
   std::optional<Scenario> scenario_;
   Span scenario_span_;
   std::vector<Path> models_;

@@ -5,70 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "kube/jobs.hpp"
 #include "kube/pod_template.hpp"
 
 namespace kr::kube {
 namespace {
-
-// Why the model cannot stand for this object at all, or nothing.
-std::string obstacle(const Field& root, const Field& pod_spec) {
-  if (root["metadata"]["deletionTimestamp"]) return "it is being deleted";
-  const std::string scheduler = pod_spec["schedulerName"].text("default-scheduler");
-  if (scheduler != "default-scheduler" && pod_spec["nodeName"].empty()) return "its scheduler is " + scheduler;
-  return {};
-}
-
-std::string job_obstacle(const Field& root) {
-  for (const Field& condition : root["status"]["conditions"].items()) {
-    const std::string type = condition["type"].text();
-    if ((type == "Complete" || type == "Failed") && condition["status"].text() == "True") return "it has finished";
-  }
-  const Field manager = root["spec"]["managedBy"];
-  if (!manager.empty() && manager.text() != "kubernetes.io/job-controller") {
-    return "it is managed by " + manager.text();
-  }
-  return obstacle(root, root["spec"]["template"]["spec"]);
-}
-
-bool replaces_only_failed(const Field& spec, const Reading& reading) {
-  const Field replacement = spec["podReplacementPolicy"];
-  const std::string choice = replacement.one_of({"TerminatingOrFailed", "Failed"});
-  const Field failure_policy = spec["podFailurePolicy"];
-  if (!reading.honours(failure_policy, release(1, 26))) {
-    return choice == "Failed" && reading.honours(replacement, release(1, 29));
-  }
-  if (const Field restart = spec["template"]["spec"]["restartPolicy"]; restart.text() != "Never") {
-    restart.fail("bad-value", "must be Never when there is a podFailurePolicy");
-  }
-  if (choice == "TerminatingOrFailed") replacement.fail("bad-value", "must be Failed when there is a podFailurePolicy");
-  reading.ignore_field(failure_policy["rules"]);
-  return true;
-}
-
-Job read_job_spec(const Field& spec, const Reading& reading) {
-  constexpr std::int64_t kDefaultBackoffLimit = 6;
-  const std::optional<std::int64_t> parallelism = spec["parallelism"].integer();
-  const std::optional<std::int64_t> completions = spec["completions"].integer();
-  const bool suspended = spec["suspend"].boolean() && reading.honours(spec["suspend"], release(1, 22));
-  if (spec["completionMode"].one_of({"NonIndexed", "Indexed"}) == "Indexed") {
-    reading.ignore(spec["completionMode"].span(), "spec.completionMode Indexed is not modelled");
-  }
-  reading.ignore_all_but(
-      spec, {"backoffLimit", "completionMode", "completions", "managedBy", "manualSelector", "parallelism",
-             "podFailurePolicy", "podReplacementPolicy", "selector", "suspend", "template", "ttlSecondsAfterFinished"});
-  return {.parallelism = suspended ? 0 : parallelism.value_or(1),
-          .completions = completions.value_or(parallelism.value_or(1)),
-          .work_queue = parallelism && !completions,
-          .backoff_limit = spec["backoffLimit"].integer().value_or(kDefaultBackoffLimit),
-          .replaces_only_failed = replaces_only_failed(spec, reading)};
-}
-
-Field controller_of(const Field& metadata) {
-  for (const Field& owner : metadata["ownerReferences"].items()) {
-    if (owner["controller"].boolean()) return owner;
-  }
-  return {};
-}
 
 // AddOrUpdateDaemonPodTolerations.
 void add_daemon_tolerations(PodTemplate& pod, bool host_network) {
@@ -91,19 +32,6 @@ bool would_run_on(const PodTemplate& pod, const Node& node) {
          std::ranges::all_of(node.taints, tolerated);
 }
 
-std::int64_t pods_per_job(const Settings& settings) {
-  constexpr std::int64_t kDefault = 3;  // These two repeat the declaration in models/cluster.kr.
-  constexpr std::int64_t kMost = 16;
-  const auto setting = settings.find("pods_per_job");
-  if (setting == settings.end()) return kDefault;
-  const std::optional<std::int64_t> count = parse_integer(setting->second.text);
-  if (!count || *count < 1 || *count > kMost) {
-    refuse("bad-value", fmt::format("pods_per_job must be from 1 to {}, not '{}'", kMost, setting->second.text),
-           setting->second.span);
-  }
-  return *count;
-}
-
 // The namespace settles most clashes. A Pod named like a Job's slot, or a shared generateName, needs a number.
 void make_names_distinct(std::vector<PodSlot>& slots, const std::vector<Workload>& workloads) {
   std::map<std::string, std::set<std::string>> namespaces;
@@ -119,34 +47,7 @@ void make_names_distinct(std::vector<PodSlot>& slots, const std::vector<Workload
   }
 }
 
-}  // namespace
-
-std::string qualified_name(const Origin& origin) { return origin.name_space + "/" + origin.name; }
-
-void add_job(const Reading& reading, Cluster& cluster) {
-  const Field& root = reading.object.root;
-  const Origin& origin = reading.object.origin;
-  if (const std::string reason = job_obstacle(root); !reason.empty()) return reading.ignore_object(reason);
-
-  const Field spec = root["spec"].required();
-  PodTemplate pod = read_pod_template(spec["template"].required(), reading);
-  if (!pod.runs_to_completion) {
-    spec["template"]["spec"]["restartPolicy"].fail("bad-value", "must be Never or OnFailure in a Job");
-  }
-  if (!spec["manualSelector"].boolean()) {
-    pod.labels.emplace("job-name", origin.name);
-    if (reading.kubernetes >= release(1, 27)) pod.labels.emplace("batch.kubernetes.io/job-name", origin.name);
-  }
-  cluster.workloads.push_back({origin, std::move(pod), read_job_spec(spec, reading), "Job", origin.name});
-
-  const Field status = root["status"];
-  const auto counts = [&](const char* key) { return status[key].integer().value_or(0) > 0; };
-  if (counts("active") || counts("succeeded") || counts("failed")) {
-    reading.ignore(status.key_span(), "status is not modelled, so the Job starts afresh");
-  }
-}
-
-void add_pod(const Reading& reading, const std::set<std::string>& jobs, Cluster& cluster) {
+void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
   const Field& root = reading.object.root;
   const Origin& origin = reading.object.origin;
   const std::string phase = root["status"]["phase"].one_of({"Pending", "Running", "Succeeded", "Failed", "Unknown"});
@@ -156,14 +57,13 @@ void add_pod(const Reading& reading, const std::set<std::string>& jobs, Cluster&
   const Field owner = controller_of(root["metadata"]);
   const std::string owner_kind = owner["kind"].text();
   const std::string owner_name = owner["name"].text();
-  const std::string qualified_owner = origin.name_space + "/" + owner_name;
-  if (owner_kind == "Job" && jobs.contains(qualified_owner)) {
+  if (owners.has(owner, "Job", origin.name_space)) {
     return reading.ignore_object(fmt::format("Job {} stands for its pods", owner_name));
   }
 
   PodTemplate pod = read_pod_template(root, reading);
   if (owner_kind == "DaemonSet") {
-    cluster.daemons.push_back({origin, std::move(pod), qualified_owner});
+    cluster.daemons.push_back({origin, std::move(pod), origin.name_space + "/" + owner_name});
   } else if (owner_kind == "Node" || root["metadata"]["annotations"]["kubernetes.io/config.mirror"]) {
     if (pod.node_name.empty()) root["spec"]["nodeName"].fail("missing-field", "is required in a mirror pod");
     cluster.daemons.push_back({origin, std::move(pod)});
@@ -172,8 +72,9 @@ void add_pod(const Reading& reading, const std::set<std::string>& jobs, Cluster&
       reading.ignore(owner.span(), fmt::format("its owner, {} {}, is not modelled, so nothing replaces the pod",
                                                owner_kind, owner_name));
     }
-    const bool running = phase == "Running" && !pod.node_name.empty();
-    cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, running});
+    // The API server drops the status of a pod that is applied.
+    const bool running = phase == "Running" && !pod.node_name.empty() && !reading.applied_by;
+    cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, running, reading.applied_by});
   }
 }
 
@@ -184,13 +85,65 @@ void add_daemon_set(const Reading& reading, Cluster& cluster) {
     return reading.ignore_object(reason);
   }
   PodTemplate pod = read_pod_template(pod_field, reading);
-  if (pod.runs_to_completion) pod_field["spec"]["restartPolicy"].fail("bad-value", "must be Always in a DaemonSet");
+  if (pod.restart_policy != "Always") {
+    pod_field["spec"]["restartPolicy"].fail("bad-value", "must be Always in a DaemonSet");
+  }
+  if (pod.active_deadline != kUnbounded) {
+    pod_field["spec"]["activeDeadlineSeconds"].fail("bad-value", "must not be set in a DaemonSet");
+  }
   add_daemon_tolerations(pod, pod_field["spec"]["hostNetwork"].boolean());
   cluster.daemons.push_back({reading.object.origin, std::move(pod), qualified_name(reading.object.origin)});
 }
 
-std::vector<PodSlot> pod_slots(const std::vector<Workload>& workloads, const Settings& settings) {
-  const std::int64_t most_per_job = pods_per_job(settings);
+}  // namespace
+
+std::string qualified_name(const Origin& origin) { return origin.name_space + "/" + origin.name; }
+
+std::string with_suffix(const std::string& name, const std::string& suffix) {
+  return name + (name.ends_with('-') ? "" : "-") + suffix;
+}
+
+void Owners::add(const std::vector<Object>& objects) {
+  for (const Object& object : objects) {
+    if (object.group == "batch") identities_.emplace(object.origin.kind, object.origin.name_space, object.origin.name);
+  }
+}
+
+bool Owners::has(const Field& owner_reference, const std::string& kind, const std::string& name_space) const {
+  return owner_reference["kind"].text() == kind &&
+         identities_.contains({kind, name_space, owner_reference["name"].text()});
+}
+
+Field controller_of(const Field& metadata) {
+  for (const Field& owner : metadata["ownerReferences"].items()) {
+    if (owner["controller"].boolean()) return owner;
+  }
+  return {};
+}
+
+std::string obstacle(const Field& root, const Field& pod_spec) {
+  if (root["metadata"]["deletionTimestamp"]) return "it is being deleted";
+  const std::string scheduler = pod_spec["schedulerName"].text("default-scheduler");
+  if (scheduler != "default-scheduler" && pod_spec["nodeName"].empty()) return "its scheduler is " + scheduler;
+  return {};
+}
+
+bool is_workload(const Object& object) {
+  return object.is("", "Pod") || object.is("batch", "Job") || object.is("batch", "CronJob") ||
+         object.is("apps", "DaemonSet");
+}
+
+void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster) {
+  const Object& object = reading.object;
+  object.require_name();
+  if (object.is("", "Pod")) return add_pod(reading, owners, cluster);
+  if (object.is("batch", "Job")) return add_job(reading, owners, cluster);
+  if (object.is("batch", "CronJob")) return add_cron_job(reading, cluster);
+  add_daemon_set(reading, cluster);
+}
+
+std::vector<PodSlot> pod_slots(const Cluster& cluster) {
+  const std::vector<Workload>& workloads = cluster.workloads;
   std::vector<PodSlot> slots;
   for (size_t index = 0; index < workloads.size(); ++index) {
     const Workload& workload = workloads[index];
@@ -200,15 +153,14 @@ std::vector<PodSlot> pod_slots(const std::vector<Workload>& workloads, const Set
     }
     // One more than it wants: a replacement starts while the old pod is still terminating.
     const std::int64_t wanted = std::min(workload.job->parallelism, workload.job->completions);
-    const std::string& name = workload.origin.name;
-    for (std::int64_t i = 0; i < std::min(wanted + 1, most_per_job); ++i) {
-      slots.push_back({fmt::format("{}{}{}", name, name.ends_with('-') ? "" : "-", i), index});
+    for (size_t i = 0; i < std::min(static_cast<size_t>(wanted) + 1, cluster.pods_per_job); ++i) {
+      slots.push_back({with_suffix(workload.owner_name, std::to_string(i)), index});
     }
   }
   if (slots.size() > kMostSlots) {
     refuse("too-many-pods",
            fmt::format("these Jobs and Pods need {} pod slots, and the limit is {}", slots.size(), kMostSlots), {},
-           "check fewer workloads at a time, or lower pods_per_job with --set");
+           "check fewer workloads at a time, or lower pods_per_job or jobs_per_cronjob with --set");
   }
   make_names_distinct(slots, workloads);
   return slots;

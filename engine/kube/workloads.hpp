@@ -1,8 +1,9 @@
-// Jobs, Pods and DaemonSets, and the pod slots that they need.
+// The objects that have pods, and the pod slots that they need.
 #pragma once
 
 #include <set>
 #include <string>
+#include <tuple>
 
 #include "kube/cluster.hpp"
 #include "kube/object.hpp"
@@ -11,14 +12,31 @@ namespace kr::kube {
 
 // "namespace/name".
 std::string qualified_name(const Origin& origin);
+// "name-suffix". A generateName already ends with the hyphen.
+std::string with_suffix(const std::string& name, const std::string& suffix);
 
-// Each adds its object to `cluster`, or says why it is ignored. `jobs` has the qualified names of the input's Jobs.
-void add_job(const Reading& reading, Cluster& cluster);
-void add_pod(const Reading& reading, const std::set<std::string>& jobs, Cluster& cluster);
-void add_daemon_set(const Reading& reading, Cluster& cluster);
+// The input's Jobs and CronJobs. Each stands for whatever it owns.
+class Owners {
+ public:
+  void add(const std::vector<Object>& objects);
+  [[nodiscard]] bool has(const Field& owner_reference, const std::string& kind, const std::string& name_space) const;
+
+ private:
+  std::set<std::tuple<std::string, std::string, std::string>> identities_;
+};
+
+// Missing if the object has none.
+Field controller_of(const Field& metadata);
+// Why the model cannot stand for this object at all, or nothing.
+std::string obstacle(const Field& root, const Field& pod_spec);
+
+// A Pod, Job, CronJob or DaemonSet.
+bool is_workload(const Object& object);
+// Adds it to `cluster`, or says why it is ignored.
+void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster);
 
 // Their names are distinct.
-std::vector<PodSlot> pod_slots(const std::vector<Workload>& workloads, const Settings& settings);
+std::vector<PodSlot> pod_slots(const Cluster& cluster);
 
 // What DaemonSet and mirror pods take of a node.
 Resources daemon_requests(const std::vector<Daemon>& daemons, const Node& node);

@@ -1,0 +1,17 @@
+// The faults that a run may suffer.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kube/cluster.hpp"
+
+namespace kr::kube {
+
+// Each request is NAME or NAME=COUNT. The result has every fault, in the order of `Fault` in models/cluster.kr.
+std::vector<Fault> read_faults(const std::vector<Setting>& requests);
+
+// A sentence for the report's assumptions.
+std::string describe_faults(const std::vector<Fault>& faults);
+
+}  // namespace kr::kube

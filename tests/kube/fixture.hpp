@@ -119,6 +119,25 @@ inline std::string job(const std::string& metadata, const std::string& job_field
       fmt::format("spec: {{{} template: {{{}}}}}", job_fields, pod_spec("restartPolicy: Never, " + pod_fields)));
 }
 
+inline std::string cron_job(const std::string& metadata, const std::string& cron_fields = "schedule: '@hourly',",
+                            const std::string& pod_fields = {}) {
+  return object("batch/v1", "CronJob", metadata,
+                fmt::format("spec: {{{} jobTemplate: {{spec: {{template: {{{}}}}}}}}}", cron_fields,
+                            pod_spec("restartPolicy: Never, " + pod_fields)));
+}
+
+inline std::string kubelet(const std::string& fields) {
+  return fmt::format("---\n{{apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration, {}}}\n", fields);
+}
+
+inline std::string owned_by(const std::string& kind, const std::string& name) {
+  return fmt::format(", ownerReferences: [{{kind: {}, name: {}, controller: true}}]", kind, name);
+}
+
+inline std::string scenario(const std::string& spec) {
+  return "apiVersion: kuberace/v1\nkind: Scenario\nmetadata: {name: nightly}\nspec: {" + spec + "}\n";
+}
+
 inline std::string daemon_set(const std::string& metadata, const std::string& pod_fields) {
   return object("apps/v1", "DaemonSet", metadata, fmt::format("spec: {{template: {{{}}}}}", pod_spec(pod_fields)));
 }

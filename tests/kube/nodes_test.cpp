@@ -39,7 +39,7 @@ TEST_CASE("A Node's size is its allocatable, else its capacity, else made up", "
                 pod("p", requesting("example.com/gpu: 1")));
   CHECK(input(subject, "nodes")[0]["allocatable"].all<std::int64_t>() == Numbers{1000, 1024, 5, 0});
   CHECK(input(subject, "nodes")[1]["allocatable"][3].number() > 2);
-  REQUIRE(subject.assumptions.size() == 1);
+  REQUIRE(subject.assumptions.size() == 2);  // The last is about faults.
   CHECK(mentions(subject.assumptions, "Node b"));
   CHECK(mentions(subject.ignored, "Node b: not being Ready"));
 }

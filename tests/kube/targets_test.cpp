@@ -3,13 +3,6 @@
 #include "fixture.hpp"
 
 namespace kr::kube::testing {
-namespace {
-
-std::string scenario(const std::string& spec) {
-  return "apiVersion: kuberace/v1\nkind: Scenario\nmetadata: {name: nightly}\nspec: {" + spec + "}\n";
-}
-
-}  // namespace
 
 TEST_CASE("A directory loads everything below it, once", "[kube]") {
   Folder folder;
@@ -60,6 +53,9 @@ TEST_CASE("Options that models alone cannot honour are errors", "[kube]") {
   CHECK(subject.inputs.empty());
   CHECK(refusal({.targets = {model}, .kubernetes = "1.30"}).code == "unusable-option");
   CHECK(refusal({.targets = {model}, .autoscaler = "1.30"}).code == "unusable-option");
+  CHECK(refusal({.targets = {model}, .faults = {"image-pull"}}).code == "unusable-option");
+  CHECK(refusal({.targets = {model}, .events = {"apply:" + folder.write("a.yaml", job("a"))}}).code ==
+        "unusable-option");
   CHECK(refusal({.targets = {model}, .variant = "a"}).code == "unusable-option");
 }
 
@@ -123,6 +119,13 @@ TEST_CASE("Options beat the variant, which beats the scenario, which beats flags
   CHECK(refusal({.targets = {file}, .variant = "chagned"}).hint == "did you mean 'changed'?");
 }
 
+TEST_CASE("A worst case may be a duration, or unbounded", "[kube]") {
+  const Subject subject =
+      load_text(scenario("expect: {a: {worst_case: 11m50s}, b: {worst_case: unbounded}}") + job("j"));
+  CHECK(subject.expectations.at(0).worst_case == 710'000);
+  CHECK(subject.expectations.at(1).worst_case == kNoWorstCase);
+}
+
 TEST_CASE("Mistakes in a scenario are refused where they are written", "[kube]") {
   const auto [text, code, hint] = GENERATE(table<std::string, std::string, std::string>({
       {scenario("manifest: []"), "unknown-key", "'manifests'"},
@@ -133,7 +136,14 @@ TEST_CASE("Mistakes in a scenario are refused where they are written", "[kube]")
       {scenario("expect: {p: hold}"), "bad-value", "'holds'"},
       {scenario("set: {delay: [1]}"), "wrong-type", ""},
       {scenario("kubernetes: 1.2"), "bad-release", ""},
+      {scenario("expect: {p: {worst_case: -1}}"), "bad-value", ""},
+      {scenario("waive: [p]"), "not-supported", ""},
       {scenario("faults: [node-loss]"), "not-supported", ""},
+      {scenario("faults: [image-pul]"), "unknown-fault", "'image-pull'"},
+      {scenario("events: ['drain:any']"), "not-supported", "apply:FILE"},
+      {scenario("events: ['aply:a.yaml']"), "unknown-event", "'apply'"},
+      {scenario("events: [apply]"), "bad-event", "apply:FILE"},
+      {scenario("events: ['apply:gone.yaml']"), "unreadable-file", ""},
       {scenario("manifests: [gone.yaml]"), "unreadable-file", ""},
       {scenario("models: [gone.kr]"), "unreadable-file", ""},
       {"apiVersion: kuberace/v2\nkind: Scenario\n", "bad-value", "'kuberace/v1'"},

@@ -1,3 +1,4 @@
+#include "base/units.hpp"
 #include "fixture.hpp"
 
 namespace kr::kube::testing {
@@ -7,10 +8,6 @@ View first(const Subject& subject) { return input(subject, "workloads")[0]; }
 
 Numbers requests(const std::string& pod_fields, const Request& request = {}) {
   return first(load_text(pod("p", pod_fields), request))["requests"].all<std::int64_t>();
-}
-
-std::string owned_by(const std::string& kind, const std::string& name) {
-  return fmt::format(", ownerReferences: [{{kind: {}, name: {}, controller: true}}]", kind, name);
 }
 
 }  // namespace
@@ -42,13 +39,54 @@ TEST_CASE("Work queues, suspension and the replacement policy", "[kube]") {
   CHECK(first(queue)["job"]["completions"].number() == 4);
   CHECK(first(queue)["job"]["parallelism"].number() == 0);
 
-  const std::string with_policy = job("etl", "podFailurePolicy: {rules: [{action: Ignore}]},");
+  const std::string with_policy = job("etl", "podFailurePolicy: {rules: []},");
   const Subject recent = load_text(with_policy);
   CHECK(first(recent)["job"]["replaces_only_failed"].flag());
-  CHECK(mentions(recent.ignored, "podFailurePolicy.rules is not modelled"));
+  CHECK(first(recent)["job"]["has_failure_policy"].flag());
   const Subject old = load_text(with_policy, {.kubernetes = "1.18"});
   CHECK_FALSE(first(old)["job"]["replaces_only_failed"].flag());
+  CHECK_FALSE(first(old)["job"]["has_failure_policy"].flag());
   CHECK(mentions(old.ignored, "has no effect before Kubernetes 1.26"));
+}
+
+TEST_CASE("A Job and its pod each have a deadline", "[kube]") {
+  const Subject subject = load_text(job("j", "activeDeadlineSeconds: 60,", "activeDeadlineSeconds: 5,"));
+  CHECK(first(subject)["job"]["active_deadline"].number() == 60'000);
+  CHECK(first(subject)["active_deadline"].number() == 5000);
+  const Subject plain = load_text(job("j"));
+  CHECK(first(plain)["job"]["active_deadline"].number() == kUnbounded);
+  CHECK(first(plain)["active_deadline"].number() == kUnbounded);
+}
+
+TEST_CASE("Images are matched and pulled as a container runtime names them", "[kube]") {
+  const auto [image, entry, missing, always_pulls] = GENERATE(table<std::string, std::string, bool, bool>({
+      {"nginx", "docker.io/library/nginx:latest", true, true},
+      {"index.docker.io/library/nginx:latest", "nginx", true, true},
+      {"docker.io/team/app:1", "other, team/app:1", true, false},
+      {"nginx:1.27", "nginx", false, false},
+      {"example.invalid:5000/nginx", "nginx", false, true},
+      {"nginx:1.27@sha256:ab", "nginx:1.27", true, false},
+      {"nginx@sha256:ab", "nginx@sha256:cd", false, false},
+  }));
+  CAPTURE(image, entry);
+  const Subject subject =
+      load_text(pod("p", "containers: [{image: '" + image + "'}],"), {.settings = {{"missing_images", {entry}}}});
+  CHECK(first(subject)["image_missing"].flag() == missing);
+  CHECK(first(subject)["always_pulls"].flag() == always_pulls);
+}
+
+TEST_CASE("A scenario lists missing images, and hears of those that match nothing", "[kube]") {
+  const std::string text = pod("p", "containers: [{image: 'app:1'}], initContainers: [{image: 'setup:1'}],");
+  CHECK(first(load_text(text))["image"].text() == "app:1");
+  CHECK(first(load_text(scenario("set: {missing_images: 'app:1'}") + text))["image_missing"].flag());
+  CHECK(load_text(scenario("set: {missing_images: []}") + text).warnings.empty());
+
+  const Subject subject = load_text(scenario("set: {missing_images: [app, 'setup:1', 'setop:1']}") + text);
+  CHECK(subject.settings.at("missing_images").text == "app,setup:1,setop:1");
+  CHECK(first(subject)["image"].text() == "setup:1");
+  REQUIRE(subject.warnings.size() == 2);
+  CHECK_THAT(subject.warnings[0], Catch::EndsWith("did you mean 'app:1'?"));
+  CHECK_THAT(subject.warnings[1], Catch::EndsWith("did you mean 'setup:1'?"));
 }
 
 TEST_CASE("A pod's request follows the scheduler's formula", "[kube]") {
@@ -93,6 +131,11 @@ TEST_CASE("What the API server would reject is refused", "[kube]") {
       {job("j", "parallelism: -1,"), "spec.parallelism must be from 0"},
       {job("j", "completions: many,"), "must be a whole number"},
       {job("j", "podFailurePolicy: {rules: []}, podReplacementPolicy: TerminatingOrFailed,"), "must be Failed"},
+      {job("j", "activeDeadlineSeconds: -1,"), "spec.activeDeadlineSeconds must be from 0"},
+      {job("j", "activeDeadlineSeconds: 5m,"), "must be a whole number"},
+      {pod("p", "activeDeadlineSeconds: 0,"), "must be from 1"},
+      {daemon_set("d", "activeDeadlineSeconds: 5,"), "must not be set in a DaemonSet"},
+      {pod("p", "containers: [{imagePullPolicy: always}],"), "cannot be 'always'"},
       {pod("p", "containers: [],"), "at least one container"},
       {pod("p", requesting("memory: 1GB")), "requests.memory must be a quantity"},
       {pod("p", "containers: [{resources: {requests: {cpu: 2}, limits: {cpu: 1}}}],"), "more than its limit"},
@@ -112,7 +155,7 @@ TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
   const auto [text, remark] = GENERATE(table<std::string, std::string>({
       {object("v1", "Service", "web", ""), "input.yaml:2: Service web: not modelled"},
       {object("example.com/v1", "Job", "j", ""), "its apiVersion is example.com/v1"},
-      {job("j", "activeDeadlineSeconds: 5,"), "Job j: spec.activeDeadlineSeconds is not modelled"},
+      {job("j", "maxFailedIndexes: 5,"), "Job j: spec.maxFailedIndexes is not modelled"},
       {job("j", "completionMode: Indexed,"), "Indexed"},
       {pod("p", "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{}]}},"), "podAnti"},
       {pod("p", "topologySpreadConstraints: [{whenUnsatisfiable: DoNotSchedule}],"), "topologySpread"},
@@ -159,7 +202,7 @@ TEST_CASE("Lists give way to their items", "[kube]") {
        "status": {"phase": "Running"}}]}]})");
   CHECK(first(subject)["origin"].as<Origin>().line == 3);
   CHECK(first(subject)["already_running"].flag());
-  CHECK_FALSE(first(subject)["runs_to_completion"].flag());
+  CHECK(first(subject)["restart_policy"].text() == "Always");
 }
 
 TEST_CASE("Pod slots are counted, named and limited", "[kube]") {

@@ -30,10 +30,12 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 std::string suggest(std::string_view name, const std::vector<std::string>& candidates) {
   constexpr size_t kLongestName = 200;
   if (name.size() > kLongestName) return {};
-  size_t least = std::max<size_t>(name.size() > 3 ? 2 : 1, name.size() / 3) + 1;
+  // Of two that are equally near, one that starts in the same case wins.
+  std::pair least{std::max<size_t>(name.size() > 3 ? 2 : 1, name.size() / 3) + 1, false};
   std::string hint;
   for (const std::string& candidate : candidates) {
-    if (const size_t distance = edit_distance(name, candidate); distance < least && candidate != name) {
+    const std::pair distance{edit_distance(name, candidate), !name.starts_with(candidate.substr(0, 1))};
+    if (distance < least && candidate != name) {
       least = distance;
       hint = fmt::format("did you mean '{}'?", candidate);
     }

@@ -74,11 +74,15 @@ class Check {
     switch (purpose.kind) {
       case Kind::StateError:
       case Kind::StepError: result_.error = describe_error(model_, properties_, purpose.kind, run); return;
-      case Kind::Limit: result_.limits_reached.push_back(describe_limit(model_, purpose.site, run)); return;
+      case Kind::Limit: return record_limit(describe_limit(model_, purpose.site, run));
       case Kind::Trigger: triggered_.insert(purpose.property); return;
       case Kind::Firing: fired_.insert(purpose.family); return;
       default: record_decision(purpose, run);
     }
+  }
+
+  void record_limit(std::string text) {
+    if (std::ranges::count(result_.limits_reached, text) == 0) result_.limits_reached.push_back(std::move(text));
   }
 
   void record_decision(const Purpose& purpose, const core::Run& found) {
@@ -103,14 +107,14 @@ class Check {
     }
     if (pursuit_->exhaustive()) list_never_fired();
     if (!inquiries_) return;
-    inquiries_->explore(*backends_, search::thread_count(options_.search), budget_);
+    inquiries_->explore(pursuit_->space(), *backends_, options_.search.symmetry);
     for (size_t index = 0; index < properties_.size(); ++index) {
       if (properties_[index]->claim == core::Claim::Safety) continue;
       Refiner refiner(model_, *problem_, *solver_);
       PropertyResult& result = result_.properties[index];
       inquiries_->settle(index, refiner, !result_.limits_reached.empty(), result);
       if (result.verdict != Verdict::Holds) continue;
-      result.rests_on = timing_parameters(refiner.tracking().families);
+      result.rests_on = bounds_tracked_by({&refiner, &*refiner_});
       mark_if_vacuous(index);
     }
   }
@@ -135,7 +139,7 @@ class Check {
     PropertyResult& result = result_.properties[index];
     if (!result.timelines.empty()) return;
     if (!pursuit_->exhaustive()) throw InternalError("the search ended with " + property.name + " undecided");
-    result.rests_on = timing_parameters(refiner_->tracking().families);
+    result.rests_on = bounds_tracked_by({&*refiner_});
     if (property.kind == core::PropertyKind::Reachable) {
       const bool limited = !result_.limits_reached.empty();
       result.verdict = limited ? Verdict::Inconclusive : Verdict::Violated;
@@ -155,6 +159,15 @@ class Check {
     result.vacuous = (property.trigger || property.claim == core::Claim::Rate) && !triggered_.contains(index);
     if (result.vacuous)
       result.note = "its trigger never occurs" + (property.advice.empty() ? "" : ": " + property.advice);
+  }
+
+  [[nodiscard]] std::vector<std::string> bounds_tracked_by(std::initializer_list<const Refiner*> refiners) const {
+    std::vector<bool> families(model_.actions.size());
+    for (size_t i = 0; i < families.size(); ++i)
+      families[i] = std::ranges::any_of(refiners, [&](const Refiner* each) { return each->tracking().families[i]; });
+    std::vector<std::string> settings = timing_parameters(families);
+    std::erase_if(settings, [](const std::string& setting) { return setting.ends_with("=unbounded"); });
+    return settings;
   }
 
   [[nodiscard]] std::vector<std::string> timing_parameters(const std::vector<bool>& families) const {

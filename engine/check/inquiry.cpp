@@ -11,9 +11,11 @@ namespace {
 
 using core::Claim;
 
-std::optional<core::Run> real_lasso(const temporal::Liveness& liveness, Refiner& refiner) {
+using temporal::Liveness;
+
+std::optional<core::Run> real(const Liveness& liveness, decltype(&Liveness::find_lasso) find, Refiner& refiner) {
   for (;;) {
-    std::optional<core::Run> run = liveness.find_lasso(refiner.next_search());
+    std::optional<core::Run> run = (liveness.*find)(refiner.next_search());
     if (!run || refiner.confirm(*run)) return run;
   }
 }
@@ -59,27 +61,27 @@ Inquiries::Inquiries(const core::Model& model, search::Problem& problem, smt::So
   }
 }
 
-void Inquiries::explore(search::Backends& backends, int threads, Budget& budget) {
-  states_.emplace(problem_, enablings_, backends, threads, budget);
+void Inquiries::explore(search::Space& searched, search::Backends& backends, bool symmetry) {
+  states_.emplace(searched, enablings_, backends, symmetry);
 }
 
 Inquiries::Finding Inquiries::liveness(const Case& instance, const temporal::Question& question, Refiner& refiner,
                                        bool limited) {
-  const temporal::Liveness liveness(*states_, question);
-  Finding finding{&instance, real_lasso(liveness, refiner)};
+  const Liveness liveness(*states_, question);
+  Finding finding{&instance, real(liveness, &Liveness::find_lasso, refiner)};
   finding.violates = finding.run.has_value();
-  finding.hopeless = limited && !finding.violates && liveness.has_hopeless_wait();
+  finding.left_open = limited && !finding.violates && real(liveness, &Liveness::find_hopeless_wait, refiner);
   return finding;
 }
 
 // Once no wait is endless, raising the ceiling comes to an end.
 Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Question& question, Refiner& refiner) {
-  if (auto endless = real_lasso(temporal::Liveness(*states_, question), refiner))
+  if (auto endless = real(Liveness(*states_, question), &Liveness::find_lasso, refiner))
     return {&instance, std::move(endless), kUnbounded, true};
   for (Millis ceiling = std::max<Millis>(2 * instance.time, 1000);;) {
-    auto [longest, run] = temporal::longest_wait(*states_, ceiling, refiner.next_search());
+    auto [longest, run, capped] = temporal::longest_wait(*states_, ceiling, refiner.next_search());
     if (run && !refiner.confirm(*run)) continue;
-    if (longest <= ceiling) return {&instance, std::move(run), longest, longest > instance.time};
+    if (longest <= ceiling) return {&instance, std::move(run), longest, longest > instance.time, capped};
     ceiling *= 4;
     if (ceiling >= kUnbounded / 8) throw Stopped("a wait is too long to measure");
   }
@@ -87,10 +89,10 @@ Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Que
 
 Inquiries::Finding Inquiries::rate(const Case& instance, Refiner& refiner) {
   for (;;) {
-    auto [count, run] = temporal::busiest_window(*states_, instance.time, refiner.next_search());
+    auto [count, run, capped] = temporal::busiest_window(*states_, instance.time, refiner.next_search());
     if (run && !refiner.confirm(*run)) continue;
     const core::Int worst = count == kUnbounded ? kUnbounded : count * instance.weight;
-    return {&instance, std::move(run), worst, worst > instance.most};
+    return {&instance, std::move(run), worst, worst > instance.most, capped};
   }
 }
 
@@ -144,13 +146,10 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
   result.allowed = claim == Claim::Rate ? worst.instance->most : worst.instance->time;
   result.window = claim == Claim::Rate ? worst.instance->time : 0;
   result.verdict = worst.violates ? Verdict::Violated : Verdict::Holds;
-  if (worst.violates || !limited) return;
-  if (worst.worst_case) {
-    result.note = "a run beyond the scope limits might be worse";
-  } else if (std::ranges::any_of(findings, &Finding::hopeless)) {
-    result.note = "from some state, what is awaited can only come beyond the scope limits";
-  }
-  if (!result.note.empty()) result.verdict = Verdict::Inconclusive;
+  if (worst.violates || !limited || std::ranges::none_of(findings, &Finding::left_open)) return;
+  result.verdict = Verdict::Inconclusive;
+  result.note = worst.worst_case ? "a run beyond the scope limits might be worse"
+                                 : "from some state, what is awaited can only come beyond the scope limits";
 }
 
 }  // namespace kr::check

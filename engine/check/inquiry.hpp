@@ -16,7 +16,7 @@ class Inquiries {
             const std::vector<const core::Property*>& properties, const std::vector<Agenda::Inquiry>& inquiries,
             std::span<const core::Goal> observed);
 
-  void explore(search::Backends& backends, int threads, Budget& budget);
+  void explore(search::Space& searched, search::Backends& backends, bool symmetry);
 
   // Sets all of the result that does not come from the first search. `limited`: that reached a scope limit.
   void settle(size_t property, Refiner& refiner, bool limited, PropertyResult& result);
@@ -29,7 +29,7 @@ class Inquiries {
     std::optional<core::Run> run{};
     std::optional<core::Int> worst_case{};
     bool violates = false;
-    bool hopeless = false;  // Only a step past a scope limit could end some wait.
+    bool left_open = false;  // By a scope limit, if one was reached.
   };
 
   Finding liveness(const Case& instance, const temporal::Question& question, Refiner& refiner, bool limited);

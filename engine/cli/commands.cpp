@@ -90,10 +90,11 @@ std::vector<report::Expectation> compare(const kube::Subject& subject, const che
           {expected.property, *expected.verdict, name_of(limited ? Verdict::Inconclusive : found->verdict)});
     if (!expected.worst_case) continue;
     const auto worst_case = [&](core::Int amount) {
-      return "worst case " + report::format_amount(found->kind, amount < 0 ? kUnbounded : amount);
+      return "worst case " + report::format_amount(found->kind, amount == kube::kNoWorstCase ? kUnbounded : amount);
     };
-    // A scope limit leaves any worst case open but an unbounded one.
-    const bool exact = found->worst_case && (result.limits_reached.empty() || found->worst_case == kUnbounded);
+    // A scope limit may hide a worse case than one that already violates.
+    const bool exact = found->worst_case && (result.limits_reached.empty() || found->worst_case == kUnbounded ||
+                                             (found->verdict == Verdict::Holds && !strict));
     expectations.push_back({expected.property, worst_case(*expected.worst_case),
                             exact ? worst_case(*found->worst_case) : "no known worst case"});
   }
@@ -144,12 +145,13 @@ Exit run_list(const Arguments& arguments, const Files& files) {
   }
   const core::Model model = model_of(kube::load(request, files).front(), files);
   for (const core::Property& property : model.properties) {
-    if (!property.applies) continue;
+    if (!property.applies && !arguments.request.targets.empty()) continue;
     catalogue.properties.push_back(
         {property.name, name_of(property.kind), property.comment + (property.by_default ? "" : " Only if asked for.")});
   }
   for (const core::Parameter& parameter : model.parameters)
     catalogue.parameters.push_back({parameter.name, parameter.value, parameter.comment});
+  for (const auto& [name, description] : kube::known_faults()) catalogue.faults.push_back({name, "", description});
   std::cout << (arguments.json ? to_json(catalogue) : to_text(catalogue));
   return Exit::Holds;
 }

@@ -201,8 +201,11 @@ core::Sentence Elaborator::sentence(const syntax::Sentence& sentence) {
   const Scoped read_only(machine.context.may_write, false);
   core::Sentence result;
   for (const syntax::Phrase& phrase : sentence) {
+    const Scoped own_errors(machine.context.errors, {});
     Value value = phrase.value ? evaluate(*phrase.value) : Value{};
-    result.push_back({phrase.text, value.type, std::move(value.cells)});
+    Expr fails = kFalse;
+    for (const core::Remark& error : machine.context.errors) fails = pool_.either(fails, error.when);
+    result.push_back({phrase.text, value.type, std::move(value.cells), fails});
   }
   return result;
 }

@@ -14,7 +14,6 @@ Machine::Machine(core::Model& model) : model(model), pool(model.pool), types(mod
 }
 
 void Machine::fail_if(Expr condition, const Span& span, core::Sentence message) {
-  if (context.only_shown) return;
   const Expr when = pool.both(pool.both(here(), pool.negate(context.cut)), condition);
   if (when != kFalse) context.errors.push_back({when, std::move(message), span});
 }

@@ -70,7 +70,7 @@ std::string format_sentence(const Model& model, const Sentence& sentence, const 
     if (phrase.type == nullptr) continue;
     std::vector<Int> cells(phrase.cells.size());
     std::ranges::transform(phrase.cells, cells.begin(), std::cref(value_of));
-    text += format_value(model, *phrase.type, cells);
+    text += value_of(phrase.fails) != 0 ? "?" : format_value(model, *phrase.type, cells);
   }
   return text;
 }

@@ -43,6 +43,7 @@ struct Phrase {
   std::string text;
   const Type* type = nullptr;
   std::vector<Expr> cells{};
+  Expr fails = kFalse;  // The value is then shown as "?".
 };
 using Sentence = std::vector<Phrase>;
 

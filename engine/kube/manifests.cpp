@@ -71,7 +71,7 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
   Owners owners;
   owners.add(objects);
   Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease),
-                  .pods_per_job = slot_limit(choices.settings, "pods_per_job", 3, 16),
+                  .pods_per_job = slot_limit(choices.settings, "pods_per_job", 0, 16),
                   .jobs_per_cronjob = slot_limit(choices.settings, "jobs_per_cronjob", 2, 8),
                   .faults = choices.faults};
   for (const Object& object : objects) add_object({object, cluster.kubernetes, notes}, owners, choices, cluster);

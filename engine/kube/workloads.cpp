@@ -153,7 +153,8 @@ std::vector<PodSlot> pod_slots(const Cluster& cluster) {
     }
     // One more than it wants: a replacement starts while the old pod is still terminating.
     const std::int64_t wanted = std::min(workload.job->parallelism, workload.job->completions);
-    for (size_t i = 0; i < std::min(static_cast<size_t>(wanted) + 1, cluster.pods_per_job); ++i) {
+    const size_t by_default = std::min<size_t>(wanted + 1, 3);
+    for (size_t i = 0; i < (cluster.pods_per_job > 0 ? cluster.pods_per_job : by_default); ++i) {
       slots.push_back({with_suffix(workload.owner_name, std::to_string(i)), index});
     }
   }

@@ -26,6 +26,22 @@ std::string margin(const trace::Timeline& timeline, size_t index) {
   return notes;
 }
 
+// How many steps from here on would only say the same again: the middle of a busy window, or of one step's repeats.
+size_t repetitive_steps(const trace::Timeline& timeline, size_t index) {
+  constexpr size_t kHead = 40;
+  constexpr size_t kTail = 10;
+  constexpr size_t kFewest = 20;
+  const std::vector<trace::Step>& steps = timeline.steps;
+  if (index == kHead && steps.size() > 2 * kHead && steps.back().count > 0 && !timeline.loop_start)
+    return steps.size() - kTail - kHead;
+  size_t end = index;
+  while (index > 0 && end + 1 < steps.size() && steps[end + 1].id == steps[index - 1].id &&
+         steps[end].text == steps[index - 1].text && timeline.loop_start != end && timeline.waiting_from != end + 1 &&
+         steps[end].count == 0)
+    ++end;
+  return end - index >= kFewest ? end - index : 0;
+}
+
 std::string heading(const PropertyResult& property) {
   std::string word = name_of(property.verdict);
   std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::toupper(c); });
@@ -48,12 +64,12 @@ std::string counterexample(const PropertyResult& property, const trace::Timeline
 
 std::string grounds(const PropertyResult& property, bool limited) {
   if (property.vacuous) return "vacuous, since " + property.note;
+  const char* scope = limited ? " within the scope limits" : "";
   if (property.worst_case)
-    return measure(property, *property.worst_case) + (property.note.empty() ? "" : ", but " + property.note);
+    return measure(property, *property.worst_case) + (property.note.empty() ? scope : ", but " + property.note);
   if (!property.timelines.empty())
     return fmt::format("reached in {}, certified by Z3", counted(property.timelines[0].steps.size(), "step"));
   if (!property.note.empty()) return property.note;
-  const char* scope = limited ? " within the scope limits" : "";
   return property.certified ? fmt::format("in every run{}, certified by Z3", scope)
                             : fmt::format("in every fair run{}", scope);
 }
@@ -70,8 +86,8 @@ void add_counted_times(Page& page, const trace::Timeline& timeline) {
 
 void add_verdict(Page& page, const PropertyResult& property, bool limited) {
   if (property.verdict != check::Verdict::Violated || property.timelines.empty()) {
-    page.line("{}   {}{}{}", heading(property), grounds(property, limited), property.rests_on.empty() ? "" : ", given ",
-              join(property.rests_on));
+    page.line("{}   {}", heading(property), grounds(property, limited));
+    if (!property.rests_on.empty() && !property.vacuous) page.line("      given {}", join(property.rests_on));
     if (!property.timelines.empty()) add_counted_times(page, property.timelines[0]);
     return;
   }
@@ -93,17 +109,13 @@ void add_timeline(Page& page, const trace::Timeline& timeline) {
   for (const auto& [variable, value] : timeline.start) start.push_back(fmt::format("{} = {}", variable, value));
   if (!start.empty()) page.line("   It starts with {}.", join(start));
 
-  // The middle of a busy window only says the same again.
-  constexpr size_t kHead = 40;
-  constexpr size_t kTail = 10;
   const size_t steps = timeline.steps.size();
-  const bool abridged = steps > 2 * kHead && timeline.steps.back().count > 0 && !timeline.loop_start;
   const size_t time_width = widest(timeline.steps, time_of);
   const size_t actor_width = widest(timeline.steps, &trace::Step::actor);
   for (size_t index = 0; index < steps; ++index) {
-    if (abridged && index == kHead) {
-      index = steps - kTail;
-      page.line("      ... {}, which --format json has ...", counted(index - kHead, "more step"));
+    if (const size_t skipped = repetitive_steps(timeline, index)) {
+      page.line("      ... {} more like these, which --format json has ...", skipped);
+      index += skipped;
     }
     if (timeline.loop_start == index) page.line("      {}", loop_opening(timeline));
     const trace::Step& step = timeline.steps[index];

@@ -36,6 +36,7 @@ size_t Timing::original(size_t place) const {
 void Timing::add_clock(int index) {
   const core::Action& action = model_.actions[index];
   std::optional<size_t> since;
+  Millis laxest = 0;  // Of its deadlines since then. Only a shorter one can be overdue as a state is entered.
   std::vector<size_t> pressed;
   for (size_t i = 0; i <= steps(); ++i) {
     const auto value_of = [&](core::Expr expr) { return readings_.at(original(i), expr); };
@@ -43,12 +44,13 @@ void Timing::add_clock(int index) {
       since.reset();
       continue;
     }
+    const Millis within = value_of(action.within);
+    laxest = since ? std::max(laxest, within) : within;
     since = since.value_or(i);
     const z3::expr waited = times_[i + 1] - times_[*since];
-    if (const Millis within = value_of(action.within); within < kUnbounded) {
+    if (within < kUnbounded) {
       const z3::expr in_time = waited <= encoding_.context.int_val(within);
-      const bool may_shrink = i > *since && !model_.pool.is_constant(action.within);
-      require(action, may_shrink ? in_time || times_[i + 1] == times_[i] : in_time);
+      require(action, within < laxest ? in_time || times_[i + 1] == times_[i] : in_time);
       pressed.push_back(i);
     }
     if (i == steps()) {

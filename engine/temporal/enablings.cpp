@@ -12,7 +12,9 @@ Enablings::Enablings(search::Problem& problem) : bits_(problem.model.actions.siz
   words_ = live.size() / 64 + 1;
   by_fairness_.fill(ActionSet(words_));
 
-  core::Probe conditions(2 * words_ * 64 + 1, core::kFalse);
+  core::Probe conditions(2 * words_ * 64, core::kFalse);
+  core::Expr urgent = core::kFalse;
+  core::Expr cut = core::kFalse;
   for (size_t bit = 0; bit < live.size(); ++bit) {
     const core::Action& action = model.actions[live[bit]];
     const auto due_before = [&](Millis time) {
@@ -22,8 +24,10 @@ Enablings::Enablings(search::Problem& problem) : bits_(problem.model.actions.siz
     insert(by_fairness_.at(static_cast<size_t>(action.fairness)), live[bit]);
     conditions[bit] = action.guard;
     conditions[words_ * 64 + bit] = due_before(kUnbounded);
-    conditions.back() = pool.either(conditions.back(), due_before(1));
+    urgent = pool.either(urgent, due_before(1));
+    cut = pool.either(cut, pool.both(action.guard, pool.negate(action.fires)));
   }
+  conditions.insert(conditions.end(), {urgent, cut});
   rows_ = search::RowSet(core::row_words(conditions));
   probe_ = problem.add_probe(std::move(conditions));
 }

@@ -27,7 +27,9 @@ class Enablings {
   // Those that are enabled and have a deadline.
   [[nodiscard]] const Word* pressing(std::uint32_t row) const { return rows_[row] + words_; }
   // Some action is due at once, so no time can pass.
-  [[nodiscard]] bool urgent(std::uint32_t row) const { return rows_[row][2 * words_] != 0; }
+  [[nodiscard]] bool urgent(std::uint32_t row) const { return core::row_bit(rows_[row] + 2 * words_, 0); }
+  // Some action is enabled, but is cut by a scope limit.
+  [[nodiscard]] bool at_limit(std::uint32_t row) const { return core::row_bit(rows_[row] + 2 * words_, 1); }
 
   [[nodiscard]] size_t bit(int action) const { return bits_[action]; }
   void insert(ActionSet& set, int action) const { set[bit(action) / 64] |= Word{1} << bit(action) % 64; }

@@ -138,14 +138,29 @@ std::optional<core::Run> Liveness::find_lasso(const search::Tracking& tracking) 
   return LassoSearch(*this, tracking).run();
 }
 
-bool Liveness::has_hopeless_wait() const {
+std::optional<core::Run> Liveness::find_hopeless_wait(const search::Tracking& tracking) const {
   NodeSet hopeful(states_.size());
   for (NodeId state = 0; state < states_.size(); ++state) hopeful[state] = !unmet_[state] || !states_.assuming[state];
   spread_backward(states_, hopeful, waiting_);
-  for (NodeId state = 0; state < states_.size(); ++state) {
-    if (waiting_[state] && !hopeful[state]) return true;
+  NodeId first = 0;
+  while (first < states_.size() && (hopeful[first] || !waiting_[first])) ++first;
+  if (first == states_.size()) return {};
+
+  Product product(states_, tracking);
+  for (NodeId state = 0; state < states_.initial().size(); ++state) {
+    const bool waits = question_.claim == Claim::Eventually ? unmet_[state] : arousing_[state];
+    product.add_unless_covered(product.start(state, waits ? 1 : 0));
   }
-  return false;
+  for (NodeId node = 0; node < product.size(); ++node) {
+    const bool waits = product[node].layer == 1;
+    if (waits && !hopeful[product[node].state]) return product.run_to(node);
+    for (const Edge& edge : states_.out(product[node].state)) {
+      const bool still_waits = (waits ? unmet_ : arousing_)[edge.target];
+      for (const Product::Node& next : product.follow(node, edge, still_waits ? 1 : 0))
+        product.add_unless_covered(next);
+    }
+  }
+  return {};
 }
 
 }  // namespace kr::temporal

@@ -16,8 +16,8 @@ class Liveness {
   // Under the tracked clocks. Without any, the way in is a shortest one.
   [[nodiscard]] std::optional<core::Run> find_lasso(const search::Tracking& tracking) const;
 
-  // Whether there is a wait that no run can end. If there is no lasso either, a scope limit is in the way.
-  [[nodiscard]] bool has_hopeless_wait() const;
+  // A run into a wait that no run can end. If there is no lasso, it is a scope limit that is in the way.
+  [[nodiscard]] std::optional<core::Run> find_hopeless_wait(const search::Tracking& tracking) const;
 
  private:
   friend class LassoSearch;

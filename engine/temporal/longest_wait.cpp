@@ -15,8 +15,10 @@ WorstCase longest_wait(const StateGraph& states, Millis ceiling, search::Trackin
 
   NodeId worst = kNoNode;
   Millis longest = -1;
+  bool capped = false;
   for (NodeId node = 0; node < product.size() && longest <= ceiling; ++node) {
     const bool waiting = product[node].layer == 1;
+    capped = capped || (waiting && states.enablings().at_limit(states.enabling[product[node].state]));
     if (waiting && product.stopwatch(node) > longest) {
       worst = node;
       longest = std::min(product.stopwatch(node), ceiling + 1);
@@ -26,10 +28,10 @@ WorstCase longest_wait(const StateGraph& states, Millis ceiling, search::Trackin
         product.add_unless_covered(next);
     }
   }
-  if (worst == kNoNode) return {};
+  if (worst == kNoNode) return {.capped = false};
   core::Run run = product.run_to(worst);
   run.stretch = {product.first_above_ground(worst), run.actions.size() + 1, {longest, kUnbounded}};
-  return {longest, std::move(run)};
+  return {longest, std::move(run), capped};
 }
 
 }  // namespace kr::temporal

@@ -2,26 +2,38 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
-#include <numeric>
-
 namespace kr::temporal {
 
 using search::Stepper;
 
+namespace {
+
+std::optional<search::RowSet> states_without_zones(const search::Space& space) {
+  if (space.clocks().tracked().empty()) return {};
+  search::RowSet states(space.problem().layout.words);
+  for (const search::Block& block : space.all_levels()) {
+    space.budget().check();
+    for (size_t i = 0; i < block.count; ++i) states.insert(block.states + i * space.words());
+  }
+  return states;
+}
+
+}  // namespace
+
 // Threads expand a round of states and look their successors up. One then numbers those that are new, in order.
-StateGraph::StateGraph(const search::Problem& problem, Enablings& enablings, search::Backends& backends, int threads,
-                       Budget& budget)
-    : problem_(problem),
+StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry)
+    : problem_(searched.problem()),
       enablings_(enablings),
-      budget_(budget),
-      no_clocks_(problem, {std::vector<bool>(problem.model.actions.size())}),
-      parallelism_(tbb::global_control::max_allowed_parallelism, threads),
-      threads_(threads),
-      states_(problem.layout.words) {
+      budget_(searched.budget()),
+      no_clocks_(problem_, {std::vector<bool>(problem_.model.actions.size())}),
+      parallelism_(tbb::global_control::max_allowed_parallelism, searched.workers()),
+      threads_(static_cast<int>(searched.workers())),
+      reached_in_time_(states_without_zones(searched)),
+      states_(problem_.layout.words) {
   constexpr size_t kBatchesInRound = 128;
-  for (int i = 0; i < threads; ++i) steppers_.emplace_back(problem, backends, no_clocks_, false);
-  for (int index = 0; index < std::ssize(problem.model.initial); ++index) {
-    if (states_.insert(problem.layout.pack(problem.model.initial[index]).data()) == initial_.size())
+  for (size_t i = 0; i < searched.workers(); ++i) steppers_.emplace_back(problem_, backends, no_clocks_, symmetry);
+  for (int index = 0; index < std::ssize(problem_.model.initial); ++index) {
+    if (states_.insert(problem_.layout.pack(problem_.model.initial[index]).data()) == initial_.size())
       initial_.push_back(index);
   }
 
@@ -40,9 +52,9 @@ StateGraph::StateGraph(const search::Problem& problem, Enablings& enablings, sea
       expand(stepper, from, count, expansions[(from - first) / batch]);
     });
     for (size_t i = 0; size() < last; ++i) append(expansions[i]);
-    budget.count(states_.size(), depth);
+    budget_.count(states_.size(), depth);
     // Enough for a vector to move, and for the analyses that follow.
-    if (last - first > batch) budget.reserve(edges.size() * sizeof(Edge) + states_.size() * 32);
+    if (last - first > batch) budget_.reserve(edges.size() * sizeof(Edge) + states_.size() * 32);
   }
 }
 
@@ -59,6 +71,13 @@ void StateGraph::in_batches(NodeId first, NodeId last, const std::function<void(
   threads_.execute([&] { tbb::parallel_for(size_t{0}, steppers_.size(), [&](size_t i) { run(steppers_[i]); }); });
 }
 
+bool StateGraph::in_time(Stepper& stepper, const Word* state, std::vector<Word>& scratch) const {
+  if (!reached_in_time_) return true;
+  scratch.assign(state, state + problem_.layout.words);
+  stepper.symmetry().canonicalize(scratch.data());
+  return reached_in_time_->find(scratch.data()).has_value();
+}
+
 void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, Expansion& into) const {
   const size_t words = problem_.layout.words;
   const Word* rows = stepper.probe_plainly(enablings_.probe(), states_[first], count);
@@ -71,10 +90,12 @@ void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, Expansion&
   into.degrees.assign(count, 0);
   into.edges.clear();
   into.fresh.clear();
+  std::vector<Word> scratch;
   for (const std::uint64_t entry : order) {
     const auto i = static_cast<std::uint32_t>(entry);
     const Word* target = next.states + i * words;
     const std::optional<size_t> known = states_.find(target);
+    if (!known && !in_time(stepper, target, scratch)) continue;
     ++into.degrees[core::source_of(next.causes[i])];
     into.edges.push_back(
         {static_cast<NodeId>(known.value_or(kNoNode)), static_cast<std::uint16_t>(core::action_of(next.causes[i]))});

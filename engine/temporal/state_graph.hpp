@@ -8,7 +8,7 @@
 #include <deque>
 #include <functional>
 
-#include "search/stepper.hpp"
+#include "search/space.hpp"
 #include "temporal/enablings.hpp"
 #include "temporal/graph.hpp"
 #include "temporal/question.hpp"
@@ -18,8 +18,8 @@ namespace kr::temporal {
 // Whatever does any work may throw Stopped.
 class StateGraph : public Graph {
  public:
-  StateGraph(const search::Problem& problem, Enablings& enablings, search::Backends& backends, int threads,
-             Budget& budget);
+  // `searched` is a whole search of the problem. States that its clocks ruled out are left out here too.
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry);
 
   // Sets the three sets below, and marks the edges.
   void label(const Question& question);
@@ -45,6 +45,7 @@ class StateGraph : public Graph {
 
   void in_batches(NodeId first, NodeId last,
                   const std::function<void(search::Stepper&, NodeId first, size_t count)>& work);
+  bool in_time(search::Stepper& stepper, const Word* state, std::vector<Word>& scratch) const;
   void expand(search::Stepper& stepper, NodeId first, size_t count, Expansion& into) const;
   void append(const Expansion& expansion);
 
@@ -55,6 +56,7 @@ class StateGraph : public Graph {
   tbb::global_control parallelism_;
   tbb::task_arena threads_;
   std::deque<search::Stepper> steppers_;
+  std::optional<search::RowSet> reached_in_time_;  // In canonical form.
   search::RowSet states_;
   std::vector<int> initial_;
 };

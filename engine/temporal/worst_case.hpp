@@ -9,6 +9,7 @@ namespace kr::temporal {
 struct WorstCase {
   core::Int value = 0;
   std::optional<core::Run> run{};  // Its stretch is the window, or the wait. There is none if nothing ever happens.
+  bool capped = true;              // A scope limit, if one was reached at all, may have kept it from being worse.
 };
 
 // The most marked steps in a window; or kUnbounded, with a loop that takes no time. It adds to `tracking` enough waits

@@ -1,0 +1,16 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: checkpoint
+spec:
+  podFailurePolicy:
+    rules:
+      - action: Ignore
+        onPodConditions: [{ type: DisruptionTarget }]
+  template:
+    spec:
+      nodeName: node-a
+      restartPolicy: Never
+      containers:
+        - name: worker
+          image: example.com/checkpoint:1.0

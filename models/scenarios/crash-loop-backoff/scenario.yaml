@@ -26,7 +26,7 @@ spec:
     - name: flat-after-success
       description: The alternative of a flat 5 s after exit code 0.
       models: [flat_after_success.kr]
-      expect: { restart_rate: { worst_case: 62 } }
+      expect: { restart_rate: { worst_case: 62 }, kubelet_request_rate: { worst_case: 2200 } }
     - name: front-loaded
       description: The alternative of 1, 2, 4, 8 and 16 s, and then a long wait to catch up.
       models: [front_loaded.kr]

@@ -9,7 +9,7 @@ using Form = syntax::Expr::Kind;
 bool same_path(const syntax::Expr& a, const syntax::Expr& b) {
   const bool plain = a.kind == Form::Name || a.kind == Form::Member || a.kind == Form::Index ||
                      a.kind == Form::Integer || a.kind == Form::Boolean || a.kind == Form::Duration ||
-                     a.kind == Form::None;
+                     a.kind == Form::None || a.kind == Form::Unary;
   return plain && a.kind == b.kind && a.text == b.text && a.number == b.number &&
          std::ranges::equal(a.operands, b.operands, [](const auto& x, const auto& y) { return same_path(*x, *y); });
 }

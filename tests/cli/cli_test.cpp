@@ -237,5 +237,20 @@ TEST_CASE("a copy of the program finds its library", "[cli]") {
   CHECK(property_in(report, "no_pod_on_deleted_node").at("verdict") == "violated");
 }
 
+TEST_CASE("liveness that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
+  // Up to symmetry there are 41 states. The search for loops needs all 2^40.
+  Folder folder;
+  const std::string model = folder.write("lamps.kr", R"(
+    symmetric Lamp[40]
+    var lit: set[Lamp]
+    controller c { action light(l: Lamp) when !(l in lit) { lit.add(l) } }
+    liveness all_lit { eventually lit.len() == 40 })");
+  const auto [option, value] = GENERATE(
+      table<std::string, std::string>({{"--max-states", "1000"}, {"--max-memory", "200Mi"}, {"--timeout", "1s"}}));
+  const Json report = report_of({"check", model, option, value}, 3);
+  CHECK(property_in(report, "all_lit").at("verdict") == "inconclusive");
+  CHECK_THAT(report.at("stopped").get<std::string>(), Contains(option));
+}
+
 }  // namespace
 }  // namespace support

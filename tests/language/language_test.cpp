@@ -6,6 +6,9 @@
 //   VERDICT NAME            holds, violated, inconclusive, or vacuous for a property that holds vacuously
 //     ... in N              with a counterexample or witness of N steps
 //     ... in N at TIME...   taken at these times
+//   loop NAME N M [TIME]    its counterexample has N steps before a loop of M (0 at rest), with TIME to a round
+//   worst NAME VALUE        its worst case: a count, a duration or unbounded
+//   idle ACTION...          exactly these actions never fired
 //   says TEXT               some step of some trace has this sentence
 //   stats KEY=N...          states, transitions and depth without reduction; classes for the states with symmetry
 //   limit TEXT              a scope limit is reached; any that is not listed must not be
@@ -111,9 +114,32 @@ void expect_stats(const Json& stats, const Mode& mode, const Words& words) {
   }
 }
 
+void expect_loop(const Json& report, const Words& words) {
+  const Json counterexample = property_in(report, words.at(0)).at("counterexample");
+  CHECK(counterexample.at("loop_start") == std::stoul(words.at(1)));
+  CHECK(counterexample.at("steps").size() == std::stoul(words.at(1)) + std::stoul(words.at(2)));
+  if (words.size() > 3) CHECK(counterexample.at("round_ms") == kr::parse_duration(words[3]).value());
+}
+
+void expect_worst_case(const Json& report, const Words& words) {
+  const Json property = property_in(report, words.at(0));
+  if (words.at(1) == "unbounded") {
+    CHECK(property.at("worst_case").is_null());
+  } else {
+    CHECK(property.at("worst_case") ==
+          (property.at("kind") == "rate" ? std::stol(words[1]) : kr::parse_duration(words[1]).value()));
+  }
+}
+
 void expect_report(const Json& report, const Mode& mode, const Expectation& expected) {
   if (expected.keyword == "stats") {
     expect_stats(report.at("stats"), mode, split(expected.text));
+  } else if (expected.keyword == "loop") {
+    expect_loop(report, split(expected.text));
+  } else if (expected.keyword == "worst") {
+    expect_worst_case(report, split(expected.text));
+  } else if (expected.keyword == "idle") {
+    CHECK(report.at("never_fired").get<Words>() == split(expected.text));
   } else if (expected.keyword == "says") {
     CHECK_THAT(report.dump(), Catch::Contains(R"("text":)" + Json(expected.text).dump()));
   } else {

@@ -140,5 +140,46 @@ TEST_CASE("Slow: taint_delay.kr is safe exactly when the delay exceeds the sum o
   expect_boundary({"interpreter", 2}, scheduler, bind, autoscaler);
 }
 
+TEST_CASE("stuck_pull.kr gives its known answers", "[reference]") {
+  const Engine engine = each_engine();
+  const auto [flags, expected] = GENERATE(table<std::string, std::string>({
+      {"--set registry=Down", "loops holds loops"},
+      {"--set registry=Down --set count_pull_failures=true", "holds holds rests-after-5"},
+      {"--set registry=Flaky", "holds holds holds"},
+      {"--set registry=Flaky --set count_pull_failures=true", "holds holds rests-after-5"},
+      {"--set registry=Up", "holds vacuous holds"},
+      {"--set registry=Up --set count_pull_failures=true", "holds vacuous holds"},
+  }));
+  const Json report =
+      engine.check(SOURCE_ROOT "/tests/models/stuck_pull.kr", flags, expected.ends_with("holds") ? 0 : 1);
+  Words found;
+  for (const Json& property : report.at("properties")) {
+    const Json& run = property.at("counterexample");
+    if (run.is_null()) {
+      found.push_back(property.at("vacuous") == true ? "vacuous" : property.at("verdict").get<std::string>());
+    } else {
+      const size_t steps = run.at("steps").size();
+      found.push_back(run.at("loop_start") == steps ? fmt::format("rests-after-{}", steps) : "loops");
+    }
+  }
+  CHECK(found == split(expected));
+}
+
+TEST_CASE("crash_loop.kr gives its known worst cases", "[reference]") {
+  const Engine engine = each_engine();
+  const auto [initial, cap, worst] = GENERATE(table<std::string, std::string, int>(
+      {{"10s", "5m", 5}, {"1s", "60s", 10}, {"1s", "1s", 301}, {"10s", "77s", 6}, {"10s", "76s", 7}}));
+  const std::string flags = fmt::format("--set initial={} --set cap={}", initial, cap);
+  const Json rate =
+      property_in(engine.check(SOURCE_ROOT "/tests/models/crash_loop.kr", flags, worst > 6 ? 1 : 0), "restart_load");
+  CHECK(rate.at("worst_case") == worst);
+  std::vector<int> times;
+  for (const Json& step : steps_of(rate)) {
+    if (!step.at("count").is_null()) times.push_back(step.at("time_ms").get<int>() / 1000);
+  }
+  CHECK(std::ssize(times) == worst);
+  if (worst == 5) CHECK(times == std::vector{0, 10, 30, 70, 150});
+}
+
 }  // namespace
 }  // namespace support

@@ -3,6 +3,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "check/certify_temporal.hpp"
 #include "compile/compile.hpp"
 #include "syntax/program.hpp"
 
@@ -165,6 +166,42 @@ controller c {
   CHECK(bench.schedule({"send", "receive", "ring"}).fits());
   CHECK_THAT(bench.schedule({"send", "ring"}).conflict,
              Catch::UnorderedEquals(std::vector{bench.action("receive"), bench.action("ring")}));
+}
+
+TEST_CASE("a doctored loop is rejected", "[smt]") {
+  Bench bench(R"(
+var side: bool
+var pushed: bool
+var caught: bool
+var rung: bool
+controller c {
+  action swing { side = !side }
+  action push when !pushed { pushed = true }
+  strong action catch when side && !caught { caught = true }
+}
+environment e { action ring when !rung within 1s { rung = true } }
+liveness stops { eventually always side }
+liveness swings { always eventually side }
+)");
+  const search::Problem problem(bench.model, {});
+  const auto certify = [&](const char* name, const Names& stem, const Names& loop) {
+    core::Run run{.loop_start = stem.size()};
+    for (const Names* part : {&stem, &loop}) {
+      for (const std::string& step : *part) run.actions.push_back(bench.action(step));
+    }
+    REQUIRE(replay(bench.model, run));
+    const core::Property& property = bench.property(name);
+    certify_temporal(bench.solver, bench.model, problem, property, property.cases[0], run, {});
+  };
+  const Names all{"push", "ring", "swing", "catch"};
+  const Names round{"swing", "swing"};
+  CHECK_NOTHROW(certify("stops", all, round));
+  CHECK_THROWS_WITH(certify("swings", all, round), Catch::Contains("what is awaited comes"));
+  CHECK_THROWS_WITH(certify("stops", all, {"swing"}), Catch::Contains("does not close"));
+  CHECK_THROWS_WITH(certify("stops", all, {}), Catch::Contains("not weakly fair"));
+  CHECK_THROWS_WITH(certify("stops", {"ring", "swing", "catch"}, round), Catch::Contains("not weakly fair"));
+  CHECK_THROWS_WITH(certify("stops", {"push", "ring"}, round), Catch::Contains("not strongly fair"));
+  CHECK_THROWS_WITH(certify("stops", {"push", "swing", "catch"}, round), Catch::Contains("time cannot pass"));
 }
 
 }  // namespace

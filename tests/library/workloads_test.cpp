@@ -1,0 +1,113 @@
+// Jobs, CronJobs and the kubelet, from manifests to verdicts.
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+
+#include "support/program.hpp"
+
+namespace support {
+namespace {
+
+std::string job_with(const std::string& spec, const std::string& pod = "restartPolicy: Never") {
+  return fmt::format(R"(---
+apiVersion: batch/v1
+kind: Job
+metadata: {{ name: work }}
+spec: {{ {} template: {{ spec: {{ {}, containers: [{{ name: c, image: app }}] }} }} }}
+)",
+                     spec, pod);
+}
+
+std::string cron_job_with(const std::string& policy) {
+  return fmt::format(R"(---
+apiVersion: batch/v1
+kind: CronJob
+metadata: {{ name: work }}
+spec:
+  schedule: "* * * * *"
+  concurrencyPolicy: {}
+  jobTemplate: {{ spec: {{ template: {{ spec: {{ restartPolicy: Never, containers: [{{ name: c, image: app }}] }} }} }} }}
+)",
+                     policy);
+}
+
+Json verdict_on(const std::string& manifests, const std::string& property, const std::string& options, int status) {
+  INFO(manifests << property << ' ' << options);
+  const Words command = Words{"check", "-", "--property", property} + split(options);
+  return property_in(report_of(command, status, {.input = manifests}), property);
+}
+
+long times_taken(const Json& property, const std::string& action) {
+  const Json steps = steps_of(property);
+  return std::ranges::count_if(steps, [&](const Json& step) { return step.at("action") == action; });
+}
+
+TEST_CASE("healthy workloads pass every default property", "[library]") {
+  const std::string manifests =
+      GENERATE(job_with(""), job_with("parallelism: 2, completions: 3,"), job_with("", "restartPolicy: OnFailure"),
+               cron_job_with("Allow"), cron_job_with("Forbid"), cron_job_with("Replace"));
+  const char* release = GENERATE("1.18", "1.34");
+  INFO(manifests << release);
+  CHECK(report_of({"check", "-", "--kubernetes", release}, 0, {.input = manifests}).at("verdict") == "holds");
+}
+
+TEST_CASE("failed pods must exceed the back-off limit, and restarts need only reach it", "[library]") {
+  const std::string never = job_with("backoffLimit: 2,");
+  verdict_on(never, "job_succeeds", "--fault container-crash=2", 0);
+  CHECK(times_taken(verdict_on(never, "job_succeeds", "--fault container-crash=3", 1), "create") == 3);
+
+  const std::string on_failure = job_with("backoffLimit: 2,", "restartPolicy: OnFailure");
+  verdict_on(on_failure, "job_succeeds", "--fault container-crash=1", 0);
+  CHECK(times_taken(verdict_on(on_failure, "job_succeeds", "--fault container-crash=2", 1), "restart") == 2);
+  verdict_on(on_failure, "job_finishes", "--fault container-crash", 0);
+}
+
+TEST_CASE("a failure policy can fail a Job at once, or ignore failures for ever", "[library]") {
+  const auto policy = [](const char* action) {
+    return job_with(fmt::format(
+        "podFailurePolicy: {{ rules: [{{ action: {}, onExitCodes: {{ operator: In, values: [3] }} }}] }},", action));
+  };
+  verdict_on(policy("FailJob"), "job_succeeds", "--fault container-crash=1", 1);
+  verdict_on(policy("Count"), "job_succeeds", "--fault container-crash=1", 0);
+  verdict_on(policy("Ignore"), "no_pod_churn", "--fault container-crash", 1);
+  verdict_on(policy("Count"), "no_pod_churn", "--fault container-crash", 0);
+}
+
+TEST_CASE("only a deadline ends a Job whose pulls keep failing", "[library]") {
+  const std::string options = GENERATE("--set missing_images=app", "--fault image-pull");
+  verdict_on(job_with(""), "job_finishes", options, 1);
+  verdict_on(job_with("activeDeadlineSeconds: 30,"), "job_finishes", options, 0);
+  verdict_on(job_with("backoffLimit: 1,", "restartPolicy: Never, activeDeadlineSeconds: 20"), "job_finishes", options,
+             0);
+}
+
+TEST_CASE("a Job outlives faults that stop", "[library]") {
+  const std::string fault = GENERATE("image-pull=3", "kubelet-restart=2", "node-reboot=2");
+  verdict_on(job_with(""), "job_succeeds", "--fault " + fault, 0);
+}
+
+TEST_CASE("a kubelet that restarts forgets its back-off", "[library]") {
+  const std::string pod = read_file(SOURCE_ROOT "/models/scenarios/crash-loop-backoff/pod.yaml");
+  // Five by 150 s, and then five more from there.
+  CHECK(verdict_on(pod, "restart_rate", "--fault container-crash --fault kubelet-restart=1", 1).at("worst_case") == 10);
+}
+
+TEST_CASE("the kubelet rejects a pod over a NoExecute taint from 1.24", "[library]") {
+  const auto fired = [](const char* release) {
+    const Json report =
+        report_of(split("check taint-eviction-loop --variant bare-pod --coverage --kubernetes") + Words{release}, 0);
+    const Words never = report.at("never_fired");
+    return std::ranges::count(never, "kubelet.start") == 0;
+  };
+  CHECK(fired("1.23"));
+  CHECK_FALSE(fired("1.24"));
+}
+
+TEST_CASE("Forbid can overlap only where the controller reads its own status from a cache", "[library]") {
+  verdict_on(cron_job_with("Forbid"), "cronjob_never_overlaps", "--kubernetes 1.20", 0);
+  const Json overlap = verdict_on(cron_job_with("Forbid"), "cronjob_never_overlaps", "--kubernetes 1.21", 1);
+  CHECK_FALSE(steps_of(overlap).back().at("stale").is_null());
+}
+
+}  // namespace
+}  // namespace support

@@ -1,12 +1,12 @@
 #include "plain/checker.hpp"
 
 #include <algorithm>
-#include <utility>
+
+#include "plain/liveness.hpp"
+#include "plain/worst_case.hpp"
 
 namespace plain {
 namespace {
-
-constexpr Number kMillisPerTick = 1000;
 
 // Turns `forall x { a implies b }` into `exists x { a }`.
 std::optional<Expr> trigger_of(const Expr& condition) {
@@ -40,7 +40,7 @@ Sighting look_for(const Expr& goal, bool on_steps, const Model& model, const Gra
   };
   for (const Node& node : graph.nodes) {
     if (on_steps) {
-      for (const std::size_t next : node.successors) look(graph.nodes[next].cells, &node.cells, node.distance + 1);
+      for (const Edge& step : node.steps) look(graph.nodes[step.target].cells, &node.cells, node.distance + 1);
     } else {
       look(node.cells, nullptr, node.distance);
     }
@@ -48,9 +48,40 @@ Sighting look_for(const Expr& goal, bool on_steps, const Model& model, const Gra
   return sighting;
 }
 
+Answer decide_temporal(const Model& model, const Graph& graph, const Property& property) {
+  Answer answer;
+  bool triggered = false;
+  for (const Case& one : cases_of(model, graph, property)) {
+    if (property.claim == Claim::Rate) {
+      answer.worst_case = std::max(answer.worst_case.value_or(0), most_steps(graph, one.steps, property.window));
+      triggered = triggered || std::any_of(one.steps.begin(), one.steps.end(), any);
+      continue;
+    }
+    triggered = triggered || !property.trigger || any(one.trigger);
+    if (property.claim == Claim::Deadline) {
+      answer.worst_case = std::max(answer.worst_case.value_or(0), longest_delay(graph, one.trigger, one.condition));
+      continue;
+    }
+    for (const Violation& violation : violations(graph, property.claim, one)) {
+      if (violation.takes_time) answer.length = std::min(violation.stem, answer.length.value_or(violation.stem));
+    }
+  }
+  const bool violated = answer.length || answer.worst_case > property.allowed;
+  answer.verdict = violated ? Verdict::Violated : Verdict::Holds;
+  answer.vacuous = !triggered;
+  return answer;
+}
+
 }  // namespace
 
 Answer decide(const Model& model, const Graph& graph, const Property& property) {
+  if (is_temporal(property.claim)) {
+    try {
+      return decide_temporal(model, graph, property);
+    } catch (const Fault&) {
+      return {.fault = true};
+    }
+  }
   const bool on_steps = uses(property.condition, Op::Old);
   const Sighting goal = look_for(goal_of(property), on_steps, model, graph);
   Answer answer{.length = goal.length, .fault = goal.fault};
@@ -73,35 +104,10 @@ Findings check(const Model& model, const Graph& graph) {
   for (const Property& property : model.properties) {
     const Answer& answer = findings.answers.emplace_back(decide(model, graph, property));
     if (answer.fault) findings.error = true;
+    if (is_temporal(property.claim)) findings.some_temporal = true;
     if (property.claim == Claim::Invariant && answer.verdict == Verdict::Holds) findings.some_invariant_holds = true;
   }
   return findings;
-}
-
-std::string flaw_in(const Run& run, const Model& model, const Property& property) {
-  Machine machine(model);
-  State state = machine.initial();
-  Cells before;
-  Number now = 0;
-  for (const TimedStep& wanted : run) {
-    if (wanted.millis < now) return wanted.id + " goes back in time";
-    if (wanted.millis % kMillisPerTick != 0) return wanted.id + " is not on a whole second";
-    for (; now < wanted.millis; now += kMillisPerTick) {
-      std::optional<State> later = machine.moves(state).tick;
-      if (!later) return "a deadline passes before " + wanted.id;
-      if (*later == state) break;
-      state = std::move(*later);
-    }
-    now = wanted.millis;
-    const std::vector<Step> steps = machine.moves(state).steps;
-    const auto taken = std::find_if(steps.begin(), steps.end(), [&](const Step& step) { return step.id == wanted.id; });
-    if (taken == steps.end()) return wanted.id + " cannot be taken";
-    before = std::exchange(state, taken->target).cells;
-  }
-  if (run.empty() && uses(property.condition, Op::Old)) return "there is no step to judge";
-  Evaluator evaluator(model);
-  evaluator.enter(state.cells, &before);
-  return evaluator.test(goal_of(property)) ? "" : "the run ends elsewhere";
 }
 
 }  // namespace plain

@@ -1,9 +1,8 @@
-// The right answer for each property, and whether a run that claims to show it really does.
+// The right answer for each property.
 #pragma once
 
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "plain/graph.hpp"
@@ -14,7 +13,8 @@ enum class Verdict { Holds, Violated, Inconclusive };
 
 struct Answer {
   Verdict verdict{};
-  std::optional<std::size_t> length{};  // Of the shortest counterexample or witness.
+  std::optional<std::size_t> length{};  // Of the shortest counterexample or witness; for liveness, of its stem.
+  std::optional<Number> worst_case{};   // In seconds or steps, or kForever.
   bool vacuous = false;
   bool fault = false;  // The property itself cannot be evaluated somewhere.
 };
@@ -25,19 +25,9 @@ struct Findings {
   std::vector<Answer> answers;
   bool error = false;
   bool some_invariant_holds = false;
+  bool some_temporal = false;
 };
 
 Findings check(const Model& model, const Graph& graph);
-
-struct TimedStep {
-  std::string id;
-  Number millis = 0;
-
-  bool operator==(const TimedStep& other) const = default;
-};
-using Run = std::vector<TimedStep>;
-
-// Why the run is no counterexample to this invariant, or no witness of this `reachable`. Empty if it is one.
-std::string flaw_in(const Run& run, const Model& model, const Property& property);
 
 }  // namespace plain

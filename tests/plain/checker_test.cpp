@@ -4,6 +4,7 @@
 #include <catch2/catch.hpp>
 
 #include "plain/classes.hpp"
+#include "plain/replay.hpp"
 #include "plain/samples.hpp"
 
 namespace plain {
@@ -131,6 +132,12 @@ TEST_CASE_METHOD(Toy, "the plain checker sees time stop", "[plain]") {
   CHECK_FALSE(with({{.name = "pulse", .within = seconds(1)}}).time_stops);
   CHECK_FALSE(with({{.name = "never", .after = seconds(kForever), .within = seconds(0)}}).time_stops);
   CHECK_FALSE(with({{.name = "cut", .within = seconds(0), .body = {{Do::Limit}}}}).time_stops);
+}
+
+TEST_CASE_METHOD(Toy, "the plain checker does not evaluate the deadline of a disabled action", "[plain]") {
+  const Expr faulty = binary(binary(integer(1), Op::Divide, n), Op::Multiply, seconds(1));
+  CHECK(with({{.name = "soon", .after = seconds(1), .within = faulty}}).fault);
+  CHECK_FALSE(with({{.name = "never", .after = seconds(kForever), .within = faulty}}).fault);
 }
 
 TEST_CASE_METHOD(Toy, "the plain checker judges steps and triggers", "[plain]") {

@@ -62,7 +62,7 @@ Classes count_classes(const Model& model, const Graph& graph) {
   for (const Node& node : graph.nodes) {
     if (covered.contains(node.cells)) continue;
     ++classes.states;
-    classes.transitions += node.successors.size();
+    classes.transitions += node.steps.size();
     for (const Renaming& renaming : renamings) {
       Cells image(node.cells.size());
       rename(renaming, whole, node.cells.data(), image.data());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace plain {
@@ -21,7 +22,7 @@ void measure_distances(Graph& graph) {
       node.distance = distance;
       graph.depth = distance;
       if (node.tick) level.push_back(*node.tick);
-      next_level.insert(next_level.end(), node.successors.begin(), node.successors.end());
+      for (const Edge& step : node.steps) next_level.push_back(step.target);
     }
     level = std::move(next_level);
   }
@@ -30,13 +31,13 @@ void measure_distances(Graph& graph) {
 // Whether from some state no sequence of steps leads to a tick or out of the model's scope.
 bool time_stops(const std::vector<Node>& nodes) {
   std::vector<bool> escapes(nodes.size());
-  const auto escaping = [&](std::size_t id) -> bool { return escapes[id]; };
+  const auto escaping = [&](const Edge& step) -> bool { return escapes[step.target]; };
   for (bool changed = true; changed;) {
     changed = false;
     for (std::size_t id = 0; id < nodes.size(); ++id) {
       const Node& node = nodes[id];
       if (escapes[id]) continue;
-      if (node.tick || node.cut || std::any_of(node.successors.begin(), node.successors.end(), escaping)) {
+      if (node.tick || node.cut || std::any_of(node.steps.begin(), node.steps.end(), escaping)) {
         escapes[id] = true;
         changed = true;
       }
@@ -59,15 +60,16 @@ std::optional<Graph> explore(const Model& model, std::size_t most_states, Time t
 
   Graph graph;
   graph.layout = machine.layout();
+  graph.labels = machine.labels();
   id_of(machine.initial());
   while (graph.nodes.size() < queue.size()) {
     if (queue.size() > most_states) return std::nullopt;
     const State& state = *queue[graph.nodes.size()];
     Moves moves = machine.moves(state);
-    Node node{.cells = state.cells, .cut = moves.cut};
-    for (Step& step : moves.steps) node.successors.push_back(id_of(std::move(step.target)));
+    Node node{.cells = state.cells, .enabled = moves.enabled, .cut = moves.cut};
+    for (Step& step : moves.steps) node.steps.push_back({step.instance, id_of(std::move(step.target))});
     if (moves.tick) node.tick = id_of(std::move(*moves.tick));
-    graph.transitions += node.successors.size();
+    graph.transitions += node.steps.size();
     graph.limit_reached = graph.limit_reached || moves.cut;
     graph.fault = graph.fault || moves.fault;
     graph.nodes.push_back(std::move(node));
@@ -75,6 +77,15 @@ std::optional<Graph> explore(const Model& model, std::size_t most_states, Time t
   measure_distances(graph);
   graph.time_stops = time_stops(graph.nodes);
   return graph;
+}
+
+std::vector<std::string> never_fired(const Graph& graph) {
+  std::set<std::string> names;
+  for (const Label& label : graph.labels) names.insert(label.name);
+  for (const Node& node : graph.nodes) {
+    for (const Edge& step : node.steps) names.erase(graph.labels[step.instance].name);
+  }
+  return {names.begin(), names.end()};
 }
 
 }  // namespace plain

@@ -40,14 +40,21 @@ Type indexed(const std::vector<Symbol>& index, const Type& type) {
   return index.empty() ? type : array_of(index.front()->type, type);
 }
 
-Number longest(const std::optional<Expr>& bound) {
+Number longest(const Model& model, const std::optional<Expr>& bound) {
   if (!bound) return 0;
-  if (bound->op != Op::Literal) return kLongestWait;
+  if (bound->op != Op::Literal) return model.longest_wait;
   return bound->number == kForever ? 0 : bound->number;
 }
 
 // No bound of the action tells later readings of its clock from this one.
-Number last_reading(const Action& action) { return std::max(longest(action.after), longest(action.within)); }
+Number last_reading(const Model& model, const Action& action) {
+  return std::max(longest(model, action.after), longest(model, action.within));
+}
+
+void extend(Label& label, const std::string& part) {
+  label.id += "." + part;
+  label.name += "." + part;
+}
 
 }  // namespace
 
@@ -57,13 +64,20 @@ Machine::Machine(const Model& model, Time time) : model_(model), time_(time), ev
   for (const Actor& actor : model.actors) {
     std::vector<Instance> selves;
     for (const Cells& index : choices_for(actor.index)) {
-      selves.push_back({actor.name + enclosed('[', actor.index, index, ']') + ".", actor.index, index});
+      const Label label{actor.name + enclosed('[', actor.index, index, ']'), actor.name,
+                        actor.environment ? Fairness::None : Fairness::Weak};
+      selves.push_back({label, actor.index, index});
     }
     for (const Instance& self : selves) {
-      for (const Action& action : actor.actions) add_action({self.id + action.name, self.bound, self.values}, action);
+      for (const Action& action : actor.actions) {
+        Instance base = self;
+        extend(base.label, action.name);
+        add_action(base, action);
+      }
       for (const Watch& watch : actor.watches) {
         Instance& sync = instances_.emplace_back(self);
-        sync.id += watch.cache->name;
+        extend(sync.label, watch.cache->name);
+        sync.label.fairness = Fairness::Strong;
         sync.action.within = watch.within;
         sync.watch = &watch;
         sync.cache = own(actor, watch.cache);
@@ -79,7 +93,9 @@ Machine::Machine(const Model& model, Time time) : model_(model), time_(time), ev
 void Machine::add_action(const Instance& base, const Action& action) {
   for (const Cells& arguments : choices_for(action.parameters)) {
     Instance& instance = instances_.emplace_back(base);
-    instance.id += enclosed('(', action.parameters, arguments, ')');
+    instance.label.id += enclosed('(', action.parameters, arguments, ')');
+    instance.label.arguments = arguments;
+    if (action.strong) instance.label.fairness = Fairness::Strong;
     instance.action = action;
     append(instance.bound, action.parameters);
     append(instance.values, arguments);
@@ -89,20 +105,28 @@ void Machine::add_action(const Instance& base, const Action& action) {
 void Machine::add_process(const Instance& base, const Process& process, std::size_t& offset) {
   for (const Cells& index : choices_for(process.index)) {
     Instance start = base;
-    start.id += process.start.name + enclosed('[', process.index, index, ']');
+    extend(start.label, process.start.name);
+    start.label.id += enclosed('[', process.index, index, ']');
     append(start.bound, process.index);
     append(start.values, index);
     start.frame = {.offset = offset, .kept = kept_by(process), .position = kNone, .next = 0};
     add_action(start, process.start);
     for (Number position = 0; position < std::ssize(process.steps); ++position) {
       Instance step = start;
-      step.id += "." + process.steps[position].name;
+      extend(step.label, process.steps[position].name);
       step.frame->position = position;
       step.frame->next = position + 1 < std::ssize(process.steps) ? position + 1 : kNone;
       add_action(step, process.steps[position]);
     }
     offset += frame_type(process)->cells;
   }
+}
+
+std::vector<Label> Machine::labels() const {
+  std::vector<Label> all;
+  all.reserve(instances_.size());
+  for (const Instance& instance : instances_) all.push_back(instance.label);
+  return all;
 }
 
 State Machine::initial() {
@@ -140,11 +164,13 @@ std::optional<Machine::Window> Machine::window(const Instance& instance, const C
   if (action.guard && !evaluator_.test(*action.guard)) return std::nullopt;
   Window result;
   if (action.after) result.after = evaluator_.number(*action.after);
+  if (result.after == kForever) return std::nullopt;
   if (action.within) result.within = evaluator_.number(*action.within);
   for (const Number bound : {result.after, result.within}) {
-    if (bound != kForever && (bound < 0 || bound > kLongestWait)) throw std::logic_error("a wait is out of range");
+    if (bound != kForever && (bound < 0 || bound > model_.longest_wait)) {
+      throw std::logic_error("a wait is out of range");
+    }
   }
-  if (result.after == kForever) return std::nullopt;
   return time_ == Time::Kept ? result : Window{};
 }
 
@@ -186,10 +212,11 @@ Moves Machine::moves(const State& state) {
     try {
       const std::optional<Window> open = window(instances_[i], state.cells);
       if (!open) continue;
+      result.enabled.push_back(i);
       const Number clock = time_ == Time::Kept ? state.clocks[i] : 0;
       if (clock + 1 > open->within) time_may_pass = false;
-      if (time_ == Time::Kept) later.clocks[i] = std::min(clock + 1, last_reading(instances_[i].action));
-      if (clock >= open->after) result.steps.push_back({instances_[i].id, successor(state, i)});
+      if (time_ == Time::Kept) later.clocks[i] = std::min(clock + 1, last_reading(model_, instances_[i].action));
+      if (clock >= open->after) result.steps.push_back({i, successor(state, i)});
     } catch (const Fault&) {
       result.fault = true;
     } catch (const Cut&) {

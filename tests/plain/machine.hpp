@@ -22,14 +22,25 @@ struct State {
   bool operator<(const State& other) const { return std::tie(cells, clocks) < std::tie(other.cells, other.clocks); }
 };
 
+enum class Fairness { None, Weak, Strong };
+
+// One instance of an action, of a process's start or step, or of a watch.
+struct Label {
+  std::string id;    // "kubelet[node-1].start(pod-2)"
+  std::string name;  // "kubelet.start"
+  Fairness fairness{};
+  Cells arguments{};
+};
+
 struct Step {
-  std::string id;
+  std::size_t instance = 0;
   State target;
 };
 
 struct Moves {
   std::vector<Step> steps;
-  std::optional<State> tick;  // One second later, if no deadline forbids it.
+  std::vector<std::size_t> enabled;  // Also the instances that must still wait, or are cut.
+  std::optional<State> tick;         // One second later, if no deadline forbids it.
   bool cut = false;
   bool fault = false;
 };
@@ -43,6 +54,8 @@ class Machine {
   Moves moves(const State& state);
   // The types of the values that make up State::cells, in order.
   [[nodiscard]] const std::vector<Type>& layout() const { return layout_; }
+  // By instance.
+  [[nodiscard]] std::vector<Label> labels() const;
 
  private:
   // A process's position, then the values of `kept`. Every cell is `none` while the process is not running.
@@ -54,7 +67,7 @@ class Machine {
   };
 
   struct Instance {
-    std::string id;
+    Label label;
     std::vector<Symbol> bound;
     Cells values;
     Action action{};  // For a watch, only its deadline.

@@ -206,6 +206,8 @@ Expr own(const Actor& actor, const Symbol& variable) {
   return actor.index.empty() ? named(variable) : named(variable, named(actor.index.front()));
 }
 
+bool is_temporal(Claim claim) { return claim != Claim::Invariant && claim != Claim::Reachable; }
+
 Type add_type(Model& model, const Type& type) { return model.types.emplace_back(type); }
 
 Symbol add_local(Model& model, std::string name, const Type& type) {

@@ -143,6 +143,7 @@ struct Action {
   std::optional<Expr> after{};
   std::optional<Expr> within{};
   Block body{};
+  bool strong = false;
 };
 
 struct Process {
@@ -169,12 +170,23 @@ struct Actor {
 // A variable as its own actor sees it.
 Expr own(const Actor& actor, const Symbol& variable);
 
-enum class Claim { Invariant, Reachable };
+enum class Claim { Invariant, Reachable, Eventually, LeadsTo, AlwaysEventually, EventuallyAlways, Deadline, Rate };
+
+bool is_temporal(Claim claim);
 
 struct Property {
   std::string name;
   Claim claim{};
-  Expr condition;
+  Expr condition;  // Of a `leadsto`, the right side. Of a rate that names no action, what a step must meet to count.
+
+  // The rest is for temporal claims.
+  std::vector<Symbol> parameters{};  // A rate hands them to the action that it names.
+  std::vector<Symbol> quantified{};  // By a `forall` around the formula.
+  std::optional<Expr> trigger{};     // The left side of a `leadsto`.
+  std::optional<Expr> assumption{};
+  std::string action{};  // What a rate counts, as "actor.action".
+  Number allowed = 0;    // Seconds for a deadline, steps for a rate.
+  Number window = 0;
 };
 
 struct Model {
@@ -185,6 +197,7 @@ struct Model {
   std::vector<Property> properties;
   std::size_t variable_cells = 0;
   std::size_t local_cells = 0;
+  Number longest_wait = kLongestWait;  // That any finite `after` or `within` can come to.
 };
 
 Type add_type(Model& model, const Type& type);

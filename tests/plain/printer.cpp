@@ -76,6 +76,17 @@ std::string enclosed(char open, const std::vector<Symbol>& symbols, char close) 
   return symbols.empty() ? "" : format("{}{}{}", open, binders(symbols), close);
 }
 
+const char* strength(const Action& action) { return action.strong ? "strong " : ""; }
+
+const char* keyword_of(Claim claim) {
+  switch (claim) {
+    case Claim::Invariant: return "invariant";
+    case Claim::Reachable: return "reachable";
+    case Claim::Rate: return "rate";
+    default: return "liveness";
+  }
+}
+
 class Printer {
  public:
   explicit Printer(const Model& model) : model_(model) {}
@@ -85,11 +96,7 @@ class Printer {
     declare_variables("");
     for (const Function& function : model_.functions) declare(*function);
     for (const Actor& actor : model_.actors) declare(actor);
-    for (const Property& property : model_.properties) {
-      open(format("{} {}", property.claim == Claim::Invariant ? "invariant" : "reachable", property.name));
-      line(show(property.condition));
-      close();
-    }
+    for (const Property& property : model_.properties) declare(property);
     return text_;
   }
 
@@ -260,16 +267,46 @@ class Printer {
       line(format("watch {} = {}{}", watch.cache->name, show(watch.source), clause("within", watch.within)));
     }
     for (const Action& action : actor.actions) {
-      write(format("action {}{}", action.name, signature(action)), action.body);
+      write(format("{}action {}{}", strength(action), action.name, signature(action)), action.body);
     }
     for (const Process& process : actor.processes) {
       open(format("process {}{}{}", process.start.name, enclosed('[', process.index, ']'), signature(process.start)));
       write(process.start.body);
-      for (const Action& step : process.steps) write(format("step {}{}", step.name, signature(step)), step.body);
+      for (const Action& step : process.steps) {
+        write(format("{}step {}{}", strength(step), step.name, signature(step)), step.body);
+      }
       close();
     }
     close();
     actor_ = nullptr;
+  }
+
+  [[nodiscard]] std::string counted(const Property& rate) const {
+    if (rate.action.empty()) return format("steps {{ {} }}", show(rate.condition));
+    if (rate.parameters.empty()) return rate.action;
+    return format("{}({})", rate.action, listed(rate.parameters, [](const Symbol& symbol) { return symbol->name; }));
+  }
+
+  [[nodiscard]] std::string formula(const Property& property) const {
+    const std::string condition = show(property.condition, Implication);
+    const std::string trigger = property.trigger ? show(*property.trigger, Implication) : "";
+    switch (property.claim) {
+      case Claim::Eventually: return "eventually " + condition;
+      case Claim::AlwaysEventually: return "always eventually " + condition;
+      case Claim::EventuallyAlways: return "eventually always " + condition;
+      case Claim::LeadsTo: return format("{} leadsto {}", trigger, condition);
+      case Claim::Deadline: return format("{} leadsto {} within {}s", trigger, condition, property.allowed);
+      case Claim::Rate: return format("{} <= {} per {}s", counted(property), property.allowed, property.window);
+      default: return show(property.condition);
+    }
+  }
+
+  void declare(const Property& property) {
+    open(format("{} {}{}", keyword_of(property.claim), property.name, enclosed('(', property.parameters, ')')));
+    const std::string body = formula(property);
+    line(property.quantified.empty() ? body : format("forall {} {{ {} }}", binders(property.quantified), body));
+    if (property.assumption) line("assuming " + show(*property.assumption));
+    close();
   }
 
   const Model& model_;

@@ -6,12 +6,11 @@
 #include <utility>
 
 #include "plain/random_statements.hpp"
+#include "plain/random_waits.hpp"
 #include "plain/samples.hpp"
 
 namespace plain {
 namespace {
-
-constexpr Number kLongestDrawnWait = 3;
 
 // About how many values a variable of this type takes; it only steers the size of the model.
 Number potential(const Type& type) {
@@ -167,46 +166,6 @@ class RandomSystem {
     }
   }
 
-  Expr wait(const Scope& scope, Number shortest) {
-    Expr fixed = seconds(dice_.between(shortest, kLongestDrawnWait));
-    switch (dice_.below(12)) {
-      case 0: return seconds(kForever);
-      case 1:
-      case 2: {
-        const Expr other = seconds(dice_.one_in(3) ? kForever : dice_.between(shortest, kLongestDrawnWait));
-        return choose(expressions_.condition(scope, 0), fixed, other);
-      }
-      case 3: {
-        Scope careful = scope;
-        careful.careless = false;
-        const Expr count = expressions_.number(careful, 0);
-        return binary(expressions_.fitted(careful, count, range(shortest, kLongestDrawnWait)), Op::Multiply,
-                      seconds(1));
-      }
-      default: return fixed;
-    }
-  }
-
-  void draw_bounds(Action& action, const Scope& scope) {
-    if (!traits_.timed) {
-      if (dice_.one_in(40)) action.after = seconds(kForever);
-      return;
-    }
-    switch (dice_.below(7)) {
-      case 0:
-      case 1: action.after = wait(scope, 1); break;
-      case 2: action.within = wait(scope, 0); break;
-      case 3: action.within = seconds(dice_.below(2)); break;
-      case 4: {
-        action.after = wait(scope, 0);
-        const Number least = std::min(action.after->number, kLongestDrawnWait);
-        action.within = wait(scope, traits_.careless ? 0 : least);
-        break;
-      }
-      default: break;
-    }
-  }
-
   // Parameters mostly range over the members that the state is indexed by, or little of it could be named.
   std::vector<Symbol> parameters(Scope& scope, Number most) {
     std::vector<Type> members;
@@ -228,7 +187,7 @@ class RandomSystem {
     if (!dice_.one_in(6)) advance(scope, guard, progress);
     if (guard.empty() || dice_.one_in(2)) guard.push_back(expressions_.condition(scope, dice_.one_in(3) ? 2 : 1));
     result.guard = all_of(guard);
-    draw_bounds(result, scope);
+    draw_waits(result, scope, dice_, expressions_, traits_);
     result.body = statements_.block(scope, dice_.between(progress.empty() ? 1 : 0, 2), 2);
     result.body.insert(result.body.end(), progress.begin(), progress.end());
     return result;
@@ -239,7 +198,7 @@ class RandomSystem {
     if (scope.bound.empty() && dice_.one_in(2)) result.index = {expressions_.bind(scope, expressions_.domain())};
     result.start.parameters = parameters(scope, 1);
     if (!dice_.one_in(5)) result.start.guard = expressions_.condition(scope, 1);
-    if (dice_.one_in(4)) draw_bounds(result.start, scope);
+    if (dice_.one_in(4)) draw_waits(result.start, scope, dice_, expressions_, traits_);
     scope.can_stop = true;
     if (dice_.one_in(2)) result.start.body.push_back(statements_.declaration(scope));
     if (dice_.one_in(4)) {
@@ -249,7 +208,7 @@ class RandomSystem {
       Scope inner = scope;
       Action& step = result.steps.emplace_back(Action{expressions_.fresh_name("stage")});
       if (dice_.one_in(5)) step.guard = expressions_.condition(inner, 1);
-      draw_bounds(step, inner);
+      draw_waits(step, inner, dice_, expressions_, traits_);
       step.body = statements_.block(inner, dice_.between(1, 2), 1);
     }
     return result;

@@ -1,11 +1,14 @@
 // The engine, in every mode, against the plain checker on random models.
 // KUBERACE_RANDOM_MODELS says how many of each family to try, and KUBERACE_RANDOM_SEED where to begin.
+// A check that takes more than KUBERACE_RANDOM_SECONDS fails.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <cstdlib>
 #include <map>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "check/check.hpp"
@@ -14,6 +17,9 @@
 #include "plain/classes.hpp"
 #include "plain/generator.hpp"
 #include "plain/printer.hpp"
+#include "plain/replay.hpp"
+#include "plain/samples.hpp"
+#include "plain/temporal_generator.hpp"
 #include "syntax/program.hpp"
 
 namespace plain {
@@ -25,6 +31,8 @@ using kr::check::Result;
 using kr::search::Backend;
 
 constexpr std::uint32_t kDefaultModels = 32;
+constexpr std::uint32_t kDefaultTemporalModels = 18;
+constexpr std::uint32_t kDefaultSeconds = 60;
 constexpr std::uint32_t kModelsForEachNativeOne = 15;
 
 std::uint32_t setting(const char* variable, std::uint32_t otherwise) {
@@ -32,21 +40,36 @@ std::uint32_t setting(const char* variable, std::uint32_t otherwise) {
   return text == nullptr ? otherwise : static_cast<std::uint32_t>(std::stoul(text));
 }
 
-std::vector<Options> modes(bool with_native) {
+Options mode_with(bool reduce, const kr::search::Options& search) {
+  Options mode;
+  mode.reduce = reduce;
+  mode.search = search;
+  return mode;
+}
+
+std::vector<Options> modes(const Model& model, bool with_native) {
   std::vector<Options> all;
   for (const bool reduce : {false, true}) {
     for (const bool symmetry : {false, true}) {
-      for (const int threads : {1, 2, 7}) all.push_back({{}, reduce, {threads, symmetry, Backend::Interpreter}});
-      if (with_native) all.push_back({{}, reduce, {2, symmetry, Backend::Native}});
+      for (const int threads : {1, 2, 7}) all.push_back(mode_with(reduce, {threads, symmetry, Backend::Interpreter}));
+      if (with_native) all.push_back(mode_with(reduce, {2, symmetry, Backend::Native}));
     }
+    all.emplace_back(mode_with(reduce, {1, reduce, Backend::Interpreter})).coverage = true;
+  }
+  // On its own, a property leaves more to reduce, and gets no clocks that were added for another.
+  for (const Property& property : model.properties) {
+    if (!is_temporal(property.claim)) continue;
+    all.emplace_back(mode_with(true, {1, true, Backend::Interpreter})).properties = {property.name};
   }
   return all;
 }
 
 std::string describe(const Options& mode) {
-  return fmt::format("--threads {} --symmetry {} --reduce {} --backend {}", mode.search.threads,
+  return fmt::format("--threads {} --symmetry {} --reduce {} --backend {}{}{}", mode.search.threads,
                      mode.search.symmetry ? "on" : "off", mode.reduce ? "on" : "off",
-                     mode.search.backend == Backend::Native ? "native" : "interpreter");
+                     mode.search.backend == Backend::Native ? "native" : "interpreter",
+                     mode.coverage ? " --coverage" : "",
+                     mode.properties.empty() ? "" : " --property " + mode.properties.front());
 }
 
 kr::check::Verdict in_engine_terms(Verdict verdict) {
@@ -63,6 +86,7 @@ Run run_of(const kr::trace::Timeline& timeline) {
 std::string listing(const kr::trace::Timeline& timeline) {
   std::string text;
   for (const kr::trace::Step& step : timeline.steps) text += fmt::format("  +{}ms {}\n", step.time, step.id);
+  if (timeline.loop_start) text += fmt::format("  the loop starts after {} steps\n", *timeline.loop_start);
   return text;
 }
 
@@ -72,6 +96,11 @@ std::string all_timelines(const Result& result) {
     for (const kr::trace::Timeline& timeline : property.timelines) text += property.name + ":\n" + listing(timeline);
   }
   return text;
+}
+
+kr::core::Int in_engine_units(Claim claim, Number worst_case) {
+  if (worst_case == kForever) return kr::kUnbounded;
+  return claim == Claim::Deadline ? worst_case * kMillisPerTick : worst_case;
 }
 
 class Contest {
@@ -89,23 +118,81 @@ class Contest {
     REQUIRE(result.stopped.empty());
     if (mode.search.backend == Backend::Native && result.stats.exhaustive) REQUIRE(result.stats.backend == "native");
     // With no invariant left to hold, the search may end before it meets the error.
-    if (!findings_.error || findings_.some_invariant_holds) REQUIRE(result.error.has_value() == findings_.error);
+    const bool must_meet_it = findings_.some_invariant_holds || findings_.some_temporal;
+    if (!findings_.error || must_meet_it) REQUIRE(result.error.has_value() == findings_.error);
     if (result.error) return;
 
-    REQUIRE(result.properties.size() == model_.properties.size());
+    REQUIRE(result.properties.size() == (mode.properties.empty() ? model_.properties.size() : 1));
+    auto found = result.properties.begin();
     for (std::size_t i = 0; i < model_.properties.size(); ++i) {
-      compare_property(mode, model_.properties[i], findings_.answers[i], result.properties[i]);
+      const Property& property = model_.properties[i];
+      if (!mode.properties.empty() && mode.properties.front() != property.name) continue;
+      INFO("property " << property.name);
+      REQUIRE(found->name == property.name);
+      if (is_temporal(property.claim)) {
+        compare_temporal(mode, property, findings_.answers[i], *found++);
+      } else {
+        compare_property(mode, property, findings_.answers[i], *found++);
+      }
     }
+    if (!findings_.error) compare_coverage(mode, result.never_fired);
+    if (!mode.properties.empty()) return;
     compare_extent(mode, result);
-    const auto first = timelines_.try_emplace({mode.reduce, mode.search.symmetry}, all_timelines(result)).first;
+    const auto first =
+        timelines_.try_emplace({mode.reduce, mode.search.symmetry, mode.coverage}, all_timelines(result)).first;
     REQUIRE(all_timelines(result) == first->second);
   }
 
  private:
+  void compare_temporal(const Options& mode, const Property& property, const Answer& answer,
+                        const PropertyResult& found) {
+    const bool violated = answer.verdict == Verdict::Violated;
+    if (!violated && graph_.limit_reached && found.verdict == kr::check::Verdict::Inconclusive) return;
+    REQUIRE(std::string(name_of(found.verdict)) == name_of(in_engine_terms(answer.verdict)));
+    REQUIRE(found.vacuous == answer.vacuous);
+    REQUIRE(found.worst_case.has_value() == answer.worst_case.has_value());
+    if (violated) REQUIRE_FALSE(found.timelines.empty());
+    if (answer.worst_case) {
+      REQUIRE(found.worst_case.value_or(-1) == in_engine_units(property.claim, *answer.worst_case));
+      if (!mode.reduce && !found.timelines.empty())
+        compare_worst_run(property, *answer.worst_case, found.timelines.front());
+    } else if (answer.length) {
+      compare_lasso(mode, property, *answer.length, found.timelines.front());
+    } else {
+      REQUIRE(found.timelines.empty());
+    }
+  }
+
+  void compare_lasso(const Options& mode, const Property& property, std::size_t shortest,
+                     const kr::trace::Timeline& timeline) {
+    REQUIRE(timeline.loop_start.has_value());
+    const std::size_t stem = timeline.loop_start.value_or(0);
+    if (!mode.reduce) REQUIRE_THAT(flaw_in_lasso(run_of(timeline), stem, model_, graph_, property), Catch::Equals(""));
+    // Reduction omits the steps that fairness would force on the parts left out.
+    if (!timed_) REQUIRE((mode.reduce ? std::max(stem, shortest) : stem) == shortest);
+    // Coverage and the choice of properties decide what those parts are.
+    if (mode.reduce && (mode.coverage || !mode.properties.empty())) return;
+    REQUIRE(stem == stems_.try_emplace({property.name, mode.reduce}, stem).first->second);
+  }
+
+  void compare_worst_run(const Property& property, Number worst_case, const kr::trace::Timeline& timeline) const {
+    const Run run = run_of(timeline);
+    REQUIRE_THAT(flaw_in(run, model_), Catch::Equals(""));
+    const Graph timings = timings_of(run, timeline.loop_start.value_or(run.size()), graph_);
+    REQUIRE(decide(model_, timings, property).worst_case.value_or(-1) == worst_case);
+  }
+
+  void compare_coverage(const Options& mode, const std::vector<std::string>& found) const {
+    const std::vector<std::string> idle = never_fired(graph_);
+    if (mode.coverage) {
+      REQUIRE(found == idle);
+    } else {
+      REQUIRE_THAT(idle, Catch::Contains(found));
+    }
+  }
+
   void compare_property(const Options& mode, const Property& property, const Answer& answer,
                         const PropertyResult& found) const {
-    INFO("property " << property.name);
-    REQUIRE(found.name == property.name);
     REQUIRE(std::string(name_of(found.verdict)) == name_of(in_engine_terms(answer.verdict)));
     REQUIRE(found.vacuous == answer.vacuous);
     if (property.claim == Claim::Invariant) REQUIRE(found.certified);
@@ -139,7 +226,9 @@ class Contest {
   Findings findings_;
   bool timed_;
   Classes classes_;
-  std::map<std::pair<bool, bool>, std::string> timelines_;  // By reduction and symmetry, the first that were seen.
+  // The first that were seen.
+  std::map<std::tuple<bool, bool, bool>, std::string> timelines_;  // By reduction, symmetry and coverage.
+  std::map<std::pair<std::string, bool>, std::size_t> stems_;      // By property and reduction.
 };
 
 kr::core::Model compiled(const std::string& text) {
@@ -152,34 +241,65 @@ kr::core::Model compiled(const std::string& text) {
 }
 
 Result checked(const kr::core::Model& model, const Options& mode) {
-  kr::Budget budget;
+  kr::Budget::Limits limits;
+  limits.time = setting("KUBERACE_RANDOM_SECONDS", kDefaultSeconds) * kMillisPerTick;
+  kr::Budget budget(limits);
   Result result;
   // Catch drops the seed and the model from its report if an exception leaves their scope.
   REQUIRE_NOTHROW(result = kr::check::check(model, mode, budget));
   return result;
 }
 
-// Each seed is a run of its own, so one failure does not hide the other seeds.
-void compare_one_seed(Family family) {
-  const std::uint32_t first = setting("KUBERACE_RANDOM_SEED", 1);
-  const std::uint32_t count = setting("KUBERACE_RANDOM_MODELS", kDefaultModels);
-  const std::uint32_t seed = GENERATE_COPY(Catch::Generators::range(first, first + count));
-  const Specimen specimen = generate(seed, family);
+void compare_in_every_mode(const Specimen& specimen, Family family, bool with_native) {
   const std::string text = print(specimen.model);
-  INFO("KUBERACE_RANDOM_SEED=" << seed << " KUBERACE_RANDOM_MODELS=1\n" << text);
+  INFO(text);
   const kr::core::Model model = compiled(text);
   Contest comparison(specimen, family);
-  for (const Options& mode : modes(seed % kModelsForEachNativeOne == 0)) {
+  for (const Options& mode : modes(specimen.model, with_native)) {
     INFO(describe(mode));
     comparison.compare(mode, checked(model, mode));
   }
 }
 
-TEST_CASE("random untimed models get the plain checker's answers", "[random][untimed]") {
-  compare_one_seed(Family::Untimed);
+// Each seed is a run of its own, so one failure does not hide the other seeds.
+void compare_one_seed(Specimen (&draw)(std::uint32_t, Family), Family family, std::uint32_t default_count) {
+  const std::uint32_t first = setting("KUBERACE_RANDOM_SEED", 1);
+  const std::uint32_t count = setting("KUBERACE_RANDOM_MODELS", default_count);
+  const std::uint32_t seed = GENERATE_COPY(Catch::Generators::range(first, first + count));
+  INFO("KUBERACE_RANDOM_SEED=" << seed << " KUBERACE_RANDOM_MODELS=1");
+  compare_in_every_mode(draw(seed, family), family, seed % kModelsForEachNativeOne == 0);
 }
 
-TEST_CASE("random timed models get the plain checker's answers", "[random][timed]") { compare_one_seed(Family::Timed); }
+TEST_CASE("random untimed models get the plain checker's answers", "[random][untimed]") {
+  compare_one_seed(generate, Family::Untimed, kDefaultModels);
+}
+
+TEST_CASE("random timed models get the plain checker's answers", "[random][timed]") {
+  compare_one_seed(generate, Family::Timed, kDefaultModels);
+}
+
+TEST_CASE("random untimed temporal properties get the plain checker's answers", "[random][untimed][temporal]") {
+  compare_one_seed(generate_temporal, Family::Untimed, kDefaultTemporalModels);
+}
+
+TEST_CASE("random timed temporal properties get the plain checker's answers", "[random][timed][temporal]") {
+  compare_one_seed(generate_temporal, Family::Timed, kDefaultTemporalModels);
+}
+
+// Up to renaming there are two states, free and held, and the one loop through them seems to serve every worker.
+TEST_CASE("symmetry does not hide a worker that starves", "[plain]") {
+  const bool strong = GENERATE(false, true);
+  CAPTURE(strong);
+  const Model lock = shared_lock(strong);
+  const kr::core::Model model = compiled(print(lock));
+  for (const bool symmetry : {false, true}) {
+    CAPTURE(symmetry);
+    const Result result = checked(model, mode_with(false, {1, symmetry, Backend::Interpreter}));
+    CHECK(result.properties.at(0).verdict == (strong ? kr::check::Verdict::Holds : kr::check::Verdict::Violated));
+    CHECK(result.properties.at(1).verdict == kr::check::Verdict::Holds);
+  }
+  compare_in_every_mode({lock, explore(lock, 3).value(), {}}, Family::Untimed, false);
+}
 
 }  // namespace
 }  // namespace plain

@@ -160,4 +160,66 @@ Model taint_delay(const TaintDelay& settings) {
   return model;
 }
 
+Model stuck_pull(Registry registry, bool count_pull_failures) {
+  enum Job : Number { Queued, BackingOff, Started, Succeeded, GivenUp };
+  constexpr Number kBackoffLimit = 2;
+  Model model;
+  const Type phases = enumeration("Phase", {"Pending", "BackingOff", "Running", "Succeeded", "Failed"});
+  const Expr phase = named(add_variable(model, "phase", add_type(model, phases)));
+  const Expr failures = named(add_variable(model, "pull_failures", range(0, kBackoffLimit)));
+  const Expr one_more = binary(binary(failures, Op::Add, integer(1)), Op::Min, integer(kBackoffLimit));
+  const Statement fail = when(all_of({truth(count_pull_failures), is(failures, kBackoffLimit)}), {set(phase, GivenUp)},
+                              {set(phase, BackingOff), assign(failures, one_more)});
+  Action pull = action("pull", {}, {is(phase, Queued), truth(registry != Registry::Down)}, {set(phase, Started)});
+  pull.strong = true;
+  model.actors = {
+      {.name = "kubelet",
+       .actions = {pull, action("pull_fails", {}, {is(phase, Queued), truth(registry != Registry::Up)}, {fail}),
+                   action("retry", {}, {is(phase, BackingOff)}, {set(phase, Queued)}),
+                   action("finish", {}, {is(phase, Started)}, {set(phase, Succeeded)})}}};
+  model.properties = {{"job_finishes", Claim::Eventually, is_in(phase, {Succeeded, GivenUp})},
+                      {.name = "back_off_ends",
+                       .claim = Claim::LeadsTo,
+                       .condition = is(phase, Queued),
+                       .trigger = is(phase, BackingOff)},
+                      {"stays_succeeded", Claim::EventuallyAlways, is(phase, Succeeded)}};
+  return model;
+}
+
+Model crash_loop(Number initial, Number cap) {
+  Model model;
+  model.longest_wait = cap;
+  const Expr crashed = named(add_variable(model, "crashed", boolean()));
+  const Expr wait = named(add_variable(model, "wait", range(0, cap)));
+  const Expr doubled = binary(binary(integer(2), Op::Multiply, wait), Op::Max, integer(initial));
+  Action restart =
+      action("restart", {}, {crashed}, {set(crashed, 0), assign(wait, binary(doubled, Op::Min, integer(cap)))});
+  restart.after = restart.within = binary(wait, Op::Multiply, seconds(1));
+  model.actors = {{.name = "container",
+                   .environment = true,
+                   .actions = {action("crash", {}, {negation(crashed)}, {set(crashed, 1)})}},
+                  {.name = "kubelet", .actions = {restart}}};
+  model.properties = {{.name = "restart_load",
+                       .claim = Claim::Rate,
+                       .condition = truth(true),
+                       .action = "kubelet.restart",
+                       .allowed = 6,
+                       .window = 300}};
+  return model;
+}
+
+Model shared_lock(bool strong) {
+  Model model;
+  const Symbol w = add_local(model, "w", add_type(model, symmetric("Worker", 2)));
+  const Expr holder = named(add_variable(model, "holder", optional_of(w->type)));
+  const Expr holds = equal(holder, named(w));
+  Action take = action("take", {}, {is(holder, kNone)}, {assign(holder, named(w))});
+  take.strong = strong;
+  model.actors = {
+      {.name = "worker", .index = {w}, .actions = {take, action("give_back", {}, {holds}, {set(holder, kNone)})}}};
+  model.properties = {{.name = "each_gets_it", .claim = Claim::AlwaysEventually, .condition = holds, .quantified = {w}},
+                      {"someone_gets_it", Claim::AlwaysEventually, is_not(holder, kNone)}};
+  return model;
+}
+
 }  // namespace plain

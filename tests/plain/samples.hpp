@@ -1,4 +1,4 @@
-// Two of the reference models as plain syntax trees. Their answers are known from other checkers.
+// The reference models as plain syntax trees, and one more. Their answers are known without the plain checker.
 #pragma once
 
 #include "plain/model.hpp"
@@ -19,5 +19,16 @@ struct TaintDelay {
 };
 
 Model taint_delay(const TaintDelay& settings);
+
+enum class Registry { Down, Flaky, Up };
+
+Model stuck_pull(Registry registry, bool count_pull_failures);
+
+// In seconds.
+Model crash_loop(Number initial, Number cap);
+
+// Two workers share a lock. If taking it is only weakly fair, one of them can starve. Up to renaming that run looks
+// like one in which they take turns.
+Model shared_lock(bool strong);
 
 }  // namespace plain

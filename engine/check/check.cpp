@@ -40,6 +40,7 @@ class Check {
     }
     if (pursuit_) {
       result_.stats = pursuit_->stats();
+      result_.stats.exhaustive = result_.stats.exhaustive && result_.stopped.empty();
       if (!backends_->warning().empty()) result_.warnings.push_back(backends_->warning());
       result_.assumptions = timing_parameters(std::vector<bool>(model_.actions.size(), true));
     }
@@ -156,9 +157,9 @@ class Check {
   void mark_if_vacuous(size_t index) {
     const core::Property& property = *properties_[index];
     PropertyResult& result = result_.properties[index];
-    result.vacuous = (property.trigger || property.claim == core::Claim::Rate) && !triggered_.contains(index);
-    if (result.vacuous)
-      result.note = "its trigger never occurs" + (property.advice.empty() ? "" : ": " + property.advice);
+    if ((!property.trigger && property.claim != core::Claim::Rate) || triggered_.contains(index)) return;
+    result.vacuous = true;
+    result.note = "its trigger never occurs" + (property.advice.empty() ? "" : ": " + property.advice);
   }
 
   [[nodiscard]] std::vector<std::string> bounds_tracked_by(std::initializer_list<const Refiner*> refiners) const {

@@ -71,6 +71,7 @@ Inquiries::Finding Inquiries::liveness(const Case& instance, const temporal::Que
   Finding finding{&instance, real(liveness, &Liveness::find_lasso, refiner)};
   finding.violates = finding.run.has_value();
   finding.left_open = limited && !finding.violates && real(liveness, &Liveness::find_hopeless_wait, refiner);
+
   return finding;
 }
 
@@ -115,6 +116,7 @@ trace::Timeline Inquiries::tell(const core::Property& property, const Finding& f
 void Inquiries::settle(size_t property, Refiner& refiner, bool limited, PropertyResult& result) {
   const Claim claim = properties_[property]->claim;
   std::vector<Finding> findings;
+  bool has_behaviours = limited || properties_[property]->declares_trigger;
   for (size_t i = 0; i < inquiries_.size(); ++i) {
     if (inquiries_[i].property != property) continue;
     const Case& instance = *inquiries_[i].instance;
@@ -126,6 +128,8 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
     } else {
       findings.push_back(liveness(instance, questions_[i], refiner, limited));
     }
+    has_behaviours = has_behaviours || instance.assuming == core::kTrue || findings.back().violates ||
+                     real(Liveness::of_any_behaviour(*states_), &Liveness::find_lasso, refiner);
     if (findings.back().run && findings.back().run->loop_start) tighten(*findings.back().run, problem_);
   }
   std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
@@ -146,6 +150,10 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
   result.allowed = claim == Claim::Rate ? worst.instance->most : worst.instance->time;
   result.window = claim == Claim::Rate ? worst.instance->time : 0;
   result.verdict = worst.violates ? Verdict::Violated : Verdict::Holds;
+  if (!has_behaviours) {
+    result.vacuous = true;
+    result.note = "no behaviour meets what it assumes";
+  }
   if (worst.violates || !limited || std::ranges::none_of(findings, &Finding::left_open)) return;
   result.verdict = Verdict::Inconclusive;
   result.note = worst.worst_case ? "a run beyond the scope limits might be worse"

@@ -62,6 +62,7 @@ class CaseBuilder {
       if (property_.kind == PropertyKind::Reachable)
         refuse("type", "a reachable property has no trigger", clauses.trigger->span);
       trigger = elaborator_.condition(*clauses.trigger);
+      property_.declares_trigger = true;
     }
     if (trigger) property_.trigger = machine_.pool.either(property_.trigger.value_or(kFalse), *trigger);
     if (clauses.blame) instance.blame = blame(*clauses.blame);

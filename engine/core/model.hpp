@@ -124,6 +124,7 @@ struct Property {
   bool of_steps = false;
   std::vector<Case> cases;
   std::optional<Expr> trigger;
+  bool declares_trigger = false;
   std::string advice;
   std::vector<Remark> errors;
 };

@@ -89,7 +89,7 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
                     place(*cluster.autoscaler->dynamic_delay))));
   }
   mark_missing_images(cluster.workloads, choices.settings, notes);
-  cluster.pods = pod_slots(cluster);
+  cluster.pods = pod_slots(cluster, notes);
   complete_nodes(cluster, notes);
   form_groups(cluster, notes);
   notes.assumptions.push_back(describe_faults(cluster.faults));

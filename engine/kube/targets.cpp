@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <utility>
 
 #include "base/text.hpp"
@@ -14,10 +15,12 @@ namespace fs = std::filesystem;
 
 constexpr const char* kScenarioFolder = "models/scenarios";
 
-bool is_model(const Path& path) { return path.name.extension() == ".kr"; }
+std::string extension_of(const Path& path) { return boost::to_lower_copy(path.name.extension().string()); }
+
+bool is_model(const Path& path) { return extension_of(path) == ".kr"; }
 
 bool is_manifest(const Path& path) {
-  const fs::path extension = path.name.extension();
+  const std::string extension = extension_of(path);
   return extension == ".yaml" || extension == ".yml" || extension == ".json";
 }
 

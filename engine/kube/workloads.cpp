@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "base/text.hpp"
 #include "kube/jobs.hpp"
 #include "kube/pod_template.hpp"
 
@@ -142,7 +144,7 @@ void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster
   add_daemon_set(reading, cluster);
 }
 
-std::vector<PodSlot> pod_slots(const Cluster& cluster) {
+std::vector<PodSlot> pod_slots(const Cluster& cluster, Notes& notes) {
   const std::vector<Workload>& workloads = cluster.workloads;
   std::vector<PodSlot> slots;
   for (size_t index = 0; index < workloads.size(); ++index) {
@@ -153,8 +155,14 @@ std::vector<PodSlot> pod_slots(const Cluster& cluster) {
     }
     // One more than it wants: a replacement starts while the old pod is still terminating.
     const std::int64_t wanted = std::min(workload.job->parallelism, workload.job->completions);
-    const size_t by_default = std::min<size_t>(wanted + 1, 3);
-    for (size_t i = 0; i < (cluster.pods_per_job > 0 ? cluster.pods_per_job : by_default); ++i) {
+    const size_t count = cluster.pods_per_job > 0 ? cluster.pods_per_job : std::min<size_t>(wanted + 1, 3);
+    if (std::cmp_less(count, wanted)) {
+      const std::string warning = printable(fmt::format(
+          "{} {} runs {} pods at once, and only {} are followed; to follow them all, use --set pods_per_job={}",
+          workload.origin.kind, workload.origin.name, wanted, count, wanted));
+      if (std::ranges::count(notes.warnings, warning) == 0) notes.warnings.push_back(warning);
+    }
+    for (size_t i = 0; i < count; ++i) {
       slots.push_back({with_suffix(workload.owner_name, std::to_string(i)), index});
     }
   }

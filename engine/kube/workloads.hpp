@@ -36,7 +36,7 @@ bool is_workload(const Object& object);
 void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster);
 
 // Their names are distinct.
-std::vector<PodSlot> pod_slots(const Cluster& cluster);
+std::vector<PodSlot> pod_slots(const Cluster& cluster, Notes& notes);
 
 // What DaemonSet and mirror pods take of a node.
 Resources daemon_requests(const std::vector<Daemon>& daemons, const Node& node);

@@ -19,9 +19,10 @@ Clocks::Clocks(const Problem& problem, const Tracking& tracking)
 
 Word Clocks::number(const Zone& zone) {
   const std::scoped_lock lock(mutex_);
-  const auto [entry, fresh] = numbers_.try_emplace(zone, zones_.size());
-  if (fresh) zones_.push_back(zone);
-  return entry->second;
+  if (const auto known = numbers_.find(zone); known != numbers_.end()) return known->second;
+  const Word next = zones_.size();
+  numbers_.emplace(*zones_.push_back(zone), next);
+  return next;
 }
 
 bool Timer::allows(Word zone, int action, const Word* state) {
@@ -48,6 +49,9 @@ const std::vector<Word>& Timer::step(Word zone, int action, const Word* source, 
     running_.push_back({&clocks_.stopwatch(), most < 0 ? kUnbounded : most});
     question_.push_back(clocks_.stopwatch().action);
   }
+  // With a stopwatch in them, most zones never come again.
+  constexpr size_t kMostRemembered = 1 << 18;
+  if (steps_.size() > kMostRemembered) steps_.clear();
   auto known = steps_.find(question_);
   if (known == steps_.end()) known = steps_.emplace(question_, work_out(clocks_.zone(zone), fired, after)).first;
   return known->second;

@@ -44,11 +44,12 @@ class Clocks {
   Clock stopwatch_;
   std::vector<Ceilings> ceilings_;
   tbb::concurrent_vector<Zone> zones_;
-  std::unordered_map<Zone, Word, boost::hash<Zone>> numbers_;
+  std::unordered_map<std::reference_wrapper<const Zone>, Word, boost::hash<Zone>, std::equal_to<Zone>>
+      numbers_;  // NOLINT(modernize-use-transparent-functors): it has to convert.
   std::mutex mutex_;
 };
 
-// One for each thread. Few zones recur with very many states, so it remembers every answer.
+// One for each thread. Few zones recur with very many states, so it remembers its answers.
 class Timer {
  public:
   static constexpr int kNoAction = -1;

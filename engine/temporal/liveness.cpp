@@ -13,9 +13,8 @@ class LassoSearch {
  public:
   LassoSearch(const Liveness& liveness, const search::Tracking& tracking)
       : of_(liveness), states_(liveness.states_), parts_(liveness.parts_), product_(states_, tracking) {
-    const Question& question = liveness.question_;
-    const bool from_start = question.claim == Claim::Eventually;
-    const bool remembers = question.claim != Claim::EventuallyAlways && (from_start || !question.always_triggered);
+    const bool from_start = liveness.claim_ == Claim::Eventually;
+    const bool remembers = liveness.claim_ != Claim::EventuallyAlways && (from_start || !liveness.always_triggered_);
     for (std::uint32_t layer = 0; layer < 2; ++layer) {
       useful_.at(layer).resize(states_.size());
       for (NodeId state = 0; state < states_.size(); ++state)
@@ -34,8 +33,7 @@ class LassoSearch {
     size_t next_look = 1 << 16;
     for (NodeId state = 0; state < states_.initial().size(); ++state) {
       if (useful_[0][state]) add(product_.start(state, 0));
-      if (useful_[1][state] && (of_.arousing_[state] || of_.question_.claim == Claim::Eventually))
-        add(product_.start(state, 1));
+      if (useful_[1][state] && (of_.arousing_[state] || of_.claim_ == Claim::Eventually)) add(product_.start(state, 1));
     }
     for (NodeId node = 0; node < product_.size(); ++node) {
       const Product::Node& here = product_[node];
@@ -111,29 +109,31 @@ class LassoSearch {
   Graph timed_;  // Of the product's nodes, with only the edges that could be on a loop.
 };
 
-Liveness::Liveness(const StateGraph& states, const Question& question)
+Liveness::Liveness(const StateGraph& states, Claim claim, bool always_triggered, NodeSet awaited,
+                   const NodeSet& premise)
     : states_(states),
-      question_(question),
-      fair_(question.claim != Claim::Deadline),
-      unmet_(states.awaited),
+      claim_(claim),
+      always_triggered_(always_triggered),
+      fair_(claim != Claim::Deadline),
+      unmet_(std::move(awaited)),
       arousing_(states.size()),
       waiting_(states.size()) {
   unmet_.flip();
-  const bool from_start = question.claim == Claim::Eventually;
+  const bool from_start = claim == Claim::Eventually;
   for (NodeId state = 0; state < states.size(); ++state) {
-    arousing_[state] = !from_start && unmet_[state] && states.premise[state];
+    arousing_[state] = !from_start && unmet_[state] && premise[state];
     waiting_[state] = from_start ? unmet_[state] && state < states.initial().size() : arousing_[state];
   }
   spread_forward(states, waiting_, unmet_);
 
-  const bool anywhere = question.claim == Claim::EventuallyAlways;
+  const bool anywhere = claim == Claim::EventuallyAlways;
   NodeSet region = states.assuming;
   for (NodeId state = 0; state < states.size() && !anywhere; ++state) region[state] = region[state] && waiting_[state];
   parts_ = fair_parts(states, Tally(states.enablings(), fair_), region, arousing_, states.budget());
 }
 
 std::optional<core::Run> Liveness::find_lasso(const search::Tracking& tracking) const {
-  const bool anywhere = question_.claim == Claim::EventuallyAlways;
+  const bool anywhere = claim_ == Claim::EventuallyAlways;
   if (anywhere ? std::ranges::count(parts_.wanted, true) == 0 : parts_.wanted.size() == 1) return {};
   return LassoSearch(*this, tracking).run();
 }
@@ -148,7 +148,7 @@ std::optional<core::Run> Liveness::find_hopeless_wait(const search::Tracking& tr
 
   Product product(states_, tracking);
   for (NodeId state = 0; state < states_.initial().size(); ++state) {
-    const bool waits = question_.claim == Claim::Eventually ? unmet_[state] : arousing_[state];
+    const bool waits = claim_ == Claim::Eventually ? unmet_[state] : arousing_[state];
     product.add_unless_covered(product.start(state, waits ? 1 : 0));
   }
   for (NodeId node = 0; node < product.size(); ++node) {

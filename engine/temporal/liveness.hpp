@@ -11,7 +11,13 @@ namespace kr::temporal {
 class Liveness {
  public:
   // For a graph that is labelled with the question. A deadline is taken as a `leadsto` that fairness does not help.
-  Liveness(const StateGraph& states, const Question& question);
+  Liveness(const StateGraph& states, const Question& question)
+      : Liveness(states, question.claim, question.always_triggered, states.awaited, states.premise) {}
+
+  // `eventually always false`, which every behaviour breaks that meets what the question assumes.
+  static Liveness of_any_behaviour(const StateGraph& states) {
+    return {states, core::Claim::EventuallyAlways, true, NodeSet(states.size()), NodeSet(states.size(), true)};
+  }
 
   // Under the tracked clocks. Without any, the way in is a shortest one.
   [[nodiscard]] std::optional<core::Run> find_lasso(const search::Tracking& tracking) const;
@@ -22,8 +28,11 @@ class Liveness {
  private:
   friend class LassoSearch;
 
+  Liveness(const StateGraph& states, core::Claim claim, bool always_triggered, NodeSet awaited, const NodeSet& premise);
+
   const StateGraph& states_;
-  const Question& question_;
+  core::Claim claim_;
+  bool always_triggered_;
   bool fair_;
   NodeSet unmet_;     // What is awaited is false.
   NodeSet arousing_;  // A loop through one of these breaks the property, whatever came before.

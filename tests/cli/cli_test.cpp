@@ -163,6 +163,13 @@ TEST_CASE("native code needs no writable cache", "[cli]") {
   CHECK(report_of({"check", kCounter, "--backend", "native"}, 0, setup).at("stats").at("backend") == "native");
 }
 
+TEST_CASE("a file's extension may be in capitals", "[cli]") {
+  Folder folder;
+  folder.write("JOB.YAML", read_file(SOURCE_ROOT "/tests/library/job.yaml"));
+  folder.write("MINE.KR", "reachable created { exists p: Pod { pod[p].phase == Pending } }");
+  CHECK(property_in(report_of({"check", folder.path()}, 0), "created").at("verdict") == "holds");
+}
+
 TEST_CASE("a byte order mark and CRLF line ends change nothing", "[cli]") {
   Folder folder;
   std::string text = "\xEF\xBB\xBF";

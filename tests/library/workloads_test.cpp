@@ -103,6 +103,36 @@ TEST_CASE("the kubelet rejects a pod over a NoExecute taint from 1.24", "[librar
   CHECK_FALSE(fired("1.24"));
 }
 
+TEST_CASE("under Allow, stuck Jobs pile up but a corrected template runs", "[library]") {
+  Folder folder;
+  std::string corrected = cron_job_with("Allow");
+  corrected.replace(corrected.find("image: app"), 10, "image: new");
+  const std::string options =
+      "--set missing_images=app --set pods_per_job=1 --event apply:" + folder.write("new.yaml", corrected);
+  verdict_on(cron_job_with("Allow"), "job_finishes", options, 1);
+  verdict_on(cron_job_with("Allow"), "cronjob_runs_latest_template", options, 0);
+}
+
+TEST_CASE("before 1.20 a Job can give up one failure early, and no sooner", "[library]") {
+  verdict_on(job_with("backoffLimit: 2,"), "job_succeeds", "--kubernetes 1.18 --fault container-crash=1", 0);
+  verdict_on(job_with("backoffLimit: 2,"), "job_succeeds", "--kubernetes 1.18 --fault container-crash=2", 1);
+  verdict_on(job_with("backoffLimit: 2,"), "job_succeeds", "--kubernetes 1.20 --fault container-crash=2", 0);
+}
+
+TEST_CASE("a Job has a deadline once its reactions and its container do", "[library]") {
+  // Create, pick, admit, start and report; three caches; the binding; count and conclude; and the container.
+  const Json bounded =
+      verdict_on(job_with(""), "job_finishes_in_time", "--set reaction_time=1s --set container_run_time=1m", 0);
+  CHECK(bounded.at("worst_case") == (5 + 3 + 2 + 2 + 60) * 1000);
+  CHECK(verdict_on(job_with(""), "job_finishes_in_time", "--set reaction_time=1s", 1).at("worst_case").is_null());
+}
+
+TEST_CASE("a Job that runs more pods at once than it has slots gets a warning", "[library]") {
+  const Outcome outcome =
+      run({"check", "-", "--property", "backoff_limit_respected"}, {.input = job_with("parallelism: 4,")});
+  CHECK_THAT(outcome.err, Catch::Contains("--set pods_per_job=4"));
+}
+
 TEST_CASE("Forbid can overlap only where the controller reads its own status from a cache", "[library]") {
   verdict_on(cron_job_with("Forbid"), "cronjob_never_overlaps", "--kubernetes 1.20", 0);
   const Json overlap = verdict_on(cron_job_with("Forbid"), "cronjob_never_overlaps", "--kubernetes 1.21", 1);

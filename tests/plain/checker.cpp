@@ -48,10 +48,19 @@ Sighting look_for(const Expr& goal, bool on_steps, const Model& model, const Gra
   return sighting;
 }
 
+// Every behaviour violates `eventually always false`.
+bool has_a_behaviour(const Graph& graph, const Region& assumed) {
+  const Case never{Region(assumed.size(), false), {}, Region(assumed.size(), true), assumed};
+  const std::vector<Violation> found = violations(graph, Claim::EventuallyAlways, never);
+  return std::any_of(found.begin(), found.end(), [](const Violation& one) { return one.takes_time; });
+}
+
 Answer decide_temporal(const Model& model, const Graph& graph, const Property& property) {
   Answer answer;
   bool triggered = false;
+  bool possible = graph.limit_reached;
   for (const Case& one : cases_of(model, graph, property)) {
+    possible = possible || has_a_behaviour(graph, one.assumed);
     if (property.claim == Claim::Rate) {
       answer.worst_case = std::max(answer.worst_case.value_or(0), most_steps(graph, one.steps, property.window));
       triggered = triggered || std::any_of(one.steps.begin(), one.steps.end(), any);
@@ -68,7 +77,7 @@ Answer decide_temporal(const Model& model, const Graph& graph, const Property& p
   }
   const bool violated = answer.length || answer.worst_case > property.allowed;
   answer.verdict = violated ? Verdict::Violated : Verdict::Holds;
-  answer.vacuous = !triggered;
+  answer.vacuous = !triggered || !possible;
   return answer;
 }
 

@@ -44,8 +44,8 @@ class Clocks {
   Clock stopwatch_;
   std::vector<Ceilings> ceilings_;
   tbb::concurrent_vector<Zone> zones_;
-  std::unordered_map<std::reference_wrapper<const Zone>, Word, boost::hash<Zone>, std::equal_to<Zone>>
-      numbers_;  // NOLINT(modernize-use-transparent-functors): it has to convert.
+  // NOLINTNEXTLINE(modernize-use-transparent-functors): the keys have to be converted to be compared.
+  std::unordered_map<std::reference_wrapper<const Zone>, Word, boost::hash<Zone>, std::equal_to<Zone>> numbers_;
   std::mutex mutex_;
 };
 

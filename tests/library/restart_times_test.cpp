@@ -8,14 +8,15 @@
 namespace support {
 namespace {
 
+constexpr const char* kSteadyCrash = SOURCE_ROOT "/tests/library/steady_crash.kr";
+
 class Curve {
  public:
   Curve(const char* initial, const char* cap, int restarts, const char* run_time = "0s") {
     const std::string settings = fmt::format(
         "--set crash_back_off_initial={} --set crash_back_off_cap={} --set max_restarts={} --set run_time={}", initial,
         cap, restarts, run_time);
-    const Words command{"check", "crash-loop-backoff", SOURCE_ROOT "/tests/library/steady_crash.kr", "--property",
-                        "restarted"};
+    const Words command{"check", "crash-loop-backoff", kSteadyCrash, "--property", "restarted"};
     for (const Json& step : steps_of(property_in(report_of(command + split(settings), 0), "restarted"))) {
       if (step.at("action") == "start") REQUIRE(step.at("time_ms") == 0);
       if (step.at("action") == "restart") seconds.push_back(step.at("time_ms").get<double>() / 1000);

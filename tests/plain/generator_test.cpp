@@ -116,11 +116,11 @@ void check_mix(Family family, Tally at_least) {
   }
 }
 
-TEST_CASE("the generator's untimed models are varied", "[plain]") {
+TEST_CASE("Slow: the generator's untimed models are varied", "[plain]") {
   check_mix(Family::Untimed, {{"symmetry merges states", 18}});
 }
 
-TEST_CASE("the generator's timed models are varied, and time matters in them", "[plain]") {
+TEST_CASE("Slow: the generator's timed models are varied, and time matters in them", "[plain]") {
   check_mix(Family::Timed, {{"time changes the verdict", 8}, {"time changes the length", 20}, {"time stops", 1}});
 }
 

@@ -19,7 +19,7 @@ struct Census {
 };
 
 Census census_of(Family family) {
-  constexpr std::uint32_t kSeeds = 40;
+  constexpr std::uint32_t kSeeds = 48;
   Census census;
   for (std::uint32_t seed = 1; seed <= kSeeds; ++seed) {
     const Specimen specimen = generate_temporal(seed, family);
@@ -65,11 +65,11 @@ void check_census(Family family, std::map<Merit, int> at_least) {
   }
 }
 
-TEST_CASE("the generator's untimed temporal properties are varied", "[plain]") {
+TEST_CASE("Slow: the generator's untimed temporal properties are varied", "[plain]") {
   check_census(Family::Untimed, {{Merit::FiniteAboveOne, 4}});
 }
 
-TEST_CASE("the generator's timed temporal properties are varied, and time matters to them", "[plain]") {
+TEST_CASE("Slow: the generator's timed temporal properties are varied, and time matters to them", "[plain]") {
   check_census(Family::Timed, {{Merit::FiniteAboveOne, 20}, {Merit::TimeMatters, 30}, {Merit::NeedsTimeToPass, 6}});
 }
 

@@ -4,7 +4,7 @@ add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${CMAKE_CURRENT_SOURCE_DIR}/table/state_table_test.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(main\\.cpp|(table|fuzz)/[^/]*)$")
 add_executable(kuberace_tests ${sources})
 target_include_directories(kuberace_tests PRIVATE .)
 target_link_libraries(kuberace_tests PRIVATE test_main kr_compile kr_kube kr_report)
@@ -15,6 +15,11 @@ add_dependencies(kuberace_tests kuberace)
 add_executable(table_tests table/state_table_test.cpp ${PROJECT_SOURCE_DIR}/engine/search/pages.cpp)
 target_include_directories(table_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(table_tests PRIVATE test_main Threads::Threads)
+
+if(KUBERACE_SANITIZE MATCHES fuzzer)
+  add_executable(fuzz_readers fuzz/readers.cpp)
+  target_link_libraries(fuzz_readers PRIVATE kr_compile kr_kube -fsanitize=fuzzer)
+endif()
 
 # Test code runs briefly, and Catch's macros are slow to optimise. The plain checker is the exception.
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS *_test.cpp)

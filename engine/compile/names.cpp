@@ -166,21 +166,20 @@ Meaning Elaborator::member(const syntax::Expr& expr) {
     if (!value) refuse_member(base.type->name, expr, base.type->enumerators);
     return {.place = machine.hold(machine.constant(base.type, *value), "an enum value")};
   }
-  if (base.place) {
-    const Place record = machine.unwrap(*base.place, expr.operands[0]->span);
-    std::vector<std::string> names;
-    for (const Type::Field& field : record.type->fields) {
-      if (field.name == expr.text) return {.place = record.part(field.type, field.offset)};
-      names.push_back(field.name);
-    }
-    refuse_member(record.type->name, expr, names);
-  }
   std::vector<std::string> names;
-  for (const Scope* scope : {&base.symbol->members, &base.symbol->behaviours}) {
-    if (scope->contains(expr.text)) return of_symbol(*scope->at(expr.text), base.indices, expr.span);
-    std::ranges::copy(names_in(*scope), std::back_inserter(names));
+  if (base.symbol != nullptr) {
+    for (const Scope* scope : {&base.symbol->members, &base.symbol->behaviours}) {
+      if (scope->contains(expr.text)) return of_symbol(*scope->at(expr.text), base.indices, expr.span);
+      std::ranges::copy(names_in(*scope), std::back_inserter(names));
+    }
+    refuse_member(base.symbol->name(), expr, names);
   }
-  refuse_member(base.symbol->name(), expr, names);
+  const Place record = machine.unwrap(base.place.value(), expr.operands[0]->span);
+  for (const Type::Field& field : record.type->fields) {
+    if (field.name == expr.text) return {.place = record.part(field.type, field.offset)};
+    names.push_back(field.name);
+  }
+  refuse_member(record.type->name, expr, names);
 }
 
 Meaning Elaborator::index(const syntax::Expr& expr) {

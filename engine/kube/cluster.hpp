@@ -9,6 +9,7 @@
 
 #include "base/data.hpp"
 #include "kube/placement.hpp"
+#include "kube/pod_terms.hpp"
 #include "kube/quantity.hpp"
 #include "kube/release.hpp"
 
@@ -24,6 +25,10 @@ struct PodTemplate {
   NodeSelector selector;
   std::string node_name;
   Span node_name_span;
+  std::vector<PodTerm> affinity;
+  std::vector<PodTerm> anti_affinity;
+  std::vector<Spread> spread;
+  std::vector<HostPort> host_ports;
   std::int64_t priority = 0;
   Millis grace_period = 0;
   std::string restart_policy;
@@ -57,6 +62,9 @@ struct Job {
   std::optional<size_t> cron_job{};
   size_t revision = 0;
   size_t slot = 0;
+  bool is_template = false;
+  std::int64_t succeeded = 0;
+  std::int64_t failed = 0;
 };
 
 struct CronRevision {
@@ -71,9 +79,72 @@ struct CronRevision {
 struct CronJob {
   Origin origin;
   std::vector<CronRevision> revisions{};
+  std::set<size_t> deleted_by{};
 };
 
-// A Job, a bare Pod, or a slot for the Jobs of one revision of a CronJob.
+struct Amount {
+  std::int64_t value = 0;
+  bool percent = false;
+};
+
+// What an event does to an app.
+struct Change {
+  size_t event = 0;
+  std::optional<size_t> workload{};
+  std::optional<std::int64_t> replicas{};
+  bool deletes = false;
+};
+
+enum class AppKind : std::uint8_t { Deployment, ReplicaSet, StatefulSet, DaemonSet };
+
+struct App {
+  Origin origin;
+  AppKind kind = AppKind::Deployment;
+  std::optional<size_t> workload{};  // Its template, unless an event brings the app.
+  std::int64_t replicas = 0;         // 0 for a DaemonSet.
+  bool ordered = false;
+  std::vector<Change> changes{};
+};
+
+enum class Strategy : std::uint8_t { RollingUpdate, Recreate, OnDelete };
+
+struct Template {
+  size_t app = 0;
+  Strategy strategy = Strategy::OnDelete;
+  Amount max_surge{};
+  Amount max_unavailable{};
+  std::int64_t partition = 0;
+  std::int64_t starting_replicas = 0;
+};
+
+struct DisruptionBudget {
+  Origin origin;
+  LabelSelector selector{};
+  std::optional<Amount> min_available{};
+  std::optional<Amount> max_unavailable{};
+  bool always_allows_unready = false;
+  std::optional<size_t> applied_by{};
+  std::set<size_t> deleted_by{};
+};
+
+struct CustomResource {
+  Origin origin;
+  std::optional<size_t> applied_by{};
+  std::set<size_t> deleted_by{};
+};
+
+// A pod that is there from the start.
+struct PresentPod {
+  std::string name;
+  std::string node_name{};
+  bool running = false;
+  bool ready = false;
+  bool terminating = false;
+  std::int64_t ordinal = 0;
+  std::set<size_t> deleted_by{};
+};
+
+// A Job, a bare Pod, one template of an app, or a slot for the Jobs of one revision of a CronJob.
 struct Workload {
   Origin origin;
   PodTemplate pod;
@@ -83,9 +154,13 @@ struct Workload {
   bool already_running = false;
   std::optional<size_t> applied_by{};
   std::optional<std::string> missing_image{};
+  bool never_ready = false;
+  std::optional<Template> of_app{};
+  std::vector<PresentPod> present{};
+  std::set<size_t> deleted_by{};
 };
 
-// A DaemonSet, one of its Pods, or a mirror Pod: it takes room on a node, and goes with the node.
+// What has room set aside on a node, and goes with it: a mirror Pod, or a DaemonSet or one of its Pods.
 struct Daemon {
   Origin origin;
   PodTemplate pod;
@@ -95,6 +170,8 @@ struct Daemon {
 struct PodSlot {
   std::string name;
   size_t workload = 0;
+  std::int64_t ordinal = 0;
+  std::optional<PresentPod> start{};
 };
 
 struct Node {
@@ -108,6 +185,7 @@ struct Node {
   bool scale_down_disabled = false;
   bool spare = false;
   size_t group = 0;
+  bool lost = false;
 };
 
 struct Group {
@@ -137,6 +215,16 @@ struct Fault {
   std::optional<std::int64_t> most{};
 };
 
+enum class EventKind : std::uint8_t { Applies, Drains, Taints, Scales, Deletes };
+
+struct ClusterEvent {
+  std::string name;
+  EventKind kind = EventKind::Applies;
+  std::string node_name{};  // Empty for drain:any, and for an event that is not about a node.
+  std::optional<Taint> taint{};
+  Span span{};
+};
+
 struct Cluster {
   std::int64_t kubernetes = kDefaultRelease;
   size_t pods_per_job = 0;  // 0 unless the user has chosen.
@@ -144,7 +232,10 @@ struct Cluster {
   std::optional<Autoscaler> autoscaler;
   std::optional<Kubelet> kubelet;
   std::vector<Fault> faults;
-  std::vector<std::string> events;  // The file that each applies.
+  std::vector<ClusterEvent> events;
+  std::vector<App> apps;
+  std::vector<DisruptionBudget> budgets;
+  std::vector<CustomResource> customs;
   std::vector<CronJob> cron_jobs;
   std::vector<Workload> workloads;
   std::vector<Daemon> daemons;

@@ -107,7 +107,7 @@ void apply_events(const std::vector<Event>& events, std::vector<Object> objects,
       refuse("bad-event", fmt::format("applying '{}' changes nothing that is modelled", event.file), event.span,
              all_known ? "the cluster already has each of its objects as it is there" : notes.ignored[ignored]);
     }
-    cluster.events.push_back(event.file);
+    cluster.events.push_back({event.file});
     notes.assumptions.push_back(printable(fmt::format("{} is applied once, at any moment.", event.file)));
   }
 }

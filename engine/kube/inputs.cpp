@@ -114,7 +114,7 @@ Data cron_job_data(const CronJob& cron_job) {
                  {"revisions", list_of(cron_job.revisions, revision_data)}}};
 }
 
-Data event_data(const std::string& file) { return {Record{{"name", {file}}}}; }
+Data event_data(const ClusterEvent& event) { return {Record{{"name", {event.name}}}}; }
 
 Data fault_data(const Fault& fault) {
   return {Record{{"allowed", {fault.allowed}}, {"most", number_or_none(fault.most)}}};
@@ -177,7 +177,7 @@ Inputs model_inputs(const Cluster& cluster) {
   for (const CronJob& cron_job : cluster.cron_jobs)
     most_revisions = std::max(most_revisions, cron_job.revisions.size());
   const std::vector<CronJob> cron_jobs = at_least_one(cluster.cron_jobs);
-  const std::vector<std::string> events = at_least_one(cluster.events);
+  const std::vector<ClusterEvent> events = at_least_one(cluster.events);
   const std::vector<std::string> resources = resource_names(cluster);
   return {{"kubernetes_release", {cluster.kubernetes}},
           {"has_autoscaler", {cluster.autoscaler.has_value()}},
@@ -187,6 +187,15 @@ Inputs model_inputs(const Cluster& cluster) {
           {"workload_count", number(cluster.workloads.size())},
           {"group_count", number(cluster.groups.size())},
           {"resource_count", number(resources.size())},
+          {"app_count", number(1)},
+          {"budget_count", number(1)},
+          {"custom_count", number(1)},
+          {"topology_count", number(1)},
+          {"most_terms", number(1)},
+          {"apps", {}},
+          {"budgets", {}},
+          {"customs", {}},
+          {"topologies", {}},
           {"cron_job_count", number(cron_jobs.size())},
           {"event_count", number(events.size())},
           {"most_labels", number(most_labels)},

@@ -9,6 +9,7 @@
 #include "kube/images.hpp"
 #include "kube/kubelet.hpp"
 #include "kube/nodes.hpp"
+#include "kube/slots.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {

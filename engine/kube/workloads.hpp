@@ -1,4 +1,4 @@
-// The objects that have pods, and the pod slots that they need.
+// The objects that have pods.
 #pragma once
 
 #include <set>
@@ -34,9 +34,6 @@ std::string obstacle(const Field& root, const Field& pod_spec);
 bool is_workload(const Object& object);
 // Adds it to `cluster`, or says why it is ignored.
 void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster);
-
-// Their names are distinct.
-std::vector<PodSlot> pod_slots(const Cluster& cluster, Notes& notes);
 
 // What DaemonSet and mirror pods take of a node.
 Resources daemon_requests(const std::vector<Daemon>& daemons, const Node& node);

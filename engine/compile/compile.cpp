@@ -6,6 +6,7 @@
 #include "compile/initial_states.hpp"
 #include "compile/process.hpp"
 #include "compile/properties.hpp"
+#include "compile/restarts.hpp"
 #include "compile/watch.hpp"
 
 namespace kr::compile {
@@ -34,6 +35,7 @@ class Compiler {
     builder_.after_every_step = [&] { std::ranges::for_each(watches_, &Watch::record_history); };
     model_.initial = {machine_.start()};
     for (Symbol* symbol : symbols_.all()) build(*symbol);
+    if (restarts_) restarts_->build();
     for (const Symbol* symbol : symbols_.all()) {
       if (symbol->is_property()) model_.properties.push_back(build_property(elaborator_, *symbol));
     }
@@ -57,6 +59,7 @@ class Compiler {
       if (symbol->kind() == Declared::Process) processes_.try_emplace(symbol, elaborator_, builder_, *symbol);
     }
     for (const Symbol* symbol : elaborator_.watches) watches_.emplace_back(elaborator_, builder_, *symbol);
+    if (symbols_.restarts() != nullptr) restarts_.emplace(elaborator_, builder_, symbols_, processes_, watches_);
     elaborator_.state_complete = true;
   }
 
@@ -90,6 +93,7 @@ class Compiler {
   ActionBuilder builder_{elaborator_};
   std::map<const Symbol*, Process> processes_;
   std::deque<Watch> watches_;
+  std::optional<Restarts> restarts_;
 };
 
 }  // namespace

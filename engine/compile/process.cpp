@@ -61,6 +61,15 @@ void Process::finish(Int stage, const Span& span) {
   for (const Place& place : places_) machine_.write(place, machine_.placeholder(place.type), span);
 }
 
+void Process::end_all() {
+  const auto clear = [&](const Place& all) {
+    const Place own = elaborator_.at(all, elaborator_.frame.instance, symbol_.span());
+    machine_.write(own, machine_.placeholder(own.type), symbol_.span());
+  };
+  clear(symbol_.place);
+  for (const Variable& variable : variables_) clear(variable.all);
+}
+
 void Process::build() {
   const syntax::Declaration& declaration = *symbol_.declaration;
   const auto add = [&](const syntax::Step& step, Int stage) {

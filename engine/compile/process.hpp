@@ -11,6 +11,8 @@ class Process {
   Process(Elaborator& elaborator, ActionBuilder& builder, const Symbol& symbol);
 
   void build();
+  // In a step of its actor: ends it, for every index of its own.
+  void end_all();
 
  private:
   struct Variable {

@@ -49,6 +49,9 @@ void Symbols::declare(const syntax::Declaration& declaration, bool in_library) {
   Symbol& symbol = symbols_.emplace_back(Symbol{&declaration, in_library});
   if (symbol.is_property()) {
     add_to(properties_, symbol);
+  } else if (symbol.kind() == Declared::Restarts) {
+    if (restarts_ != nullptr) refuse_duplicate({"restarts when", symbol.span()}, restarts_->span());
+    restarts_ = &symbol;
   } else if (!symbol.name().empty()) {
     add_to(in_library ? library_ : user_, symbol);
   }
@@ -57,6 +60,9 @@ void Symbols::declare(const syntax::Declaration& declaration, bool in_library) {
 
 void Symbols::add_members(Symbol& actor, const syntax::Declaration& from, bool in_library) {
   for (const syntax::Declaration& member : from.members) {
+    if (member.durable && actor.kind() == Declared::Environment) {
+      refuse("type", "an environment never restarts, so its variables cannot be durable", member.name.span);
+    }
     Symbol& symbol = symbols_.emplace_back(Symbol{&member, in_library, &actor});
     const bool behaves = member.kind == Declared::Action || member.kind == Declared::Process;
     add_to(behaves ? actor.behaviours : actor.members, symbol);

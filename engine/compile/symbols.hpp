@@ -51,6 +51,7 @@ class Symbols {
 
   // Everything that is in force, each actor before its members.
   [[nodiscard]] const std::vector<Symbol*>& all() const { return all_; }
+  [[nodiscard]] const Symbol* restarts() const { return restarts_; }  // The `restarts when`, if there is one.
   // Innermost first. The library never sees a user's top-level names.
   [[nodiscard]] std::vector<const Scope*> scopes_of(const Symbol& user) const;
   [[nodiscard]] Symbol* find(const std::string& name, const Symbol& user) const;
@@ -65,6 +66,7 @@ class Symbols {
   Scope library_;
   Scope user_;
   Scope properties_;
+  const Symbol* restarts_ = nullptr;
   std::map<const Symbol*, Span> replaced_;
 };
 

@@ -16,12 +16,18 @@ Watch::Watch(Elaborator& elaborator, ActionBuilder& builder, const Symbol& symbo
   histories_ = machine_.allocate(symbol.full_name() + ".history", all, history->span, true);
 }
 
+void Watch::add_standby(bool in_library) {
+  standbys_ = machine_.allocate(symbol_.full_name() + ".standby", symbol_.place.type, symbol_.span(), true);
+  standby_in_library_ = in_library;
+}
+
 Value Watch::source() { return elaborator_.evaluate_as(*symbol_.declaration->value, symbol_.type); }
 
 void Watch::prepare() {
   builder_.for_each_instance({symbol_, symbol_.declaration->step}, [&](const Binding& indices, const Binding&) {
     Instance instance{indices, elaborator_.at(symbol_.place, indices, symbol_.span()), {}, source(), {}};
     if (histories_) instance.history = elaborator_.at(*histories_, indices, symbol_.span());
+    if (standbys_) instance.standby = elaborator_.at(*standbys_, indices, symbol_.span());
     instance.reads = machine_.pool.reads(instance.source.cells);
     instances_.push_back(std::move(instance));
     std::ranges::move(machine_.context.errors, std::back_inserter(machine_.model.errors));
@@ -37,6 +43,9 @@ void Watch::start_equal(core::State& state) const {
       const Range range = machine_.model.slots[slot].range;
       state[slot++] = std::clamp(value_of(cell), range.lo, range.hi);
     }
+    if (!instance.standby) continue;
+    std::copy_n(state.begin() + instance.cache.choices[0].offset, instance.source.cells.size(),
+                state.begin() + instance.standby->choices[0].offset);
   }
 }
 
@@ -71,6 +80,53 @@ void Watch::build_step(const std::string& suffix, const std::function<Expr(const
                   .before_body = [&] { copy(*instance++); }});
 }
 
+Expr Watch::relist() {
+  const Span& span = symbol_.span();
+  const auto own = [&](const Place& all) { return elaborator_.at(all, elaborator_.frame.instance, span); };
+  const Place cache = own(symbol_.place);
+  const Value listed = machine_.read(own(standbys_.value()));
+  machine_.write(cache, listed, span);
+  if (histories_) machine_.write(own(*histories_), machine_.placeholder(own(*histories_).type), span);
+  const auto instance = std::ranges::find(instances_, cache.choices[0].offset,
+                                          [](const Instance& each) { return each.cache.choices[0].offset; });
+  return machine_.pool.negate(machine_.equal(listed, instance->source, span));
+}
+
+void Watch::run_block() {
+  const Scoped frame(elaborator_.frame, {.owner = &symbol_, .instance = elaborator_.frame.instance});
+  const Scoped path(machine_.context.path, kTrue);
+  elaborator_.bind(symbol_.actor->declaration->indices, elaborator_.frame.instance);
+  elaborator_.run(symbol_.declaration->step.body);
+}
+
+void Watch::build_standby() {
+  const Span& span = symbol_.span();
+  std::vector<core::Action>& actions = machine_.model.actions;
+  const std::string sentence = "the API server that would refill its " + symbol_.name() + " after a restart catches up";
+  const size_t first = actions.size();
+  auto instance = instances_.begin();
+  builder_.build({.owner = symbol_,
+                  .step = symbol_.declaration->step,
+                  .suffix = ".standby",
+                  .fairness = core::Fairness::Strong,
+                  .enter =
+                      [&](const Binding&) {
+                        const Value held = machine_.read(instance->standby.value());
+                        return machine_.pool.negate(machine_.equal(held, instance->source, span));
+                      },
+                  .before_body =
+                      [&] {
+                        machine_.write(instance->standby.value(), instance->source, span);
+                        machine_.context.says.push_back({kTrue, {{sentence}}, span});
+                        machine_.context.path = kFalse;  // The block is the controller's, and does not run.
+                        ++instance;
+                      }});
+  for (size_t i = first; i < actions.size(); ++i) {
+    actions[i].name += ".standby";
+    actions[i].in_library = standby_in_library_;
+  }
+}
+
 void Watch::build() {
   core::Pool& pool = machine_.pool;
   std::vector<core::Action>& actions = machine_.model.actions;
@@ -94,6 +150,7 @@ void Watch::build() {
         machine_.write(instance.cache, instance.source, span);
         if (instance.history) machine_.write(*instance.history, machine_.placeholder(instance.history->type), span);
       });
+  if (standbys_) build_standby();
   if (!histories_) return;
 
   const size_t first = actions.size();

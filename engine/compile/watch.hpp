@@ -1,4 +1,5 @@
 // A watch, as actions: one that brings the cache up to date and, with a history, one that delivers an older version.
+// If its controller can restart, it also has a standby: the cache of another API server, from which a restart lists.
 #pragma once
 
 #include "compile/actions.hpp"
@@ -10,12 +11,18 @@ class Watch {
   // Allocates the history, if there is one.
   Watch(Elaborator& elaborator, ActionBuilder& builder, const Symbol& symbol);
 
+  // Allocates the standby. Its steps count as the library's if the declaration that asks for it is.
+  void add_standby(bool in_library);
   // Once the state is complete: works out each instance's source.
   void prepare();
   void start_equal(core::State& state) const;
   // At the end of any step that changes the source: queues the version that it supersedes.
   void record_history();
   void build();
+
+  // In a step of its actor: fills the cache from the standby. Returns whether that is out of date.
+  Expr relist();
+  void run_block();
 
   [[nodiscard]] const Symbol& symbol() const { return symbol_; }
 
@@ -26,9 +33,11 @@ class Watch {
     std::optional<Place> history;
     Value source;
     std::vector<int> reads;
+    std::optional<Place> standby{};
   };
 
   Value source();
+  void build_standby();
   void build_step(const std::string& suffix, const std::function<Expr(const Instance&)>& guard,
                   const std::function<void(const Instance&)>& copy);
 
@@ -37,6 +46,8 @@ class Watch {
   ActionBuilder& builder_;
   const Symbol& symbol_;
   std::optional<Place> histories_;
+  std::optional<Place> standbys_;
+  bool standby_in_library_ = false;
   std::vector<Instance> instances_;
 };
 

@@ -133,6 +133,7 @@ struct Declaration {
     Func,
     Init,
     Assume,
+    Restarts,
     Controller,
     Environment,
     Extend,
@@ -149,6 +150,7 @@ struct Declaration {
   std::string comment;  // The comment lines right above it.
   Name replaces_in;     // The actor, after `replace`.
   bool optional = false;
+  bool durable = false;
   TypePtr type;
   ExprPtr value;                          // An initialiser, a size, a watch's source or a property's condition.
   ExprPtr named;                          // Of a symmetric type.

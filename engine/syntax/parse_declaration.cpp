@@ -18,7 +18,7 @@ struct Keyword {
   Place place;
 };
 
-constexpr std::array<Keyword, 22> kKeywords{{
+constexpr std::array<Keyword, 23> kKeywords{{
     {"import", Declared::Import, Place::Top},
     {"param", Declared::Param, Place::Top},
     {"const", Declared::Const, Place::Either},
@@ -31,6 +31,7 @@ constexpr std::array<Keyword, 22> kKeywords{{
     {"func", Declared::Func, Place::Either},
     {"init", Declared::Init, Place::Top},
     {"assume", Declared::Assume, Place::Top},
+    {"restarts", Declared::Restarts, Place::Top},
     {"controller", Declared::Controller, Place::Top},
     {"environment", Declared::Environment, Place::Top},
     {"extend", Declared::Extend, Place::Top},
@@ -55,7 +56,7 @@ std::vector<Declaration> Parser::whole_file() {
 }
 
 Declared Parser::declaration_kind(bool in_actor) {
-  std::vector<std::string> words{"replace", "strong", "optional"};
+  std::vector<std::string> words{"replace", "strong", "optional", "durable"};
   for (const Keyword& keyword : kKeywords) {
     words.emplace_back(keyword.text);
     if (!at(keyword.text)) continue;
@@ -76,12 +77,16 @@ Declaration Parser::declaration(bool in_actor) {
   const Span start = span_of(peek());
   const bool replaces = !in_actor && accept("replace");
   result.optional = accept("optional");
+  result.durable = accept("durable");
   result.step.strong = accept("strong");
   result.kind = declaration_kind(in_actor || replaces);
   if ((replaces || result.step.strong) && result.kind != Declared::Action && result.kind != Declared::Process) {
     refuse("syntax", fmt::format("only an action or a process can be {}", replaces ? "replaced" : "strong"), start);
   }
   if (result.optional && result.kind < Declared::Invariant) refuse("syntax", "only a property can be optional", start);
+  if (result.durable && result.kind != (in_actor ? Declared::Var : Declared::Controller)) {
+    refuse("syntax", "only a controller, or a variable inside one, can be durable", start);
+  }
   if (replaces) {
     result.replaces_in = name();
     expect(".");
@@ -90,7 +95,8 @@ Declaration Parser::declaration(bool in_actor) {
     result.name.span = span_of(peek());
     result.name.text = string();
   } else {
-    result.name = result.kind == Declared::Init || result.kind == Declared::Assume ? Name{"", start} : name();
+    const bool nameless = result.kind >= Declared::Init && result.kind <= Declared::Restarts;
+    result.name = nameless ? Name{"", start} : name();
   }
   result.step.name = result.name;
   declaration_rest(result);
@@ -126,6 +132,11 @@ void Parser::declaration_rest(Declaration& declaration) {
     case Declared::Assume:
       declaration.sentence = sentence();
       if (accept("when")) declaration.step.guard = expression();
+      return;
+    case Declared::Restarts:
+      expect("when");
+      declaration.step.guard = header_expression();
+      declaration.step.body = block();
       return;
     case Declared::Controller:
     case Declared::Environment: declaration.indices = binders_between("[", "]"); [[fallthrough]];

@@ -84,6 +84,7 @@ std::set<std::pair<int, Op>> decisive_leaves(const core::Pool& pool, Expr condit
 Timeline narrate(const core::Model& model, const core::Run& run) {
   Timeline timeline{.loop_start = run.loop_start, .round_time = run.round_time};
   for (int slot = 0; slot < std::ssize(model.slots); ++slot) {
+    if (model.slots[slot].bookkeeping) continue;
     const auto differs = [&](const core::State& other) { return other[slot] != run.states[0][slot]; };
     if (std::ranges::any_of(model.initial, differs)) timeline.start.push_back(change(model, slot, run.states[0]));
   }

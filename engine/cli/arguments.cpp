@@ -44,6 +44,7 @@ po::options_description describe(Command command) {
       ("autoscaler", one("RELEASE"), "model this cluster autoscaler; by default the input's, if any")  //
       ("fault", many("NAME[=COUNT]"), "let this go wrong, at most COUNT times if given; repeatable")   //
       ("event", many("apply:FILE"), "apply these manifests once, at any moment; repeatable")           //
+      ("nodes", one("FILE|N"), "use the Nodes in this file, or make up exactly N")                     //
       ("format", one("text|json"), "the report, on standard output")                                   //
       ("help,h", "show this help");
   if (command == Command::List) return options;
@@ -134,6 +135,7 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.kubernetes = reader.text("kubernetes");
   request.autoscaler = reader.text("autoscaler");
   request.faults = reader.all("fault");
+  request.nodes = reader.text("nodes");
   request.events = reader.all("event");
   for (const std::string& setting : reader.all("set")) {
     const size_t equals = setting.find('=');

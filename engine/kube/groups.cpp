@@ -113,7 +113,6 @@ void add_spares(Cluster& cluster) {
     spare.labels[kHostnameLabel] = spare.name;
     cluster.nodes.push_back(std::move(spare));
   }
-  check_node_count(cluster.nodes.size());
 }
 
 }  // namespace
@@ -122,7 +121,7 @@ void form_groups(Cluster& cluster, Notes& notes) {
   std::vector<Node*> nodes;
   nodes.reserve(cluster.nodes.size());
   for (Node& node : cluster.nodes) nodes.push_back(&node);
-  if (const bool made_up = cluster.nodes.front().origin.kind.empty(); made_up) {
+  if (is_made_up(cluster.nodes.front())) {
     group_made_up_nodes(cluster, nodes, notes);
   } else {
     group_by_shape(cluster, fill_declared_groups(cluster, nodes, notes));

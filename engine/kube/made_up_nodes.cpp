@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "kube/nodes.hpp"
+#include "kube/node_needs.hpp"
+#include "kube/relations.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {
@@ -51,6 +52,10 @@ std::vector<LabelValue> candidates(const LabelValue& usual, const Term& demands)
   return values;
 }
 
+Labels usual_labels(const std::string& name) {
+  return {{kHostnameLabel, name}, {"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", "amd64"}};
+}
+
 std::optional<Labels> labels_meeting(const Term& demands, const std::string& name) {
   std::map<std::string, Term> by_key;
   for (const Requirement& demand : demands) {
@@ -60,7 +65,7 @@ std::optional<Labels> labels_meeting(const Term& demands, const std::string& nam
       return {};
     }
   }
-  Labels labels{{kHostnameLabel, name}, {"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", "amd64"}};
+  Labels labels = usual_labels(name);
   for (const auto& entry : by_key) {
     const Term& on_key = entry.second;
     const auto usual = labels.extract(entry.first);
@@ -76,47 +81,73 @@ std::optional<Labels> labels_meeting(const Term& demands, const std::string& nam
 
 class Planner {
  public:
-  // False if no node could suit the pod's selector.
-  bool accommodate(const PodTemplate& pod) {
-    if (!pod.node_name.empty()) return adapt(named(pod.node_name), pod.selector);
-    for (Draft& draft : drafts_) {
-      if (adapt(draft, pod.selector)) return true;
-    }
-    for (const std::string& name : names_for(pod.selector)) {
-      if (Draft draft{{name}}; adapt(draft, pod.selector)) {
-        add(std::move(draft));
-        return true;
-      }
-    }
-    return false;
+  explicit Planner(size_t most) : most_(most) {}
+
+  [[nodiscard]] size_t size() const { return drafts_.size(); }
+
+  void reserve(const std::string& name, const NodeSelector& selector = {}) {
+    auto draft = std::ranges::find(drafts_, name, &Draft::name);
+    if (draft == drafts_.end()) draft = drafts_.insert(draft, {name});
+    draft->is_asked_for = true;
+    adapt(*draft, selector);
   }
 
-  void reserve(const std::string& name) { named(name); }
-
-  std::vector<Node> finish(bool with_twin) {
-    if (drafts_.empty()) reserve(free_names().front());
-    if (with_twin) {
-      Draft twin = drafts_.front();
-      twin.node.labels[kHostnameLabel] = twin.node.name = free_names().front();
-      add(std::move(twin));
+  // Makes `count` nodes suit the selector, and says whether it could.
+  bool accommodate(const NodeSelector& selector, size_t count) {
+    size_t suited = 0;
+    for (Draft& draft : drafts_) {
+      if (suited < count && adapt(draft, selector)) ++suited;
     }
+    while (suited < count && add_for(selector)) ++suited;
+    return suited == count;
+  }
+
+  void share_all(const NodeSelector& selector) {
+    for (Draft& draft : drafts_) adapt(draft, selector);
+  }
+
+  // One like the first, or a plain one if there is none.
+  void add_twin() {
+    Draft twin{free_name(), drafts_.empty() ? Term{} : drafts_.front().demands};
+    std::erase_if(twin.demands, concerns_name);
+    drafts_.push_back(std::move(twin));
+  }
+
+  [[nodiscard]] bool all_are_asked_for() const { return std::ranges::all_of(drafts_, &Draft::is_asked_for); }
+
+  [[nodiscard]] std::vector<Node> finish(const std::map<std::string, Domains>& keys) const {
     std::vector<Node> nodes;
     nodes.reserve(drafts_.size());
-    for (const Draft& draft : drafts_) nodes.push_back(draft.node);
+    std::map<std::string, std::map<std::string, int>> uses;
+    for (const Draft& draft : drafts_) {
+      Node node{.name = draft.name, .labels = labels_meeting(draft.demands, draft.name).value_or(Labels{})};
+      for (const auto& [key, domains] : keys) {
+        if (const LabelValue value = domain_for(draft, key, domains, uses[key])) {
+          ++uses[key][node.labels[key] = *value];
+        }
+      }
+      nodes.push_back(std::move(node));
+    }
     return nodes;
   }
 
  private:
   struct Draft {
-    Node node;
+    std::string name;
     Term demands{};  // Of the workloads that count on this node.
+    bool is_asked_for = false;
   };
 
   static bool adapt(Draft& draft, const NodeSelector& selector) {
+    const auto is_new = [&](const Requirement& demand) {
+      return std::ranges::none_of(draft.demands, [&](const Requirement& old) {
+        return old.key == demand.key && old.relation == demand.relation && old.values == demand.values;
+      });
+    };
     for (const Term& alternative : selector.alternatives) {
-      Term demands = conjunction(conjunction(draft.demands, selector.always), alternative);
-      if (std::optional<Labels> labels = labels_meeting(demands, draft.node.name)) {
-        draft.node.labels = std::move(*labels);
+      Term demands = draft.demands;
+      std::ranges::copy_if(conjunction(selector.always, alternative), std::back_inserter(demands), is_new);
+      if (labels_meeting(demands, draft.name)) {
         draft.demands = std::move(demands);
         return true;
       }
@@ -124,75 +155,134 @@ class Planner {
     return false;
   }
 
-  void add(Draft draft) {
-    check_node_count(drafts_.size() + 1);
-    drafts_.push_back(std::move(draft));
+  // A value that is its own, or failing that the least used of those that its demands list.
+  static LabelValue domain_for(const Draft& draft, const std::string& key, Domains domains,
+                               std::map<std::string, int>& uses) {
+    if (usual_labels(draft.name).contains(key)) return {};
+    Term on_key = draft.demands;
+    std::erase_if(on_key, [&](const Requirement& demand) { return demand.key != key; });
+    std::vector<std::string> values{domains == Domains::One ? "made-up" : draft.name};
+    for (const Requirement& demand : on_key) values.insert(values.end(), demand.values.begin(), demand.values.end());
+    std::erase_if(values, [&](const std::string& value) {
+      return !std::ranges::all_of(on_key, [&](const Requirement& demand) { return demand.accepts(value); });
+    });
+    if (values.empty()) return {};
+    if (domains == Domains::One) return values.front();
+    return std::ranges::min(values, {}, [&](const std::string& value) { return uses[value]; });
+  }
+
+  bool add_for(const NodeSelector& selector) {
+    if (drafts_.size() >= most_) return false;
+    const std::vector<std::string> names = names_for(selector);
+    for (const std::string& name : names) {
+      if (Draft draft{name, {}, asks_for_name(selector)}; adapt(draft, selector)) {
+        drafts_.push_back(std::move(draft));
+        return true;
+      }
+    }
+    return false;
   }
 
   [[nodiscard]] bool is_taken(const std::string& name) const {
-    return std::ranges::any_of(drafts_, [&](const Draft& draft) { return draft.node.name == name; });
+    return std::ranges::count(drafts_, name, &Draft::name) > 0;
   }
 
-  Draft& named(const std::string& name) {
-    for (Draft& draft : drafts_) {
-      if (draft.node.name == name) return draft;
+  [[nodiscard]] std::string free_name(const std::set<std::string>& avoided = {}) const {
+    for (size_t number = 1;; ++number) {
+      if (std::string name = fmt::format("node-{}", number); !avoided.contains(name) && !is_taken(name)) return name;
     }
-    add({{.name = name, .labels = labels_meeting({}, name).value_or(Labels{})}});
-    return drafts_.back();
   }
 
-  // Never empty.
-  [[nodiscard]] std::vector<std::string> free_names() const {
-    std::vector<std::string> names;
-    for (size_t number = 1; number <= kMostSlots + 1; ++number) {
-      if (std::string name = fmt::format("node-{}", number); !is_taken(name)) names.push_back(std::move(name));
-    }
-    return names;
-  }
-
+  // One that the selector does not mention, and then those that it does.
   [[nodiscard]] std::vector<std::string> names_for(const NodeSelector& selector) const {
-    std::vector<std::string> names = free_names();
+    std::set<std::string> mentioned;
     for (const Term& alternative : selector.alternatives) {
       for (const Requirement& demand : conjunction(selector.always, alternative)) {
-        if (!asks_for_name(demand)) continue;
-        for (const std::string& name : demand.values) {
-          if (names.size() < 2 * kMostSlots && !is_taken(name)) names.push_back(name);
-        }
+        if (concerns_name(demand)) mentioned.insert(demand.values.begin(), demand.values.end());
       }
+    }
+    std::vector<std::string> names{free_name(mentioned)};
+    for (const std::string& name : mentioned) {
+      if (names.size() < 2 * kMostSlots && !is_taken(name)) names.push_back(name);
     }
     return names;
   }
 
+  size_t most_;
   std::vector<Draft> drafts_;
 };
 
-}  // namespace
-
-std::vector<Node> make_up_nodes(const Cluster& cluster, Notes& notes) {
-  Planner planner;
-  const auto accommodate_those = [&](const auto& in_turn) {
-    for (const Workload& workload : cluster.workloads) {
-      if (workload.job && workload.job->slot > 0) continue;  // Its pods are like those of the first slot.
-      if (in_turn(workload.pod) && !planner.accommodate(workload.pod)) {
-        notes.warnings.push_back(
-            remark_on(workload.origin, "no node could be made up to suit its nodeSelector and node affinity"));
-      }
+void reserve_named_nodes(const Cluster& cluster, Planner& planner) {
+  for (const Workload& workload : cluster.workloads) {
+    if (!workload.pod.node_name.empty()) planner.reserve(workload.pod.node_name, workload.pod.selector);
+    for (const PresentPod& pod : workload.present) {
+      if (!pod.node_name.empty()) planner.reserve(pod.node_name, workload.pod.selector);
     }
-  };
-  // Pods that need a node of a certain name go first, so that the rest can share those nodes.
-  accommodate_those([](const PodTemplate& pod) { return !pod.node_name.empty(); });
+  }
   for (const Daemon& daemon : cluster.daemons) {
     if (!daemon.pod.node_name.empty()) planner.reserve(daemon.pod.node_name);
   }
-  accommodate_those([](const PodTemplate& pod) { return pod.node_name.empty() && asks_for_name(pod.selector); });
-  accommodate_those([](const PodTemplate& pod) { return pod.node_name.empty() && !asks_for_name(pod.selector); });
+  for (const ClusterEvent& event : cluster.events) {
+    if (!event.node_name.empty()) planner.reserve(event.node_name);
+  }
+}
 
-  std::vector<Node> nodes = planner.finish(cluster.autoscaler.has_value());
+// Each workload gets one node before any gets two, in case there are too few for all.
+void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planner& planner) {
+  std::vector<std::pair<const NodeSelector*, size_t>> needs;
+  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+    const PodTemplate& pod = cluster.workloads[index].pod;
+    if (pod.node_name.empty()) needs.emplace_back(&pod.selector, count ? *count : nodes_needed(cluster, index));
+  }
+  // Pods that need a node of a certain name go first, so that the rest can share those nodes.
+  std::ranges::stable_partition(needs, [](const auto& need) { return asks_for_name(*need.first); });
+  for (size_t round = 1; !needs.empty(); ++round) {
+    std::erase_if(needs,
+                  [&](const auto& need) { return !planner.accommodate(*need.first, round) || need.second <= round; });
+  }
+  // A pod that has to follow others must be able to go wherever they do.
+  for (const Workload& workload : cluster.workloads) {
+    if (!workload.pod.affinity.empty()) planner.share_all(workload.pod.selector);
+  }
+}
+
+void warn_of_the_unsuited(const Cluster& cluster, const std::vector<Node>& nodes, Notes& notes) {
+  for (const Workload& workload : cluster.workloads) {
+    if (workload.job && workload.job->slot > 0) continue;  // Its pods are like those of the first slot.
+    const auto suits = [&](const Node& node) {
+      return is_open_to(workload, node) && workload.pod.selector.selects(node.name, node.labels);
+    };
+    if (std::ranges::none_of(nodes, suits)) {
+      notes.warnings.push_back(
+          remark_on(workload.origin, "no node could be made up to suit its nodeSelector and node affinity"));
+    }
+  }
   for (const Daemon& daemon : cluster.daemons) {
     if (std::ranges::all_of(nodes, [&](const Node& node) { return daemon_requests({daemon}, node).empty(); })) {
       notes.warnings.push_back(remark_on(daemon.origin, "selects none of the made-up nodes"));
     }
   }
+}
+
+}  // namespace
+
+std::vector<Node> make_up_nodes(const Cluster& cluster, const NodeChoice& choice, Notes& notes) {
+  const std::optional<size_t> exactly = choice.count;
+  Planner planner(exactly.value_or(std::numeric_limits<size_t>::max()));
+  reserve_named_nodes(cluster, planner);
+  if (exactly && planner.size() > *exactly) {
+    refuse("too-few-nodes",
+           fmt::format("pods and events name {} nodes, which is more than the {} asked for", planner.size(), *exactly),
+           choice.span);
+  }
+  accommodate_all(cluster, exactly, planner);
+  if (!exactly && cluster.autoscaler && planner.all_are_asked_for()) planner.add_twin();
+  // The node controller evicts nothing unless some node is left, and the autoscaler needs one to remove.
+  const size_t least = cluster.autoscaler || allowed_fault(cluster, "node-loss") != nullptr ? 2 : 1;
+  while (planner.size() < exactly.value_or(least)) planner.add_twin();
+
+  std::vector<Node> nodes = planner.finish(domains_needed(cluster));
+  warn_of_the_unsuited(cluster, nodes, notes);
   return nodes;
 }
 

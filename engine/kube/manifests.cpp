@@ -5,11 +5,9 @@
 #include "base/text.hpp"
 #include "kube/autoscaler.hpp"
 #include "kube/faults.hpp"
-#include "kube/groups.hpp"
 #include "kube/images.hpp"
 #include "kube/kubelet.hpp"
 #include "kube/nodes.hpp"
-#include "kube/slots.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {
@@ -90,9 +88,6 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
                     place(*cluster.autoscaler->dynamic_delay))));
   }
   mark_missing_images(cluster.workloads, choices.settings, notes);
-  cluster.pods = pod_slots(cluster, notes);
-  complete_nodes(cluster, notes);
-  form_groups(cluster, notes);
   notes.assumptions.push_back(describe_faults(cluster.faults));
   return cluster;
 }

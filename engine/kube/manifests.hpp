@@ -16,7 +16,7 @@ struct Choices {
   std::vector<Event> events;
 };
 
-// The cluster has at least one workload, pod slot, node and group. Throws InputError.
+// The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes);
 
 [[noreturn]] void refuse_nothing_to_check(std::string_view reason, const Notes& notes);

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "kube/made_up_nodes.hpp"
+#include "kube/relations.hpp"
+#include "kube/slots.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {
@@ -20,9 +21,18 @@ Resources roomy_size(const Cluster& cluster) {
   for (const Node& node : cluster.nodes) raise_to(daemons, daemon_requests(cluster.daemons, node));
   Resources with_one_pod;
   Resources with_every_pod = daemons;
-  for (const PodSlot& slot : cluster.pods) {
-    raise_to(with_one_pod, cluster.workloads[slot.workload].pod.requests);
-    add_to(with_every_pod, cluster.workloads[slot.workload].pod.requests);
+  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+    const Resources& requests = cluster.workloads[index].pod.requests;
+    if (is_daemon_set(cluster, cluster.workloads[index])) {
+      add_to(daemons, requests);
+    } else {
+      raise_to(with_one_pod, requests);
+    }
+    // No model has more slots than this.
+    const std::int64_t pods = std::min<std::int64_t>(most_on_one_node(cluster, index), kMostSlots);
+    for (const auto& [name, amount] : requests) {
+      with_every_pod[name] = std::min(with_every_pod[name] + pods * amount, kLargestAmount * std::int64_t{kMostSlots});
+    }
   }
   add_to(with_one_pod, daemons);
 
@@ -48,17 +58,32 @@ std::string describe_size(const Resources& size) {
   return join(parts);
 }
 
-void make_up_cluster(Cluster& cluster, Notes& notes) {
-  cluster.nodes = make_up_nodes(cluster, notes);
+std::string abridged(std::vector<std::string> names) {
+  constexpr size_t kMostListed = 8;
+  if (names.size() <= kMostListed) return join(names);
+  const size_t more = names.size() - (kMostListed - 1);
+  names.resize(kMostListed - 1);
+  return fmt::format("{} and {} more", join(names), more);
+}
+
+void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
   const Resources size = roomy_size(cluster);
   std::vector<std::string> names;
   for (Node& node : cluster.nodes) {
     node.allocatable = size;
     names.push_back(node.name);
   }
-  notes.assumptions.push_back(printable(fmt::format(
-      "The input has no Nodes, so {} {} made up to suit its pods{}, with {}.", join(names),
-      names.size() == 1 ? "is" : "are", cluster.autoscaler ? " and allow a scale-down" : "", describe_size(size))));
+  const char* spare = "";
+  if (!are_counted && nodes_taken(cluster) > 0) spare = " and leave a spare";
+  if (!are_counted && cluster.autoscaler) spare = " and allow a scale-down";
+  std::vector<std::string> keys;
+  for (const std::string& key : topology_keys(cluster)) {
+    if (key != kHostnameLabel) keys.push_back(key);
+  }
+  notes.assumptions.push_back(
+      printable(fmt::format("The input has no Nodes, so {} {} made up to suit its pods{}, with {}{}.", abridged(names),
+                            names.size() == 1 ? "is" : "are", spare, describe_size(size),
+                            keys.empty() ? "" : ", and with made-up values of " + abridged(keys))));
 }
 
 void fill_in_sizes(Cluster& cluster, Notes& notes) {
@@ -83,15 +108,20 @@ void check_node_names(const Cluster& cluster) {
   std::vector<std::string> names;
   names.reserve(cluster.nodes.size());
   for (const Node& node : cluster.nodes) names.push_back(node.name);
-  const auto check = [&](const Origin& origin, const PodTemplate& pod) {
-    if (pod.node_name.empty() || std::ranges::find(names, pod.node_name) != names.end()) return;
-    refuse("unknown-node",
-           fmt::format("{} {} names the node '{}', which is not among the Nodes given", origin.kind, origin.name,
-                       pod.node_name),
-           pod.node_name_span, suggest_or_list(pod.node_name, names, "Nodes"));
+  const auto check = [&](const std::string& what, const std::string& name, const Span& span) {
+    if (name.empty() || std::ranges::find(names, name) != names.end()) return;
+    refuse("unknown-node", fmt::format("{} names the node '{}', which is not among the Nodes given", what, name), span,
+           suggest_or_list(name, names, "Nodes"));
   };
-  for (const Workload& workload : cluster.workloads) check(workload.origin, workload.pod);
-  for (const Daemon& daemon : cluster.daemons) check(daemon.origin, daemon.pod);
+  const auto check_template = [&](const Origin& origin, const PodTemplate& pod) {
+    check(origin.kind + " " + origin.name, pod.node_name, pod.node_name_span);
+  };
+  for (const Workload& workload : cluster.workloads) {
+    check_template(workload.origin, workload.pod);
+    for (const PresentPod& pod : workload.present) check("Pod " + pod.name, pod.node_name, {});
+  }
+  for (const Daemon& daemon : cluster.daemons) check_template(daemon.origin, daemon.pod);
+  for (const ClusterEvent& event : cluster.events) check("an event", event.node_name, event.span);
 }
 
 void report_unmodelled(const Reading& reading) {
@@ -132,10 +162,31 @@ Node read_node(const Reading& reading) {
   return node;
 }
 
-void complete_nodes(Cluster& cluster, Notes& notes) {
-  if (cluster.nodes.empty()) return make_up_cluster(cluster, notes);
-  check_node_count(cluster.nodes.size());
-  check_node_names(cluster);
+void take_nodes(const NodeChoice& choice, Cluster& cluster, Notes& notes) {
+  if ((choice.count || !choice.documents.empty()) && !cluster.nodes.empty()) {
+    const Origin& first = cluster.nodes.front().origin;
+    refuse("unusable-option",
+           fmt::format("the nodes are chosen twice: the manifests have Node {} at {}:{}", first.name, first.file,
+                       first.line),
+           choice.span, "leave out either the manifests' Nodes, or --nodes and the scenario's 'nodes'");
+  }
+  for (const Object& object : read_objects(choice.documents)) {
+    const Reading reading{object, cluster.kubernetes, notes};
+    if (object.is("", "Node")) {
+      cluster.nodes.push_back(read_node(reading));
+    } else {
+      reading.ignore_object("only Nodes are taken from this file");
+    }
+  }
+  if (!choice.documents.empty() && cluster.nodes.empty()) {
+    refuse("no-nodes", "the file of nodes has no Node", choice.documents.front().span(),
+           "'kubectl get nodes -o yaml' writes one");
+  }
+  if (!cluster.nodes.empty()) check_node_names(cluster);
+}
+
+void complete_sizes(const NodeChoice& choice, Cluster& cluster, Notes& notes) {
+  if (is_made_up(cluster.nodes.front())) return size_made_up_nodes(cluster, choice.count.has_value(), notes);
   fill_in_sizes(cluster, notes);
 }
 

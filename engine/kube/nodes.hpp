@@ -8,8 +8,20 @@ namespace kr::kube {
 
 Node read_node(const Reading& reading);
 
-// Makes up the nodes if there are none, and whatever sizes they lack. Needs the cluster's pod slots.
-void complete_nodes(Cluster& cluster, Notes& notes);
+inline bool is_made_up(const Node& node) { return node.origin.kind.empty(); }
+
+// What --nodes says: a count, the documents of a file, or neither.
+struct NodeChoice {
+  std::optional<size_t> count{};
+  std::vector<Field> documents{};
+  Span span{};
+};
+
+// Adds the file's Nodes. If the cluster then has any, refuses a pod or an event that names another.
+void take_nodes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
+
+// Makes up whatever sizes the nodes lack.
+void complete_sizes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
 
 void check_node_count(size_t count);
 

@@ -30,6 +30,8 @@ struct Variant {
   Field faults;
   Field events;
   Field waive;
+  Field nodes;
+  Field workloads;
 };
 
 struct Scenario {

@@ -4,8 +4,11 @@
 
 #include "base/text.hpp"
 #include "kube/faults.hpp"
+#include "kube/groups.hpp"
 #include "kube/inputs.hpp"
+#include "kube/made_up_nodes.hpp"
 #include "kube/manifests.hpp"
+#include "kube/slots.hpp"
 #include "kube/targets.hpp"
 
 namespace kr::kube {
@@ -59,6 +62,33 @@ std::vector<Event> chosen_events(const Request& request, const Variant& variant,
   return events;
 }
 
+NodeChoice chosen_nodes(const Request& request, const Variant& variant, Sources& sources) {
+  constexpr std::int64_t kMostMadeUp = 1000;
+  if (!request.nodes && !variant.nodes) return {};
+  const Setting chosen = request.nodes ? Setting{*request.nodes} : Setting{variant.nodes.text(), variant.nodes.span()};
+  if (sources.manifests().empty()) refuse_without_manifests("a choice of nodes", chosen.span);
+  if (const std::optional<std::int64_t> count = parse_integer(chosen.text)) {
+    if (*count < 1 || *count > kMostMadeUp) {
+      refuse("bad-value", fmt::format("the number of nodes must be from 1 to {}, not {}", kMostMadeUp, *count),
+             chosen.span);
+    }
+    return {.count = *count, .span = chosen.span};
+  }
+  const std::optional<Scenario>& scenario = sources.scenario();
+  const Path path = scenario && !request.nodes ? scenario->file.sibling(chosen.text) : Path{chosen.text};
+  return {.documents = sources.take_for_event({path, chosen.span}), .span = chosen.span};
+}
+
+void lay_out(Cluster& cluster, const NodeChoice& nodes, Notes& notes) {
+  take_nodes(nodes, cluster, notes);
+  if (cluster.nodes.empty()) cluster.nodes = make_up_nodes(cluster, nodes, notes);
+  complete_sizes(nodes, cluster, notes);
+  form_groups(cluster, notes);
+  warn_of_wide_jobs(cluster, notes);
+  check_node_count(cluster.nodes.size());
+  cluster.pods = pod_slots(cluster);
+}
+
 std::optional<std::int64_t> chosen_release(std::string_view option, const std::optional<std::string>& given,
                                            const Field& in_scenario, bool has_manifests) {
   if (!given && !in_scenario) return {};
@@ -73,6 +103,7 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
   const std::vector<Event> events = chosen_events(request, variant, sources);
+  const NodeChoice nodes = chosen_nodes(request, variant, sources);
   Notes notes{.ignored = sources.ignored()};
   Subject subject{.scenario = sources.scenario() ? sources.scenario()->name : "",
                   .variant = variant.name,
@@ -94,6 +125,7 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
                         subject.settings, read_faults(faults), events};
   if (subject.has_manifests) {
     Cluster cluster = read_cluster(sources.manifests(), choices, notes);
+    lay_out(cluster, nodes, notes);
     subject.inputs = model_inputs(cluster);
     if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
     if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);

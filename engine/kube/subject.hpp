@@ -22,7 +22,9 @@ struct Request {
   std::optional<std::string> kubernetes{};
   std::optional<std::string> autoscaler{};
   std::vector<std::string> faults{};  // NAME or NAME=COUNT.
-  std::vector<std::string> events{};  // apply:FILE
+  std::vector<std::string> events{};
+  std::optional<std::string> nodes{};    // A count, or a file.
+  std::vector<std::string> workloads{};  // KIND/NAME
 };
 
 // The worst case of what is unbounded.

@@ -1,0 +1,145 @@
+#include "kube/relations.hpp"
+
+#include <algorithm>
+
+namespace kr::kube {
+namespace {
+
+bool may_be_lifted(const Taint& taint) {
+  return taint.key.starts_with("node.kubernetes.io/") || taint.key == "ToBeDeletedByClusterAutoscaler";
+}
+
+}  // namespace
+
+const App* app_of(const Cluster& cluster, const Workload& workload) {
+  return workload.of_app ? &cluster.apps[workload.of_app->app] : nullptr;
+}
+
+bool is_daemon_set(const Cluster& cluster, const Workload& workload) {
+  const App* app = app_of(cluster, workload);
+  return app != nullptr && app->kind == AppKind::DaemonSet;
+}
+
+std::vector<size_t> templates_of(const Cluster& cluster, size_t app) {
+  std::vector<size_t> found;
+  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+    const std::optional<Template>& of_app = cluster.workloads[index].of_app;
+    if (of_app && of_app->app == app) found.push_back(index);
+  }
+  return found;
+}
+
+std::int64_t most_replicas(const App& app) {
+  std::int64_t most = app.replicas;
+  for (const Change& change : app.changes) most = std::max(most, change.replicas.value_or(0));
+  return most;
+}
+
+std::int64_t rounded_up(const Amount& amount, std::int64_t replicas) {
+  return amount.percent ? (amount.value * replicas + 99) / 100 : amount.value;
+}
+
+std::int64_t surge_of(const Template& rollout, std::int64_t replicas) {
+  return rollout.strategy == Strategy::RollingUpdate ? rounded_up(rollout.max_surge, replicas) : 0;
+}
+
+std::int64_t unavailable_of(const Template& rollout, std::int64_t replicas) {
+  if (rollout.strategy != Strategy::RollingUpdate) return 0;
+  const Amount& amount = rollout.max_unavailable;
+  const std::int64_t count = amount.percent ? amount.value * replicas / 100 : amount.value;
+  return count == 0 && surge_of(rollout, replicas) == 0 ? 1 : count;
+}
+
+bool is_broken(const Workload& workload) { return workload.never_ready || workload.missing_image; }
+
+bool matches(const LabelSelector& selector, const Workload& workload) {
+  return selector.selects(workload.origin.name_space, workload.pod.labels);
+}
+
+std::vector<const PodTerm*> terms_of(const PodTemplate& pod) {
+  std::vector<const PodTerm*> terms;
+  terms.reserve(pod.affinity.size() + pod.anti_affinity.size() + pod.spread.size());
+  for (const PodTerm& term : pod.affinity) terms.push_back(&term);
+  for (const PodTerm& term : pod.anti_affinity) terms.push_back(&term);
+  for (const Spread& spread : pod.spread) terms.push_back(&spread.term);
+  return terms;
+}
+
+std::set<std::string> topology_keys(const Cluster& cluster) {
+  std::set<std::string> keys;
+  for (const Workload& workload : cluster.workloads) {
+    for (const PodTerm* term : terms_of(workload.pod)) keys.insert(term->topology_key);
+  }
+  return keys;
+}
+
+std::set<std::string> keys_kept_apart(const Workload& a, const Workload& b) {
+  std::set<std::string> keys;
+  for (const PodTerm& term : a.pod.anti_affinity) {
+    if (matches(term.selector, b)) keys.insert(term.topology_key);
+  }
+  for (const PodTerm& term : b.pod.anti_affinity) {
+    if (matches(term.selector, a)) keys.insert(term.topology_key);
+  }
+  for (const HostPort& port : a.pod.host_ports) {
+    if (std::ranges::any_of(b.pod.host_ports, [&](const HostPort& other) { return port.conflicts_with(other); })) {
+      keys.insert(kHostnameLabel);
+    }
+  }
+  return keys;
+}
+
+bool tolerates(const PodTemplate& pod, const Taint& taint) {
+  return taint.effect == "PreferNoSchedule" ||
+         std::ranges::any_of(pod.tolerations, [&](const Toleration& given) { return given.tolerates(taint); });
+}
+
+bool can_reach(const Workload& workload, const Node& node) {
+  const PodTemplate& pod = workload.pod;
+  if (std::ranges::count(workload.present, node.name, &PresentPod::node_name) > 0) return true;
+  if (!pod.node_name.empty()) return pod.node_name == node.name;
+  return pod.selector.selects(node.name, node.labels) && std::ranges::all_of(node.taints, [&](const Taint& taint) {
+           return may_be_lifted(taint) || tolerates(pod, taint);
+         });
+}
+
+bool is_open_to(const Workload& workload, const Node& node) {
+  const PodTemplate& pod = workload.pod;
+  if (!pod.node_name.empty()) return pod.node_name == node.name;
+  return !node.lost && pod.selector.selects(node.name, node.labels) &&
+         (!node.cordoned || tolerates(pod, {"node.kubernetes.io/unschedulable", "", "NoSchedule"})) &&
+         std::ranges::all_of(node.taints, [&](const Taint& taint) { return tolerates(pod, taint); });
+}
+
+const Fault* allowed_fault(const Cluster& cluster, std::string_view name) {
+  const auto found = std::ranges::find(cluster.faults, name, &Fault::name);
+  return found != cluster.faults.end() && found->allowed ? &*found : nullptr;
+}
+
+bool concerns_nodes(const ClusterEvent& event) { return event.kind == EventKind::Drains || !event.node_name.empty(); }
+
+bool is_named_by_an_event(const Cluster& cluster, const std::string& node_name) {
+  return !node_name.empty() && std::ranges::count(cluster.events, node_name, &ClusterEvent::node_name) > 0;
+}
+
+std::int64_t nodes_taken(const Cluster& cluster) {
+  std::set<std::string> named;
+  std::int64_t others = 0;
+  for (const ClusterEvent& event : cluster.events) {
+    if (!concerns_nodes(event) || (event.taint && event.taint->effect == "PreferNoSchedule")) continue;
+    if (event.node_name.empty()) {
+      ++others;
+    } else {
+      named.insert(event.node_name);
+    }
+  }
+  if (const Fault* loss = allowed_fault(cluster, "node-loss")) others += loss->most.value_or(1);
+  return others + std::ssize(named);
+}
+
+bool loses_nodes_without_end(const Cluster& cluster) {
+  const Fault* loss = allowed_fault(cluster, "node-loss");
+  return loss != nullptr && !loss->most;
+}
+
+}  // namespace kr::kube

@@ -1,0 +1,49 @@
+// What the workloads, nodes and events of a cluster can have to do with each other.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kube/cluster.hpp"
+
+namespace kr::kube {
+
+// Nothing for a Job or a bare Pod.
+const App* app_of(const Cluster& cluster, const Workload& workload);
+bool is_daemon_set(const Cluster& cluster, const Workload& workload);
+// The indices of its workloads, oldest first.
+std::vector<size_t> templates_of(const Cluster& cluster, size_t app);
+// At the start or after any event.
+std::int64_t most_replicas(const App& app);
+
+// As the Deployment controller rounds them, for so many replicas. 0 unless the strategy is RollingUpdate.
+std::int64_t surge_of(const Template& rollout, std::int64_t replicas);
+std::int64_t unavailable_of(const Template& rollout, std::int64_t replicas);
+std::int64_t rounded_up(const Amount& amount, std::int64_t replicas);
+// Its pods never become Ready.
+bool is_broken(const Workload& workload);
+
+bool matches(const LabelSelector& selector, const Workload& workload);
+// Affinity, anti-affinity and spread alike.
+std::vector<const PodTerm*> terms_of(const PodTemplate& pod);
+std::set<std::string> topology_keys(const Cluster& cluster);
+// The keys of the domains that pods of `a` and `b` cannot share. A host port counts as the hostname.
+std::set<std::string> keys_kept_apart(const Workload& a, const Workload& b);
+
+bool tolerates(const PodTemplate& pod, const Taint& taint);
+// Whether one of its pods could ever be there: a cordon, or a taint that Kubernetes may lift, does not rule it out.
+bool can_reach(const Workload& workload, const Node& node);
+// Whether a new pod passes the filters that do not depend on other pods, at the start.
+bool is_open_to(const Workload& workload, const Node& node);
+
+// Nothing if it is not allowed.
+const Fault* allowed_fault(const Cluster& cluster, std::string_view name);
+bool concerns_nodes(const ClusterEvent& event);
+bool is_named_by_an_event(const Cluster& cluster, const std::string& node_name);
+// How many nodes events and faults can put out of use. Node loss without a count is taken for one.
+std::int64_t nodes_taken(const Cluster& cluster);
+bool loses_nodes_without_end(const Cluster& cluster);
+
+}  // namespace kr::kube

@@ -12,4 +12,8 @@ Field autoscaler_container(const Object& deployment);
 // `chosen_release` beats the image's tag.
 Autoscaler read_autoscaler(const Field& container, std::optional<std::int64_t> chosen_release, const Reading& reading);
 
+inline bool is_autoscaler(const Object& object) {
+  return object.is("apps", "Deployment") && autoscaler_container(object);
+}
+
 }  // namespace kr::kube

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 #include "kube/subject.hpp"
@@ -12,16 +11,10 @@ namespace kr::kube {
 namespace {
 
 constexpr std::int64_t kMostOccurrences = 100;
-constexpr std::array<std::string_view, 4> kUnmodelledFaults{"node-loss", "controller-restart", "api-error",
-                                                            "cloud-error"};
 
 [[noreturn]] void refuse_fault(const std::string& name, const Span& span) {
   std::vector<std::string> names;
   for (const FaultSummary& fault : known_faults()) names.push_back(fault.name);
-  if (std::ranges::find(kUnmodelledFaults, name) != kUnmodelledFaults.end()) {
-    refuse("not-supported", fmt::format("the fault {} is not in this release of kuberace", name), span,
-           "the faults are " + join(names));
-  }
   refuse("unknown-fault", fmt::format("there is no fault '{}'", name), span, suggest_or_list(name, names, "faults"));
 }
 
@@ -31,7 +24,11 @@ std::vector<FaultSummary> known_faults() {
   return {{"image-pull", "A pull fails, although the image exists."},
           {"container-crash", "A running container exits with a code other than 0."},
           {"node-reboot", "A node restarts: its containers stop, and its kubelet forgets what it held in memory."},
-          {"kubelet-restart", "A kubelet restarts and forgets what it held in memory. Its containers go on running."}};
+          {"kubelet-restart", "A kubelet restarts and forgets what it held in memory. Its containers go on running."},
+          {"node-loss", "A node stops for good, without warning. Its Node object stays."},
+          {"controller-restart", "A controller restarts and forgets what it held in memory."},
+          {"api-error", "A controller's request to the API server fails, before or after it has taken effect."},
+          {"cloud-error", "A request to the cloud provider fails."}};
 }
 
 std::vector<Fault> read_faults(const std::vector<Setting>& requests) {
@@ -53,6 +50,13 @@ std::vector<Fault> read_faults(const std::vector<Setting>& requests) {
     }
   }
   return faults;
+}
+
+void check_faults(const Cluster& cluster, bool has_models) {
+  const auto fault = std::ranges::find(cluster.faults, "cloud-error", &Fault::name);
+  if (fault == cluster.faults.end() || !fault->allowed || cluster.autoscaler || has_models) return;
+  refuse("unusable-option", "the fault cloud-error needs something that calls the cloud", {},
+         "add an autoscaler, with its Deployment or --autoscaler, or a model of your own controller");
 }
 
 std::string describe_faults(const std::vector<Fault>& faults) {

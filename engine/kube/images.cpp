@@ -37,6 +37,34 @@ std::string nearest_image(const std::string& entry, const std::set<std::string>&
   return suggest_or_list(entry, {images.begin(), images.end()}, "images");
 }
 
+// The workloads' images that the parameter names.
+std::set<std::string> listed_images(const char* parameter, const std::vector<Workload>& workloads,
+                                    const Settings& settings, Notes& notes) {
+  const auto setting = settings.find(parameter);
+  if (setting == settings.end()) return {};
+  std::set<std::string> images;
+  for (const Workload& workload : workloads) images.insert(workload.pod.images.begin(), workload.pod.images.end());
+
+  std::string list = setting->second.text;
+  std::ranges::replace(list, ',', ' ');
+  std::istringstream entries(list);
+  std::set<std::string> listed;
+  for (std::string entry; entries >> entry;) {
+    bool matched = false;
+    for (const std::string& image : images) {
+      if (!names_image(entry, image)) continue;
+      listed.insert(image);
+      matched = true;
+    }
+    if (matched) continue;
+    const Span& span = setting->second.span;
+    notes.warnings.push_back(
+        printable(fmt::format("{}{} has '{}', which is the image of no workload; {}",
+                              span.file ? place(span) + ": " : "", parameter, entry, nearest_image(entry, images))));
+  }
+  return listed;
+}
+
 }  // namespace
 
 ImageName parse_image(const std::string& reference) {
@@ -55,33 +83,14 @@ bool always_pulls(const Field& container) {
   return !container["image"].empty() && parse_image(container["image"].text()).tag == "latest";
 }
 
-void mark_missing_images(std::vector<Workload>& workloads, const Settings& settings, Notes& notes) {
-  const auto setting = settings.find(kMissingImages);
-  if (setting == settings.end()) return;
-  std::set<std::string> images;
-  for (const Workload& workload : workloads) images.insert(workload.pod.images.begin(), workload.pod.images.end());
-
-  std::string list = setting->second.text;
-  std::ranges::replace(list, ',', ' ');
-  std::istringstream entries(list);
-  std::set<std::string> missing;
-  for (std::string entry; entries >> entry;) {
-    bool matched = false;
-    for (const std::string& image : images) {
-      if (!names_image(entry, image)) continue;
-      missing.insert(image);
-      matched = true;
-    }
-    if (matched) continue;
-    const Span& span = setting->second.span;
-    notes.warnings.push_back(printable(fmt::format("{}{} has '{}', which is the image of no Job, CronJob or Pod; {}",
-                                                   span.file ? place(span) + ": " : "", kMissingImages, entry,
-                                                   nearest_image(entry, images))));
-  }
+void mark_images(std::vector<Workload>& workloads, const Settings& settings, Notes& notes) {
+  const std::set<std::string> missing = listed_images(kMissingImages, workloads, settings, notes);
+  const std::set<std::string> unready = listed_images(kUnreadyImages, workloads, settings, notes);
   for (Workload& workload : workloads) {
     const std::vector<std::string>& own = workload.pod.images;
     const auto first = std::ranges::find_if(own, [&](const std::string& image) { return missing.contains(image); });
     if (first != own.end()) workload.missing_image = *first;
+    workload.never_ready = std::ranges::any_of(own, [&](const std::string& image) { return unready.contains(image); });
   }
 }
 

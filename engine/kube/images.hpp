@@ -1,4 +1,4 @@
-// Container images: how they are named, when they are pulled, and which of them are missing.
+// Container images: how they are named, when they are pulled, and which of them are missing or never Ready.
 #pragma once
 
 #include <string>
@@ -9,6 +9,7 @@
 namespace kr::kube {
 
 constexpr const char* kMissingImages = "missing_images";
+constexpr const char* kUnreadyImages = "unready_images";
 
 // With the defaults of a container runtime: "nginx" is docker.io/library/nginx:latest.
 struct ImageName {
@@ -21,7 +22,7 @@ ImageName parse_image(const std::string& reference);
 
 bool always_pulls(const Field& container);
 
-// By the parameter missing_images. Warns of an entry that matches no image.
-void mark_missing_images(std::vector<Workload>& workloads, const Settings& settings, Notes& notes);
+// By the parameters missing_images and unready_images. Warns of an entry that matches no image.
+void mark_images(std::vector<Workload>& workloads, const Settings& settings, Notes& notes);
 
 }  // namespace kr::kube

@@ -4,27 +4,18 @@
 #include <array>
 #include <set>
 
+#include "kube/relation_tables.hpp"
+#include "kube/tables.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {
 namespace {
 
-using Record = Data::Record;
-
-Data number(size_t value) { return {static_cast<std::int64_t>(value)}; }
-
-template <typename Number>
-Data number_or_none(const std::optional<Number>& value) {
-  return value ? Data{static_cast<std::int64_t>(*value)} : Data{};
-}
-
-template <typename Range, typename Convert>
-Data list_of(const Range& range, Convert convert) {
-  Data::List list;
-  list.reserve(range.size());
-  for (const auto& element : range) list.push_back(convert(element));
-  return {std::move(list)};
-}
+using tables::list_of;
+using tables::number;
+using tables::number_or_none;
+using tables::Record;
+using tables::set_of;
 
 // The library knows the first two by position.
 std::vector<std::string> resource_names(const Cluster& cluster) {
@@ -66,7 +57,8 @@ Data node_data(const Node& node, const Cluster& cluster, const std::vector<std::
                  {"daemon_requests", resources_data(daemon_requests(cluster.daemons, node), resources)},
                  {"spare", {node.spare}},
                  {"group", number(node.group)},
-                 {"scale_down_disabled", {node.scale_down_disabled}}}};
+                 {"scale_down_disabled", {node.scale_down_disabled}},
+                 {"lost", {node.lost}}}};
 }
 
 Data group_data(const Group& group) {
@@ -96,7 +88,10 @@ Data job_data(const Job& job) {
                  {"responses", responses_data(job.responses)},
                  {"cron_job", number_or_none(job.cron_job)},
                  {"revision", number(job.revision)},
-                 {"slot", number(job.slot)}}};
+                 {"slot", number(job.slot)},
+                 {"is_template", {job.is_template}},
+                 {"succeeded", {job.succeeded}},
+                 {"failed", {job.failed}}}};
 }
 
 Data revision_data(const CronRevision& revision) {
@@ -111,10 +106,79 @@ Data revision_data(const CronRevision& revision) {
 Data cron_job_data(const CronJob& cron_job) {
   return {Record{{"name", {cron_job.origin.name}},
                  {"origin", {cron_job.origin}},
-                 {"revisions", list_of(cron_job.revisions, revision_data)}}};
+                 {"revisions", list_of(cron_job.revisions, revision_data)},
+                 {"deleted_by", set_of(cron_job.deleted_by)}}};
 }
 
-Data event_data(const ClusterEvent& event) { return {Record{{"name", {event.name}}}}; }
+// `names` are in the order of the enum.
+template <typename Enum>
+Data enumerator(Enum value, std::initializer_list<const char*> names) {
+  return {std::string(names.begin()[static_cast<size_t>(value)])};
+}
+
+// None for no name.
+Data node_named(const std::string& name, const Cluster& cluster) {
+  if (name.empty()) return {};
+  const auto node = std::ranges::find(cluster.nodes, name, &Node::name);
+  return node == cluster.nodes.end() ? Data{} : number(node - cluster.nodes.begin());
+}
+
+Data event_data(const ClusterEvent& event, const Cluster& cluster) {
+  return {Record{{"name", {event.name}},
+                 {"kind", enumerator(event.kind, {"Applies", "Drains", "Taints", "Scales", "Deletes"})},
+                 {"node", node_named(event.node_name, cluster)},
+                 {"taint", event.taint ? taint_data(*event.taint) : Data{}}}};
+}
+
+Data amount_data(const std::optional<Amount>& amount) {
+  return amount ? Data{Record{{"value", {amount->value}}, {"percent", {amount->percent}}}} : Data{};
+}
+
+Data app_data(const App& app) {
+  Data::List changes;
+  for (const Change& change : app.changes) {
+    changes.resize(std::max(changes.size(), change.event + 1));
+    changes[change.event] = {Record{{"template", number_or_none(change.workload)},
+                                    {"replicas", number_or_none(change.replicas)},
+                                    {"deletes", {change.deletes}}}};
+  }
+  return {Record{{"kind", enumerator(app.kind, {"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"})},
+                 {"name", {app.origin.name}},
+                 {"origin", {app.origin}},
+                 {"template", number_or_none(app.workload)},
+                 {"replicas", {app.replicas}},
+                 {"ordered", {app.ordered}},
+                 {"changes", {std::move(changes)}}}};
+}
+
+Data template_data(const Template& of_app) {
+  return {Record{{"app", number(of_app.app)},
+                 {"strategy", enumerator(of_app.strategy, {"RollingUpdate", "Recreate", "OnDelete"})},
+                 {"max_surge", amount_data(of_app.max_surge)},
+                 {"max_unavailable", amount_data(of_app.max_unavailable)},
+                 {"partition", {of_app.partition}},
+                 {"starting_replicas", {of_app.starting_replicas}}}};
+}
+
+Data budget_data(const DisruptionBudget& budget, const RelationTables& relations) {
+  return {Record{{"name", {budget.origin.name}},
+                 {"origin", {budget.origin}},
+                 {"matches", relations.matches(budget.selector)},
+                 {"min_available", amount_data(budget.min_available)},
+                 {"max_unavailable", amount_data(budget.max_unavailable)},
+                 {"always_allows_unready", {budget.always_allows_unready}},
+                 {"applied_by", number_or_none(budget.applied_by)},
+                 {"deleted_by", set_of(budget.deleted_by)}}};
+}
+
+Data custom_data(const CustomResource& custom) {
+  return {Record{{"kind", {custom.origin.kind}},
+                 {"name", {custom.origin.name}},
+                 {"namespace", {custom.origin.name_space}},
+                 {"origin", {custom.origin}},
+                 {"applied_by", number_or_none(custom.applied_by)},
+                 {"deleted_by", set_of(custom.deleted_by)}}};
+}
 
 Data fault_data(const Fault& fault) {
   return {Record{{"allowed", {fault.allowed}}, {"most", number_or_none(fault.most)}}};
@@ -127,37 +191,58 @@ std::vector<Entry> at_least_one(std::vector<Entry> entries) {
   return entries;
 }
 
-Data workload_data(const Workload& workload, const Cluster& cluster, const std::vector<std::string>& resources) {
+Data workload_data(const Workload& workload, const Cluster& cluster, const std::vector<std::string>& resources,
+                   const RelationTables& relations) {
   const PodTemplate& pod = workload.pod;
   const auto selects = [&](const Node& node) { return Data{pod.selector.selects(node.name, node.labels)}; };
-  const auto named_node = std::ranges::find(cluster.nodes, pod.node_name, &Node::name);
   const bool memory_is_local = cluster.autoscaler && cluster.autoscaler->release < release(1, 27);
   return {Record{{"kind", {workload.origin.kind}},
                  {"name", {workload.origin.name}},
                  {"namespace", {workload.origin.name_space}},
                  {"origin", {workload.origin}},
                  {"job", workload.job ? job_data(*workload.job) : Data{}},
+                 {"template", workload.of_app ? template_data(*workload.of_app) : Data{}},
                  {"owner_kind", {workload.owner_kind}},
                  {"owner_name", {workload.owner_name}},
                  {"applied_by", number_or_none(workload.applied_by)},
+                 {"deleted_by", set_of(workload.deleted_by)},
                  {"labels", list_of(pod.labels, label_data)},
                  {"tolerations", list_of(pod.tolerations, toleration_data)},
                  {"requests", resources_data(pod.requests, resources)},
                  {"selects", list_of(cluster.nodes, selects)},
-                 {"node_name", pod.node_name.empty() ? Data{} : Data{std::int64_t{named_node - cluster.nodes.begin()}}},
+                 {"node_name", node_named(pod.node_name, cluster)},
+                 {"affinity", relations.terms(pod.affinity)},
+                 {"anti_affinity", relations.terms(pod.anti_affinity)},
+                 {"spread", relations.spread(pod)},
+                 {"shares_a_port", relations.shares_a_port(pod)},
+                 {"port_taken", relations.port_taken(pod)},
                  {"priority", {pod.priority}},
                  {"grace_period", {pod.grace_period}},
                  {"restart_policy", {pod.restart_policy}},
                  {"active_deadline", {pod.active_deadline}},
                  {"image", {workload.missing_image.value_or(pod.images.empty() ? "" : pod.images.front())}},
                  {"image_missing", {workload.missing_image.has_value()}},
+                 {"never_ready", {workload.never_ready}},
                  {"always_pulls", {pod.always_pulls}},
                  {"already_running", {workload.already_running}},
                  {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},
                  {"local_storage", {pod.disk_volume || (pod.memory_volume && memory_is_local)}}}};
 }
 
-Data pod_data(const PodSlot& slot) { return {Record{{"name", {slot.name}}, {"workload", number(slot.workload)}}}; }
+Data status_data(const PresentPod& pod, const Cluster& cluster) {
+  return {Record{{"node", node_named(pod.node_name, cluster)},
+                 {"running", {pod.running}},
+                 {"ready", {pod.ready}},
+                 {"terminating", {pod.terminating}}}};
+}
+
+Data pod_data(const PodSlot& slot, const Cluster& cluster) {
+  return {Record{{"name", {slot.name}},
+                 {"workload", number(slot.workload)},
+                 {"ordinal", {slot.ordinal}},
+                 {"start", slot.start ? status_data(*slot.start, cluster) : Data{}},
+                 {"deleted_by", slot.start ? set_of(slot.start->deleted_by) : Data{}}}};
+}
 
 }  // namespace
 
@@ -165,6 +250,7 @@ Inputs model_inputs(const Cluster& cluster) {
   size_t most_labels = 1;
   size_t most_taints = 1;
   size_t most_tolerations = 1;
+  size_t most_terms = 1;
   for (const Node& node : cluster.nodes) {
     most_labels = std::max(most_labels, node.labels.size());
     most_taints = std::max(most_taints, node.taints.size());
@@ -172,12 +258,18 @@ Inputs model_inputs(const Cluster& cluster) {
   for (const Workload& workload : cluster.workloads) {
     most_labels = std::max(most_labels, workload.pod.labels.size());
     most_tolerations = std::max(most_tolerations, workload.pod.tolerations.size());
+    most_terms = std::max(
+        {most_terms, workload.pod.affinity.size(), workload.pod.anti_affinity.size(), workload.pod.spread.size()});
   }
   size_t most_revisions = 1;
   for (const CronJob& cron_job : cluster.cron_jobs)
     most_revisions = std::max(most_revisions, cron_job.revisions.size());
   const std::vector<CronJob> cron_jobs = at_least_one(cluster.cron_jobs);
   const std::vector<ClusterEvent> events = at_least_one(cluster.events);
+  const std::vector<App> apps = at_least_one(cluster.apps);
+  const std::vector<DisruptionBudget> budgets = at_least_one(cluster.budgets);
+  const std::vector<CustomResource> customs = at_least_one(cluster.customs);
+  const RelationTables relations(cluster);
   const std::vector<std::string> resources = resource_names(cluster);
   return {{"kubernetes_release", {cluster.kubernetes}},
           {"has_autoscaler", {cluster.autoscaler.has_value()}},
@@ -187,15 +279,15 @@ Inputs model_inputs(const Cluster& cluster) {
           {"workload_count", number(cluster.workloads.size())},
           {"group_count", number(cluster.groups.size())},
           {"resource_count", number(resources.size())},
-          {"app_count", number(1)},
-          {"budget_count", number(1)},
-          {"custom_count", number(1)},
-          {"topology_count", number(1)},
-          {"most_terms", number(1)},
-          {"apps", {}},
-          {"budgets", {}},
-          {"customs", {}},
-          {"topologies", {}},
+          {"app_count", number(apps.size())},
+          {"budget_count", number(budgets.size())},
+          {"custom_count", number(customs.size())},
+          {"topology_count", number(relations.topology_count())},
+          {"most_terms", number(most_terms)},
+          {"apps", list_of(apps, app_data)},
+          {"budgets", list_of(budgets, [&](const DisruptionBudget& budget) { return budget_data(budget, relations); })},
+          {"customs", list_of(customs, custom_data)},
+          {"topologies", relations.topologies()},
           {"cron_job_count", number(cron_jobs.size())},
           {"event_count", number(events.size())},
           {"most_labels", number(most_labels)},
@@ -204,11 +296,12 @@ Inputs model_inputs(const Cluster& cluster) {
           {"most_revisions", number(most_revisions)},
           {"nodes", list_of(cluster.nodes, [&](const Node& node) { return node_data(node, cluster, resources); })},
           {"groups", list_of(cluster.groups, group_data)},
-          {"workloads", list_of(cluster.workloads,
-                                [&](const Workload& workload) { return workload_data(workload, cluster, resources); })},
-          {"pods", list_of(cluster.pods, pod_data)},
+          {"workloads",
+           list_of(cluster.workloads,
+                   [&](const Workload& workload) { return workload_data(workload, cluster, resources, relations); })},
+          {"pods", list_of(cluster.pods, [&](const PodSlot& slot) { return pod_data(slot, cluster); })},
           {"cron_jobs", list_of(cron_jobs, cron_job_data)},
-          {"events", list_of(events, event_data)},
+          {"events", list_of(events, [&](const ClusterEvent& event) { return event_data(event, cluster); })},
           {"faults", list_of(cluster.faults, fault_data)}};
 }
 

@@ -69,19 +69,18 @@ Job read_job_spec(const Field& spec, const Reading& reading) {
   return job;
 }
 
-PodTemplate read_job_pod(const Field& spec, const Reading& reading) {
-  PodTemplate pod = read_pod_template(spec["template"].required(), reading);
+Workload job_named(const std::string& name, const Job& job, const Field& spec, const Reading& reading) {
+  Labels added;
+  if (!spec["manualSelector"].boolean()) {
+    added.emplace("job-name", name);
+    if (reading.kubernetes >= release(1, 27)) added.emplace("batch.kubernetes.io/job-name", name);
+  }
+  // Each slot reads the template with its own labels, and the first has reported on it.
+  Notes repeated;
+  const Reading again{reading.object, reading.kubernetes, repeated, reading.applied_by, reading.survey};
+  PodTemplate pod = read_pod_template(spec["template"].required(), job.slot == 0 ? reading : again, added);
   if (pod.restart_policy == "Always") {
     spec["template"]["spec"]["restartPolicy"].fail("bad-value", "must be Never or OnFailure in a Job");
-  }
-  return pod;
-}
-
-Workload job_named(const std::string& name, const Job& job, PodTemplate pod, const Field& spec,
-                   const Reading& reading) {
-  if (!spec["manualSelector"].boolean()) {
-    pod.labels.emplace("job-name", name);
-    if (reading.kubernetes >= release(1, 27)) pod.labels.emplace("batch.kubernetes.io/job-name", name);
   }
   return {reading.object.origin, std::move(pod), job, "Job", name};
 }
@@ -125,7 +124,8 @@ size_t cron_job_index(const Reading& reading, Cluster& cluster) {
   const Origin& origin = reading.object.origin;
   const bool is_named = !reading.object.root["metadata"]["name"].empty();
   for (size_t index = 0; is_named && index < cluster.cron_jobs.size(); ++index) {
-    if (qualified_name(cluster.cron_jobs[index].origin) == qualified_name(origin)) return index;
+    const CronJob& known = cluster.cron_jobs[index];
+    if (is_same_name(known.origin, origin) && known.deleted_by.empty()) return index;
   }
   cluster.cron_jobs.push_back({origin});
   return cluster.cron_jobs.size() - 1;
@@ -137,15 +137,14 @@ void add_job(const Reading& reading, const Owners& owners, Cluster& cluster) {
   const Field& root = reading.object.root;
   const Origin& origin = reading.object.origin;
   const Field owner = controller_of(root["metadata"]);
-  if (owners.has(owner, "CronJob", origin.name_space)) {
+  if (owners.owner_of(reading.object) != nullptr) {
     return reading.ignore_object(fmt::format("CronJob {} stands for its Jobs", owner["name"].text()));
   }
   if (const std::string reason = job_obstacle(root, root["spec"]); !reason.empty())
     return reading.ignore_object(reason);
 
   const Field spec = root["spec"].required();
-  const PodTemplate pod = read_job_pod(spec, reading);
-  cluster.workloads.push_back(job_named(origin.name, read_job_spec(spec, reading), pod, spec, reading));
+  cluster.workloads.push_back(job_named(origin.name, read_job_spec(spec, reading), spec, reading));
   cluster.workloads.back().applied_by = reading.applied_by;
 
   const Field status = root["status"];
@@ -160,7 +159,6 @@ void add_cron_job(const Reading& reading, Cluster& cluster) {
   const Field spec = root["spec"].required()["jobTemplate"].required()["spec"].required();
   if (const std::string reason = job_obstacle(root, spec); !reason.empty()) return reading.ignore_object(reason);
   const CronRevision revision = read_revision(root["spec"], reading);
-  const PodTemplate pod = read_job_pod(spec, reading);
   Job job = read_job_spec(spec, reading);
   if (const Field active = root["status"]["active"]; !active.empty()) {
     reading.ignore(active.key_span(), "status is not modelled, so the CronJob starts with no Jobs");
@@ -173,7 +171,7 @@ void add_cron_job(const Reading& reading, Cluster& cluster) {
   revisions.push_back(revision);
   for (job.slot = 0; job.slot < cluster.jobs_per_cronjob; ++job.slot) {
     const std::string suffix = letters(job.revision * cluster.jobs_per_cronjob + job.slot);
-    cluster.workloads.push_back(job_named(with_suffix(reading.object.origin.name, suffix), job, pod, spec, reading));
+    cluster.workloads.push_back(job_named(with_suffix(reading.object.origin.name, suffix), job, spec, reading));
   }
 }
 

@@ -3,27 +3,28 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "kube/apps.hpp"
 #include "kube/autoscaler.hpp"
+#include "kube/budgets.hpp"
+#include "kube/daemons.hpp"
 #include "kube/faults.hpp"
 #include "kube/images.hpp"
 #include "kube/kubelet.hpp"
 #include "kube/nodes.hpp"
+#include "kube/other_kinds.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {
 namespace {
 
-void add_deployment(const Reading& reading, const Choices& choices, Cluster& cluster) {
-  const Field container = autoscaler_container(reading.object);
-  if (!container) {
-    reading.ignore_object();
-  } else if (reading.object.root["spec"]["replicas"].integer() == 0) {
+void add_autoscaler(const Reading& reading, const Choices& choices, Cluster& cluster) {
+  if (reading.object.root["spec"]["replicas"].integer() == 0) {
     reading.ignore_object("this autoscaler has no replicas");
   } else if (cluster.autoscaler) {
     const Origin& first = cluster.autoscaler->origin;
     reading.ignore_object(fmt::format("there is already an autoscaler at {}:{}", first.file, first.line));
   } else {
-    cluster.autoscaler = read_autoscaler(container, choices.autoscaler, reading);
+    cluster.autoscaler = read_autoscaler(autoscaler_container(reading.object), choices.autoscaler, reading);
   }
 }
 
@@ -36,19 +37,49 @@ void add_kubelet(const Reading& reading, Cluster& cluster) {
   cluster.kubelet = {reading.object.origin, read_kubelet_settings(reading)};
 }
 
-void add_object(const Reading& reading, const Owners& owners, const Choices& choices, Cluster& cluster) {
+// False if it is of no kind that is modelled.
+bool add_object(const Reading& reading, const Owners& owners, const Choices& choices, AppReader& apps,
+                Cluster& cluster) {
   const Object& object = reading.object;
-  if (is_workload(object)) return add_workload(reading, owners, cluster);
-  if (object.is("", "Node")) return cluster.nodes.push_back(read_node(reading));
-  if (object.is("apps", "Deployment")) return add_deployment(reading, choices, cluster);
-  if (const std::optional<Object> configuration = kubelet_configuration(object)) {
-    return add_kubelet({*configuration, reading.kubernetes, reading.notes}, cluster);
+  if (is_workload(object)) {
+    add_workload(reading, owners, cluster);
+  } else if (object.is("", "Node")) {
+    cluster.nodes.push_back(read_node(reading));
+  } else if (is_autoscaler(object)) {
+    add_autoscaler(reading, choices, cluster);
+  } else if (object.is("apps", "DaemonSet") && reading.survey.has_autoscaler) {
+    add_daemon_set_as_room(reading, cluster);
+  } else if (app_kind(object)) {
+    apps.add(reading, owners);
+  } else if (is_budget(object)) {
+    add_budget(reading, cluster);
+  } else if (const std::optional<Object> configuration = kubelet_configuration(object)) {
+    add_kubelet({*configuration, reading.kubernetes, reading.notes}, cluster);
+  } else if (is_custom_resource(reading)) {
+    add_custom_resource(reading, cluster);
+  } else {
+    return false;
   }
-  for (const char* kind : {"Node", "Pod", "Job", "CronJob", "DaemonSet", "KubeletConfiguration"}) {
-    if (object.origin.kind == kind)
-      return reading.ignore_object("its apiVersion is " + object.root["apiVersion"].text());
+  return true;
+}
+
+void add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, Cluster& cluster,
+                            Notes& notes) {
+  Survey survey{.has_autoscaler = choices.autoscaler.has_value(), .has_models = choices.has_models};
+  for (const Event& event : choices.events) survey.add(read_objects(event.documents));
+  survey.add(objects);
+  Owners owners;
+  owners.add(objects);
+  AppReader apps(cluster);
+  OtherKinds others;
+  for (const Object& object : objects) {
+    const Reading reading{object, cluster.kubernetes, notes, {}, survey};
+    warn_of_removed_api(reading);
+    if (!add_object(reading, owners, choices, apps, cluster)) others.add(reading);
   }
-  reading.ignore_object();
+  others.report(notes);
+  apply_events(choices.events, objects, survey, apps, cluster, notes);
+  set_room_aside(cluster, notes);
 }
 
 // The loader needs it before the library is compiled, so `usual` and `most` repeat what models/cluster.kr declares.
@@ -66,17 +97,13 @@ size_t slot_limit(const Settings& settings, const std::string& parameter, size_t
 }  // namespace
 
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes) {
-  const std::vector<Object> objects = read_objects(documents);
-  Owners owners;
-  owners.add(objects);
   Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease),
                   .pods_per_job = slot_limit(choices.settings, "pods_per_job", 0, 16),
                   .jobs_per_cronjob = slot_limit(choices.settings, "jobs_per_cronjob", 2, 8),
                   .faults = choices.faults};
-  for (const Object& object : objects) add_object({object, cluster.kubernetes, notes}, owners, choices, cluster);
-  apply_events(choices.events, objects, cluster, notes);
+  add_objects_and_events(read_objects(documents), choices, cluster, notes);
   if (cluster.workloads.empty()) {
-    refuse_nothing_to_check(cluster.daemons.empty() ? "the input has no Job, CronJob or Pod that is modelled"
+    refuse_nothing_to_check(cluster.daemons.empty() ? "the input has no workload that is modelled"
                                                     : "the only pods modelled are DaemonSet or mirror pods",
                             notes);
   }
@@ -87,7 +114,9 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
         fmt::format("The autoscaler's dynamic delay ({}) can be as short as its node cache is quick, so delay is 0s.",
                     place(*cluster.autoscaler->dynamic_delay))));
   }
-  mark_missing_images(cluster.workloads, choices.settings, notes);
+  check_faults(cluster, choices.has_models);
+  mark_images(cluster.workloads, choices.settings, notes);
+  warn_of_idle_budgets(cluster, notes);
   notes.assumptions.push_back(describe_faults(cluster.faults));
   return cluster;
 }

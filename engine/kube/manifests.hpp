@@ -14,6 +14,7 @@ struct Choices {
   Settings settings;
   std::vector<Fault> faults;
   std::vector<Event> events;
+  bool has_models = false;  // The user's own, which may have controllers.
 };
 
 // The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.

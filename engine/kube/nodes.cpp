@@ -134,11 +134,6 @@ void report_unmodelled(const Reading& reading) {
   }
   reading.ignore_all_but(
       root["spec"], {"taints", "unschedulable", "configSource", "externalID", "podCIDR", "podCIDRs", "providerID"});
-  for (const Field& condition : root["status"]["conditions"].items()) {
-    if (condition["type"].text() == "Ready" && condition["status"].text() != "True") {
-      reading.ignore(condition.span(), "not being Ready is not modelled, apart from any taints");
-    }
-  }
 }
 
 }  // namespace
@@ -158,6 +153,9 @@ Node read_node(const Reading& reading) {
                        node.labels.contains("node-role.kubernetes.io/master");
   const Field disabled = root["metadata"]["annotations"]["cluster-autoscaler.kubernetes.io/scale-down-disabled"];
   node.scale_down_disabled = node.control_plane || disabled.text() == "true";
+  node.lost = std::ranges::any_of(status["conditions"].items(), [](const Field& condition) {
+    return condition["type"].text() == "Ready" && condition["status"].text() != "True";
+  });
   report_unmodelled(reading);
   return node;
 }

@@ -15,7 +15,8 @@ namespace {
 std::string group_of(const std::string& api_version, const std::string& kind) {
   const size_t slash = api_version.find('/');
   const std::string group = slash == std::string::npos ? "" : api_version.substr(0, slash);
-  return group == "extensions" && (kind == "DaemonSet" || kind == "Deployment") ? "apps" : group;
+  return group == "extensions" && (kind == "DaemonSet" || kind == "Deployment" || kind == "ReplicaSet") ? "apps"
+                                                                                                        : group;
 }
 
 // The API server leaves kind and apiVersion out of the items of a typed list such as PodList.
@@ -41,7 +42,8 @@ void collect(const Field& document, const std::string& implied_kind, const std::
                       .name = metadata["name"].text(metadata["generateName"].text()),
                       .name_space = kind == "Node" ? "" : metadata["namespace"].text("default"),
                       .file = document.span().file->name,
-                      .line = document.span().line}});
+                      .line = document.span().line},
+                     version});
 }
 
 void check_unique(const std::vector<Object>& objects) {
@@ -62,6 +64,14 @@ void check_unique(const std::vector<Object>& objects) {
 
 }  // namespace
 
+bool Object::is_generated() const {
+  return root["metadata"]["name"].empty() && !root["metadata"]["generateName"].empty();
+}
+
+bool is_same_name(const Origin& a, const Origin& b) {
+  return a.name == b.name && a.kind == b.kind && a.name_space == b.name_space;
+}
+
 void Object::require_name() const {
   if (origin.name.empty()) root["metadata"]["name"].fail("missing-field", "is required");
 }
@@ -76,6 +86,12 @@ std::vector<Object> read_objects(const std::vector<Field>& documents) {
 std::string remark_on(const Origin& origin, std::string_view remark) {
   return printable(fmt::format("{}:{}: {}{}{}: {}", origin.file, origin.line, origin.kind,
                                origin.name.empty() ? "" : " ", origin.name, remark));
+}
+
+void Reading::warn(const Span& span, std::string_view remark) const {
+  Origin origin = object.origin;
+  origin.line = span.line;
+  notes.warnings.push_back(remark_on(origin, remark));
 }
 
 void Reading::ignore(const Span& span, std::string_view remark) const {
@@ -101,7 +117,10 @@ void Reading::ignore_all_but(const Field& mapping, const std::vector<std::string
 }
 
 bool Reading::honours(const Field& field, std::int64_t since) const {
-  if (field.empty()) return false;
+  return !field.empty() && has_feature(field, since);
+}
+
+bool Reading::has_feature(const Field& field, std::int64_t since) const {
   if (kubernetes >= since) return true;
   ignore(field.key_span(), fmt::format("{} has no effect before Kubernetes {}", field.path(), format_release(since)));
   return false;

@@ -8,6 +8,7 @@
 
 #include "base/data.hpp"
 #include "kube/field.hpp"
+#include "kube/survey.hpp"
 
 namespace kr::kube {
 
@@ -15,12 +16,18 @@ struct Object {
   Field root;
   std::string group;  // Of its apiVersion. Empty for the core group.
   Origin origin;
+  std::string api_version{};
 
   [[nodiscard]] bool is(std::string_view api_group, std::string_view kind) const {
     return group == api_group && origin.kind == kind;
   }
+  // It has only a generateName, so it is never the same as another.
+  [[nodiscard]] bool is_generated() const;
   void require_name() const;
 };
+
+// Of kind, namespace and name.
+bool is_same_name(const Origin& a, const Origin& b);
 
 // Lists give way to their items. Refuses two objects of one kind, namespace and name.
 std::vector<Object> read_objects(const std::vector<Field>& documents);
@@ -40,7 +47,9 @@ struct Reading {
   std::int64_t kubernetes;
   Notes& notes;
   std::optional<size_t> applied_by{};  // The event that brings it, unless it is there from the start.
+  const Survey& survey = empty_survey();
 
+  void warn(const Span& span, std::string_view remark) const;
   void ignore(const Span& span, std::string_view remark) const;
   void ignore_object(std::string_view reason = {}) const;
   // Does nothing for a field that is missing or empty.
@@ -49,6 +58,8 @@ struct Reading {
   void ignore_all_but(const Field& mapping, const std::vector<std::string>& known) const;
   // Whether the field is set and takes effect. An API server drops a field whose feature is not yet on.
   [[nodiscard]] bool honours(const Field& field, std::int64_t since) const;
+  // The same for a field that means something even when it is empty.
+  [[nodiscard]] bool has_feature(const Field& field, std::int64_t since) const;
 };
 
 }  // namespace kr::kube

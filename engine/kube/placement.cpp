@@ -11,28 +11,6 @@ using Operator = Requirement::Operator;
 
 std::string read_effect(const Field& field) { return field.one_of({"NoSchedule", "NoExecute", "PreferNoSchedule"}); }
 
-Requirement read_requirement(const Field& field, bool on_node_name) {
-  const std::vector<std::string> names{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"};  // In Operator's order.
-  field.allow_only({"key", "operator", "values"});
-  const Field key = field["key"].required();
-  const std::string name = field["operator"].required().one_of(names);
-  const std::vector<std::string> values = field["values"].texts();
-  const auto relation = static_cast<Operator>(std::ranges::find(names, name) - names.begin());
-  if (relation == Operator::In || relation == Operator::NotIn) {
-    if (values.empty()) field["values"].fail("bad-value", "must not be empty for " + name);
-  } else if (relation == Operator::Gt || relation == Operator::Lt) {
-    if (values.size() != 1 || !parse_integer(values.front())) {
-      field["values"].fail("bad-value", "must be one whole number for " + name);
-    }
-  } else if (!values.empty()) {
-    field["values"].fail("bad-value", "must be empty for " + name);
-  }
-  return {on_node_name ? key.one_of({"metadata.name"}) : key.text(),
-          relation,
-          {values.begin(), values.end()},
-          on_node_name};
-}
-
 Term read_term(const Field& field) {
   field.allow_only({"matchExpressions", "matchFields"});
   Term term;
@@ -77,6 +55,28 @@ Labels read_labels(const Field& mapping) {
   Labels labels;
   for (const Field& label : mapping.members()) labels[label.key()] = label.text();
   return labels;
+}
+
+Requirement read_requirement(const Field& field, bool on_node_name) {
+  const std::vector<std::string> names{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"};  // In Operator's order.
+  field.allow_only({"key", "operator", "values"});
+  const Field key = field["key"].required();
+  const std::string name = field["operator"].required().one_of(names);
+  const std::vector<std::string> values = field["values"].texts();
+  const auto relation = static_cast<Operator>(std::ranges::find(names, name) - names.begin());
+  if (relation == Operator::In || relation == Operator::NotIn) {
+    if (values.empty()) field["values"].fail("bad-value", "must not be empty for " + name);
+  } else if (relation == Operator::Gt || relation == Operator::Lt) {
+    if (values.size() != 1 || !parse_integer(values.front())) {
+      field["values"].fail("bad-value", "must be one whole number for " + name);
+    }
+  } else if (!values.empty()) {
+    field["values"].fail("bad-value", "must be empty for " + name);
+  }
+  return {on_node_name ? key.one_of({"metadata.name"}) : key.text(),
+          relation,
+          {values.begin(), values.end()},
+          on_node_name};
 }
 
 NodeSelector read_node_selector(const Field& pod_spec) {

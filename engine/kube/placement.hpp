@@ -57,6 +57,7 @@ struct Toleration {
 };
 
 Labels read_labels(const Field& mapping);
+Requirement read_requirement(const Field& field, bool on_node_name);
 NodeSelector read_node_selector(const Field& pod_spec);
 std::vector<Taint> read_taints(const Field& list);
 Toleration read_toleration(const Field& field);

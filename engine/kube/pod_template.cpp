@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "kube/images.hpp"
+#include "kube/pod_relations.hpp"
 
 namespace kr::kube {
 namespace {
@@ -76,9 +77,10 @@ std::int64_t read_priority(const Field& spec, const Reading& reading) {
   const std::string name = field.text();
   if (name == "system-cluster-critical") return kClusterCritical;
   if (name == "system-node-critical") return kNodeCritical;
-  if (!name.empty()) {
-    reading.ignore(field.span(), fmt::format("the priority class {} is not modelled, so the priority is 0", name));
-  }
+  if (name.empty()) return reading.survey.default_priority;
+  const auto& classes = reading.survey.priority_classes;
+  if (const auto known = classes.find(name); known != classes.end()) return known->second;
+  reading.ignore(field.span(), fmt::format("the priority class {} is not in the input, so the priority is 0", name));
   return 0;
 }
 
@@ -112,17 +114,6 @@ void read_volumes(const Field& pod, const Reading& reading, PodTemplate& result)
   }
 }
 
-void report_host_ports(const Field& spec, const Reading& reading) {
-  for (const Field& container : all_containers(spec)) {
-    for (const Field& port : container["ports"].items()) {
-      // On the host's network, hostPort defaults to containerPort.
-      if (port["hostPort"].integer().value_or(0) != 0 || spec["hostNetwork"].boolean()) {
-        reading.ignore(port.span(), fmt::format("the host port of {} is not modelled", port.path()));
-      }
-    }
-  }
-}
-
 // Preferences need no report: the model's scheduler may pick any node that passes the filters.
 void report_unmodelled(const Field& pod, const Reading& reading) {
   const Field spec = pod["spec"];
@@ -134,18 +125,12 @@ void report_unmodelled(const Field& pod, const Reading& reading) {
              // Of no consequence to placement or removal.
              "automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks", "ephemeralContainers",
              "hostAliases", "hostIPC", "hostPID", "hostUsers", "hostname", "hostnameOverride", "imagePullSecrets", "os",
-             "preemptionPolicy", "readinessGates", "securityContext", "serviceAccount", "serviceAccountName",
-             "setHostnameAsFQDN", "shareProcessNamespace", "subdomain"});
+             "preemptionPolicy", "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
+             "shareProcessNamespace", "subdomain"});
   const Field affinity = spec["affinity"];
   reading.ignore_all_but(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
   reading.ignore_all_but(affinity["nodeAffinity"], {kRequired, kPreferred});
-  reading.ignore_all_but(affinity["podAffinity"], {kPreferred});
-  reading.ignore_all_but(affinity["podAntiAffinity"], {kPreferred});
-  for (const Field& constraint : spec["topologySpreadConstraints"].items()) {
-    if (constraint["whenUnsatisfiable"].text() != "ScheduleAnyway") reading.ignore_field(constraint);
-  }
   reading.ignore_field(pod["metadata"]["finalizers"]);
-  report_host_ports(spec, reading);
 }
 
 }  // namespace
@@ -156,7 +141,7 @@ std::vector<Field> all_containers(const Field& pod_spec) {
   return containers;
 }
 
-PodTemplate read_pod_template(const Field& pod, const Reading& reading) {
+PodTemplate read_pod_template(const Field& pod, const Reading& reading, const Labels& added) {
   constexpr std::int64_t kDefaultGraceSeconds = 30;
   const Field spec = pod["spec"].required();
   const std::string restart_policy = spec["restartPolicy"].one_of({"Always", "OnFailure", "Never"});
@@ -177,8 +162,20 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading) {
     if (!container["image"].empty()) result.images.push_back(container["image"].text());
     result.always_pulls |= always_pulls(container);
   }
+  for (const auto& [key, value] : added) result.labels[key] = value;
+  read_pod_relations(spec, reading, result);
   read_volumes(pod, reading, result);
   report_unmodelled(pod, reading);
+  return result;
+}
+
+PodTemplate read_lasting_pod(const Field& pod, const Reading& reading, const Labels& added) {
+  PodTemplate result = read_pod_template(pod, reading, added);
+  const std::string& kind = reading.object.origin.kind;
+  if (result.restart_policy != "Always") pod["spec"]["restartPolicy"].fail("bad-value", "must be Always in a " + kind);
+  if (result.active_deadline != kUnbounded) {
+    pod["spec"]["activeDeadlineSeconds"].fail("bad-value", "must not be set in a " + kind);
+  }
   return result;
 }
 

@@ -6,8 +6,11 @@
 
 namespace kr::kube {
 
-// `pod` is a Pod or a controller's template. Applies the API server's defaults and admission.
-PodTemplate read_pod_template(const Field& pod, const Reading& reading);
+// `pod` is a Pod or a controller's template. Applies the API server's defaults and admission. `added` are
+// the labels that its controller gives it.
+PodTemplate read_pod_template(const Field& pod, const Reading& reading, const Labels& added = {});
+// Likewise, of an app, whose pods must be meant to run for ever.
+PodTemplate read_lasting_pod(const Field& pod, const Reading& reading, const Labels& added = {});
 
 // Its containers, and then its init containers.
 std::vector<Field> all_containers(const Field& pod_spec);

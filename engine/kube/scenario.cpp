@@ -76,7 +76,7 @@ void override_list(const Field& field, Field& list) {
 }
 
 std::string read_setting(const Field& field) {
-  if (field.key() != kMissingImages) return field.required().text();
+  if (field.key() != kMissingImages && field.key() != kUnreadyImages) return field.required().text();
   return field.is_scalar() ? field.text() : join(field.required().texts(), ",");
 }
 

@@ -56,6 +56,7 @@ std::vector<Event> chosen_events(const Request& request, const Variant& variant,
   std::vector<Event> events;
   for (const Setting& chosen : chosen_list(request.events, variant.events)) {
     Event& event = events.emplace_back(read_event(chosen));
+    if (event.kind != EventKind::Applies) continue;
     const Path path = scenario && request.events.empty() ? scenario->file.sibling(event.file) : Path{event.file};
     event.documents = sources.take_for_event({path, event.span});
   }
@@ -122,7 +123,10 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
   const Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
                         chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
-                        subject.settings, read_faults(faults), events};
+                        subject.settings,
+                        read_faults(faults),
+                        events,
+                        !subject.models.empty()};
   if (subject.has_manifests) {
     Cluster cluster = read_cluster(sources.manifests(), choices, notes);
     lay_out(cluster, nodes, notes);

@@ -5,32 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "kube/daemons.hpp"
 #include "kube/jobs.hpp"
 #include "kube/pod_template.hpp"
 
 namespace kr::kube {
 namespace {
-
-// AddOrUpdateDaemonPodTolerations.
-void add_daemon_tolerations(PodTemplate& pod, bool host_network) {
-  const auto tolerate = [&](const std::string& condition, const char* effect) {
-    pod.tolerations.push_back({"node.kubernetes.io/" + condition, true, "", effect});
-  };
-  for (const char* condition : {"not-ready", "unreachable"}) tolerate(condition, "NoExecute");
-  for (const char* condition : {"disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"}) {
-    tolerate(condition, "NoSchedule");
-  }
-  if (host_network) tolerate("network-unavailable", "NoSchedule");
-}
-
-bool would_run_on(const PodTemplate& pod, const Node& node) {
-  const auto tolerated = [&](const Taint& taint) {
-    return taint.effect == "PreferNoSchedule" ||
-           std::ranges::any_of(pod.tolerations, [&](const Toleration& given) { return given.tolerates(taint); });
-  };
-  return (pod.node_name.empty() || pod.node_name == node.name) && pod.selector.selects(node.name, node.labels) &&
-         std::ranges::all_of(node.taints, tolerated);
-}
 
 void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
   const Field& root = reading.object.root;
@@ -42,8 +22,8 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
   const Field owner = controller_of(root["metadata"]);
   const std::string owner_kind = owner["kind"].text();
   const std::string owner_name = owner["name"].text();
-  if (owners.has(owner, "Job", origin.name_space)) {
-    return reading.ignore_object(fmt::format("Job {} stands for its pods", owner_name));
+  if (owner_kind != "DaemonSet" && owners.owner_of(reading.object) != nullptr) {
+    return reading.ignore_object(fmt::format("{} {} stands for its pods", owner_kind, owner_name));
   }
 
   PodTemplate pod = read_pod_template(root, reading);
@@ -60,24 +40,8 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
     // The API server drops the status of a pod that is applied.
     const bool running = phase == "Running" && !pod.node_name.empty() && !reading.applied_by;
     cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, running, reading.applied_by});
+    if (!reading.applied_by) cluster.workloads.back().present.push_back(read_present_pod(reading.object));
   }
-}
-
-void add_daemon_set(const Reading& reading, Cluster& cluster) {
-  const Field& root = reading.object.root;
-  const Field pod_field = root["spec"]["template"].required();
-  if (const std::string reason = obstacle(root, pod_field["spec"]); !reason.empty()) {
-    return reading.ignore_object(reason);
-  }
-  PodTemplate pod = read_pod_template(pod_field, reading);
-  if (pod.restart_policy != "Always") {
-    pod_field["spec"]["restartPolicy"].fail("bad-value", "must be Always in a DaemonSet");
-  }
-  if (pod.active_deadline != kUnbounded) {
-    pod_field["spec"]["activeDeadlineSeconds"].fail("bad-value", "must not be set in a DaemonSet");
-  }
-  add_daemon_tolerations(pod, pod_field["spec"]["hostNetwork"].boolean());
-  cluster.daemons.push_back({reading.object.origin, std::move(pod), qualified_name(reading.object.origin)});
 }
 
 }  // namespace
@@ -88,22 +52,18 @@ std::string with_suffix(const std::string& name, const std::string& suffix) {
   return name + (name.ends_with('-') ? "" : "-") + suffix;
 }
 
-void Owners::add(const std::vector<Object>& objects) {
-  for (const Object& object : objects) {
-    if (object.group == "batch") identities_.emplace(object.origin.kind, object.origin.name_space, object.origin.name);
+PresentPod read_present_pod(const Object& pod) {
+  const Field status = pod.root["status"];
+  PresentPod present{.name = pod.origin.name,
+                     .node_name = pod.root["spec"]["nodeName"].text(),
+                     .terminating = !pod.root["metadata"]["deletionTimestamp"].empty()};
+  present.running = status["phase"].text() == "Running" && !present.node_name.empty();
+  // A status that is written by hand may give only the phase.
+  present.ready = present.running;
+  for (const Field& condition : status["conditions"].items()) {
+    if (condition["type"].text() == "Ready" && condition["status"].text() != "True") present.ready = false;
   }
-}
-
-bool Owners::has(const Field& owner_reference, const std::string& kind, const std::string& name_space) const {
-  return owner_reference["kind"].text() == kind &&
-         identities_.contains({kind, name_space, owner_reference["name"].text()});
-}
-
-Field controller_of(const Field& metadata) {
-  for (const Field& owner : metadata["ownerReferences"].items()) {
-    if (owner["controller"].boolean()) return owner;
-  }
-  return {};
+  return present;
 }
 
 std::string obstacle(const Field& root, const Field& pod_spec) {
@@ -114,8 +74,7 @@ std::string obstacle(const Field& root, const Field& pod_spec) {
 }
 
 bool is_workload(const Object& object) {
-  return object.is("", "Pod") || object.is("batch", "Job") || object.is("batch", "CronJob") ||
-         object.is("apps", "DaemonSet");
+  return object.is("", "Pod") || object.is("batch", "Job") || object.is("batch", "CronJob");
 }
 
 void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster) {
@@ -123,27 +82,12 @@ void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster
   object.require_name();
   if (object.is("", "Pod")) return add_pod(reading, owners, cluster);
   if (object.is("batch", "Job")) return add_job(reading, owners, cluster);
-  if (object.is("batch", "CronJob")) return add_cron_job(reading, cluster);
-  add_daemon_set(reading, cluster);
+  add_cron_job(reading, cluster);
 }
 
 Resources daemon_requests(const std::vector<Daemon>& daemons, const Node& node) {
   Resources total;
-  std::set<std::string> present;
-  // A bound Pod is there whatever the node's taints now say, and stands for its DaemonSet on that node.
-  const auto is_bound_pod = [](const Daemon& daemon) {
-    return daemon.origin.kind == "Pod" && !daemon.pod.node_name.empty();
-  };
-  for (const Daemon& daemon : daemons) {
-    if (!is_bound_pod(daemon) || daemon.pod.node_name != node.name) continue;
-    add_to(total, daemon.pod.requests);
-    present.insert(daemon.daemon_set);
-  }
-  for (const Daemon& daemon : daemons) {
-    if (!is_bound_pod(daemon) && would_run_on(daemon.pod, node) && present.insert(daemon.daemon_set).second) {
-      add_to(total, daemon.pod.requests);
-    }
-  }
+  for (const Daemon* daemon : daemons_on(daemons, node)) add_to(total, daemon->pod.requests);
   return total;
 }
 

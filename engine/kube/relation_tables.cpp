@@ -1,0 +1,93 @@
+#include "kube/relation_tables.hpp"
+
+#include <algorithm>
+
+#include "kube/daemons.hpp"
+#include "kube/tables.hpp"
+
+namespace kr::kube {
+namespace {
+
+bool ports_clash(const PodTemplate& a, const PodTemplate& b) {
+  return std::ranges::any_of(a.host_ports, [&](const HostPort& port) {
+    return std::ranges::any_of(b.host_ports, [&](const HostPort& other) { return port.conflicts_with(other); });
+  });
+}
+
+bool in_same_domain(const Node& a, const Node& b, const std::string& key) {
+  const auto first = a.labels.find(key);
+  const auto second = b.labels.find(key);
+  return first != a.labels.end() && second != b.labels.end() && first->second == second->second;
+}
+
+}  // namespace
+
+RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster) {
+  std::set<std::string> keys;
+  for (const Workload& workload : cluster.workloads) {
+    for (const PodTerm& term : workload.pod.affinity) keys.insert(term.topology_key);
+    for (const PodTerm& term : workload.pod.anti_affinity) keys.insert(term.topology_key);
+    for (const Spread& spread : workload.pod.spread) keys.insert(spread.term.topology_key);
+  }
+  if (keys.empty()) keys.emplace();
+  keys_.assign(keys.begin(), keys.end());
+}
+
+Data RelationTables::topologies() const {
+  return tables::list_of(keys_, [&](const std::string& key) {
+    const auto domain = [&](const Node& node) {
+      return tables::set_where(cluster_.nodes, [&](const Node& other) { return in_same_domain(node, other, key); });
+    };
+    return Data{Data::Record{{"key", {key}}, {"shared", tables::list_of(cluster_.nodes, domain)}}};
+  });
+}
+
+Data RelationTables::topology_of(const PodTerm& term) const {
+  return tables::number(std::ranges::lower_bound(keys_, term.topology_key) - keys_.begin());
+}
+
+Data RelationTables::matches(const LabelSelector& selector) const {
+  return tables::set_where(cluster_.workloads, [&](const Workload& workload) {
+    return selector.selects(workload.origin.name_space, workload.pod.labels);
+  });
+}
+
+Data RelationTables::terms(const std::vector<PodTerm>& terms) const {
+  return tables::list_of(terms, [&](const PodTerm& term) {
+    return Data{Data::Record{{"topology", topology_of(term)}, {"matches", matches(term.selector)}}};
+  });
+}
+
+Data RelationTables::spread(const PodTemplate& pod) const {
+  return tables::list_of(pod.spread, [&](const Spread& spread) {
+    const auto is_counted = [&](const Node& node) {
+      const auto has_key = [&](const Spread& any) { return node.labels.contains(any.term.topology_key); };
+      return std::ranges::all_of(pod.spread, has_key) &&
+             (!spread.honours_affinity || pod.selector.selects(node.name, node.labels));
+    };
+    return Data{Data::Record{{"topology", topology_of(spread.term)},
+                             {"matches", matches(spread.term.selector)},
+                             {"max_skew", {spread.max_skew}},
+                             {"min_domains", {spread.min_domains}},
+                             {"counted", tables::set_where(cluster_.nodes, is_counted)},
+                             {"honours_taints", {spread.honours_taints}}}};
+  });
+}
+
+Data RelationTables::shares_a_port(const PodTemplate& pod) const {
+  if (pod.host_ports.empty()) return {};
+  return tables::set_where(cluster_.workloads, [&](const Workload& other) { return ports_clash(pod, other.pod); });
+}
+
+Data RelationTables::port_taken(const PodTemplate& pod) const {
+  if (pod.host_ports.empty()) return {};
+  // Without an autoscaler a DaemonSet is an app, whose own pods hold its ports, even if this cluster leaves it out.
+  const auto holds_port = [&](const Daemon* daemon) {
+    return (daemon->origin.kind == "Pod" || cluster_.autoscaler) && ports_clash(pod, daemon->pod);
+  };
+  return tables::set_where(cluster_.nodes, [&](const Node& node) {
+    return std::ranges::any_of(daemons_on(cluster_.daemons, node), holds_port);
+  });
+}
+
+}  // namespace kr::kube

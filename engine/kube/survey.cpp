@@ -1,0 +1,48 @@
+#include "kube/survey.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "kube/autoscaler.hpp"
+#include "kube/object.hpp"
+
+namespace kr::kube {
+namespace {
+
+constexpr const char* kNamespaceNameLabel = "kubernetes.io/metadata.name";
+
+std::int64_t priority_value(const Object& object) {
+  return object.root["value"].integer(std::numeric_limits<std::int32_t>::min()).value_or(0);
+}
+
+}  // namespace
+
+void Survey::add(const std::vector<Object>& objects) {
+  std::optional<std::int64_t> least_default;  // The admission plugin settles a tie in this way.
+  for (const Object& object : objects) {
+    const Origin& origin = object.origin;
+    const Field labels = object.root["metadata"]["labels"];
+    if (object.is("", "Namespace")) {
+      declared_namespaces.insert(origin.name);
+      namespaces[origin.name] = read_labels(labels);
+      namespaces[origin.name][kNamespaceNameLabel] = origin.name;
+    } else if (object.is("", "Node")) {
+      if (!node_label_keys) node_label_keys.emplace();
+      for (const Field& label : labels.members()) node_label_keys->insert(label.key());
+    } else if (object.is("scheduling.k8s.io", "PriorityClass")) {
+      const std::int64_t value = priority_classes[origin.name] = priority_value(object);
+      if (object.root["globalDefault"].boolean()) least_default = std::min(value, least_default.value_or(value));
+    } else {
+      namespaces[origin.name_space][kNamespaceNameLabel] = origin.name_space;
+      has_autoscaler |= is_autoscaler(object) && object.root["spec"]["replicas"].integer() != 0;
+    }
+  }
+  default_priority = least_default.value_or(default_priority);
+}
+
+const Survey& empty_survey() {
+  static const Survey survey;
+  return survey;
+}
+
+}  // namespace kr::kube

@@ -1,0 +1,32 @@
+// What must be known of the whole input before any one object can be read.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "kube/placement.hpp"
+
+namespace kr::kube {
+
+struct Object;
+
+struct Survey {
+  std::map<std::string, Labels> namespaces{};  // Every one that an object is in, with or without a Namespace.
+  std::set<std::string> declared_namespaces{};
+  std::map<std::string, std::int64_t> priority_classes{};
+  std::int64_t default_priority = 0;
+  std::optional<std::set<std::string>> node_label_keys{};  // Nothing if no Node is given.
+  bool has_autoscaler = false;
+  bool has_models = false;
+
+  // An object that comes again replaces the earlier one.
+  void add(const std::vector<Object>& objects);
+};
+
+const Survey& empty_survey();
+
+}  // namespace kr::kube

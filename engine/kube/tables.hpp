@@ -1,0 +1,41 @@
+// The pieces from which the tables of models/cluster.kr are made.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+
+#include "base/data.hpp"
+
+namespace kr::kube::tables {
+
+using Record = Data::Record;
+
+inline Data number(size_t value) { return {static_cast<std::int64_t>(value)}; }
+
+template <typename Number>
+Data number_or_none(const std::optional<Number>& value) {
+  return value ? Data{static_cast<std::int64_t>(*value)} : Data{};
+}
+
+template <typename Range, typename Convert>
+Data list_of(const Range& range, Convert convert) {
+  Data::List list;
+  list.reserve(range.size());
+  for (const auto& element : range) list.push_back(convert(element));
+  return {std::move(list)};
+}
+
+// A set, of the positions at which `range` has an element that passes.
+template <typename Range, typename Test>
+Data set_where(const Range& range, Test passes) {
+  return list_of(range, [&](const auto& element) { return Data{static_cast<bool>(passes(element))}; });
+}
+
+inline Data set_of(const std::set<size_t>& members) {
+  Data::List list(members.empty() ? 0 : *members.rbegin() + 1, Data{false});
+  for (const size_t member : members) list[member] = {true};
+  return {std::move(list)};
+}
+
+}  // namespace kr::kube::tables

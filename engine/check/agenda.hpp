@@ -25,7 +25,8 @@ struct Purpose {
 // In step with each other. Errors come first: a state that has one means nothing else.
 struct Agenda {
   std::vector<Purpose> purposes;
-  // The goals after those with a purpose are not sought: each inquiry has four, for its temporal::Question.
+  // The goals after those with a purpose are not sought. Each inquiry has four, for its temporal::Question. Then each
+  // summary has those four, and the states in which to rest is to violate it.
   std::vector<core::Goal> goals;
 
   // A case of a liveness property or a rate. Of cases that differ only by twins, there is just the first.
@@ -34,6 +35,14 @@ struct Agenda {
     const core::Property::Case* instance;
   };
   std::vector<Inquiry> inquiries;
+
+  // All the cases of a liveness property that blame one object, as one claim that is broken if any of them is. Unlike
+  // a case, it tells no twins apart.
+  struct Summary {
+    size_t property;
+    int blame;
+  };
+  std::vector<Summary> summaries;
 };
 
 // The goals are made in `model`'s pool. With `coverage`, every action's firing is one.

@@ -63,12 +63,16 @@ class Check {
     problem_ = std::make_unique<search::Problem>(std::move(searched), std::vector(goals.begin(), observed));
     solver_ = std::make_unique<smt::Solver>(model_, budget_);
     if (!agenda_.inquiries.empty())
-      inquiries_.emplace(model_, *problem_, *solver_, properties_, agenda_.inquiries, std::span(observed, goals.end()));
+      inquiries_.emplace(model_, *problem_, *solver_, properties_, agenda_, std::span(observed, goals.end()),
+                         options_.search.symmetry);
     backends_.emplace(*problem_, options_.search.backend, budget_);
     refiner_.emplace(model_, *problem_, *solver_);
     pursuit_.emplace(*problem_, agenda_.purposes, *refiner_, *backends_, options_.search, budget_);
-    pursuit_->run(inquiries_ || options_.coverage,
-                  [&](const Purpose& purpose, const core::Run& run) { record(purpose, run); });
+    pursuit_->run(
+        inquiries_ || options_.coverage, [&](const Purpose& purpose, const core::Run& run) { record(purpose, run); },
+        [&](search::Space& space) {
+          if (inquiries_) inquiries_->look_at_level(space, *refiner_);
+        });
   }
 
   void record(const Purpose& purpose, const core::Run& run) {
@@ -108,7 +112,7 @@ class Check {
     }
     if (pursuit_->exhaustive()) list_never_fired();
     if (!inquiries_) return;
-    inquiries_->explore(pursuit_->space(), *backends_, options_.search.symmetry);
+    inquiries_->begin(pursuit_->space(), *backends_);
     for (size_t index = 0; index < properties_.size(); ++index) {
       if (properties_[index]->claim == core::Claim::Safety) continue;
       Refiner refiner(model_, *problem_, *solver_);

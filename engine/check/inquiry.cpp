@@ -1,6 +1,7 @@
 #include "check/inquiry.hpp"
 
 #include <set>
+#include <utility>
 
 #include "check/certify_temporal.hpp"
 #include "temporal/liveness.hpp"
@@ -47,22 +48,69 @@ void tighten(core::Run& run, const search::Problem& problem) {
 }  // namespace
 
 Inquiries::Inquiries(const core::Model& model, search::Problem& problem, smt::Solver& solver,
-                     const std::vector<const core::Property*>& properties,
-                     const std::vector<Agenda::Inquiry>& inquiries, std::span<const core::Goal> observed)
+                     const std::vector<const core::Property*>& properties, const Agenda& agenda,
+                     std::span<const core::Goal> observed, bool symmetry)
     : model_(model),
       problem_(problem),
       solver_(solver),
       properties_(properties),
-      inquiries_(inquiries),
+      agenda_(agenda),
+      symmetry_(symmetry),
       enablings_(problem) {
-  for (const auto& [property, instance] : inquiries) {
-    questions_.emplace_back(problem, properties[property]->claim, observed[0], observed[1], observed[2], observed[3]);
-    observed = observed.subspan(4);
+  const auto next_question = [&](size_t property) {
+    const std::span<const core::Goal> own = std::exchange(observed, observed.subspan(4));
+    return temporal::Question(problem, properties[property]->claim, own[0], own[1], own[2], own[3]);
+  };
+  for (const Agenda::Inquiry& inquiry : agenda.inquiries) questions_.push_back(next_question(inquiry.property));
+  if (agenda.summaries.empty() || search::Symmetry(problem.model, problem.layout, symmetry).trivial()) return;
+
+  core::Probe violations;
+  for (const Agenda::Summary& summary : agenda.summaries) {
+    summaries_.push_back(next_question(summary.property));
+    violations.push_back(observed.front().state);
+    observed = observed.subspan(1);
   }
+  rests_.emplace(problem, std::move(violations));
 }
 
-void Inquiries::explore(search::Space& searched, search::Backends& backends, bool symmetry) {
-  states_.emplace(searched, enablings_, backends, symmetry);
+void Inquiries::look_at_level(search::Space& searching, Refiner& refiner) {
+  if (rests_) rests_->look_at_level(searching, refiner);
+}
+
+void Inquiries::begin(search::Space& searched, search::Backends& backends) {
+  searched_ = &searched;
+  backends_ = &backends;
+  if (rests_) screen_.emplace(searched, enablings_, backends);
+}
+
+temporal::StateGraph& Inquiries::labelled(const temporal::Question& question) {
+  if (!states_) states_.emplace(*searched_, enablings_, *backends_, symmetry_, temporal::StateGraph::Names::Real);
+  states_->label(question);
+  return *states_;
+}
+
+// A run to rest stands if no loop could be as near, so that it is what the search without symmetry would find.
+std::map<int, Inquiries::Finding> Inquiries::screen(size_t property, bool limited) {
+  std::map<int, Finding> decided;
+  for (size_t i = 0; i < summaries_.size(); ++i) {
+    if (agenda_.summaries[i].property != property) continue;
+    const int blame = agenda_.summaries[i].blame;
+    const std::optional<core::Run>& rest = rests_->run(i);
+    const std::optional<size_t> suspect = screen_->nearest_suspect(summaries_[i], [&](const core::Word* state) {
+      return rest && rests_->violates(searched_->stepper(), i, state);
+    });
+    if (suspect && (!rest || *suspect <= rest->actions.size())) continue;
+    if (!rest && limited && screen_->has_hopeless_wait(summaries_[i])) continue;
+
+    const auto instance = std::ranges::find_if(properties_[property]->cases, [&](const Case& each) {
+      if (each.blame != blame || !rest) return each.blame == blame;
+      const core::Evaluator value_of = core::evaluator(model_.pool, rest->last());
+      return value_of(each.premise) != 0 && value_of(each.condition) == 0 && value_of(each.assuming) != 0;
+    });
+    if (instance == properties_[property]->cases.end()) throw InternalError("a state of rest violates no case");
+    decided.emplace(blame, Finding{.instance = &*instance, .run = rest, .violates = rest.has_value()});
+  }
+  return decided;
 }
 
 Inquiries::Finding Inquiries::liveness(const Case& instance, const temporal::Question& question, Refiner& refiner,
@@ -117,10 +165,21 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
   const Claim claim = properties_[property]->claim;
   std::vector<Finding> findings;
   bool has_behaviours = limited || properties_[property]->declares_trigger;
-  for (size_t i = 0; i < inquiries_.size(); ++i) {
-    if (inquiries_[i].property != property) continue;
-    const Case& instance = *inquiries_[i].instance;
-    states_->label(questions_[i]);
+  const std::map<int, Finding> screened = screen(property, limited);
+  for (const auto& [blame, finding] : screened) {
+    findings.push_back(finding);
+    has_behaviours = has_behaviours || finding.violates;
+  }
+  for (size_t i = 0; i < questions_.size(); ++i) {
+    if (agenda_.inquiries[i].property != property) continue;
+    const Case& instance = *agenda_.inquiries[i].instance;
+    has_behaviours = has_behaviours || instance.assuming == core::kTrue;
+    if (screened.contains(instance.blame)) {
+      has_behaviours =
+          has_behaviours || real(Liveness::of_any_behaviour(labelled(questions_[i])), &Liveness::find_lasso, refiner);
+      continue;
+    }
+    labelled(questions_[i]);
     if (claim == Claim::Rate) {
       findings.push_back(rate(instance, refiner));
     } else if (claim == Claim::Deadline) {
@@ -128,7 +187,7 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
     } else {
       findings.push_back(liveness(instance, questions_[i], refiner, limited));
     }
-    has_behaviours = has_behaviours || instance.assuming == core::kTrue || findings.back().violates ||
+    has_behaviours = has_behaviours || findings.back().violates ||
                      real(Liveness::of_any_behaviour(*states_), &Liveness::find_lasso, refiner);
     if (findings.back().run && findings.back().run->loop_start) tighten(*findings.back().run, problem_);
   }

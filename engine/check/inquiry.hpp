@@ -1,9 +1,13 @@
 // Verdicts on liveness, deadlines and rates, once the search for states has found no error.
 #pragma once
 
+#include <map>
+
 #include "check/agenda.hpp"
 #include "check/refiner.hpp"
+#include "check/rests.hpp"
 #include "check/result.hpp"
+#include "temporal/screen.hpp"
 #include "temporal/state_graph.hpp"
 #include "temporal/worst_case.hpp"
 
@@ -11,12 +15,15 @@ namespace kr::check {
 
 class Inquiries {
  public:
-  // Before any kernel is made, since it adds probes to the problem. `observed` has four goals for each inquiry.
+  // Before any kernel is made, since it adds probes to the problem. `observed` has the agenda's goals with no purpose.
   Inquiries(const core::Model& model, search::Problem& problem, smt::Solver& solver,
-            const std::vector<const core::Property*>& properties, const std::vector<Agenda::Inquiry>& inquiries,
-            std::span<const core::Goal> observed);
+            const std::vector<const core::Property*>& properties, const Agenda& agenda,
+            std::span<const core::Goal> observed, bool symmetry);
 
-  void explore(search::Space& searched, search::Backends& backends, bool symmetry);
+  // For each level of the first search.
+  void look_at_level(search::Space& searching, Refiner& refiner);
+  // Once that search is whole.
+  void begin(search::Space& searched, search::Backends& backends);
 
   // Sets all of the result that does not come from the first search. `limited`: that reached a scope limit.
   void settle(size_t property, Refiner& refiner, bool limited, PropertyResult& result);
@@ -32,6 +39,9 @@ class Inquiries {
     bool left_open = false;  // By a scope limit, if one was reached.
   };
 
+  temporal::StateGraph& labelled(const temporal::Question& question);
+  // Those of the property's blamed objects that symmetry is enough to decide, each with its finding.
+  std::map<int, Finding> screen(size_t property, bool limited);
   Finding liveness(const Case& instance, const temporal::Question& question, Refiner& refiner, bool limited);
   Finding deadline(const Case& instance, const temporal::Question& question, Refiner& refiner);
   Finding rate(const Case& instance, Refiner& refiner);
@@ -41,9 +51,15 @@ class Inquiries {
   const search::Problem& problem_;
   smt::Solver& solver_;
   const std::vector<const core::Property*>& properties_;
-  const std::vector<Agenda::Inquiry>& inquiries_;
+  const Agenda& agenda_;
+  bool symmetry_;
   temporal::Enablings enablings_;
   std::vector<temporal::Question> questions_;
+  std::vector<temporal::Question> summaries_;  // None unless some members are interchangeable.
+  std::optional<Rests> rests_;
+  search::Space* searched_ = nullptr;
+  search::Backends* backends_ = nullptr;
+  std::optional<temporal::Screen> screen_;
   std::optional<temporal::StateGraph> states_;
 };
 

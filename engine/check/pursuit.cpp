@@ -40,7 +40,7 @@ bool Pursuit::decided() const {
   return true;
 }
 
-Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found) {
+Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found, const OnLevel& on_level) {
   space_.reset();
   space_ = std::make_unique<search::Space>(problem_, backends_, refiner_.next_search(), options_, budget_);
   do {
@@ -57,6 +57,7 @@ Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found) {
       found_[goal] = true;
       if (error) return Ending::Error;
     }
+    on_level(*space_);
     if (!thorough && decided()) return Ending::Decided;
     if (refiner_.wants_clocks()) return Ending::NeedsClocks;
   } while (space_->advance());
@@ -77,9 +78,9 @@ bool Pursuit::settle_timelocks() {
 }
 
 // A search that ends early goes on after all if time may stop in a state that it has met.
-void Pursuit::run(bool thorough, const OnFound& on_found) {
+void Pursuit::run(bool thorough, const OnFound& on_found, const OnLevel& on_level) {
   while (!exhaustive_) {
-    const Ending ending = search(thorough, on_found);
+    const Ending ending = search(thorough, on_found, on_level);
     if (ending == Ending::Error) return;
     if (ending == Ending::NeedsClocks) continue;
     space_->release_table();

@@ -14,12 +14,14 @@ namespace kr::check {
 class Pursuit {
  public:
   using OnFound = std::function<void(const Purpose&, const core::Run&)>;
+  // For each level that has no error. It may ask the refiner for more clocks.
+  using OnLevel = std::function<void(search::Space&)>;
 
   Pursuit(const search::Problem& problem, const std::vector<Purpose>& purposes, Refiner& refiner,
           search::Backends& backends, const search::Options& options, Budget& budget);
 
   // Until an error is found or there is no state left; or, unless `thorough`, until every property is decided.
-  void run(bool thorough, const OnFound& on_found);
+  void run(bool thorough, const OnFound& on_found, const OnLevel& on_level);
 
   [[nodiscard]] const std::optional<core::Run>& timelock() const { return timelock_; }
   [[nodiscard]] bool exhaustive() const { return exhaustive_; }
@@ -29,7 +31,7 @@ class Pursuit {
  private:
   enum class Ending { Error, Decided, NeedsClocks, Exhausted };
 
-  Ending search(bool thorough, const OnFound& on_found);
+  Ending search(bool thorough, const OnFound& on_found, const OnLevel& on_level);
   [[nodiscard]] std::vector<size_t> open_goals() const;
   [[nodiscard]] bool decided() const;
   bool settle_timelocks();

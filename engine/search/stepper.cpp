@@ -22,6 +22,12 @@ const Word* Stepper::without_zones(const Word* states, size_t count) {
   return packed_.data();
 }
 
+const Word* Stepper::canonical(const Word* packed) {
+  canonical_.assign(packed, packed + problem_.layout.words);
+  symmetry_.canonicalize(canonical_.data());
+  return canonical_.data();
+}
+
 const Word* Stepper::probe_plainly(size_t which, const Word* packed, size_t count) {
   rows_.resize(std::max(rows_.size(), count * core::row_words(problem_.probes[which])));
   backends_.kernel().probe(which, packed, count, rows_.data());

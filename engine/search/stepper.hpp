@@ -32,6 +32,8 @@ class Stepper {
   Successors expand_plainly(const Word* packed, size_t count);
   const Word* probe_plainly(size_t which, const Word* packed, size_t count);
   const Word* without_zones(const Word* states, size_t count);
+  // Of a packed state. Valid until the next call.
+  const Word* canonical(const Word* packed);
 
   // A bit for each of the states in which the goal is met.
   Word meeting(size_t goal, const Word* states, size_t count);
@@ -47,6 +49,7 @@ class Stepper {
   Symmetry symmetry_;
   Timer timer_;
   std::vector<Word> packed_;
+  std::vector<Word> canonical_;
   std::vector<Word> rows_;
   std::vector<Word> successors_;
   std::vector<core::Cause> causes_;

@@ -20,10 +20,10 @@ class LassoSearch {
       for (NodeId state = 0; state < states_.size(); ++state)
         useful_.at(layer)[state] = (layer == 0 || remembers) && may_loop(state, layer);
     }
-    if (remembers) spread_backward(states_, useful_[1], liveness.waiting_);
+    if (remembers) spread_backward(states_, useful_[1], liveness.waits_.waiting);
     if (from_start) return;
     for (NodeId state = 0; state < states_.size(); ++state) {
-      if (useful_[1][state] && liveness.arousing_[state]) useful_[0][state] = true;
+      if (useful_[1][state] && liveness.waits_.arousing[state]) useful_[0][state] = true;
     }
     spread_backward(states_, useful_[0], NodeSet(states_.size(), true));
   }
@@ -33,12 +33,13 @@ class LassoSearch {
     size_t next_look = 1 << 16;
     for (NodeId state = 0; state < states_.initial().size(); ++state) {
       if (useful_[0][state]) add(product_.start(state, 0));
-      if (useful_[1][state] && (of_.arousing_[state] || of_.claim_ == Claim::Eventually)) add(product_.start(state, 1));
+      if (useful_[1][state] && (of_.waits_.arousing[state] || of_.claim_ == Claim::Eventually))
+        add(product_.start(state, 1));
     }
     for (NodeId node = 0; node < product_.size(); ++node) {
       const Product::Node& here = product_[node];
       if (product_.untimed() && may_loop(here.state, here.layer)) {
-        const NodeSet* wanted = here.layer == 0 ? &of_.arousing_ : nullptr;
+        const NodeSet* wanted = here.layer == 0 ? &of_.waits_.arousing : nullptr;
         return lasso(node, fair_loop(states_, states_.enablings(), of_.fair_, parts_, here.state, wanted));
       }
       expand(node);
@@ -65,7 +66,7 @@ class LassoSearch {
     const Product::Node here = product_[node];
     for (const Edge& edge : states_.out(here.state)) {
       for (std::uint32_t layer = here.layer; layer < 2; ++layer) {
-        if (!useful_.at(layer)[edge.target] || (layer != here.layer && !of_.arousing_[edge.target])) continue;
+        if (!useful_.at(layer)[edge.target] || (layer != here.layer && !of_.waits_.arousing[edge.target])) continue;
         const bool same_part = layer == here.layer && parts_.of_node[here.state] == parts_.of_node[edge.target];
         for (const Product::Node& next : product_.follow(node, edge, layer)) {
           const NodeId target = add(next);
@@ -84,7 +85,7 @@ class LassoSearch {
       const Product::Node& here = product_[node];
       timed_.enabling.push_back(states_.enabling[here.state]);
       region[node] = may_loop(here.state, here.layer);
-      wanted[node] = here.layer == 1 || of_.arousing_[here.state];
+      wanted[node] = here.layer == 1 || of_.waits_.arousing[here.state];
     }
     const Parts parts = fair_parts(timed_, Tally(states_.enablings(), of_.fair_), region, wanted, states_.budget());
     for (NodeId node = 0; node < product_.size(); ++node) {
@@ -109,27 +110,37 @@ class LassoSearch {
   Graph timed_;  // Of the product's nodes, with only the edges that could be on a loop.
 };
 
+Waits::Waits(const StateGraph& states, Claim claim, NodeSet awaited, const NodeSet& premise)
+    : unmet(std::move(awaited)), arousing(states.size()), waiting(states.size()) {
+  unmet.flip();
+  const bool from_start = claim == Claim::Eventually;
+  for (NodeId state = 0; state < states.size(); ++state) {
+    arousing[state] = !from_start && unmet[state] && premise[state];
+    waiting[state] = from_start ? unmet[state] && state < states.initial().size() : arousing[state];
+  }
+  spread_forward(states, waiting, unmet);
+}
+
+NodeSet Waits::hopeless(const StateGraph& states) const {
+  NodeSet nodes(states.size());
+  for (NodeId state = 0; state < states.size(); ++state) nodes[state] = !unmet[state] || !states.assuming[state];
+  spread_backward(states, nodes, waiting);
+  for (NodeId state = 0; state < states.size(); ++state) nodes[state] = waiting[state] && !nodes[state];
+  return nodes;
+}
+
 Liveness::Liveness(const StateGraph& states, Claim claim, bool always_triggered, NodeSet awaited,
                    const NodeSet& premise)
     : states_(states),
       claim_(claim),
       always_triggered_(always_triggered),
       fair_(claim != Claim::Deadline),
-      unmet_(std::move(awaited)),
-      arousing_(states.size()),
-      waiting_(states.size()) {
-  unmet_.flip();
-  const bool from_start = claim == Claim::Eventually;
-  for (NodeId state = 0; state < states.size(); ++state) {
-    arousing_[state] = !from_start && unmet_[state] && premise[state];
-    waiting_[state] = from_start ? unmet_[state] && state < states.initial().size() : arousing_[state];
-  }
-  spread_forward(states, waiting_, unmet_);
-
+      waits_(states, claim, std::move(awaited), premise) {
   const bool anywhere = claim == Claim::EventuallyAlways;
   NodeSet region = states.assuming;
-  for (NodeId state = 0; state < states.size() && !anywhere; ++state) region[state] = region[state] && waiting_[state];
-  parts_ = fair_parts(states, Tally(states.enablings(), fair_), region, arousing_, states.budget());
+  for (NodeId state = 0; state < states.size() && !anywhere; ++state)
+    region[state] = region[state] && waits_.waiting[state];
+  parts_ = fair_parts(states, Tally(states.enablings(), fair_), region, waits_.arousing, states.budget());
 }
 
 std::optional<core::Run> Liveness::find_lasso(const search::Tracking& tracking) const {
@@ -139,23 +150,19 @@ std::optional<core::Run> Liveness::find_lasso(const search::Tracking& tracking) 
 }
 
 std::optional<core::Run> Liveness::find_hopeless_wait(const search::Tracking& tracking) const {
-  NodeSet hopeful(states_.size());
-  for (NodeId state = 0; state < states_.size(); ++state) hopeful[state] = !unmet_[state] || !states_.assuming[state];
-  spread_backward(states_, hopeful, waiting_);
-  NodeId first = 0;
-  while (first < states_.size() && (hopeful[first] || !waiting_[first])) ++first;
-  if (first == states_.size()) return {};
+  const NodeSet hopeless = waits_.hopeless(states_);
+  if (std::ranges::count(hopeless, true) == 0) return {};
 
   Product product(states_, tracking);
   for (NodeId state = 0; state < states_.initial().size(); ++state) {
-    const bool waits = claim_ == Claim::Eventually ? unmet_[state] : arousing_[state];
+    const bool waits = claim_ == Claim::Eventually ? waits_.unmet[state] : waits_.arousing[state];
     product.add_unless_covered(product.start(state, waits ? 1 : 0));
   }
   for (NodeId node = 0; node < product.size(); ++node) {
     const bool waits = product[node].layer == 1;
-    if (waits && !hopeful[product[node].state]) return product.run_to(node);
+    if (waits && hopeless[product[node].state]) return product.run_to(node);
     for (const Edge& edge : states_.out(product[node].state)) {
-      const bool still_waits = (waits ? unmet_ : arousing_)[edge.target];
+      const bool still_waits = (waits ? waits_.unmet : waits_.arousing)[edge.target];
       for (const Product::Node& next : product.follow(node, edge, still_waits ? 1 : 0))
         product.add_unless_covered(next);
     }

@@ -8,6 +8,18 @@
 
 namespace kr::temporal {
 
+// Where a wait begins, and where it can still be on.
+struct Waits {
+  Waits(const StateGraph& states, core::Claim claim, NodeSet awaited, const NodeSet& premise);
+
+  // Those of `waiting` from which no run ends the wait.
+  [[nodiscard]] NodeSet hopeless(const StateGraph& states) const;
+
+  NodeSet unmet;     // What is awaited is false.
+  NodeSet arousing;  // A loop through one of these breaks the property, whatever came before.
+  NodeSet waiting;   // Some run gets here with the wait still on.
+};
+
 class Liveness {
  public:
   // For a graph that is labelled with the question. A deadline is taken as a `leadsto` that fairness does not help.
@@ -34,10 +46,8 @@ class Liveness {
   core::Claim claim_;
   bool always_triggered_;
   bool fair_;
-  NodeSet unmet_;     // What is awaited is false.
-  NodeSet arousing_;  // A loop through one of these breaks the property, whatever came before.
-  NodeSet waiting_;   // Some run gets here with the wait still on.
-  Parts parts_;       // With time left out, so every timed loop lies within one.
+  Waits waits_;
+  Parts parts_;  // With time left out, so every timed loop lies within one.
 };
 
 }  // namespace kr::temporal

@@ -20,7 +20,6 @@ std::optional<search::RowSet> states_without_zones(const search::Space& space) {
 
 }  // namespace
 
-// Threads expand a round of states and look their successors up. One then numbers those that are new, in order.
 StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry)
     : problem_(searched.problem()),
       enablings_(enablings),
@@ -28,31 +27,47 @@ StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Ba
       no_clocks_(problem_, {std::vector<bool>(problem_.model.actions.size())}),
       parallelism_(tbb::global_control::max_allowed_parallelism, searched.workers()),
       threads_(static_cast<int>(searched.workers())),
-      reached_in_time_(states_without_zones(searched)),
       states_(problem_.layout.words) {
-  constexpr size_t kBatchesInRound = 128;
   for (size_t i = 0; i < searched.workers(); ++i) steppers_.emplace_back(problem_, backends, no_clocks_, symmetry);
-  for (int index = 0; index < std::ssize(problem_.model.initial); ++index) {
-    if (states_.insert(problem_.layout.pack(problem_.model.initial[index]).data()) == initial_.size())
-      initial_.push_back(index);
-  }
+}
 
+StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry,
+                       Names names)
+    : StateGraph(searched, enablings, backends, symmetry) {
+  names_ = names;
+  for (int index = 0; index < std::ssize(problem_.model.initial); ++index) {
+    std::vector<Word> state = problem_.layout.pack(problem_.model.initial[index]);
+    if (names == Names::Canonical) steppers_[0].symmetry().canonicalize(state.data());
+    if (states_.insert(state.data()) == initial_.size()) initial_.push_back(index);
+  }
+  const std::optional<search::RowSet> in_time = states_without_zones(searched);
+  explore(backends, [&](Stepper& stepper, const Word*, const Word* target) {
+    return !in_time || in_time->find(names == Names::Canonical ? target : stepper.canonical(target));
+  });
+}
+
+StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, search::RowSet seeds,
+                       const Filter& filter)
+    : StateGraph(searched, enablings, backends, true) {
+  states_ = std::move(seeds);
+  explore(backends, filter);
+}
+
+// Threads expand a round of states and look their successors up. One then numbers those that are new, in order.
+void StateGraph::explore(search::Backends& backends, const Filter& filter) {
+  constexpr size_t kBatchesInRound = 128;
   const size_t batch = steppers_[0].batch();
   std::vector<Expansion> expansions(kBatchesInRound);
-  int depth = 0;
-  for (size_t level_end = states_.size(); size() < states_.size();) {
-    if (size() == level_end) {
-      level_end = states_.size();
-      ++depth;
-    }
+  while (size() < states_.size()) {
+    if (level_ends_.empty() || size() == level_ends_.back()) level_ends_.push_back(states_.size());
     const NodeId first = size();
-    const auto last = static_cast<NodeId>(std::min(level_end, first + kBatchesInRound * batch));
+    const auto last = static_cast<NodeId>(std::min(level_ends_.back(), first + kBatchesInRound * batch));
     backends.reconsider();
     in_batches(first, last, [&](Stepper& stepper, NodeId from, size_t count) {
-      expand(stepper, from, count, expansions[(from - first) / batch]);
+      expand(stepper, from, count, filter, expansions[(from - first) / batch]);
     });
     for (size_t i = 0; size() < last; ++i) append(expansions[i]);
-    budget_.count(states_.size(), depth);
+    budget_.count(states_.size(), static_cast<int>(level_ends_.size()) - 1);
     // Enough for a vector to move, and for the analyses that follow.
     if (last - first > batch) budget_.reserve(edges.size() * sizeof(Edge) + states_.size() * 32);
   }
@@ -71,31 +86,24 @@ void StateGraph::in_batches(NodeId first, NodeId last, const std::function<void(
   threads_.execute([&] { tbb::parallel_for(size_t{0}, steppers_.size(), [&](size_t i) { run(steppers_[i]); }); });
 }
 
-bool StateGraph::in_time(Stepper& stepper, const Word* state, std::vector<Word>& scratch) const {
-  if (!reached_in_time_) return true;
-  scratch.assign(state, state + problem_.layout.words);
-  stepper.symmetry().canonicalize(scratch.data());
-  return reached_in_time_->find(scratch.data()).has_value();
-}
-
-void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, Expansion& into) const {
+void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, const Filter& filter, Expansion& into) const {
   const size_t words = problem_.layout.words;
   const Word* rows = stepper.probe_plainly(enablings_.probe(), states_[first], count);
   into.enablings.assign(rows, rows + count * core::row_words(problem_.probes[enablings_.probe()]));
 
-  const Stepper::Successors next = stepper.expand_plainly(states_[first], count);
+  const Stepper::Successors next = names_ == Names::Canonical ? stepper.expand(states_[first], count)
+                                                              : stepper.expand_plainly(states_[first], count);
   std::vector<std::uint64_t> order(next.count);
   for (size_t i = 0; i < next.count; ++i) order[i] = std::uint64_t{next.causes[i]} << 32 | i;
   std::ranges::sort(order);
   into.degrees.assign(count, 0);
   into.edges.clear();
   into.fresh.clear();
-  std::vector<Word> scratch;
   for (const std::uint64_t entry : order) {
     const auto i = static_cast<std::uint32_t>(entry);
     const Word* target = next.states + i * words;
     const std::optional<size_t> known = states_.find(target);
-    if (!known && !in_time(stepper, target, scratch)) continue;
+    if (!known && !filter(stepper, states_[first + core::source_of(next.causes[i])], target)) continue;
     ++into.degrees[core::source_of(next.causes[i])];
     into.edges.push_back(
         {static_cast<NodeId>(known.value_or(kNoNode)), static_cast<std::uint16_t>(core::action_of(next.causes[i]))});

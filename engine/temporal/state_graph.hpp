@@ -1,5 +1,4 @@
-// Every state and step of a model, with time left out and without symmetry: in a quotient, a loop that starves one
-// member looks like one that serves them all in turn.
+// States and steps of a model, with time left out.
 #pragma once
 
 #include <oneapi/tbb/global_control.h>
@@ -18,8 +17,19 @@ namespace kr::temporal {
 // Whatever does any work may throw Stopped.
 class StateGraph : public Graph {
  public:
+  // Which states to take in, as seen from the one that leads there.
+  using Filter = std::function<bool(search::Stepper&, const Word* source, const Word* target)>;
+
+  enum class Names : std::uint8_t {
+    Real,
+    Canonical,  // One state for each class. There, a loop that starves a member looks like one that serves all in turn.
+  };
+
   // `searched` is a whole search of the problem. States that its clocks ruled out are left out here too.
-  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry);
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry, Names names);
+  // With real names, from these states instead of the initial ones.
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, search::RowSet seeds,
+             const Filter& filter);
 
   // Sets the three sets below, and marks the edges.
   void label(const Question& question);
@@ -28,6 +38,10 @@ class StateGraph : public Graph {
   NodeSet assuming;
 
   [[nodiscard]] const Word* state(NodeId node) const { return states_[node]; }
+  [[nodiscard]] std::optional<size_t> find(const Word* state) const { return states_.find(state); }
+  [[nodiscard]] size_t depth(NodeId node) const {
+    return std::ranges::upper_bound(level_ends_, node) - level_ends_.begin();
+  }
   // For each of the first nodes, which of the model's initial states it is.
   [[nodiscard]] const std::vector<int>& initial() const { return initial_; }
   [[nodiscard]] const search::Problem& problem() const { return problem_; }
@@ -43,10 +57,11 @@ class StateGraph : public Graph {
     std::vector<Word> fresh;
   };
 
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry);
+  void explore(search::Backends& backends, const Filter& filter);
   void in_batches(NodeId first, NodeId last,
                   const std::function<void(search::Stepper&, NodeId first, size_t count)>& work);
-  bool in_time(search::Stepper& stepper, const Word* state, std::vector<Word>& scratch) const;
-  void expand(search::Stepper& stepper, NodeId first, size_t count, Expansion& into) const;
+  void expand(search::Stepper& stepper, NodeId first, size_t count, const Filter& filter, Expansion& into) const;
   void append(const Expansion& expansion);
 
   const search::Problem& problem_;
@@ -56,9 +71,10 @@ class StateGraph : public Graph {
   tbb::global_control parallelism_;
   tbb::task_arena threads_;
   std::deque<search::Stepper> steppers_;
-  std::optional<search::RowSet> reached_in_time_;  // In canonical form.
+  Names names_ = Names::Real;
   search::RowSet states_;
   std::vector<int> initial_;
+  std::vector<size_t> level_ends_;
 };
 
 }  // namespace kr::temporal

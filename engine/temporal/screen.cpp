@@ -1,0 +1,67 @@
+#include "temporal/screen.hpp"
+
+#include "temporal/components.hpp"
+#include "temporal/liveness.hpp"
+
+namespace kr::temporal {
+
+Screen::Screen(search::Space& searched, Enablings& enablings, search::Backends& backends)
+    : quotient_(searched, enablings, backends, true, StateGraph::Names::Canonical) {
+  std::vector<NodeId> component_of(quotient_.size());
+  search::RowSet seeds(searched.problem().layout.words);
+  Tally tally(enablings, true);
+  const auto may_stay_in = [&](NodeId node) {
+    const std::uint32_t row = quotient_.enabling[node];
+    tally.clear();
+    tally.add_state(row);
+    return (!tally.starves() && !tally.slights(row)) ||
+           std::ranges::any_of(quotient_.out(node), [&](const Edge& edge) { return edge.target == node; });
+  };
+  Components(quotient_, searched.budget()).split(members(NodeSet(quotient_.size(), true)), [&](auto component) {
+    for (const NodeId node : component) {
+      component_of[node] = component[0];
+      if (component.size() > 1 || may_stay_in(node)) seeds.insert(quotient_.state(node));
+    }
+  });
+
+  const auto class_of = [&](search::Stepper& stepper, const Word* state) {
+    return quotient_.find(stepper.canonical(state));
+  };
+  endings_.emplace(searched, enablings, backends, std::move(seeds),
+                   [&](search::Stepper& stepper, const Word* source, const Word* target) {
+                     const std::optional<size_t> there = class_of(stepper, target);
+                     return there && component_of[*there] == component_of[class_of(stepper, source).value()];
+                   });
+  for (NodeId node = 0; node < endings_->size(); ++node)
+    classes_.push_back(static_cast<NodeId>(class_of(searched.stepper(), endings_->state(node)).value()));
+}
+
+std::optional<size_t> Screen::nearest_suspect(const Question& question, const std::function<bool(const Word*)>& known) {
+  StateGraph& endings = endings_.value();
+  const bool anywhere = question.claim == core::Claim::EventuallyAlways;
+  endings.label(question);
+  NodeSet region = endings.assuming;
+  if (!anywhere) {
+    quotient_.label(question);
+    const Waits waits(quotient_, question.claim, quotient_.awaited, quotient_.premise);
+    for (NodeId node = 0; node < endings.size(); ++node) region[node] = region[node] && waits.waiting[classes_[node]];
+  }
+  NodeSet unmet = endings.awaited;
+  unmet.flip();
+  const Parts parts = fair_parts(endings, Tally(endings.enablings(), true), region, unmet, endings.budget());
+
+  NodeId nearest = kNoNode;
+  for (NodeId node = 0; node < endings.size(); ++node) {
+    if (parts.wanted[parts.of_node[node]] && classes_[node] < nearest && !known(endings.state(node)))
+      nearest = classes_[node];
+  }
+  return nearest == kNoNode ? std::nullopt : std::optional(quotient_.depth(nearest));
+}
+
+bool Screen::has_hopeless_wait(const Question& question) {
+  quotient_.label(question);
+  const Waits waits(quotient_, question.claim, quotient_.awaited, quotient_.premise);
+  return std::ranges::count(waits.hopeless(quotient_), true) > 0;
+}
+
+}  // namespace kr::temporal

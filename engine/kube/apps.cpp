@@ -3,32 +3,42 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
+#include "base/text.hpp"
 #include "kube/daemons.hpp"
 #include "kube/pod_template.hpp"
 #include "kube/selectors.hpp"
 #include "kube/strategy.hpp"
+#include "kube/workloads.hpp"
 
 namespace kr::kube {
 namespace {
 
-void check_selector(const Object& object) {
-  const Field spec = object.root["spec"];
-  const Field field = spec["selector"];
-  const Field labels = spec["template"]["metadata"]["labels"];
+Term read_app_selector(const Object& object) {
+  const Field field = object.root["spec"]["selector"];
+  const Field labels = object.root["spec"]["template"]["metadata"]["labels"];
   const bool is_plain = object.origin.kind == "ReplicationController";
-  const bool defaults_to_labels = is_plain || object.api_version.ends_with("/v1beta1");
-  if (defaults_to_labels && field.empty() && !labels.empty()) return;
-  Term selector;
-  if (is_plain) {
-    for (const auto& [key, value] : read_labels(field.required())) {
-      selector.push_back({key, Requirement::Operator::In, {value}});
-    }
-  } else {
-    selector = read_label_selector(field.required()).value_or(Term{});
+  if ((is_plain || object.api_version.ends_with("/v1beta1")) && field.empty() && !labels.empty()) {
+    return requiring(read_labels(labels));
   }
+  Term selector =
+      is_plain ? requiring(read_labels(field.required())) : read_label_selector(field.required()).value_or(Term{});
   if (selector.empty()) field.fail("bad-value", "must not be empty");
   if (!meets_all(selector, read_labels(labels))) field.fail("bad-value", "does not match " + labels.path());
+  return selector;
+}
+
+// The nearest that a Pod gives to the template that it came from: without what is particular to that one pod.
+PodTemplate template_of_pod(const Reading& reading, const Field& latest) {
+  PodTemplate pod = read_pod_template(reading.object.root, reading);
+  pod.labels.erase("statefulset.kubernetes.io/pod-name");
+  pod.labels.erase("apps.kubernetes.io/pod-index");
+  if (latest["spec"]["nodeName"].empty()) pod.node_name.clear();
+  if (controller_of(reading.object.root["metadata"])["kind"].text() == "DaemonSet") {
+    pod.selector = read_node_selector(latest["spec"]);
+  }
+  return pod;
 }
 
 void report_app_fields(AppKind kind, const Reading& reading) {
@@ -58,7 +68,7 @@ std::optional<App> read_app(const Reading& reading) {
     reading.ignore_object(reason);
     return {};
   }
-  check_selector(object);
+  std::ignore = read_app_selector(object);
   const AppKind kind = app_kind(object).value_or(AppKind::Deployment);
   report_app_fields(kind, reading);
   return App{.origin = object.origin,
@@ -98,36 +108,54 @@ std::optional<AppKind> app_kind(const Object& object) {
   return {};
 }
 
-size_t AppReader::add_template(size_t app, const Field& pod, const Template& strategy, const Reading& reading,
-                               std::string hash) {
+size_t AppReader::add_template(size_t app, const Revision& revision, const Template& strategy, const Reading& reading) {
   const AppKind kind = cluster_.apps[app].kind;
   const Origin& origin = reading.object.origin;
   const size_t index = cluster_.workloads.size();
-  if (hash.empty()) hash = with_suffix(origin.name, std::to_string(index));
+  const std::string hash = revision.hash.empty() ? with_suffix(origin.name, std::to_string(index)) : revision.hash;
   Labels added;
   if (kind == AppKind::Deployment) added["pod-template-hash"] = hash;
   if (kind == AppKind::StatefulSet || kind == AppKind::DaemonSet) added["controller-revision-hash"] = hash;
+
+  const Reading source = reading.of(*revision.source);
+  const bool is_pod = source.object.is("", "Pod");
+  const Field pod = is_pod ? source.object.root : source.object.root["spec"]["template"].required();
   Workload workload{.origin = origin,
-                    .pod = read_lasting_pod(pod, reading, added),
+                    .pod = is_pod ? template_of_pod(source, reading.object.root["spec"]["template"])
+                                  : read_lasting_pod(pod, source, added),
                     .owner_kind = kind == AppKind::Deployment ? "ReplicaSet" : origin.kind,
                     .owner_name = origin.name,
                     .of_app = strategy};
   workload.of_app->app = app;
+  workload.of_app->starting_replicas = revision.replicas;
   if (kind == AppKind::DaemonSet) add_daemon_tolerations(workload.pod, pod["spec"]["hostNetwork"].boolean());
+  add_present_pods(revision.pods, reading, workload);
   cluster_.workloads.push_back(std::move(workload));
-  written_[index] = pod;
+  if (!is_pod) written_[index] = pod;
   return index;
 }
 
-void AppReader::add(const Reading& reading, const Owners& /*owners*/) {
+void AppReader::add(const Reading& reading, const Owners& owners) {
   std::optional<App> app = read_app(reading);
   if (!app) return;
+  const Origin& origin = reading.object.origin;
   app->replicas = written_replicas(app->kind, reading.object).value_or(usual_replicas(app->kind));
   const size_t index = cluster_.apps.size();
   cluster_.apps.push_back(*app);
-  Template strategy = read_strategy(app->kind, reading);
-  strategy.starting_replicas = app->replicas;
-  cluster_.apps[index].workload = add_template(index, reading.object.root["spec"]["template"], strategy, reading);
+  const Template strategy = read_strategy(app->kind, reading);
+  const std::vector<Revision> revisions = revisions_of(*app, reading, owners);
+  for (const Revision& revision : revisions) {
+    cluster_.apps[index].workload = add_template(index, revision, strategy, reading);
+  }
+  if (revisions.size() > 1) {
+    reading.notes.assumptions.push_back(
+        printable(fmt::format("{} {} ({}:{}) starts in the middle of a rollout, with {}.", origin.kind, origin.name,
+                              origin.file, origin.line, counted(revisions.size() - 1, "older template"))));
+  }
+  // A Deployment's ReplicaSets also select by their hash, and a StatefulSet by name.
+  if (app->kind == AppKind::ReplicaSet || app->kind == AppKind::DaemonSet) {
+    adopters_.emplace_back(origin, read_app_selector(reading.object));
+  }
 }
 
 bool AppReader::apply(const Reading& reading, size_t event) {
@@ -148,15 +176,26 @@ bool AppReader::apply(const Reading& reading, size_t event) {
   if (!change.replicas && !before.workload) change.replicas = usual_replicas(read->kind);
   for (const auto& [workload, pod] : written_) {
     const std::optional<Template>& earlier = cluster_.workloads[workload].of_app;
-    if (!earlier || earlier->app != index || !pod.same_as(spec["template"])) continue;
+    if (!earlier || earlier->app != index || !is_same_template(pod, spec["template"])) continue;
     change.workload = workload;
     if (!is_same_strategy(*earlier, strategy)) {
       reading.ignore(spec.key_span(), "a new strategy, partition or pause is not modelled without a new template");
     }
   }
-  if (!change.workload) change.workload = add_template(index, spec["template"], strategy, reading);
+  if (!change.workload) change.workload = add_template(index, {&object}, strategy, reading);
   cluster_.apps[index].changes.push_back(change);
   return alters(change, before);
+}
+
+void AppReader::report_orphans(Notes& notes) const {
+  for (const Workload& workload : cluster_.workloads) {
+    if (workload.origin.kind != "Pod" || !workload.owner_kind.empty()) continue;
+    for (const auto& [app, selector] : adopters_) {
+      if (app.name_space != workload.origin.name_space || !meets_all(selector, workload.pod.labels)) continue;
+      notes.ignored.push_back(
+          remark_on(workload.origin, fmt::format("{} {} would adopt it, which is not modelled", app.kind, app.name)));
+    }
+  }
 }
 
 void AppReader::drop_idle_changes() {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "kube/cluster.hpp"
+#include "kube/dumps.hpp"
 #include "kube/object.hpp"
-#include "kube/workloads.hpp"
 
 namespace kr::kube {
 
@@ -18,19 +18,21 @@ class AppReader {
  public:
   explicit AppReader(Cluster& cluster) : cluster_(cluster) {}
 
-  // An app that is there from the start.
+  // An app that is there from the start, with the ReplicaSets and Pods that it owns.
   void add(const Reading& reading, const Owners& owners);
   // What an event brings. False if that leaves the app as the earlier events did.
   bool apply(const Reading& reading, size_t event);
   // Drops the changes of an app that no event alters, in whichever order they happen.
   void drop_idle_changes();
+  // A controller would adopt a bare Pod that its selector matches, and the model does not.
+  void report_orphans(Notes& notes) const;
 
  private:
-  size_t add_template(size_t app, const Field& pod, const Template& strategy, const Reading& reading,
-                      std::string hash = {});
+  size_t add_template(size_t app, const Revision& revision, const Template& strategy, const Reading& reading);
 
   Cluster& cluster_;
-  std::map<size_t, Field> written_;  // The template of each workload that is added here.
+  std::map<size_t, Field> written_;  // The template of each workload that is added here, unless only a Pod shows it.
+  std::vector<std::pair<Origin, Term>> adopters_;
 };
 
 }  // namespace kr::kube

@@ -67,7 +67,7 @@ void add_daemon_set_as_room(const Reading& reading, Cluster& cluster) {
                   origin.name, origin.file, origin.line)));
 }
 
-void set_room_aside(Cluster& cluster, Notes& notes) {
+void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& notes) {
   std::int64_t highest = std::numeric_limits<std::int64_t>::min();
   std::vector<Workload*> candidates;
   for (Workload& workload : cluster.workloads) {
@@ -88,7 +88,7 @@ void set_room_aside(Cluster& cluster, Notes& notes) {
   for (const Workload* workload : candidates) {
     daemons.push_back({workload->origin, workload->pod, qualified_name(workload->origin)});
   }
-  if (!std::ranges::all_of(cluster.nodes, [&](const Node& node) { return all_fit(daemons, node); })) return;
+  if (!std::ranges::all_of(nodes, [&](const Node& node) { return all_fit(daemons, node); })) return;
   cluster.daemons = std::move(daemons);
   for (Workload* workload : candidates) {
     workload->pod.requests.clear();

@@ -12,8 +12,8 @@ void add_daemon_tolerations(PodTemplate& pod, bool host_network);
 void add_daemon_set_as_room(const Reading& reading, Cluster& cluster);
 
 // Preemption is not modelled, so a DaemonSet that would preempt every other pod has its room from the start, and its
-// workload requests nothing more. Needs every workload and event.
-void set_room_aside(Cluster& cluster, Notes& notes);
+// workload requests nothing more. Needs every workload and event, and the Nodes if any are given.
+void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& notes);
 
 // Those that have a pod on the node, each DaemonSet once.
 std::vector<const Daemon*> daemons_on(const std::vector<Daemon>& daemons, const Node& node);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "base/text.hpp"
@@ -27,9 +28,24 @@ std::optional<std::int64_t> parse_in_base(std::string_view text, int base) {
   return number;
 }
 
-std::optional<std::int64_t> parse_yaml_integer(std::string_view text) {
-  if (text.starts_with("0x")) return parse_in_base(text.substr(2), 16);
-  return text.starts_with('0') ? parse_in_base(text, 8) : parse_integer(text);
+// kubectl turns YAML into JSON, where 1.0 and 1e3 come out as whole numbers.
+std::optional<std::int64_t> parse_whole_float(std::string_view text) {
+  constexpr double kLargestExact = 0x1p53;
+  double number = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
+  if (failure != std::errc{} || end != text.end() || std::trunc(number) != number || std::abs(number) > kLargestExact)
+    return {};
+  return static_cast<std::int64_t>(number);
+}
+
+std::optional<std::int64_t> parse_yaml_integer(std::string text) {
+  if (!text.starts_with('_')) std::erase(text, '_');
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  for (const auto& [prefix, base] : {std::pair{"0x", 16}, {"0o", 8}, {"0b", 2}}) {
+    if (text.starts_with(prefix)) return parse_in_base(text.substr(2), base);
+  }
+  const auto number = parse_in_base(text, text.starts_with('0') || text.starts_with("-0") ? 8 : 10);
+  return number ? number : parse_whole_float(text);
 }
 
 std::string describe(const yaml::Value& value) {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "kube/dumps.hpp"
 #include "kube/failure_policy.hpp"
 #include "kube/pod_template.hpp"
 #include "kube/schedule.hpp"
@@ -91,6 +92,21 @@ std::string letters(size_t index) {
   return (index < kAlphabet ? "" : letters(index / kAlphabet - 1)) + static_cast<char>('a' + index % kAlphabet);
 }
 
+size_t template_copies(const Field& annotation, const Reading& reading) {
+  constexpr std::int64_t kMostCopies = 8;
+  const std::int64_t copies = parse_integer(annotation.text()).value_or(0);
+  if (copies < 1 || copies > kMostCopies) {
+    annotation.fail("bad-value", fmt::format("must be a count from 1 to {}, not '{}'", kMostCopies, annotation.text()),
+                    "it says how many Jobs your controller can make from this one");
+  }
+  if (!reading.survey.has_models) {
+    annotation.fail("missing-model", "marks a Job that only your own controller creates, and there is no .kr model",
+                    "add the controller's model to the targets, or remove the annotation");
+  }
+  if (reading.applied_by) annotation.fail("bad-event", "cannot be in a Job that an event applies");
+  return copies;
+}
+
 void note_time_zone(const Field& field, std::string zone, const Reading& reading) {
   if (reading.honours(field, release(1, 25))) {
     if (!zone.empty()) field.fail("bad-value", "must not be set when the schedule has TZ or CRON_TZ");
@@ -144,14 +160,19 @@ void add_job(const Reading& reading, const Owners& owners, Cluster& cluster) {
     return reading.ignore_object(reason);
 
   const Field spec = root["spec"].required();
-  cluster.workloads.push_back(job_named(origin.name, read_job_spec(spec, reading), spec, reading));
-  cluster.workloads.back().applied_by = reading.applied_by;
-
-  const Field status = root["status"];
-  const auto counts = [&](const char* key) { return status[key].integer().value_or(0) > 0; };
-  if (counts("active") || counts("succeeded") || counts("failed")) {
-    reading.ignore(status.key_span(), "status is not modelled, so the Job starts afresh");
+  Job job = read_job_spec(spec, reading);
+  if (const Field annotation = root["metadata"]["annotations"]["kuberace/template"]) {
+    job.is_template = true;
+    for (const size_t copies = template_copies(annotation, reading); job.slot < copies; ++job.slot) {
+      cluster.workloads.push_back(job_named(with_suffix(origin.name, letters(job.slot)), job, spec, reading));
+    }
+    return ignore_dependents(reading, owners);
   }
+  Workload workload = job_named(origin.name, job, spec, reading);
+  workload.applied_by = reading.applied_by;
+  // The API server drops the status of a Job that is applied.
+  if (!reading.applied_by) add_job_progress(reading, owners, workload);
+  cluster.workloads.push_back(std::move(workload));
 }
 
 void add_cron_job(const Reading& reading, Cluster& cluster) {

@@ -7,6 +7,7 @@
 #include "kube/autoscaler.hpp"
 #include "kube/budgets.hpp"
 #include "kube/daemons.hpp"
+#include "kube/dumps.hpp"
 #include "kube/faults.hpp"
 #include "kube/images.hpp"
 #include "kube/kubelet.hpp"
@@ -63,23 +64,47 @@ bool add_object(const Reading& reading, const Owners& owners, const Choices& cho
   return true;
 }
 
+// A CronJob leaves its Jobs to be read on their own, and so does a DaemonSet that is no app its pods.
+bool accounts_for_dependents(const Object& owner, const Survey& survey) {
+  return !owner.is("batch", "CronJob") && !(owner.is("apps", "DaemonSet") && survey.has_autoscaler);
+}
+
+// --nodes FILE, which is reported on when its Nodes are taken.
+std::vector<Node> further_nodes(const std::vector<Object>& objects, std::int64_t kubernetes) {
+  Notes unheard;
+  std::vector<Node> nodes;
+  nodes.reserve(objects.size());
+  for (const Object& object : objects) nodes.push_back(read_node({object, kubernetes, unheard}));
+  return nodes;
+}
+
 void add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, Cluster& cluster,
                             Notes& notes) {
   Survey survey{.has_autoscaler = choices.autoscaler.has_value(), .has_models = choices.has_models};
   for (const Event& event : choices.events) survey.add(read_objects(event.documents));
+  std::vector<Object> node_objects = read_objects(choices.nodes);
+  std::erase_if(node_objects, [](const Object& object) { return !object.is("", "Node"); });
+  survey.add(node_objects);
   survey.add(objects);
   Owners owners;
   owners.add(objects);
   AppReader apps(cluster);
   OtherKinds others;
   for (const Object& object : objects) {
+    const Object* owner = owners.owner_of(object);
+    if (owner != nullptr && accounts_for_dependents(*owner, survey)) continue;
     const Reading reading{object, cluster.kubernetes, notes, {}, survey};
+    const size_t workloads = cluster.workloads.size();
     warn_of_removed_api(reading);
     if (!add_object(reading, owners, choices, apps, cluster)) others.add(reading);
+    if (cluster.workloads.size() == workloads && accounts_for_dependents(object, survey))
+      ignore_dependents(reading, owners);
   }
   others.report(notes);
   apply_events(choices.events, objects, survey, apps, cluster, notes);
-  set_room_aside(cluster, notes);
+  apps.report_orphans(notes);
+  set_room_aside(cluster.nodes.empty() ? further_nodes(node_objects, cluster.kubernetes) : cluster.nodes, cluster,
+                 notes);
 }
 
 // The loader needs it before the library is compiled, so `usual` and `most` repeat what models/cluster.kr declares.

@@ -14,7 +14,8 @@ struct Choices {
   Settings settings;
   std::vector<Fault> faults;
   std::vector<Event> events;
-  bool has_models = false;  // The user's own, which may have controllers.
+  bool has_models = false;     // The user's own, which may have controllers.
+  std::vector<Field> nodes{};  // The documents of --nodes FILE. The caller adds their Nodes to the cluster.
 };
 
 // The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.

@@ -49,6 +49,8 @@ struct Reading {
   std::optional<size_t> applied_by{};  // The event that brings it, unless it is there from the start.
   const Survey& survey = empty_survey();
 
+  // Of another object, in the same circumstances.
+  [[nodiscard]] Reading of(const Object& other) const { return {other, kubernetes, notes, applied_by, survey}; }
   void warn(const Span& span, std::string_view remark) const;
   void ignore(const Span& span, std::string_view remark) const;
   void ignore_object(std::string_view reason = {}) const;

@@ -112,6 +112,7 @@ void OtherKinds::add(const Reading& reading) {
     if (is_new) batches_.emplace_back();
     batches_[batch->second].push_back(object.origin);
   } else if (object.is("scheduling.k8s.io", "PriorityClass")) {
+    if (object.root["preemptionPolicy"].text() == "Never") return;
     reading.ignore(object.root.span(), "its pods get its priority, but preemption is not modelled");
   } else if (is_modelled_kind(object.origin.kind)) {
     reading.ignore_object("its apiVersion is " + object.api_version);

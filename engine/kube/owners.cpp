@@ -36,6 +36,8 @@ const Object* Owners::owner_of(const Object& object) const {
   const Field reference = controller_of(metadata);
   const std::string kind = reference["kind"].text();
   const std::string name = reference["name"].text();
+  // An operator's own StatefulSet, say, is not the built-in one.
+  if (reference["apiVersion"].text().find('.') != std::string::npos) return nullptr;
   auto family = families_.find({kind, object.origin.name_space, name});
   if (family == families_.end() && kind == "ReplicaSet") {
     // A Deployment names each ReplicaSet after itself and the hash.
@@ -49,7 +51,7 @@ const Object* Owners::owner_of(const Object& object) const {
 const std::vector<Object>& Owners::dependents_of(const Object& owner) const {
   static const std::vector<Object> none;
   const auto family = families_.find({owner.origin.kind, owner.origin.name_space, owner.origin.name});
-  return family == families_.end() ? none : family->second.dependents;
+  return family == families_.end() || family->second.owner.group != owner.group ? none : family->second.dependents;
 }
 
 }  // namespace kr::kube

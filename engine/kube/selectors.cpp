@@ -9,13 +9,16 @@
 
 namespace kr::kube {
 
+Term requiring(const Labels& labels) {
+  Term term;
+  for (const auto& [key, value] : labels) term.push_back({key, Requirement::Operator::In, {value}});
+  return term;
+}
+
 std::optional<Term> read_label_selector(const Field& field) {
   if (!field) return {};
   field.allow_only({"matchLabels", "matchExpressions"});
-  Term term;
-  for (const auto& [key, value] : read_labels(field["matchLabels"])) {
-    term.push_back({key, Requirement::Operator::In, {value}});
-  }
+  Term term = requiring(read_labels(field["matchLabels"]));
   for (const Field& item : field["matchExpressions"].items()) {
     std::ignore = item["operator"].one_of({"In", "NotIn", "Exists", "DoesNotExist"});
     term.push_back(read_requirement(item, false));

@@ -8,6 +8,8 @@
 
 namespace kr::kube {
 
+Term requiring(const Labels& labels);
+
 // matchLabels and matchExpressions. Nothing if the field is missing.
 std::optional<Term> read_label_selector(const Field& field);
 

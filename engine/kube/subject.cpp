@@ -126,7 +126,8 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
                         subject.settings,
                         read_faults(faults),
                         events,
-                        !subject.models.empty()};
+                        !subject.models.empty(),
+                        nodes.documents};
   if (subject.has_manifests) {
     Cluster cluster = read_cluster(sources.manifests(), choices, notes);
     lay_out(cluster, nodes, notes);

@@ -32,7 +32,8 @@ void Survey::add(const std::vector<Object>& objects) {
     } else if (object.is("scheduling.k8s.io", "PriorityClass")) {
       const std::int64_t value = priority_classes[origin.name] = priority_value(object);
       if (object.root["globalDefault"].boolean()) least_default = std::min(value, least_default.value_or(value));
-    } else {
+    } else if (object.group == "apps" || object.group == "batch" || object.is("", "Pod") ||
+               object.is("", "ReplicationController")) {
       namespaces[origin.name_space][kNamespaceNameLabel] = origin.name_space;
       has_autoscaler |= is_autoscaler(object) && object.root["spec"]["replicas"].integer() != 0;
     }

@@ -15,7 +15,7 @@ namespace kr::kube {
 struct Object;
 
 struct Survey {
-  std::map<std::string, Labels> namespaces{};  // Every one that an object is in, with or without a Namespace.
+  std::map<std::string, Labels> namespaces{};  // Every one that has pods, with or without a Namespace.
   std::set<std::string> declared_namespaces{};
   std::map<std::string, std::int64_t> priority_classes{};
   std::int64_t default_priority = 0;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kube/daemons.hpp"
+#include "kube/dumps.hpp"
 #include "kube/jobs.hpp"
 #include "kube/pod_template.hpp"
 
@@ -50,20 +51,6 @@ std::string qualified_name(const Origin& origin) { return origin.name_space + "/
 
 std::string with_suffix(const std::string& name, const std::string& suffix) {
   return name + (name.ends_with('-') ? "" : "-") + suffix;
-}
-
-PresentPod read_present_pod(const Object& pod) {
-  const Field status = pod.root["status"];
-  PresentPod present{.name = pod.origin.name,
-                     .node_name = pod.root["spec"]["nodeName"].text(),
-                     .terminating = !pod.root["metadata"]["deletionTimestamp"].empty()};
-  present.running = status["phase"].text() == "Running" && !present.node_name.empty();
-  // A status that is written by hand may give only the phase.
-  present.ready = present.running;
-  for (const Field& condition : status["conditions"].items()) {
-    if (condition["type"].text() == "Ready" && condition["status"].text() != "True") present.ready = false;
-  }
-  return present;
 }
 
 std::string obstacle(const Field& root, const Field& pod_spec) {

@@ -14,8 +14,6 @@ std::string qualified_name(const Origin& origin);
 // "name-suffix". A generateName already ends with the hyphen.
 std::string with_suffix(const std::string& name, const std::string& suffix);
 
-// As its status has it.
-PresentPod read_present_pod(const Object& pod);
 // Why the model cannot stand for this object at all, or nothing.
 std::string obstacle(const Field& root, const Field& pod_spec);
 

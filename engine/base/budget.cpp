@@ -59,6 +59,7 @@ void Budget::reserve(std::uint64_t bytes) {
 }
 
 void Budget::count(std::uint64_t states, int depth) {
+  states += carried_;
   states_.store(states, std::memory_order_relaxed);
   depth_.store(depth, std::memory_order_relaxed);
   if (limits_.states && states > *limits_.states) {

@@ -49,6 +49,9 @@ class Budget {
   void reserve(std::uint64_t bytes);
   void count(std::uint64_t states, int depth);
 
+  // The states of a search that has ended, which count against the limit along with those of the next.
+  void carry(std::uint64_t states) { carried_ += states; }
+
   // For work that cannot poll: once the budget is exhausted, `interrupt` is called until it is replaced by nothing.
   void on_exhausted(std::function<void()> interrupt);
 
@@ -60,6 +63,7 @@ class Budget {
   Limits limits_;
   std::uint64_t memory_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::uint64_t carried_ = 0;
   std::atomic<std::uint64_t> states_ = 0;
   std::atomic<int> depth_ = 0;
   std::atomic<bool> exhausted_ = false;

@@ -54,6 +54,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::string abridged(const std::vector<std::string>& parts, std::string_view separator) {
+  constexpr size_t kShown = 7;
+  if (parts.size() <= kShown + 1) return join(parts, separator);
+  return fmt::format("{} and {} more", fmt::join(parts.begin(), parts.begin() + kShown, separator),
+                     parts.size() - kShown);
+}
+
 std::string counted(std::uint64_t count, std::string_view singular) {
   return fmt::format("{} {}{}", fmt::group_digits(count), singular, count == 1 ? "" : "s");
 }

@@ -16,6 +16,9 @@ std::string suggest_or_list(std::string_view name, const std::vector<std::string
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
+// The same, but a long list ends with "and 12 more".
+std::string abridged(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
 // "1 step", "49,711 states".
 std::string counted(std::uint64_t count, std::string_view singular);
 

@@ -55,6 +55,8 @@ struct Stats {
   int threads = 0;
   int state_bits = 0;
   int clocks = 0;
+  int parts = 1;
+  int repeated_parts = 0;  // Those that were like an earlier one, and so not searched.
 };
 
 struct Result {

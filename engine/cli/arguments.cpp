@@ -45,6 +45,7 @@ po::options_description describe(Command command) {
       ("fault", many("NAME[=COUNT]"), "let this go wrong, at most COUNT times if given; repeatable")   //
       ("event", many("apply:FILE"), "apply these manifests once, at any moment; repeatable")           //
       ("nodes", one("FILE|N"), "use the Nodes in this file, or make up exactly N")                     //
+      ("workload", many("KIND/NAME"), "only this and what it interacts with; repeatable")              //
       ("format", one("text|json"), "the report, on standard output")                                   //
       ("help,h", "show this help");
   if (command == Command::List) return options;
@@ -57,7 +58,7 @@ po::options_description describe(Command command) {
       ("timeout", one("DURATION"), "the same for time, such as 30s")                              //
       ("threads", one("N"), "by default, one for each core")                                      //
       ("symmetry", one("on|off"), "explore one of each set of states that differ only in names")  //
-      ("reduce", one("on|off"), "leave out what cannot affect the properties")                    //
+      ("reduce", one("on|off"), "check workloads apart, and leave out what cannot matter")        //
       ("backend", one("auto|native|interpreter"), "whether to compile the model to machine code");
   return options;
 }
@@ -136,6 +137,7 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.autoscaler = reader.text("autoscaler");
   request.faults = reader.all("fault");
   request.nodes = reader.text("nodes");
+  request.workloads = reader.all("workload");
   request.events = reader.all("event");
   for (const std::string& setting : reader.all("set")) {
     const size_t equals = setting.find('=');
@@ -177,6 +179,7 @@ Arguments parse_arguments(const Words& words) {
   arguments.strict = reader.has("strict");
   arguments.json = reader.choice("format", {"text", "json"}) == 1;
   arguments.options.reduce = reader.choice("reduce", {"on", "off"}) == 0;
+  arguments.request.splits = arguments.options.reduce;
   arguments.options.coverage = reader.has("coverage");
   arguments.options.search = {
       .threads = static_cast<int>(reader.count("threads", kMostThreads).value_or(0)),

@@ -5,38 +5,22 @@
 #include <iostream>
 
 #include "base/text.hpp"
-#include "check/check.hpp"
+#include "cli/checker.hpp"
 #include "cli/terminal.hpp"
-#include "compile/compile.hpp"
 #include "report/report.hpp"
-#include "syntax/program.hpp"
 
 namespace kr::cli {
 namespace {
 
 using check::Verdict;
 
-core::Model model_of(const kube::Subject& subject, const Files& files) {
-  std::vector<Path> roots;
-  if (subject.has_manifests) {
-    roots.push_back({"models/kubernetes.kr", true});
-    std::ranges::copy_if(files.list({"properties", true}), std::back_inserter(roots),
-                         [](const Path& path) { return path.name.extension() == ".kr"; });
-  }
-  roots.insert(roots.end(), subject.models.begin(), subject.models.end());
-  return compile::compile(syntax::load_program(roots, files), subject.settings, subject.inputs);
-}
-
 // Nothing if the model itself went wrong, which it has then printed.
 std::optional<report::CheckReport> check_subject(const kube::Subject& subject, const Arguments& arguments,
-                                                 const Files& files) {
+                                                 Checker& checker) {
   const auto start = std::chrono::steady_clock::now();
   if (arguments.strict && !subject.ignored.empty()) {
     refuse("ignored-input", "with --strict, nothing may be ignored: " + join(subject.ignored, "; "));
   }
-  const core::Model model = model_of(subject, files);
-  check::Options options = arguments.options;
-  options.properties = subject.properties;
   report::CheckReport report{subject.scenario, subject.variant, subject.description};
   check::Result& result = report.result;
   {
@@ -45,10 +29,8 @@ std::optional<report::CheckReport> check_subject(const kube::Subject& subject, c
     limits.interrupted = &catch_interrupts();
     limits.on_progress = [&](const Progress& now) { progress.show(now); };
     Budget budget(limits);
-    result = check::check(model, options, budget);
+    result = checker.check(subject, budget);
   }
-  result.assumptions.insert(result.assumptions.end(), subject.assumptions.begin(), subject.assumptions.end());
-  result.warnings.insert(result.warnings.begin(), subject.warnings.begin(), subject.warnings.end());
   for (const std::string& warning : result.warnings) std::cerr << "warning: " << printable(warning) << '\n';
   if (result.error) {
     std::cerr << report::to_text(*result.error);
@@ -57,13 +39,14 @@ std::optional<report::CheckReport> check_subject(const kube::Subject& subject, c
   const bool limited = arguments.strict && !result.limits_reached.empty() && result.verdict() == Verdict::Holds;
   report.verdict = limited ? Verdict::Inconclusive : result.verdict();
   report.ignored = subject.ignored;
-  report.coverage = options.coverage;
+  report.coverage = arguments.options.coverage;
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return report;
 }
 
 Exit run_check(const Arguments& arguments, const Files& files) {
-  const auto report = check_subject(kube::load(arguments.request, files).front(), arguments, files);
+  Checker checker(files, arguments.options);
+  const auto report = check_subject(kube::load(arguments.request, files).front(), arguments, checker);
   if (!report) return Exit::BadInput;
   std::cout << (arguments.json ? to_json(*report) : to_text(*report));
   if (report->verdict == Verdict::Holds) return Exit::Holds;
@@ -116,9 +99,10 @@ Exit run_test(const Arguments& arguments, const Files& files) {
   if (subjects.empty())
     refuse("nothing-to-check", "no variant has an expectation of " + join(arguments.request.properties, " or "));
 
+  Checker checker(files, arguments.options);
   std::vector<report::VariantReport> reports;
   for (const kube::Subject& subject : subjects) {
-    auto report = check_subject(subject, arguments, files);
+    auto report = check_subject(subject, arguments, checker);
     if (!report) return Exit::BadInput;
     std::vector<report::Expectation> expectations = compare(subject, report->result, arguments.strict);
     reports.push_back({std::move(*report), std::move(expectations)});
@@ -143,7 +127,8 @@ Exit run_list(const Arguments& arguments, const Files& files) {
     request.autoscaler = request.autoscaler.value_or("1.34");
     request.kubernetes = request.kubernetes.value_or("1.34");
   }
-  const core::Model model = model_of(kube::load(request, files).front(), files);
+  const kube::Subject subject = kube::load(request, files).front();
+  const core::Model model = Checker(files, {}).outline_of(subject);
   for (const core::Property& property : model.properties) {
     if (!property.applies && !arguments.request.targets.empty()) continue;
     catalogue.properties.push_back(

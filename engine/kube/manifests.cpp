@@ -107,24 +107,13 @@ void add_objects_and_events(const std::vector<Object>& objects, const Choices& c
                  notes);
 }
 
-// The loader needs it before the library is compiled, so `usual` and `most` repeat what models/cluster.kr declares.
-size_t slot_limit(const Settings& settings, const std::string& parameter, size_t usual, std::int64_t most) {
-  const auto setting = settings.find(parameter);
-  if (setting == settings.end()) return usual;
-  const std::optional<std::int64_t> count = parse_integer(setting->second.text);
-  if (!count || *count < 1 || *count > most) {
-    refuse("bad-value", fmt::format("{} must be from 1 to {}, not '{}'", parameter, most, setting->second.text),
-           setting->second.span);
-  }
-  return *count;
-}
-
 }  // namespace
 
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes) {
   Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease),
-                  .pods_per_job = slot_limit(choices.settings, "pods_per_job", 0, 16),
-                  .jobs_per_cronjob = slot_limit(choices.settings, "jobs_per_cronjob", 2, 8),
+                  .pods_per_job = choices.scope.pods_per_job,
+                  .usual_pods_per_job = choices.scope.usual_pods_per_job,
+                  .jobs_per_cronjob = choices.scope.jobs_per_cronjob,
                   .faults = choices.faults};
   add_objects_and_events(read_objects(documents), choices, cluster, notes);
   if (cluster.workloads.empty()) {

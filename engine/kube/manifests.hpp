@@ -4,6 +4,7 @@
 #include "kube/cluster.hpp"
 #include "kube/events.hpp"
 #include "kube/object.hpp"
+#include "kube/scope.hpp"
 
 namespace kr::kube {
 
@@ -16,6 +17,7 @@ struct Choices {
   std::vector<Event> events;
   bool has_models = false;     // The user's own, which may have controllers.
   std::vector<Field> nodes{};  // The documents of --nodes FILE. The caller adds their Nodes to the cluster.
+  Scope scope{};
 };
 
 // The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.

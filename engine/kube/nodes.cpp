@@ -58,14 +58,6 @@ std::string describe_size(const Resources& size) {
   return join(parts);
 }
 
-std::string abridged(std::vector<std::string> names) {
-  constexpr size_t kMostListed = 8;
-  if (names.size() <= kMostListed) return join(names);
-  const size_t more = names.size() - (kMostListed - 1);
-  names.resize(kMostListed - 1);
-  return fmt::format("{} and {} more", join(names), more);
-}
-
 void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
   const Resources size = roomy_size(cluster);
   std::vector<std::string> names;
@@ -89,12 +81,10 @@ void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
 void fill_in_sizes(Cluster& cluster, Notes& notes) {
   const Resources roomy = roomy_size(cluster);
   for (Node& node : cluster.nodes) {
-    // A Node that gives some sizes has no GPUs unless it says so, but every node has these three.
     Resources missing = roomy;
     std::erase_if(missing, [&](const auto& resource) {
       const std::string& name = resource.first;
-      const bool universal = name == "cpu" || name == "memory" || name == "pods";
-      return node.allocatable.contains(name) || (!universal && !node.allocatable.empty());
+      return node.allocatable.contains(name) || (!is_on_every_node(name) && !node.allocatable.empty());
     });
     if (missing.empty()) continue;
     node.allocatable.insert(missing.begin(), missing.end());

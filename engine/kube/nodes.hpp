@@ -10,6 +10,11 @@ Node read_node(const Reading& reading);
 
 inline bool is_made_up(const Node& node) { return node.origin.kind.empty(); }
 
+// A Node that gives some sizes has no GPUs unless it says so, but every node has these three.
+inline bool is_on_every_node(const std::string& resource) {
+  return resource == "cpu" || resource == "memory" || resource == "pods";
+}
+
 // What --nodes says: a count, the documents of a file, or neither.
 struct NodeChoice {
   std::optional<size_t> count{};

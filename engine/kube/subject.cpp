@@ -4,11 +4,8 @@
 
 #include "base/text.hpp"
 #include "kube/faults.hpp"
-#include "kube/groups.hpp"
-#include "kube/inputs.hpp"
-#include "kube/made_up_nodes.hpp"
 #include "kube/manifests.hpp"
-#include "kube/slots.hpp"
+#include "kube/recipe.hpp"
 #include "kube/targets.hpp"
 
 namespace kr::kube {
@@ -80,16 +77,6 @@ NodeChoice chosen_nodes(const Request& request, const Variant& variant, Sources&
   return {.documents = sources.take_for_event({path, chosen.span}), .span = chosen.span};
 }
 
-void lay_out(Cluster& cluster, const NodeChoice& nodes, Notes& notes) {
-  take_nodes(nodes, cluster, notes);
-  if (cluster.nodes.empty()) cluster.nodes = make_up_nodes(cluster, nodes, notes);
-  complete_sizes(nodes, cluster, notes);
-  form_groups(cluster, notes);
-  warn_of_wide_jobs(cluster, notes);
-  check_node_count(cluster.nodes.size());
-  cluster.pods = pod_slots(cluster);
-}
-
 std::optional<std::int64_t> chosen_release(std::string_view option, const std::optional<std::string>& given,
                                            const Field& in_scenario, bool has_manifests) {
   if (!given && !in_scenario) return {};
@@ -99,13 +86,13 @@ std::optional<std::int64_t> chosen_release(std::string_view option, const std::o
   return require_release(given ? *given : in_scenario.text(), what, span);
 }
 
-Subject load_variant(const Request& request, Sources sources, const Variant& variant) {
+Subject load_variant(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   check_supported(variant);
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
   const std::vector<Event> events = chosen_events(request, variant, sources);
   const NodeChoice nodes = chosen_nodes(request, variant, sources);
-  Notes notes{.ignored = sources.ignored()};
+  const std::vector<Setting> workloads = chosen_list(request.workloads, variant.workloads);
   Subject subject{.scenario = sources.scenario() ? sources.scenario()->name : "",
                   .variant = variant.name,
                   .description = variant.description,
@@ -113,32 +100,33 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
                   .models = sources.models(),
                   .settings = request.settings,
                   .properties = request.properties.empty() ? variant.properties : request.properties,
-                  .expectations = variant.expectations};
+                  .expectations = variant.expectations,
+                  .ignored = sources.ignored()};
   if (!subject.has_manifests && subject.models.empty()) {
-    refuse_nothing_to_check("there are no manifests and no models", notes);
+    refuse_nothing_to_check("there are no manifests and no models", {.ignored = subject.ignored});
   }
   if (!subject.has_manifests && !faults.empty()) refuse_without_manifests("a fault", faults.front().span);
   if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
+  if (!subject.has_manifests && !workloads.empty())
+    refuse_without_manifests("a choice of workloads", workloads.front().span);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
-  const Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
-                        chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
-                        subject.settings,
-                        read_faults(faults),
-                        events,
-                        !subject.models.empty(),
-                        nodes.documents};
-  if (subject.has_manifests) {
-    Cluster cluster = read_cluster(sources.manifests(), choices, notes);
-    lay_out(cluster, nodes, notes);
-    subject.inputs = model_inputs(cluster);
-    if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
-    if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
+  Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
+                  chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
+                  subject.settings,
+                  read_faults(faults),
+                  events,
+                  !subject.models.empty(),
+                  nodes.documents};
+  if (!subject.has_manifests) {
+    subject.parts.emplace_back();
+    return subject;
   }
-  subject.assumptions = std::move(notes.assumptions);
-  subject.ignored = std::move(notes.ignored);
-  subject.warnings = std::move(notes.warnings);
-  return subject;
+  choices.scope = read_scope(subject.settings, files);
+  // A controller or a property of the user's may tie any workload to any other.
+  const bool is_separable = subject.models.empty() && has_built_in_library(files);
+  return make_subject(
+      {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, request.splits});
 }
 
 }  // namespace
@@ -149,7 +137,7 @@ std::vector<Subject> load(const Request& request, const Files& files) {
   for (const std::string& target : request.targets) sources.add_target(target);
   std::vector<Subject> subjects;
   for (const Variant& variant : chosen_variants(request, sources.scenario())) {
-    subjects.push_back(load_variant(request, sources, variant));
+    subjects.push_back(load_variant(request, sources, variant, files));
   }
   return subjects;
 }

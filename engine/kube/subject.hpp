@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "base/data.hpp"
 #include "base/files.hpp"
+#include "kube/field.hpp"
 
 namespace kr::kube {
 
@@ -25,6 +27,7 @@ struct Request {
   std::vector<std::string> events{};
   std::optional<std::string> nodes{};    // A count, or a file.
   std::vector<std::string> workloads{};  // KIND/NAME
+  bool splits = false;  // Into parts that cannot affect each other, each with only the nodes that can matter.
 };
 
 // The worst case of what is unbounded.
@@ -37,20 +40,41 @@ struct Expectation {
   Span span;
 };
 
+// Workloads that can be checked as a model of their own.
+struct Part {
+  Inputs inputs{};
+  std::vector<Origin> workloads{};  // Each app or CronJob once.
+  std::string shape{};              // The same for parts whose inputs differ only in names, origins, images and labels.
+  size_t size = 0;                  // A rough guide to what it costs, for ordering parts.
+  std::optional<Diagnostic> too_large{};  // If set, it has no inputs.
+};
+
+// A change to try on a subject's manifests.
+struct Amendment {
+  // Called on the manifests' documents, and then on those of each event that applies a file.
+  std::function<void(std::vector<Field>& documents, bool of_event)> edit;
+  std::vector<Origin>
+      objects{};  // As --workload: workloads, their pods or budgets. Empty for the subject's own choice.
+};
+
 // One model with its inputs: a scenario's variant, or the plain targets.
 struct Subject {
   std::string scenario;  // Empty without one, as is `variant`.
   std::string variant;
   std::string description;
-  bool has_manifests = false;  // If so, the Kubernetes library is part of the model and `inputs` feeds it.
+  bool has_manifests = false;  // If so, the Kubernetes library is part of the model and the parts feed it.
   std::vector<Path> models;
-  Inputs inputs;
+  std::vector<Part> parts;  // Never empty, and the smallest first.
   Settings settings;
   std::vector<std::string> properties;  // Empty for the defaults.
   std::vector<Expectation> expectations;
   std::vector<std::string> assumptions;  // What the loader had to make up, and the faults and events in force.
   std::vector<std::string> ignored;      // Input that is not modelled, each with its file and line.
   std::vector<std::string> warnings;
+  std::vector<std::string> limits;  // The scope limits that the loader has applied.
+  // Loads it again from amended documents, reading no file. Throws InputError. Unset without manifests, and in its
+  // own result.
+  std::function<Subject(const Amendment&)> reload;
 };
 
 // Never empty. Throws InputError.

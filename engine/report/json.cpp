@@ -102,6 +102,8 @@ Json check_json(const CheckReport& report) {
             {"exhaustive", stats.exhaustive},
             {"state_bits", stats.state_bits},
             {"clocks", stats.clocks},
+            {"parts", stats.parts},
+            {"repeated_parts", stats.repeated_parts},
             {"seconds", report.seconds}}},
           {"properties", array_of(result.properties, property_json)},
           {"assumptions", result.assumptions},

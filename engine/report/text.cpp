@@ -9,6 +9,12 @@ const char* extent(const check::Result& result) {
   return result.stopped.empty() ? "Decided after" : "Stopped after";
 }
 
+std::string division(const check::Stats& stats) {
+  if (stats.parts <= 1) return {};
+  if (stats.repeated_parts == 0) return fmt::format(", over {} parts,", stats.parts);
+  return fmt::format(", over {} parts ({} distinct),", stats.parts, stats.parts - stats.repeated_parts);
+}
+
 std::string title(const CheckReport& report) {
   return report.variant.empty() ? report.scenario : fmt::format("{}, variant {}", report.scenario, report.variant);
 }
@@ -42,8 +48,8 @@ std::string to_text(const CheckReport& report) {
   page.section("Assumptions", result.assumptions);
   page.section("Ignored", report.ignored);
   const check::Stats& stats = result.stats;
-  page.line("{} {} and {} to depth {} in {:.2f}s ({}, {}).", extent(result), counted(stats.states, "state"),
-            counted(stats.transitions, "transition"), stats.depth, report.seconds, stats.backend,
+  page.line("{} {} and {} to depth {}{} in {:.2f}s ({}, {}).", extent(result), counted(stats.states, "state"),
+            counted(stats.transitions, "transition"), stats.depth, division(stats), report.seconds, stats.backend,
             counted(stats.threads, "thread"));
   if (!result.stopped.empty()) {
     page.line("The check was cut short, so there may be more to find: {}.", result.stopped);

@@ -87,7 +87,9 @@ class View {
   const Data* data_;
 };
 
-inline View input(const Subject& subject, const std::string& name) { return View(subject.inputs.at(name)); }
+inline View input(const Subject& subject, const std::string& name) {
+  return View(subject.parts.front().inputs.at(name));
+}
 
 inline Strings names(const Subject& subject, const std::string& table) {
   return input(subject, table).column<std::string>("name");

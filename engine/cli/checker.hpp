@@ -1,0 +1,35 @@
+// From a subject to its result: compiles and checks each part, and merges what they find. It prints nothing.
+#pragma once
+
+#include <list>
+
+#include "base/budget.hpp"
+#include "check/result.hpp"
+#include "kube/subject.hpp"
+#include "syntax/ast.hpp"
+
+namespace kr::cli {
+
+// Parses the library once, however many subjects and parts it is used for.
+class Checker {
+ public:
+  // The subjects choose the properties, whatever `options` says.
+  Checker(const Files& files, check::Options options) : files_(files), options_(std::move(options)) {}
+
+  // Throws InputError.
+  core::Model model_of(const kube::Subject& subject, const kube::Part& part);
+
+  // The model of its first part, in which a property applies if it does in any part.
+  core::Model outline_of(const kube::Subject& subject);
+
+  // With the loader's assumptions, warnings and caps. The budget covers all the parts, and carries on from earlier
+  // calls. Throws as check::check does.
+  check::Result check(const kube::Subject& subject, Budget& budget);
+
+ private:
+  const Files& files_;
+  check::Options options_;
+  std::list<std::pair<std::vector<Path>, syntax::Program>> programs_;
+};
+
+}  // namespace kr::cli

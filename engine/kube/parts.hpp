@@ -1,0 +1,24 @@
+// From a cluster with its nodes to the models that are checked.
+#pragma once
+
+#include "kube/cluster.hpp"
+#include "kube/subject.hpp"
+
+namespace kr::kube {
+
+struct Division {
+  bool is_separable = false;      // Only the built-in library acts on the cluster.
+  bool splits = false;            // --reduce on
+  std::vector<Origin> workloads;  // If there are any, only the parts that have one of them are wanted.
+};
+
+// The smallest first. Throws InputError if even that is too large.
+std::vector<Part> divide(const Cluster& cluster, const Division& division);
+
+// Each object is a workload, one of its pods, or a budget that covers it. Refuses one that has no workload behind it.
+std::vector<Origin> workloads_behind(const std::vector<Origin>& objects, const Cluster& cluster);
+
+// The same kind, namespace and name.
+bool have_one_name(const Origin& a, const Origin& b);
+
+}  // namespace kr::kube

@@ -1,0 +1,83 @@
+#include "kube/recipe.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/text.hpp"
+#include "kube/caps.hpp"
+#include "kube/groups.hpp"
+#include "kube/made_up_nodes.hpp"
+#include "kube/parts.hpp"
+#include "kube/references.hpp"
+#include "kube/slots.hpp"
+
+namespace kr::kube {
+namespace {
+
+std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
+  take_nodes(recipe.nodes, cluster, notes);
+  // Nodes that are given or counted decide how far replicas can be capped. Others are made up to suit what is left.
+  if (recipe.nodes.count) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
+  std::vector<Cap> caps = cap_replicas(cluster, recipe.choices.scope.max_replicas);
+  if (cluster.nodes.empty()) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
+  complete_sizes(recipe.nodes, cluster, notes);
+  form_groups(cluster, notes);
+  warn_of_wide_jobs(cluster, notes);
+  return caps;
+}
+
+bool is_checked(const Origin& workload, const std::vector<Part>& parts) {
+  return std::ranges::any_of(parts, [&](const Part& part) {
+    return std::ranges::any_of(part.workloads, [&](const Origin& each) { return have_one_name(each, workload); });
+  });
+}
+
+std::string describe_choice(const std::vector<Part>& parts) {
+  std::vector<std::string> names;
+  for (const Part& part : parts) {
+    for (const Origin& origin : part.workloads) names.push_back(origin.kind + " " + origin.name);
+  }
+  return printable("Only the chosen workloads, and those that can affect them, are checked: " + abridged(names) + ".");
+}
+
+// `wanted`, unless it is empty, takes the place of the recipe's workloads.
+Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
+  Subject subject = recipe.base;
+  Notes notes{.ignored = std::move(subject.ignored)};
+  Cluster cluster = read_cluster(recipe.manifests, recipe.choices, notes);
+  if (wanted.empty() && !recipe.workloads.empty()) {
+    const std::vector<Origin> candidates = named_objects(cluster);
+    for (const Setting& reference : recipe.workloads) wanted.push_back(find_object(reference, candidates));
+  }
+  // A cap may drop the very pod that was chosen.
+  wanted = workloads_behind(wanted, cluster);
+  std::vector<Cap> caps = lay_out(cluster, recipe, notes);
+  subject.parts = divide(cluster, {recipe.is_separable, recipe.splits, wanted});
+  if (!wanted.empty()) notes.assumptions.push_back(describe_choice(subject.parts));
+  std::erase_if(caps, [&](const Cap& cap) { return !wanted.empty() && !is_checked(cap.app, subject.parts); });
+  if (!caps.empty()) subject.limits.push_back(describe_caps(caps, recipe.choices.scope.max_replicas));
+
+  if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
+  if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
+  subject.assumptions = std::move(notes.assumptions);
+  subject.ignored = std::move(notes.ignored);
+  subject.warnings = std::move(notes.warnings);
+  return subject;
+}
+
+}  // namespace
+
+Subject make_subject(Recipe recipe) {
+  Subject subject = follow(recipe, {});
+  subject.reload = [original = std::make_shared<const Recipe>(std::move(recipe))](const Amendment& amendment) {
+    Recipe amended = *original;
+    amendment.edit(amended.manifests, false);
+    for (Event& event : amended.choices.events) {
+      if (!event.documents.empty()) amendment.edit(event.documents, true);
+    }
+    return follow(amended, amendment.objects);
+  };
+  return subject;
+}
+
+}  // namespace kr::kube

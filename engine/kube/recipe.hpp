@@ -1,0 +1,23 @@
+// From documents and choices, with every file already read, to a subject's parts and notes.
+#pragma once
+
+#include "kube/manifests.hpp"
+#include "kube/nodes.hpp"
+#include "kube/subject.hpp"
+
+namespace kr::kube {
+
+struct Recipe {
+  Subject base;  // All that does not depend on what is in the manifests.
+  std::vector<Field> manifests;
+  Choices choices;
+  NodeChoice nodes;
+  std::vector<Setting> workloads;  // KIND/NAME
+  bool is_separable = false;       // Only the built-in library acts on the cluster.
+  bool splits = false;
+};
+
+// Throws InputError.
+Subject make_subject(Recipe recipe);
+
+}  // namespace kr::kube

@@ -1,0 +1,22 @@
+// The parameters of models/cluster.kr that the loader needs before the library is compiled.
+#pragma once
+
+#include "base/data.hpp"
+#include "base/files.hpp"
+
+namespace kr::kube {
+
+struct Scope {
+  size_t pods_per_job = 0;  // 0 unless the user has chosen.
+  size_t usual_pods_per_job = 0;
+  size_t jobs_per_cronjob = 0;
+  std::int64_t max_replicas = 0;
+};
+
+// Their ranges and defaults are read from the library. Throws InputError.
+Scope read_scope(const Settings& settings, const Files& files);
+
+// Whether its models and properties are those inside the program.
+bool has_built_in_library(const Files& files);
+
+}  // namespace kr::kube

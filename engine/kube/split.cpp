@@ -1,0 +1,176 @@
+#include "kube/split.hpp"
+
+#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
+#include <functional>
+#include <map>
+
+#include "kube/relations.hpp"
+#include "kube/room.hpp"
+
+namespace kr::kube {
+namespace {
+
+class Ties {
+ public:
+  explicit Ties(const Cluster& cluster) : workloads_(cluster.workloads), sets_(workloads_.size()) {}
+
+  void tie_all(const std::function<bool(size_t)>& is_tied) {
+    std::optional<size_t> first;
+    for (size_t index = 0; index < workloads_.size(); ++index) {
+      if (!is_tied(index)) continue;
+      if (!first) first = index;
+      sets_.union_set(*first, index);
+    }
+  }
+
+  std::vector<Members> sets() {
+    std::vector<Members> found;
+    std::map<size_t, size_t> places;
+    for (size_t index = 0; index < workloads_.size(); ++index) {
+      const auto [place, is_new] = places.emplace(sets_.find_set(index), found.size());
+      if (is_new) found.emplace_back();
+      found[place->second].push_back(index);
+    }
+    return found;
+  }
+
+ private:
+  const std::vector<Workload>& workloads_;
+  boost::disjoint_sets_with_storage<> sets_;
+};
+
+bool have_one_owner(const Workload& a, const Workload& b) {
+  if (a.of_app && b.of_app) return a.of_app->app == b.of_app->app;
+  return a.job && b.job && a.job->cron_job && a.job->cron_job == b.job->cron_job;
+}
+
+void tie_by_resources(const Cluster& cluster, Ties& ties) {
+  const Room room(cluster);
+  for (size_t node = 0; node < cluster.nodes.size(); ++node) {
+    for (const auto& request : room.most_requested(node)) {
+      if (request.second <= room.on(node, request.first)) continue;
+      ties.tie_all([&](size_t index) {
+        return room.reaches(index, node) && amount_of(cluster.workloads[index].pod.requests, request.first) > 0;
+      });
+    }
+  }
+}
+
+// Replaces each reference to an event by what `visit` makes of it.
+void visit_events(Cluster& cluster, const std::function<size_t(size_t)>& visit) {
+  const auto one = [&](std::optional<size_t>& event) {
+    if (event) event = visit(*event);
+  };
+  const auto each = [&](std::set<size_t>& events) {
+    std::set<size_t> visited;
+    for (const size_t event : events) visited.insert(visit(event));
+    events = std::move(visited);
+  };
+  const auto both = [&](auto& objects) {
+    for (auto& object : objects) {
+      one(object.applied_by);
+      each(object.deleted_by);
+    }
+  };
+  both(cluster.workloads);
+  both(cluster.budgets);
+  both(cluster.customs);
+  for (Workload& workload : cluster.workloads) {
+    for (PresentPod& pod : workload.present) each(pod.deleted_by);
+  }
+  for (App& app : cluster.apps) {
+    for (Change& change : app.changes) change.event = visit(change.event);
+  }
+  for (CronJob& cron_job : cluster.cron_jobs) {
+    each(cron_job.deleted_by);
+    for (CronRevision& revision : cron_job.revisions) one(revision.applied_by);
+  }
+}
+
+void take_events(const Cluster& whole, Cluster& part) {
+  std::set<size_t> used;
+  visit_events(part, [&](size_t event) { return *used.insert(event).first; });
+  std::vector<size_t> numbers;
+  for (size_t event = 0; event < whole.events.size(); ++event) {
+    numbers.push_back(part.events.size());
+    if (used.contains(event) || concerns_nodes(whole.events[event])) part.events.push_back(whole.events[event]);
+  }
+  visit_events(part, [&](size_t event) { return numbers[event]; });
+}
+
+// Copies the entry on first sight, and gives its new index.
+template <typename Entry>
+size_t carry_over(size_t index, const std::vector<Entry>& from, std::vector<Entry>& to,
+                  std::map<size_t, size_t>& moved) {
+  const auto [place, is_new] = moved.emplace(index, to.size());
+  if (is_new) to.push_back(from[index]);
+  return place->second;
+}
+
+void take_workloads(const Cluster& whole, const Members& members, Cluster& part) {
+  std::map<size_t, size_t> apps;
+  std::map<size_t, size_t> cron_jobs;
+  for (const size_t index : members) {
+    Workload& workload = part.workloads.emplace_back(whole.workloads[index]);
+    if (workload.of_app) workload.of_app->app = carry_over(workload.of_app->app, whole.apps, part.apps, apps);
+    if (workload.job && workload.job->cron_job) {
+      workload.job->cron_job = carry_over(*workload.job->cron_job, whole.cron_jobs, part.cron_jobs, cron_jobs);
+    }
+  }
+  const auto renumber = [&](std::optional<size_t>& workload) {
+    if (workload) workload = std::ranges::lower_bound(members, *workload) - members.begin();
+  };
+  for (App& app : part.apps) {
+    renumber(app.workload);
+    for (Change& change : app.changes) renumber(change.workload);
+  }
+}
+
+}  // namespace
+
+std::vector<Members> independent_sets(const Cluster& cluster) {
+  const std::vector<Workload>& workloads = cluster.workloads;
+  Ties ties(cluster);
+  for (size_t index = 0; index < workloads.size(); ++index) {
+    const Workload& one = workloads[index];
+    const std::vector<const PodTerm*> terms = terms_of(one.pod);
+    ties.tie_all([&](size_t other) {
+      const auto is_matched = [&](const PodTerm* term) { return matches(term->selector, workloads[other]); };
+      return other == index || have_one_owner(one, workloads[other]) || std::ranges::any_of(terms, is_matched) ||
+             (!one.pod.host_ports.empty() && !keys_kept_apart(one, workloads[other]).empty());
+    });
+  }
+  for (const DisruptionBudget& budget : cluster.budgets) {
+    ties.tie_all([&](size_t index) { return matches(budget.selector, workloads[index]); });
+  }
+  tie_by_resources(cluster, ties);
+  return ties.sets();
+}
+
+Cluster restricted_to(const Cluster& cluster, const Members& members) {
+  Cluster part{.kubernetes = cluster.kubernetes,
+               .pods_per_job = cluster.pods_per_job,
+               .usual_pods_per_job = cluster.usual_pods_per_job,
+               .jobs_per_cronjob = cluster.jobs_per_cronjob,
+               .autoscaler = cluster.autoscaler,
+               .kubelet = cluster.kubelet,
+               .faults = cluster.faults,
+               .daemons = cluster.daemons,
+               .nodes = cluster.nodes,
+               .groups = cluster.groups};
+  take_workloads(cluster, members, part);
+  const bool takes_strays = members.front() == 0;
+  if (takes_strays) part.customs = cluster.customs;
+  for (const DisruptionBudget& budget : cluster.budgets) {
+    const auto is_covered = [&](const Workload& workload) { return matches(budget.selector, workload); };
+    if (std::ranges::any_of(part.workloads, is_covered) ||
+        (takes_strays && std::ranges::none_of(cluster.workloads, is_covered))) {
+      part.budgets.push_back(budget);
+    }
+  }
+  take_events(cluster, part);
+  return part;
+}
+
+}  // namespace kr::kube

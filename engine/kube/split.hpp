@@ -1,0 +1,20 @@
+// Which workloads can affect each other, and the cluster that has only some of them.
+#pragma once
+
+#include <vector>
+
+#include "kube/cluster.hpp"
+
+namespace kr::kube {
+
+// Indices into a cluster's workloads, in order.
+using Members = std::vector<size_t>;
+
+// No run of the built-in library, without an autoscaler, lets one of these sets affect another.
+std::vector<Members> independent_sets(const Cluster& cluster);
+
+// These workloads with their apps, CronJobs and budgets, the events that touch those or a node, and every node and
+// fault. What concerns no workload at all goes with the cluster's first.
+Cluster restricted_to(const Cluster& cluster, const Members& members);
+
+}  // namespace kr::kube

@@ -86,7 +86,15 @@ void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& not
 
   std::vector<Daemon> daemons = cluster.daemons;
   for (const Workload* workload : candidates) {
-    daemons.push_back({workload->origin, workload->pod, qualified_name(workload->origin)});
+    Daemon daemon{workload->origin, workload->pod, qualified_name(workload->origin)};
+    daemon.pod.host_ports.clear();  // The app's own pods hold them.
+    daemons.push_back(daemon);
+    daemon.origin.kind = "Pod";
+    for (const PresentPod& pod : workload->present) {
+      daemon.origin.name = pod.name;
+      daemon.pod.node_name = pod.node_name;
+      daemons.push_back(daemon);
+    }
   }
   if (!std::ranges::all_of(nodes, [&](const Node& node) { return all_fit(daemons, node); })) return;
   cluster.daemons = std::move(daemons);

@@ -143,6 +143,12 @@ std::string Field::text(std::string_view fallback) const {
   return value_->text.empty() ? std::string(fallback) : value_->text;
 }
 
+std::string Field::rendered_text() const {
+  std::string result = text();
+  if (result.find("{{") != std::string::npos) yaml::refuse_template(span_);
+  return result;
+}
+
 std::vector<std::string> Field::texts() const {
   std::vector<std::string> result;
   for (const Field& item : items()) result.push_back(item.text());

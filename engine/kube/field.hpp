@@ -44,6 +44,8 @@ class Field {
 
   // Any scalar, as it was written: an unquoted 1.20 is "1.20".
   [[nodiscard]] std::string text(std::string_view fallback = {}) const;
+  // For text in which Kubernetes allows no braces, so that they can only be a template that was not rendered.
+  [[nodiscard]] std::string rendered_text() const;
   [[nodiscard]] std::vector<std::string> texts() const;
   // Empty if the field is.
   [[nodiscard]] std::string one_of(const std::vector<std::string>& choices) const;

@@ -34,7 +34,7 @@ void collect(const Field& document, const std::string& implied_kind, const std::
   }
   const Field metadata = document["metadata"];
   for (const Field& field : {document["kind"], document["apiVersion"], metadata["name"], metadata["namespace"]}) {
-    if (field.text().find("{{") != std::string::npos) yaml::refuse_template(field.span());
+    std::ignore = field.rendered_text();
   }
   objects.push_back({document,
                      group_of(version, kind),

@@ -53,7 +53,7 @@ bool Toleration::tolerates(const Taint& taint) const {
 
 Labels read_labels(const Field& mapping) {
   Labels labels;
-  for (const Field& label : mapping.members()) labels[label.key()] = label.text();
+  for (const Field& label : mapping.members()) labels[label.key()] = label.rendered_text();
   return labels;
 }
 
@@ -112,8 +112,8 @@ std::vector<Taint> read_taints(const Field& list) {
 Toleration read_toleration(const Field& field) {
   using Limits = std::numeric_limits<std::int64_t>;
   field.allow_only({"key", "operator", "value", "effect", "tolerationSeconds"});
-  Toleration toleration{field["key"].text(), field["operator"].one_of({"Equal", "Exists"}) == "Exists",
-                        field["value"].text(), read_effect(field["effect"])};
+  Toleration toleration{field["key"].rendered_text(), field["operator"].one_of({"Equal", "Exists"}) == "Exists",
+                        field["value"].rendered_text(), read_effect(field["effect"])};
   if (toleration.key.empty() && !toleration.any_value) {
     field["operator"].fail("bad-value", "must be Exists when there is no key");
   }

@@ -14,7 +14,7 @@ constexpr std::int64_t kLastPort = 65535;
 
 std::string read_topology_key(const Field& term, const Reading& reading) {
   const Field field = term["topologyKey"].required();
-  std::string key = field.text();
+  std::string key = field.rendered_text();
   if (const auto& known = reading.survey.node_label_keys; known && !known->contains(key)) {
     const std::string hint = known->contains("kubernetes.io/" + key)
                                  ? fmt::format("did you mean 'kubernetes.io/{}'?", key)

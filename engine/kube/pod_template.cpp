@@ -151,7 +151,7 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
                      .tolerations = read_tolerations(spec["tolerations"], reading),
                      .requests = pod_requests(spec, reading),
                      .selector = read_node_selector(spec),
-                     .node_name = spec["nodeName"].text(),
+                     .node_name = spec["nodeName"].rendered_text(),
                      .node_name_span = spec["nodeName"].span(),
                      .priority = read_priority(spec, reading),
                      .grace_period = grace_seconds.value_or(kDefaultGraceSeconds) * 1000,
@@ -159,7 +159,7 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
                      .active_deadline = deadline_seconds ? *deadline_seconds * 1000 : kUnbounded,
                      .safe_to_evict = read_safe_to_evict(pod["metadata"]["annotations"], reading)};
   for (const Field& container : all_containers(spec)) {
-    if (!container["image"].empty()) result.images.push_back(container["image"].text());
+    if (!container["image"].empty()) result.images.push_back(container["image"].rendered_text());
     result.always_pulls |= always_pulls(container);
   }
   for (const auto& [key, value] : added) result.labels[key] = value;

@@ -81,10 +81,7 @@ Data RelationTables::shares_a_port(const PodTemplate& pod) const {
 
 Data RelationTables::port_taken(const PodTemplate& pod) const {
   if (pod.host_ports.empty()) return {};
-  // Without an autoscaler a DaemonSet is an app, whose own pods hold its ports, even if this cluster leaves it out.
-  const auto holds_port = [&](const Daemon* daemon) {
-    return (daemon->origin.kind == "Pod" || cluster_.autoscaler) && ports_clash(pod, daemon->pod);
-  };
+  const auto holds_port = [&](const Daemon* daemon) { return ports_clash(pod, daemon->pod); };
   return tables::set_where(cluster_.nodes, [&](const Node& node) {
     return std::ranges::any_of(daemons_on(cluster_.daemons, node), holds_port);
   });

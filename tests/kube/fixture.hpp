@@ -141,7 +141,9 @@ inline std::string scenario(const std::string& spec) {
 }
 
 inline std::string daemon_set(const std::string& metadata, const std::string& pod_fields) {
-  return object("apps/v1", "DaemonSet", metadata, fmt::format("spec: {{template: {{{}}}}}", pod_spec(pod_fields)));
+  return object("apps/v1", "DaemonSet", metadata,
+                "spec: {selector: {matchLabels: {role: daemon}}, template: {metadata: {labels: {role: daemon}}, " +
+                    pod_spec(pod_fields) + "}}");
 }
 
 inline std::string node(const std::string& metadata, const std::string& fields = {}) {

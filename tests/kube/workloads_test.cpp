@@ -157,9 +157,13 @@ TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
       {object("example.com/v1", "Job", "j", ""), "its apiVersion is example.com/v1"},
       {job("j", "maxFailedIndexes: 5,"), "Job j: spec.maxFailedIndexes is not modelled"},
       {job("j", "completionMode: Indexed,"), "Indexed"},
-      {pod("p", "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{}]}},"), "podAnti"},
-      {pod("p", "topologySpreadConstraints: [{whenUnsatisfiable: DoNotSchedule}],"), "topologySpread"},
-      {pod("p", "containers: [{ports: [{hostPort: 80}]}],"), "host port"},
+      {pod("p", "readinessGates: [{conditionType: g}],"), "readinessGates"},
+      {object("v1", "LimitRange", "l", ""), "no default requests"},
+      {object("v1", "ResourceQuota", "q", ""), "quota"},
+      {object("autoscaling/v2", "HorizontalPodAutoscaler", "h",
+              "spec: {scaleTargetRef: {kind: Deployment, name: web}}"),
+       "--event scale:Deployment/web=N"},
+      {object("scheduling.k8s.io/v1", "PriorityClass", "gold", "value: 5"), "preemption is not modelled"},
       {pod("p", "schedulingGates: [{name: g}],"), "schedulingGates"},
       {pod("p", "volumes: [{persistentVolumeClaim: {claimName: c}}],"), "persistentVolumeClaim"},
       {pod("p", "priorityClassName: gold,"), "the priority is 0"},
@@ -180,19 +184,50 @@ TEST_CASE("Preferences and container details need no line", "[kube]") {
 }
 
 TEST_CASE("A pod that the model cannot represent is ignored whole", "[kube]") {
-  const std::string text =
-      GENERATE(pod("p", "schedulerName: other,"), pod("p", "", "status: {phase: Succeeded},"),
-               pod("p, deletionTimestamp: now"), pod("p" + owned_by("Job", "plain")),
-               object("batch/v1", "Job", "p", "status: {conditions: [{type: Failed, status: 'True'}]}"));
+  const std::string text = GENERATE(
+      pod("p", "schedulerName: other,"), pod("p", "", "status: {phase: Succeeded},"), pod("p, deletionTimestamp: now"),
+      object("batch/v1", "Job", "p", "status: {conditions: [{type: Failed, status: 'True'}]}"));
   const Subject subject = load_text(text + job("plain"));
   CHECK(names(subject, "workloads") == Strings{"plain"});
   CHECK(mentions(subject.ignored, " p: not modelled, as "));
 }
 
-TEST_CASE("With no Job or Pod there is nothing to check", "[kube]") {
-  const Diagnostic error = text_refusal(object("apps/v1", "Deployment", "web", "") + daemon_set("logs", ""));
+TEST_CASE("With no workload there is nothing to check", "[kube]") {
+  const Diagnostic error = text_refusal(object("v1", "Service", "web", "") + daemon_set("logs", "") + autoscaler());
   CHECK(error.code == "nothing-to-check");
-  CHECK_THAT(error.hint, Catch::Contains("Deployment web: not modelled"));
+  CHECK_THAT(error.hint, Catch::Contains("Service web: not modelled"));
+}
+
+TEST_CASE("Kinds that leave pods alone share a line", "[kube]") {
+  const Subject subject =
+      load_text(object("v1", "Service", "a", "") + object("v1", "Secret", "a", "") + object("v1", "Service", "b", "") +
+                object("v1", "Service", "c", "") + object("example.com/v1", "Service", "d", "") + job("j"));
+  CHECK(subject.ignored.size() == 3);
+  CHECK(mentions(subject.ignored, "input.yaml:2: Service a and 2 more: not modelled"));
+  CHECK(mentions(subject.ignored, "input.yaml:10: Service d: not modelled"));
+}
+
+TEST_CASE("PriorityClasses give priorities, wherever they come in the input", "[kube]") {
+  const auto priority_class = [](const std::string& name, const std::string& fields) {
+    return object("scheduling.k8s.io/v1", "PriorityClass", name, fields);
+  };
+  const Subject subject =
+      load_text(pod("a", "priorityClassName: gold,") + pod("b") + priority_class("gold", "value: 900") +
+                priority_class("usual", "value: -5, globalDefault: true"));
+  CHECK(input(subject, "workloads").column<std::int64_t>("priority") == Numbers{900, -5});
+}
+
+TEST_CASE("Names and labels stay text", "[kube]") {
+  const Subject subject =
+      load_text(node("010, labels: {1.10: 1e3, on: no}") +
+                pod("1.20, namespace: 007, labels: {v: 1.0}", "nodeSelector: {1.10: 1e3, on: 'no'},") +
+                pod("true", "nodeSelector: {1.10: 1000},"));
+  CHECK(names(subject, "nodes") == Strings{"010"});
+  CHECK(names(subject, "workloads") == Strings{"1.20", "true"});
+  CHECK(first(subject)["namespace"].text() == "007");
+  CHECK(first(subject)["labels"][0]["value"].text() == "1.0");
+  CHECK(first(subject)["selects"][0].flag());
+  CHECK_FALSE(input(subject, "workloads")[1]["selects"][0].flag());
 }
 
 TEST_CASE("Lists give way to their items", "[kube]") {
@@ -226,12 +261,14 @@ TEST_CASE("Daemons take room where they run, once", "[kube]") {
   const std::string taint = "taints: [{key: k, effect: NoSchedule}]";
   const Subject subject = load_text(
       node("plain") + node("tainted", taint) + node("tainted-later", taint) + node("other, labels: {skip: x}") +
-      daemon_set("logs", requesting("cpu: 100m") +
-                             "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
-                             "{nodeSelectorTerms: [{matchExpressions: [{key: skip, operator: DoesNotExist}]}]}}},") +
-      pod("logs-a" + owned_by("DaemonSet", "logs"), "nodeName: plain," + requesting("cpu: 100m")) +
-      pod("logs-b" + owned_by("DaemonSet", "logs"), "nodeName: tainted-later," + requesting("cpu: 100m")) +
-      pod("mirror" + owned_by("Node", "plain"), "nodeName: plain," + requesting("cpu: 7m")) + job("etl"));
+          daemon_set("logs",
+                     requesting("cpu: 100m") +
+                         "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+                         "{nodeSelectorTerms: [{matchExpressions: [{key: skip, operator: DoesNotExist}]}]}}},") +
+          pod("logs-a" + owned_by("DaemonSet", "logs"), "nodeName: plain," + requesting("cpu: 100m")) +
+          pod("logs-b" + owned_by("DaemonSet", "logs"), "nodeName: tainted-later," + requesting("cpu: 100m")) +
+          pod("mirror" + owned_by("Node", "plain"), "nodeName: plain," + requesting("cpu: 7m")) + job("etl"),
+      {.autoscaler = "1.34"});
   const auto taken = [&](size_t index) {
     return input(subject, "nodes")[index]["daemon_requests"].all<std::int64_t>();
   };
@@ -240,6 +277,7 @@ TEST_CASE("Daemons take room where they run, once", "[kube]") {
   CHECK(taken(2) == Numbers{100, 0, 1});
   CHECK(taken(3) == Numbers{0, 0, 0});
   CHECK(names(subject, "workloads") == Strings{"etl"});
+  CHECK(mentions(subject.assumptions, "its pods are not followed"));
 }
 
 }  // namespace kr::kube::testing

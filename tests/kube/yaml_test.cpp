@@ -66,6 +66,16 @@ TEST_CASE("YAML: scalars have the types that Kubernetes gives them", "[kube]") {
   CHECK(refusal_of([&] { return root["a"].items(); }).code == "wrong-type");
 }
 
+TEST_CASE("YAML: a whole number may be written in any way that kubectl takes", "[kube]") {
+  for (const char* text : {"10", "10.0", "1e1", "+10", "1_0", "0xA", "012", "0o12", "0b1010", "10."}) {
+    CHECK(document(fmt::format("a: {}", text))["a"].integer() == 10);
+  }
+  for (const char* text : {"1.5", "'1.0'", ".inf", "inf", "nan", "1e30", "1.0.0", "_1", "true", "[1]"}) {
+    CAPTURE(text);
+    CHECK(refusal_of([&] { return document(fmt::format("a: {}", text))["a"].integer(); }).code == "wrong-type");
+  }
+}
+
 TEST_CASE("YAML: bad input is refused with its place and cause", "[kube]") {
   CHECK(error_in("a: 1\nb: 2\na: 3\n") == "3:1 duplicate-key");
   CHECK(error_in("a: 1\n b: 2\n") == "2:3 yaml-syntax");
@@ -82,6 +92,8 @@ TEST_CASE("YAML: unrendered templates are recognised, and braces in text are not
   CHECK_THAT(error_in(text), Catch::EndsWith("unrendered-template"));
   CHECK(text_refusal(job("'{{ .Release.Name }}'")).code == "unrendered-template");
   CHECK(text_refusal(job("etl", "", requesting("cpu: '{{ .Values.cpu }}'"))).code == "unrendered-template");
+  CHECK(text_refusal(pod("p", "containers: [{image: 'app:{{ .Values.tag }}'}],")).code == "unrendered-template");
+  CHECK(text_refusal(pod("p, labels: {app: '{{ .Chart.Name }}'}")).code == "unrendered-template");
   CHECK(load_text(job("etl, annotations: {alert: '{{ $value }}'}")).ignored.empty());
 }
 

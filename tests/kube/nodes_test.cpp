@@ -41,7 +41,7 @@ TEST_CASE("A Node's size is its allocatable, else its capacity, else made up", "
   CHECK(input(subject, "nodes")[1]["allocatable"][3].number() > 2);
   REQUIRE(subject.assumptions.size() == 2);  // The last is about faults.
   CHECK(mentions(subject.assumptions, "Node b"));
-  CHECK(mentions(subject.ignored, "Node b: not being Ready"));
+  CHECK(input(subject, "nodes")[1]["lost"].flag());
 }
 
 TEST_CASE("nodeName must be among the Nodes given", "[kube]") {

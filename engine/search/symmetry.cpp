@@ -14,11 +14,14 @@ Word scramble(Word value) {
   return value ^ value >> 29;
 }
 
+Word filter_bit(int member) { return Word{1} << member % 64; }
+
 }  // namespace
 
 Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool enabled)
     : model_(model),
       layout_(layout),
+      cell_at_(layout.words * 64),
       unmoved_(layout.words, ~Word{0}),
       candidate_state_(layout.words),
       best_state_(layout.words) {
@@ -33,27 +36,23 @@ Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool en
     std::ranges::copy_if(twins, std::back_inserter(classes_),
                          [&](const auto& members) { return enabled && members.size() > 1; });
   }
-  concerning_.resize(identity_.size());
   for (int slot = 0; slot < std::ssize(model.slots) && !trivial(); ++slot) {
     const core::Slot& declared = model.slots[slot];
     const int type = declared.type->symmetric;
     if (layout.fields[slot].mask == 0 || (type < 0 && declared.coordinates.empty())) continue;
-    Cell cell{layout.fields[slot],
-              slot,
-              type < 0 ? -1 : first_member_[type],
-              scramble(model.representative(slot, declared.coordinates)),
-              {}};
-    const int index = static_cast<int>(cells_.size());
+    Cell cell{layout.fields[slot], slot, type < 0 ? -1 : first_member_[type],
+              scramble(model.representative(slot, declared.coordinates))};
     for (const core::Coordinate& at : declared.coordinates) {
       cell.places.push_back({first_member_[at.type] + at.member, at.stride});
-      concerning_[cell.places.back().member].push_back(index);
+      cell.members |= filter_bit(cell.places.back().member);
     }
-    for (size_t m = 0; type >= 0 && m < model.symmetric[type].twin.size(); ++m)
-      concerning_[cell.holds + m].push_back(index);
-    (type < 0 && cell.places.size() == 1 ? plain_ : links_).push_back(index);
+    if (type < 0 && cell.places.size() == 1) cell.owner = cell.places[0].member;
+    std::fill_n(cell_at_.begin() + cell.field.word * 64 + cell.field.shift, std::bit_width(cell.field.mask),
+                static_cast<int>(cells_.size()));
     unmoved_[cell.field.word] &= ~(cell.field.mask << cell.field.shift);
     cells_.push_back(std::move(cell));
   }
+  room_for_entries_.resize(cells_.size());
   colours_.assign(identity_.size() + 1, Colours(identity_.size()));
   sorted_ = classes_;
   swap_ = candidate_ = best_ = identity_;
@@ -79,11 +78,30 @@ Word Symmetry::moved_code(const Cell& cell, Word code, const Permutation& permut
   return cell.holds < 0 || code == 0 ? code : permutation[cell.holds + code - 1] - cell.holds + 1;
 }
 
+// Also gives each member its first colour.
+void Symmetry::list_entries(Colours& colours) {
+  std::ranges::fill(colours, 0);
+  Entry* next = room_for_entries_.data();
+  for (size_t w = 0; w < layout_.words; ++w) {
+    for (Word rest = state_[w] & ~unmoved_[w]; rest != 0;) {
+      const Cell& cell = cells_[cell_at_[w * 64 + std::countr_zero(rest)]];
+      const Word code = cell.field.code(state_);
+      *next++ = {&cell, code,
+                 cell.members | (cell.holds < 0 ? 0 : filter_bit(cell.holds + static_cast<int>(code) - 1))};
+      if (cell.owner >= 0) colours[cell.owner] += code * cell.tag;
+      rest &= ~(cell.field.mask << cell.field.shift);
+    }
+  }
+  entries_ = {room_for_entries_.data(), next};
+}
+
+// If every entry maps to an entry, the other cells map to each other.
 bool Symmetry::swap_is_harmless(int a, int b) {
+  const Word swapped = filter_bit(a) | filter_bit(b);
   std::swap(swap_[a], swap_[b]);
-  const bool harmless = std::ranges::all_of(concerning_[a], [&](int index) {
-    const Cell& cell = cells_[index];
-    return layout_.fields[image(cell, swap_)].code(state_) == moved_code(cell, cell.field.code(state_), swap_);
+  const bool harmless = std::ranges::all_of(entries_, [&](const Entry& entry) {
+    return (entry.members & swapped) == 0 ||
+           layout_.fields[image(*entry.cell, swap_)].code(state_) == moved_code(*entry.cell, entry.code, swap_);
   });
   std::swap(swap_[a], swap_[b]);
   return harmless;
@@ -92,10 +110,10 @@ bool Symmetry::swap_is_harmless(int a, int b) {
 // One round: each member takes in, for each link that it is part of, its role there and the others' colours.
 void Symmetry::refine(Colours& colours) {
   gathered_ = colours;
-  for (const int index : links_) {
-    const Cell& cell = cells_[index];
-    const Word code = cell.field.code(state_);
-    if (code == 0) continue;
+  for (const Entry& entry : entries_) {
+    const Cell& cell = *entry.cell;
+    const Word code = entry.code;
+    if (cell.owner >= 0) continue;
     const int held = cell.holds < 0 ? -1 : cell.holds + static_cast<int>(code) - 1;
     Word link = cell.tag + (held < 0 ? code : gathered_[held]);
     for (const Place& place : cell.places)
@@ -145,10 +163,9 @@ size_t Symmetry::offer_leaf() {
     for (size_t i = 0; i < classes_[c].size(); ++i) candidate_[sorted_[c][i]] = classes_[c][i];
   }
   for (size_t w = 0; w < layout_.words; ++w) candidate_state_[w] = state_[w] & unmoved_[w];
-  for (const Cell& cell : cells_) {
-    const Word code = cell.field.code(state_);
-    const core::Field& target = layout_.fields[image(cell, candidate_)];
-    candidate_state_[target.word] |= moved_code(cell, code, candidate_) << target.shift;
+  for (const Entry& entry : entries_) {
+    const core::Field& target = layout_.fields[image(*entry.cell, candidate_)];
+    candidate_state_[target.word] |= moved_code(*entry.cell, entry.code, candidate_) << target.shift;
   }
   if (!has_best_ || candidate_state_ < best_state_) {
     has_best_ = true;
@@ -189,12 +206,7 @@ size_t Symmetry::search(size_t depth) {
 const Permutation& Symmetry::canonicalize(Word* state) {
   if (trivial()) return identity_;
   state_ = state;
-  Colours& colours = colours_[0];
-  std::ranges::fill(colours, 0);
-  for (const int index : plain_) {
-    const Cell& cell = cells_[index];
-    colours[cell.places[0].member] += cell.field.code(state) * cell.tag;
-  }
+  list_entries(colours_[0]);
   has_best_ = false;
   search(0);
   std::ranges::copy(best_state_, state);

@@ -5,6 +5,7 @@
 // wins: McKay's individualisation and refinement. Colours are hashes, but a collision only makes more ties.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "search/pages.hpp"
@@ -36,12 +37,21 @@ class Symmetry {
     int slot;
     int holds;  // The number of the first member of the type that it holds, or -1.
     Word tag;   // The same for all slots that a permutation can exchange.
-    std::vector<Place> places;
+    std::vector<Place> places{};
+    Word members = 0;  // A filter for those of its places.
+    int owner = -1;    // The member that it speaks of, if it speaks of one alone.
+  };
+  // A cell that is not at its first value. Most are, and so need no looking at.
+  struct Entry {
+    const Cell* cell;
+    Word code;
+    Word members;  // A filter for those that it speaks of.
   };
   using Colours = std::vector<Word>;
 
   [[nodiscard]] static int image(const Cell& cell, const Permutation& permutation);
   [[nodiscard]] static Word moved_code(const Cell& cell, Word code, const Permutation& permutation);
+  void list_entries(Colours& colours);
   bool swap_is_harmless(int a, int b);
   void refine(Colours& colours);
   size_t sort_members(const Colours& colours);
@@ -54,13 +64,13 @@ class Symmetry {
   std::vector<int> first_member_;          // Of each type.
   std::vector<std::vector<int>> classes_;  // Of twins, if there are at least two.
   std::vector<Cell> cells_;
-  std::vector<int> plain_;                    // Cells that speak of one member alone.
-  std::vector<int> links_;                    // The others.
-  std::vector<std::vector<int>> concerning_;  // For each member, the cells that swapping it could change.
-  std::vector<Word> unmoved_;                 // A mask.
+  std::vector<int> cell_at_;   // For each bit of a state.
+  std::vector<Word> unmoved_;  // A mask.
   Permutation identity_;
 
   const Word* state_ = nullptr;
+  std::vector<Entry> room_for_entries_;
+  std::span<const Entry> entries_;
   std::vector<Colours> colours_;  // For each depth.
   Colours gathered_;
   std::vector<std::vector<int>> sorted_;

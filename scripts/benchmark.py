@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time kuberace beside SPIN and Rumur on scale_down.kr, and on each bundled scenario with a cold cache.
+"""Time kuberace beside SPIN and Rumur on scale_down.kr, and with a cold cache on each scenario and on manifests.
 
 Run scripts/setup spin rumur first. Times are of whole processes; compiling a checker is not counted for any of the
 three. All of them must find the same number of states. Exits 1 if a target is missed.
@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import bundles
 import peers
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,6 +27,10 @@ LEAST_SPEEDUP = 5
 MOST_BYTES_A_STATE = 32
 MOST_SECONDS_A_VARIANT = 5
 MOST_SECONDS_FOR_ALL_VARIANTS = 60
+MOST_SECONDS_A_BUNDLE = 2
+FEW_WORKLOADS, MANY_WORKLOADS = 12, 120
+MOST_GROWTH = 15
+MOST_BYTES_A_BUNDLE = 10**9
 
 
 @dataclass
@@ -138,9 +143,43 @@ def scenarios() -> bool:
     ])
 
 
+def check_from_cold(bundle: Path, options: Sequence[str], repeats: int) -> Run:
+    """Prints a row, and returns the median time with the highest peak."""
+    runs = []
+    for _ in range(repeats):
+        os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
+        runs.append(run([KUBERACE, "check", str(bundle), "--format", "json", *options]))
+    stats = json.loads(runs[0].output)["stats"]
+    seconds, peak = statistics.median(each.seconds for each in runs), max(each.peak_bytes for each in runs)
+    print(f"{' '.join([bundle.name, *options]):48}{stats['parts']:6}{stats['parts'] - stats['repeated_parts']:9}"
+          f"{stats['states']:10,}{seconds:9.2f}{peak / 1e6:9.0f}", flush=True)
+    return Run(seconds, peak, runs[0].output)
+
+
+def manifests(real: Path | None, repeats: int) -> bool:
+    few, many = (Path(f"{count}-workloads.json") for count in (FEW_WORKLOADS, MANY_WORKLOADS))
+    few.write_text(bundles.bundle(FEW_WORKLOADS))
+    many.write_text(bundles.bundle(MANY_WORKLOADS))
+    met = True
+    for options in ([], ["--event", "drain:any"]):
+        print(f"\n{'':48}{'parts':>6}{'searched':>9}{'states':>10}{'seconds':>9}{'peak MB':>9}")
+        small, large = (check_from_cold(bundle, options, repeats) for bundle in (few, many))
+        cold = check_from_cold(real, options, repeats) if real else small
+        growth = large.seconds / small.seconds
+        if not options:
+            met &= target(cold.seconds < MOST_SECONDS_A_BUNDLE,
+                          f"{cold.seconds:.2f} s for {(real or few).name}, of under {MOST_SECONDS_A_BUNDLE}")
+        met &= target(growth <= MOST_GROWTH, f"{growth:.1f} times as long for {many.name}, of at most {MOST_GROWTH}")
+        met &= target(large.peak_bytes < MOST_BYTES_A_BUNDLE,
+                      f"{large.peak_bytes / 1e6:.0f} MB for {many.name}, of under {MOST_BYTES_A_BUNDLE / 1e6:.0f}")
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=["peers", "scenarios"])
+    parser.add_argument("--only", choices=["peers", "scenarios", "manifests"])
+    parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
+                        help="healthy manifests to time from cold, in place of twelve generated Deployments")
     parser.add_argument("--nodes", type=int, default=3)
     parser.add_argument("--pods", type=int, default=3)
     parser.add_argument("--repeats", type=int, default=3, help="runs of kuberace to take the median of")
@@ -148,8 +187,13 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["XDG_CACHE_HOME"] = scratch
-        met = arguments.only == "scenarios" or against_peers(arguments.nodes, arguments.pods, arguments.repeats)
-        met &= arguments.only == "peers" or scenarios()
+        met = True
+        if arguments.only in (None, "peers"):
+            met &= against_peers(arguments.nodes, arguments.pods, arguments.repeats)
+        if arguments.only in (None, "scenarios"):
+            met &= scenarios()
+        if arguments.only in (None, "manifests"):
+            met &= manifests(arguments.bundle, arguments.repeats)
     return 0 if met else 1
 
 

@@ -1,0 +1,101 @@
+#include "kube/bundles.hpp"
+
+namespace kr::kube::testing::bundles {
+namespace {
+
+size_t slots_of(const std::string& text, const Request& request = {}) {
+  return input(load_text(text, request), "pods").size();
+}
+
+size_t nodes_for(const std::string& text, const Request& request = {}) {
+  return input(load_text(text, request), "nodes").size();
+}
+
+// The number of nodes in each node's domain, for the only topologyKey.
+Numbers domain_sizes(const Subject& subject) {
+  const View shared = input(subject, "topologies")[0]["shared"];
+  Numbers sizes;
+  for (size_t node = 0; node < shared.size(); ++node)
+    sizes.push_back(std::ranges::count(shared[node].all<bool>(), true));
+  return sizes;
+}
+
+}  // namespace
+
+TEST_CASE("A Deployment has room for replacements only if something removes its pods", "[kube][scale]") {
+  const std::string web = replicated("web", 2);
+  CHECK(names(load_text(web), "pods") == Strings{"web-0", "web-1"});
+  CHECK(slots_of(replicated("web", 0)) == 1);
+  CHECK(slots_of(web, {.events = {"scale:Deployment/web=3"}}) == 3);
+  CHECK(slots_of(web, {.events = {"scale:Deployment/web=1", "scale:Deployment/web=2"}}) == 4);
+  CHECK(slots_of(web, {.events = {"drain:any"}}) == 4);
+  CHECK(slots_of(web, {.events = {"taint:a:k:NoSchedule"}}) == 2);
+  CHECK(slots_of(web, {.events = {"taint:a:k:NoExecute"}}) == 4);
+  CHECK(slots_of(web, {.faults = {"node-loss=1"}}) == 4);
+  CHECK(slots_of(web, {.faults = {"api-error"}}) == 3);
+  CHECK(slots_of(replicated("web", 2, "nodeName: a,")) == 4);
+  CHECK(slots_of(replicated("web", 3, avoiding("web")), {.events = {"drain:any"}}) == 4);
+}
+
+TEST_CASE("Each template has slots of its own", "[kube][scale]") {
+  const auto rollout = [](const std::string& kind) {
+    return load_with_update(app(kind, "db", "replicas: 2,", running("a")),
+                            app(kind, "db", "replicas: 2,", running("b")));
+  };
+  CHECK(names(rollout("Deployment"), "pods") == Strings{"db-0", "db-1", "db-v2-0", "db-v2-1"});
+  const Subject stateful = rollout("StatefulSet");
+  CHECK(names(stateful, "pods") == Strings{"db-0", "db-1", "db-0-v2", "db-1-v2"});
+  CHECK(input(stateful, "pods").column<std::int64_t>("ordinal") == Numbers{0, 1, 0, 1});
+  CHECK(slots_of(fleet(4, 2) + app("DaemonSet", "logs", "", "nodeSelector: {zone: z0},")) == 2);
+}
+
+TEST_CASE("There are just enough made-up nodes for the filters, with spares", "[kube][scale]") {
+  const Request drain{.events = {"drain:any"}};
+  const std::string apart = replicated("web", 3, avoiding("web"));
+  CHECK(nodes_for(replicated("web", 3)) == 1);
+  CHECK(nodes_for(replicated("web", 3), drain) == 2);
+  CHECK(nodes_for(replicated("web", 2, on_port(80)) + replicated("api", 1, on_port(80))) == 3);
+  CHECK(nodes_for(apart) == 3);
+  CHECK(nodes_for(apart, {.faults = {"node-loss=1"}, .events = {"drain:any"}}) == 5);
+  CHECK(input(load_with_update(apart, replicated("web", 3, avoiding("web") + running("b"))), "nodes").size() == 4);
+  CHECK(nodes_for(replicated("a", 1, "nodeSelector: {disk: ssd},") + replicated("b", 1, "nodeSelector: {disk: hdd},"),
+                  drain) == 4);
+  // The drained node is still a domain, with no pods.
+  CHECK(nodes_for(replicated("web", 3, spreading("web", "zone"))) == 1);
+  CHECK(nodes_for(replicated("web", 3, spreading("web", "zone")), drain) == 4);
+  CHECK(nodes_for(replicated("web", 3, spreading("web", "zone", "minDomains: 2,"))) == 2);
+}
+
+TEST_CASE("A made-up node is its own domain, unless a selector or an affinity needs otherwise", "[kube][scale]") {
+  CHECK(domain_sizes(load_text(replicated("web", 2, avoiding("web", "zone")))) == Numbers{1, 1});
+  CHECK(domain_sizes(load_text(replicated("web", 2, "nodeSelector: {zone: a}," + spreading("web", "zone")),
+                               {.events = {"drain:any"}})) == Numbers{2, 2});
+  CHECK(domain_sizes(load_text(replicated("web", 2, following("web", "zone") + on_port(80)))) == Numbers{2, 2});
+}
+
+TEST_CASE("An event's node is made up under its name, or must be among those given", "[kube][scale]") {
+  CHECK(names(load_text(replicated("web", 1), {.events = {"drain:old"}}), "nodes") == Strings{"old", "node-1"});
+  const Diagnostic error = text_refusal(node("alpha") + replicated("web", 1), {.events = {"drain:alpa"}});
+  CHECK(error.code == "unknown-node");
+  CHECK(error.hint == "did you mean 'alpha'?");
+}
+
+TEST_CASE("--nodes is a count or a file", "[kube][scale]") {
+  const std::string web = replicated("web", 3, "nodeSelector: {disk: ssd}," + avoiding("web"));
+  const Subject counted = load_text(web, {.nodes = "2"});
+  CHECK(input(counted, "workloads")[0]["selects"].all<bool>() == std::vector{true, true});
+  CHECK(text_refusal(web, {.nodes = "0"}).code == "bad-value");
+  CHECK(text_refusal(web, {.events = {"drain:a", "drain:b"}, .nodes = "1"}).code == "too-few-nodes");
+  CHECK(text_refusal(fleet(1) + web, {.nodes = "2"}).code == "unusable-option");
+
+  Folder folder;
+  const std::string file = folder.write("deploy/nodes.yaml", fleet(2));
+  CHECK(text_refusal(web, {.nodes = folder.write("deploy/web.yaml", web)}).code == "no-nodes");
+  CHECK(names(load_one({.targets = {folder.path("deploy")}, .nodes = file}), "nodes") == Strings{"n1", "n2"});
+  const std::string in_scenario =
+      folder.write("scenario.yaml", scenario("manifests: [deploy/web.yaml], nodes: deploy/nodes.yaml"));
+  CHECK(names(load_one({.targets = {in_scenario}}), "nodes") == Strings{"n1", "n2"});
+  CHECK(names(load_one({.targets = {in_scenario}, .nodes = "1"}), "nodes") == Strings{"node-1"});
+}
+
+}  // namespace kr::kube::testing::bundles

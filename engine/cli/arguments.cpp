@@ -49,16 +49,17 @@ po::options_description describe(Command command) {
       ("format", one("text|json"), "the report, on standard output")                                   //
       ("help,h", "show this help");
   if (command == Command::List) return options;
-  options.add_options()                                                                           //
-      ("property", many("NAME"), "check only this property; repeatable")                          //
-      ("strict", "ignored input is exit 2, and a scope limit reached is exit 3")                  //
-      ("coverage", "list every action that can never fire, whatever that costs")                  //
-      ("max-states", one("N"), "stop after this many states, as inconclusive")                    //
-      ("max-memory", one("SIZE"), "the same for memory, such as 2Gi; by default most of it")      //
-      ("timeout", one("DURATION"), "the same for time, such as 30s")                              //
-      ("threads", one("N"), "by default, one for each core")                                      //
-      ("symmetry", one("on|off"), "explore one of each set of states that differ only in names")  //
-      ("reduce", one("on|off"), "check workloads apart, and leave out what cannot matter")        //
+  options.add_options()                                                                            //
+      ("property", many("NAME"), "check only this property; repeatable")                           //
+      ("strict", "ignored input is exit 2, and a scope limit reached is exit 3")                   //
+      ("coverage", "list every action that can never fire, whatever that costs")                   //
+      ("remedies", one("on|off"), "try usual remedies for each finding; by default on for check")  //
+      ("max-states", one("N"), "stop after this many states, as inconclusive")                     //
+      ("max-memory", one("SIZE"), "the same for memory, such as 2Gi; by default most of it")       //
+      ("timeout", one("DURATION"), "the same for time, such as 30s")                               //
+      ("threads", one("N"), "by default, one for each core")                                       //
+      ("symmetry", one("on|off"), "explore one of each set of states that differ only in names")   //
+      ("reduce", one("on|off"), "check workloads apart, and leave out what cannot matter")         //
       ("backend", one("auto|native|interpreter"), "whether to compile the model to machine code");
   return options;
 }
@@ -180,6 +181,8 @@ Arguments parse_arguments(const Words& words) {
   arguments.json = reader.choice("format", {"text", "json"}) == 1;
   arguments.options.reduce = reader.choice("reduce", {"on", "off"}) == 0;
   arguments.request.splits = arguments.options.reduce;
+  arguments.remedies =
+      reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0 : arguments.command == Command::Check;
   arguments.options.coverage = reader.has("coverage");
   arguments.options.search = {
       .threads = static_cast<int>(reader.count("threads", kMostThreads).value_or(0)),

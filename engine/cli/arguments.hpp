@@ -20,6 +20,7 @@ struct Arguments {
   Budget::Limits limits;
   std::optional<std::string> library;
   bool strict = false;
+  bool remedies = false;
   bool json = false;
 };
 

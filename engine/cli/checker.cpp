@@ -120,6 +120,7 @@ class Round {
       gaps_.insert(gaps_.begin(), total.stopped);
     }
     for (const std::string& name : subject_.properties) {
+      if (subject_.skips_inapplicable) break;
       if (std::ranges::count(total.properties, name, &check::PropertyResult::name) > 0) continue;
       const auto property = std::ranges::find(model.properties, name, &core::Property::name);
       // This refuses it, unless it may apply to a part that was not checked.

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "base/text.hpp"
+#include "cli/advisor.hpp"
 #include "cli/checker.hpp"
 #include "cli/terminal.hpp"
 #include "report/report.hpp"
@@ -28,8 +29,14 @@ std::optional<report::CheckReport> check_subject(const kube::Subject& subject, c
     Budget::Limits limits = arguments.limits;
     limits.interrupted = &catch_interrupts();
     limits.on_progress = [&](const Progress& now) { progress.show(now); };
-    Budget budget(limits);
-    result = checker.check(subject, budget);
+    {
+      Budget budget(limits);
+      result = checker.check(subject, budget);
+    }
+    const auto elapsed = std::chrono::steady_clock::now() - start;
+    report.seconds = std::chrono::duration<double>(elapsed).count();
+    if (limits.time) *limits.time -= std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
+    advise(result, subject, checker, arguments.remedies ? std::optional(limits) : std::nullopt);
   }
   for (const std::string& warning : result.warnings) std::cerr << "warning: " << printable(warning) << '\n';
   if (result.error) {
@@ -40,7 +47,6 @@ std::optional<report::CheckReport> check_subject(const kube::Subject& subject, c
   report.verdict = limited ? Verdict::Inconclusive : result.verdict();
   report.ignored = subject.ignored;
   report.coverage = arguments.options.coverage;
-  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return report;
 }
 

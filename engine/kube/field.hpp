@@ -28,6 +28,7 @@ class Field {
   // Whatever the layout, the quoting and the order of keys.
   [[nodiscard]] bool same_as(const Field& other) const;
 
+  [[nodiscard]] const yaml::ValuePtr& value() const { return value_; }
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const std::string& path() const { return path_; }
   // Of the value; of the nearest enclosing one if it is missing.

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "kube/caps.hpp"
 #include "kube/groups.hpp"
+#include "kube/inventory.hpp"
 #include "kube/made_up_nodes.hpp"
 #include "kube/parts.hpp"
 #include "kube/references.hpp"
@@ -65,11 +66,29 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   return subject;
 }
 
+std::shared_ptr<const Inventory> inventory_of(const Recipe& recipe) {
+  Notes already_made;
+  Cluster cluster = read_cluster(recipe.manifests, recipe.choices, already_made);
+  std::vector<App> uncapped = cluster.apps;
+  lay_out(cluster, recipe, already_made);
+  cluster.apps = std::move(uncapped);
+  std::vector<Object> objects = read_objects(recipe.manifests);
+  for (const Event& event : recipe.choices.events) {
+    std::ranges::move(read_objects(event.documents), std::back_inserter(objects));
+  }
+  for (Object& object : read_objects(recipe.nodes.documents)) {
+    if (object.is("", "Node")) objects.push_back(std::move(object));
+  }
+  return std::make_shared<const Inventory>(std::move(cluster), std::move(objects));
+}
+
 }  // namespace
 
 Subject make_subject(Recipe recipe) {
   Subject subject = follow(recipe, {});
-  subject.reload = [original = std::make_shared<const Recipe>(std::move(recipe))](const Amendment& amendment) {
+  const auto original = std::make_shared<const Recipe>(std::move(recipe));
+  subject.take_inventory = [original] { return inventory_of(*original); };
+  subject.reload = [original](const Amendment& amendment) {
     Recipe amended = *original;
     amendment.edit(amended.manifests, false);
     for (Event& event : amended.choices.events) {

@@ -14,6 +14,8 @@
 
 namespace kr::kube {
 
+class Inventory;
+
 // What the command line says. It beats the variant, which beats the scenario, which beats flags in manifests.
 struct Request {
   std::vector<std::string> targets;
@@ -75,6 +77,9 @@ struct Subject {
   // Loads it again from amended documents, reading no file. Throws InputError. Unset without manifests, and in its
   // own result.
   std::function<Subject(const Amendment&)> reload;
+  // Its objects, for findings to point at. Set where `reload` is.
+  std::function<std::shared_ptr<const Inventory>()> take_inventory;
+  bool skips_inapplicable = false;  // Of `properties`, rather than refusing them.
 };
 
 // Never empty. Throws InputError.

@@ -46,6 +46,37 @@ Json object_json(const Origin& origin) {
           {"line", origin.line}};
 }
 
+Json field_json(const Citation& field) {
+  Json json = object_json(field.object);
+  json["path"] = field.path;
+  json["value"] = field.value ? Json(*field.value) : Json();
+  return json;
+}
+
+Json fields_json(const Advice& advice) {
+  Json fields = Json::array();
+  for (const bool checked : {true, false}) {
+    for (const Citation& field : checked ? advice.causes : advice.suspects) {
+      fields.push_back(field_json(field));
+      fields.back()["checked"] = checked;
+    }
+  }
+  return fields;
+}
+
+Json remedy_json(const Remedy& remedy) {
+  const auto change_json = [](const Correction& change) {
+    constexpr std::array kOperations{"set", "append", "remove"};
+    Json json = field_json(change.field);
+    json["operation"] = kOperations.at(static_cast<size_t>(change.operation));
+    json["new_value"] = or_null(change.value);
+    return json;
+  };
+  return {{"description", remedy.description},
+          {"changes", array_of(remedy.changes, change_json)},
+          {"within_limits", remedy.limited}};
+}
+
 Json timeline_json(const trace::Timeline& timeline) {
   return {
       {"steps", array_of(timeline.steps, step_json)},
@@ -54,7 +85,10 @@ Json timeline_json(const trace::Timeline& timeline) {
       {"waiting_from", timeline.waiting_from ? Json(*timeline.waiting_from) : Json()},
       {"objects", array_of(timeline.objects, object_json)},
       {"start", changes_json(timeline.start)},
-      {"outcome", timeline.outcome}};
+      {"outcome", timeline.outcome},
+      {"fields", fields_json(timeline.advice)},
+      {"remedies", array_of(timeline.advice.remedies, remedy_json)},
+      {"remedies_note", or_null(timeline.advice.note)}};
 }
 
 Json property_json(const check::PropertyResult& property) {
@@ -63,7 +97,7 @@ Json property_json(const check::PropertyResult& property) {
   const Json shortest = timelines.empty() ? Json() : timelines[0];
   Json offenders = Json::array();
   for (const trace::Timeline& timeline : property.timelines) {
-    for (const Origin& origin : timeline.objects) offenders.push_back(object_json(origin));
+    if (!timeline.objects.empty()) offenders.push_back(object_json(timeline.objects.front()));
   }
   Json json{
       {"name", property.name},

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <functional>
+#include <map>
 
 #include "base/text.hpp"
 #include "check/result.hpp"
@@ -25,6 +26,7 @@ class Page {
   }
 
   std::string text;
+  std::map<std::string, std::string> advice_given{};  // With the property under which each first stands.
 };
 
 template <class Items, class Text>
@@ -33,6 +35,9 @@ size_t widest(const Items& items, Text text_of) {
   for (const auto& item : items) width = std::max(width, std::invoke(text_of, item).size());
   return width;
 }
+
+// advice.cpp
+void add_advice(Page& page, const trace::Timeline& timeline, const std::string& property);
 
 // verdicts.cpp
 void add_timeline(Page& page, const trace::Timeline& timeline);

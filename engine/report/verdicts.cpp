@@ -94,6 +94,7 @@ void add_verdict(Page& page, const PropertyResult& property, bool limited) {
   for (const trace::Timeline& timeline : property.timelines) {
     page.line("{}   {}, certified by Z3", heading(property), counterexample(property, timeline));
     add_timeline(page, timeline);
+    add_advice(page, timeline, property.name);
     page.line("");
   }
 }

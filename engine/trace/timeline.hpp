@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/advice.hpp"
 #include "base/data.hpp"
 #include "base/units.hpp"
 
@@ -30,7 +31,8 @@ struct Timeline {
   std::vector<Change> start;  // What sets this initial state apart, if the model has several.
   std::vector<Step> steps;
   std::string outcome;
-  std::vector<Origin> objects;
+  std::vector<Origin> objects;  // The one that is blamed, if any, and then those that have to do with it.
+  Advice advice{};
 
   // The steps from here on repeat for ever. If there are none, the run ends at rest.
   std::optional<size_t> loop_start;

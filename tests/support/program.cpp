@@ -87,6 +87,9 @@ Outcome run(const Words& arguments, const Setup& setup) { return Process(argumen
 
 Json report_of(Words arguments, int status, const Setup& setup) {
   arguments.insert(arguments.end(), {"--format", "json"});
+  if (arguments.at(0) == "check" && std::ranges::count(arguments, "--remedies") == 0) {
+    arguments.insert(arguments.end(), {"--remedies", "off"});
+  }
   const Outcome outcome = run(arguments, setup);
   INFO(fmt::format("kuberace {}\n{}{}", fmt::join(arguments, " "), outcome.err, outcome.out));
   REQUIRE(outcome.status == status);

@@ -52,7 +52,8 @@ class Process {
 
 Outcome run(const Words& arguments, const Setup& setup = {});
 
-// Runs with --format json. The test fails unless the exit status is `status`.
+// Runs with --format json, and without remedies unless they are asked for. The test fails unless the exit status is
+// `status`.
 Json report_of(Words arguments, int status, const Setup& setup = {});
 // What is printed on standard error. The test fails unless the exit status is 2, with no report.
 std::string refusal_of(const Words& arguments, const Setup& setup = {});

@@ -16,7 +16,7 @@ class FieldList {
     const Spot spec = object["spec"];
     const Spot pod = pod_template_in(object);
     if (!pod) return;
-    if (about(topic::kImages)) add_missing_images(pod);
+    if (about(topic::kImages)) add_broken_images(pod);
     if (about(topic::kPlacement)) add_placement(pod);
     add(topic::kCronJob, spec, {"concurrencyPolicy", "startingDeadlineSeconds", "suspend"});
     add(topic::kJob, job_spec_in(object),
@@ -62,10 +62,10 @@ class FieldList {
     for (const char* key : keys) add(mapping[key]);
   }
 
-  void add_missing_images(const Spot& pod) {
+  void add_broken_images(const Spot& pod) {
     for (const Workload* workload : inventory_.workloads(pod.object().origin)) {
       for (const Spot& container : containers_in(pod["spec"])) {
-        if (container["image"]->text() == workload->missing_image) add(container["image"]);
+        if (workload->never_ready || container["image"]->text() == workload->missing_image) add(container["image"]);
       }
     }
   }
@@ -163,6 +163,7 @@ std::vector<Origin> related_objects(const Inventory& inventory, const Origin& bl
   if ((topics & topic::kPlacement) == 0) return related;
   for (const Origin& workload : workloads) add(inventory.neighbours(workload));
   for (const Origin& workload : workloads) add(nodes_that_matter(inventory, workload));
+  for (const Origin& workload : workloads) add(inventory.rivals(workload));
   return related;
 }
 

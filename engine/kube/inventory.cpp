@@ -4,6 +4,7 @@
 
 #include "kube/pod_template.hpp"
 #include "kube/relations.hpp"
+#include "kube/room.hpp"
 
 namespace kr::kube {
 namespace {
@@ -23,6 +24,22 @@ bool takes_account_of(const PodTemplate& pod, const Workload& other) {
 }
 
 }  // namespace
+
+Inventory::Inventory(Cluster cluster, std::vector<Object> objects)
+    : cluster_(std::move(cluster)), objects_(std::move(objects)) {
+  const Room room(cluster_);
+  for (size_t node = 0; node < cluster_.nodes.size(); ++node) {
+    for (const auto& [resource, requested] : room.most_requested(node)) {
+      if (requested <= room.on(node, resource)) continue;
+      std::vector<size_t> rivalry;
+      for (size_t index = 0; index < cluster_.workloads.size(); ++index) {
+        if (room.reaches(index, node) && amount_of(cluster_.workloads[index].pod.requests, resource) > 0)
+          rivalry.push_back(index);
+      }
+      rivalries_.insert(std::move(rivalry));
+    }
+  }
+}
 
 std::vector<Spot> Inventory::versions(const Origin& object) const {
   std::vector<Spot> found;
@@ -74,6 +91,18 @@ std::vector<Origin> Inventory::neighbours(const Origin& workload) const {
     for (const Workload& other : cluster_.workloads) {
       if (is_same_name(other.origin, workload)) continue;
       if (takes_account_of(own->pod, other) || takes_account_of(other.pod, *own)) add_once(found, other.origin);
+    }
+  }
+  return found;
+}
+
+std::vector<Origin> Inventory::rivals(const Origin& workload) const {
+  const auto is_it = [&](size_t index) { return is_same_name(cluster_.workloads[index].origin, workload); };
+  std::vector<Origin> found;
+  for (const std::vector<size_t>& rivalry : rivalries_) {
+    if (std::ranges::none_of(rivalry, is_it)) continue;
+    for (const size_t index : rivalry) {
+      if (!is_it(index)) add_once(found, cluster_.workloads[index].origin);
     }
   }
   return found;

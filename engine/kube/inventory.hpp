@@ -9,8 +9,7 @@ namespace kr::kube {
 class Inventory {
  public:
   // `objects` are those of the manifests, and then those of each file that an event applies.
-  Inventory(Cluster cluster, std::vector<Object> objects)
-      : cluster_(std::move(cluster)), objects_(std::move(objects)) {}
+  Inventory(Cluster cluster, std::vector<Object> objects);
 
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   // The object as it is at the start, and as each event has it. None for what is made up.
@@ -23,6 +22,8 @@ class Inventory {
   [[nodiscard]] std::vector<Origin> workloads_under(const Origin& budget) const;
   // The other workloads that a pod term of either, or a host port, ties it to.
   [[nodiscard]] std::vector<Origin> neighbours(const Origin& workload) const;
+  // The workloads that want a resource of a node that it wants too, and that has too little for them all.
+  [[nodiscard]] std::vector<Origin> rivals(const Origin& workload) const;
   // Those that its name or its selector allows.
   [[nodiscard]] std::vector<const Node*> nodes_for(const PodTemplate& pod) const;
   // The node's own taints and those that events give it, if they keep pods off or evict them.
@@ -34,6 +35,7 @@ class Inventory {
  private:
   Cluster cluster_;
   std::vector<Object> objects_;
+  std::set<std::vector<size_t>> rivalries_;  // Each lists workloads, by index.
 };
 
 // Each is missing if the object has no such thing.

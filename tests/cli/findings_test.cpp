@@ -187,6 +187,17 @@ TEST_CASE("a finding about placement gets the change that lets the pod in", "[fi
   CHECK_THAT(remedies_in(finding_of(arguments, "pods_get_scheduled")), Catch::VectorContains(remedy));
 }
 
+TEST_CASE("a finding about room names the workload that takes it", "[findings]") {
+  Folder folder;
+  const std::string requests = "resources: { requests: { cpu: 1500m } }";
+  const std::string file = folder.write(
+      "all.yaml", job_manifest("etl", "", requests) + web_manifest(1, "", requests) + node_manifest("node-a"));
+  const Json finding = finding_of({file, "--property", "pods_get_scheduled"}, "pods_get_scheduled");
+  CHECK(values_of(finding.at("objects"), "name") == Words{"etl", "node-a", "web"});
+  CHECK(remedies_in(finding) == Words{"set spec.template.spec.containers[0].resources.requests.cpu=500m"});
+  CHECK(field_in(finding, "status.allocatable.cpu").at("name") == "node-a");
+}
+
 TEST_CASE("a finding about a drain points at the budget", "[findings]") {
   Folder folder;
   const Words arguments{folder.write("web.yaml", web_manifest(2)), "--event", "drain:any"};

@@ -1,0 +1,171 @@
+// Holds the library to what real control planes did. The rows are in table/; see docs/control-plane.md.
+#include <fmt/format.h>
+
+#include <catch2/catch.hpp>
+#include <filesystem>
+#include <set>
+
+#include "kube/yaml.hpp"
+#include "support/program.hpp"
+
+namespace support {
+namespace {
+
+namespace yaml = kr::kube::yaml;
+
+constexpr const char* kControlPlane = SOURCE_ROOT "/tests/control_plane";
+
+struct Row {
+  std::string origin;
+  Words cases;
+  Words releases;
+  std::string observed;
+  Words observers;
+  std::string options;
+  Words settings;
+  std::map<std::string, std::string> verdicts;
+  std::map<std::string, int> worst_cases;
+  bool may_reach_a_limit = false;
+};
+
+Words texts_of(const yaml::Value& list) {
+  Words texts;
+  for (const auto& item : list.items) texts.push_back(item->text);
+  return texts;
+}
+
+Row read_row(const yaml::Value& mapping) {
+  Row row;
+  row.origin = fmt::format("{}:{}", mapping.span.file->name, mapping.span.line);
+  for (const auto& [name, value] : mapping.entries) {
+    const std::string& key = name->text;
+    if (key == "cases") {
+      row.cases = texts_of(*value);
+    } else if (key == "releases") {
+      row.releases = texts_of(*value);
+    } else if (key == "observed") {
+      row.observed = value->text;
+    } else if (key == "observers") {
+      row.observers = texts_of(*value);
+    } else if (key == "options") {
+      row.options = value->text;
+    } else if (key == "set") {
+      row.settings = split(value->text);
+    } else if (key == "holds" || key == "violated") {
+      for (const std::string& property : texts_of(*value)) row.verdicts[property] = key;
+    } else if (key == "worst_case") {
+      for (const auto& [property, count] : value->entries) row.worst_cases[property->text] = std::stoi(count->text);
+    } else if (key == "scope") {
+      row.may_reach_a_limit = true;
+    } else {
+      FAIL(row.origin << " has the unknown key " << key);
+    }
+  }
+  INFO(row.origin);
+  REQUIRE_FALSE((row.cases.empty() || row.releases.empty() || row.observed.empty() || row.verdicts.empty()));
+  return row;
+}
+
+std::vector<Row> read_table(const std::string& name) {
+  const std::string text = read_file(fmt::format("{}/table/{}", kControlPlane, name));
+  const auto documents = yaml::parse(std::make_shared<kr::SourceFile>(kr::SourceFile{name, text}));
+  std::vector<Row> rows;
+  for (const auto& item : documents.at(0)->items) rows.push_back(read_row(*item));
+  return rows;
+}
+
+std::string substitute(std::string text, const std::string& from, const std::string& to) {
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+Words command_for(const Row& row, const std::string& name, const std::string& release, Folder& scratch) {
+  const std::string manifests = fmt::format("{}/cases/{}.yaml", kControlPlane, name);
+  const std::string update = scratch.write("v2.yaml", substitute(read_file(manifests), "app:v1", "app:v2"));
+  Words command{"check", manifests};
+  for (const std::string& observer : row.observers) {
+    command.push_back(fmt::format("{}/observers/{}.kr", kControlPlane, observer));
+  }
+  for (const std::string& word : split(row.options)) {
+    command.push_back(
+        substitute(substitute(substitute(word, "$case", name), "$update", update), "$here", kControlPlane));
+  }
+  if (!row.observers.empty()) command = command + Words{"--set", "detailed_pods=true"};
+  for (const std::string& setting : row.settings) command = command + Words{"--set", setting};
+  for (const auto& [property, verdict] : row.verdicts) command = command + Words{"--property", property};
+  return command + Words{"--kubernetes", release, "--remedies", "off", "--format", "json"};
+}
+
+void check_row(const Row& row, const std::string& name, const std::string& release) {
+  Folder scratch;
+  const Words command = command_for(row, name, release, scratch);
+  const Outcome outcome = run(command);
+  INFO(fmt::format("{}: {}\nkuberace {}\n{}", row.origin, row.observed, fmt::join(command, " "), outcome.err));
+  REQUIRE_FALSE(outcome.out.empty());
+  const Json report = Json::parse(outcome.out);
+  for (const auto& [property, verdict] : row.verdicts) {
+    INFO(property);
+    CHECK(property_in(report, property).at("verdict") == verdict);
+    CHECK(property_in(report, property).at("vacuous") == false);
+  }
+  for (const auto& [property, count] : row.worst_cases) CHECK(property_in(report, property).at("worst_case") == count);
+  if (!row.may_reach_a_limit) CHECK(report.at("limits_reached") == Json::array());
+}
+
+void check_table(const std::string& table) {
+  for (const Row& row : read_table(table)) {
+    for (const std::string& name : row.cases) {
+      for (const std::string& release : row.releases) check_row(row, name, release);
+    }
+  }
+}
+
+TEST_CASE("every control-plane case has a row for each release that it was run on", "[control-plane]") {
+  // There is nothing to agree with. All but the first use a field that 1.18 lacks.
+  const std::set<std::string> never_run_on_1_18{"1-job-parallel7", "1-job-ignore-disruption", "1-job-replace-failed",
+                                                "6-unready-always-allow"};
+  const std::filesystem::path root = kControlPlane;
+  std::set<std::string> wanted;
+  for (const auto& file : std::filesystem::directory_iterator(root / "cases")) {
+    const std::string name = file.path().stem();
+    wanted.insert(name + " on 1.34");
+    if (!never_run_on_1_18.contains(name)) wanted.insert(name + " on 1.18");
+  }
+  std::set<std::string> covered;
+  for (const auto& file : std::filesystem::directory_iterator(root / "table")) {
+    for (const Row& row : read_table(file.path().filename())) {
+      for (const std::string& name : row.cases) {
+        for (const std::string& release : row.releases) covered.insert(fmt::format("{} on {}", name, release));
+      }
+    }
+  }
+  Words unmatched;
+  std::ranges::set_symmetric_difference(wanted, covered, std::back_inserter(unmatched));
+  CAPTURE(unmatched);
+  CHECK(unmatched.empty());
+}
+
+TEST_CASE("Slow: pinned Jobs do as on a real control plane", "[control-plane]") { check_table("1-pinned-jobs.yaml"); }
+
+TEST_CASE("pinned pods do as on a real control plane", "[control-plane]") { check_table("2-pinned-pods.yaml"); }
+
+TEST_CASE("Slow: tolerations do as on a real control plane", "[control-plane]") { check_table("3-tolerations.yaml"); }
+
+TEST_CASE("Slow: stuck CronJobs do as on a real control plane", "[control-plane]") { check_table("4-cronjobs.yaml"); }
+
+TEST_CASE("bindings and deleted Nodes do as on a real control plane", "[control-plane]") {
+  check_table("5-bindings-and-nodes.yaml");
+}
+
+TEST_CASE("budgets do as on a real control plane", "[control-plane]") { check_table("6-budgets.yaml"); }
+
+TEST_CASE("Slow: back-off limits do as on a real control plane", "[control-plane]") {
+  check_table("7-backoff-limits.yaml");
+}
+
+TEST_CASE("the scheduler races as on a real control plane", "[control-plane]") { check_table("8-scheduler-race.yaml"); }
+
+}  // namespace
+}  // namespace support

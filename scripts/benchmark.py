@@ -161,7 +161,7 @@ def manifests(real: Path | None, repeats: int) -> bool:
     few.write_text(bundles.bundle(FEW_WORKLOADS))
     many.write_text(bundles.bundle(MANY_WORKLOADS))
     met = True
-    for options in ([], ["--event", "drain:any"]):
+    for options in ((), ("--event", "drain:any")):
         print(f"\n{'':48}{'parts':>6}{'searched':>9}{'states':>10}{'seconds':>9}{'peak MB':>9}")
         small, large = (check_from_cold(bundle, options, repeats) for bundle in (few, many))
         cold = check_from_cold(real, options, repeats) if real else small

@@ -37,13 +37,6 @@ std::vector<std::string> applicable(const core::Model& model, std::vector<std::s
   return chosen;
 }
 
-std::string describe(const kube::Part& part) {
-  std::vector<std::string> names;
-  names.reserve(part.workloads.size());
-  for (const Origin& origin : part.workloads) names.push_back(origin.kind + " " + origin.name);
-  return printable(abridged(names));
-}
-
 class Round {
  public:
   Round(Checker& checker, const kube::Subject& subject, check::Options options, Budget& budget)

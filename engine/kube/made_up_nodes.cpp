@@ -92,14 +92,13 @@ class Planner {
     adapt(*draft, selector);
   }
 
-  // Makes `count` nodes suit the selector, and says whether it could.
-  bool accommodate(const NodeSelector& selector, size_t count) {
-    size_t suited = 0;
-    for (Draft& draft : drafts_) {
-      if (suited < count && adapt(draft, selector)) ++suited;
+  // Makes one more node suit the selector, from `next` on, and says whether it could.
+  bool accommodate(const NodeSelector& selector, size_t& next) {
+    while (next < drafts_.size()) {
+      if (adapt(drafts_[next++], selector)) return true;
     }
-    while (suited < count && add_for(selector)) ++suited;
-    return suited == count;
+    ++next;
+    return add_for(selector);
   }
 
   void share_all(const NodeSelector& selector) {
@@ -187,9 +186,10 @@ class Planner {
     return std::ranges::count(drafts_, name, &Draft::name) > 0;
   }
 
-  [[nodiscard]] std::string free_name(const std::set<std::string>& avoided = {}) const {
+  [[nodiscard]] std::string free_name(std::set<std::string> avoided = {}) const {
+    for (const Draft& draft : drafts_) avoided.insert(draft.name);
     for (size_t number = 1;; ++number) {
-      if (std::string name = fmt::format("node-{}", number); !avoided.contains(name) && !is_taken(name)) return name;
+      if (std::string name = fmt::format("node-{}", number); !avoided.contains(name)) return name;
     }
   }
 
@@ -229,16 +229,21 @@ void reserve_named_nodes(const Cluster& cluster, Planner& planner) {
 
 // Each workload gets one node before any gets two, in case there are too few for all.
 void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planner& planner) {
-  std::vector<std::pair<const NodeSelector*, size_t>> needs;
+  struct Need {
+    const NodeSelector* selector;
+    size_t left;
+    size_t next = 0;
+  };
+  std::vector<Need> needs;
   for (size_t index = 0; index < cluster.workloads.size(); ++index) {
     const PodTemplate& pod = cluster.workloads[index].pod;
-    if (pod.node_name.empty()) needs.emplace_back(&pod.selector, count ? *count : nodes_needed(cluster, index));
+    if (pod.node_name.empty()) needs.push_back({&pod.selector, count ? *count : nodes_needed(cluster, index)});
   }
   // Pods that need a node of a certain name go first, so that the rest can share those nodes.
-  std::ranges::stable_partition(needs, [](const auto& need) { return asks_for_name(*need.first); });
-  for (size_t round = 1; !needs.empty(); ++round) {
-    std::erase_if(needs,
-                  [&](const auto& need) { return !planner.accommodate(*need.first, round) || need.second <= round; });
+  std::ranges::stable_partition(needs, [](const Need& need) { return asks_for_name(*need.selector); });
+  while (!needs.empty()) {
+    for (Need& need : needs) need.left = planner.accommodate(*need.selector, need.next) ? need.left - 1 : 0;
+    std::erase_if(needs, [](const Need& need) { return need.left == 0; });
   }
   // A pod that has to follow others must be able to go wherever they do.
   for (const Workload& workload : cluster.workloads) {

@@ -80,6 +80,7 @@ void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
 
 void fill_in_sizes(Cluster& cluster, Notes& notes) {
   const Resources roomy = roomy_size(cluster);
+  std::map<std::string, std::vector<std::string>> filled;
   for (Node& node : cluster.nodes) {
     Resources missing = roomy;
     std::erase_if(missing, [&](const auto& resource) {
@@ -88,9 +89,14 @@ void fill_in_sizes(Cluster& cluster, Notes& notes) {
     });
     if (missing.empty()) continue;
     node.allocatable.insert(missing.begin(), missing.end());
+    filled[describe_size(missing)].push_back(
+        fmt::format("Node {} ({}:{})", node.name, node.origin.file, node.origin.line));
+  }
+  for (const auto& [size, nodes] : filled) {
+    const bool is_one = nodes.size() == 1;
     notes.assumptions.push_back(
-        printable(fmt::format("Node {} ({}:{}) is taken to have {}, as its status does not say.", node.name,
-                              node.origin.file, node.origin.line, describe_size(missing))));
+        printable(fmt::format("{} {} taken to have {}, as {} status does not say.", abridged(nodes),
+                              is_one ? "is" : "are", size, is_one ? "its" : "their")));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "kube/inputs.hpp"
 #include "kube/node_classes.hpp"
 #include "kube/nodes.hpp"
@@ -90,7 +91,21 @@ bool is_behind(const Workload& workload, const Origin& object, const Cluster& cl
   return is_its_pod || have_one_name(object, workload.origin) || std::ranges::any_of(cluster.budgets, is_its_budget);
 }
 
-std::vector<Part> parts_of(const Cluster& cluster, const Division& division) {
+// Unlike a budget or an affinity, this tie is written in no manifest. Only scarce resources are still requested.
+void warn_of_contention(const Cluster& reduced, const Part& part, Notes& notes) {
+  constexpr size_t kFewWorkloads = 3;
+  std::set<std::string> scarce;
+  for (const Workload& workload : reduced.workloads) {
+    for (const auto& [name, amount] : workload.pod.requests) scarce.insert(name);
+  }
+  if (scarce.empty() || part.workloads.size() <= kFewWorkloads) return;
+  notes.warnings.push_back(printable(fmt::format(
+      "{} could use up a node's {}, so they are checked together, which may take very long; on made-up nodes, such as "
+      "with --nodes 3, there is room for all",
+      describe(part), join({scarce.begin(), scarce.end()}, " or "))));
+}
+
+std::vector<Part> parts_of(const Cluster& cluster, const Division& division, Notes& notes) {
   if (!division.is_separable || cluster.autoscaler || (!division.splits && division.workloads.empty())) {
     return {make_part(cluster)};
   }
@@ -108,12 +123,20 @@ std::vector<Part> parts_of(const Cluster& cluster, const Division& division) {
   for (const Members& members : sets) {
     Cluster part = restricted_to(cluster, members);
     reduce_nodes(part);
-    parts.push_back(make_part(std::move(part)));
+    parts.push_back(make_part(part));
+    warn_of_contention(part, parts.back(), notes);
   }
   return parts;
 }
 
 }  // namespace
+
+std::string describe(const Part& part) {
+  std::vector<std::string> names;
+  names.reserve(part.workloads.size());
+  for (const Origin& origin : part.workloads) names.push_back(origin.kind + " " + origin.name);
+  return printable(abridged(names));
+}
 
 bool have_one_name(const Origin& a, const Origin& b) {
   return a.kind == b.kind && a.name_space == b.name_space && a.name == b.name;
@@ -134,8 +157,8 @@ std::vector<Origin> workloads_behind(const std::vector<Origin>& objects, const C
   return found;
 }
 
-std::vector<Part> divide(const Cluster& cluster, const Division& division) {
-  std::vector<Part> parts = parts_of(cluster, division);
+std::vector<Part> divide(const Cluster& cluster, const Division& division, Notes& notes) {
+  std::vector<Part> parts = parts_of(cluster, division, notes);
   std::ranges::stable_sort(parts, {}, &Part::size);
   if (const std::optional<Diagnostic>& refusal = parts.front().too_large) throw InputError(*refusal);
   return parts;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kube/cluster.hpp"
+#include "kube/object.hpp"
 #include "kube/subject.hpp"
 
 namespace kr::kube {
@@ -13,7 +14,7 @@ struct Division {
 };
 
 // The smallest first. Throws InputError if even that is too large.
-std::vector<Part> divide(const Cluster& cluster, const Division& division);
+std::vector<Part> divide(const Cluster& cluster, const Division& division, Notes& notes);
 
 // Each object is a workload, one of its pods, or a budget that covers it. Refuses one that has no workload behind it.
 std::vector<Origin> workloads_behind(const std::vector<Origin>& objects, const Cluster& cluster);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/text.hpp"
 #include "kube/caps.hpp"
 #include "kube/groups.hpp"
 #include "kube/inventory.hpp"
@@ -34,11 +33,10 @@ bool is_checked(const Origin& workload, const std::vector<Part>& parts) {
 }
 
 std::string describe_choice(const std::vector<Part>& parts) {
-  std::vector<std::string> names;
-  for (const Part& part : parts) {
-    for (const Origin& origin : part.workloads) names.push_back(origin.kind + " " + origin.name);
-  }
-  return printable("Only the chosen workloads, and those that can affect them, are checked: " + abridged(names) + ".");
+  Part all;
+  for (const Part& part : parts)
+    all.workloads.insert(all.workloads.end(), part.workloads.begin(), part.workloads.end());
+  return "Only the chosen workloads, and those that can affect them, are checked: " + describe(all) + ".";
 }
 
 // `wanted`, unless it is empty, takes the place of the recipe's workloads.
@@ -53,7 +51,7 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   // A cap may drop the very pod that was chosen.
   wanted = workloads_behind(wanted, cluster);
   std::vector<Cap> caps = lay_out(cluster, recipe, notes);
-  subject.parts = divide(cluster, {recipe.is_separable, recipe.splits, wanted});
+  subject.parts = divide(cluster, {recipe.is_separable, recipe.splits, wanted}, notes);
   if (!wanted.empty()) notes.assumptions.push_back(describe_choice(subject.parts));
   std::erase_if(caps, [&](const Cap& cap) { return !wanted.empty() && !is_checked(cap.app, subject.parts); });
   if (!caps.empty()) subject.limits.push_back(describe_caps(caps, recipe.choices.scope.max_replicas));

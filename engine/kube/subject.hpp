@@ -51,6 +51,9 @@ struct Part {
   std::optional<Diagnostic> too_large{};  // If set, it has no inputs.
 };
 
+// "Deployment web, Job etl".
+std::string describe(const Part& part);
+
 // A change to try on a subject's manifests.
 struct Amendment {
   // Called on the manifests' documents, and then on those of each event that applies a file.

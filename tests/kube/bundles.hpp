@@ -66,11 +66,17 @@ inline std::string fleet(std::int64_t count, std::int64_t zones = 1) {
   return text;
 }
 
+// With replicas capped at three, whatever the default.
+inline Request at_three(Request request = {}) {
+  request.settings["max_replicas"] = {"3"};
+  return request;
+}
+
 // With an event that applies `update`.
 inline Subject load_with_update(const std::string& text, const std::string& update, Request request = {}) {
   Folder folder;
   request.events.push_back("apply:" + folder.write("update.yaml", update));
-  return load_text(text, request);
+  return load_text(text, at_three(request));
 }
 
 inline View table_of(const Part& part, const std::string& name) { return View(part.inputs.at(name)); }

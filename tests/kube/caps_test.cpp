@@ -3,11 +3,6 @@
 namespace kr::kube::testing::bundles {
 namespace {
 
-Request at_three(Request request = {}) {
-  request.settings["max_replicas"] = {"3"};
-  return request;
-}
-
 std::int64_t replicas_left(const std::string& text, const Request& request = {}) {
   return input(load_text(text, at_three(request)), "apps")[0]["replicas"].number();
 }
@@ -43,8 +38,8 @@ TEST_CASE("What does not fit still does not, and what only just fits keeps its c
   CHECK(replicas_left(fleet(3) + replicated("web", 50, requesting("cpu: 10m")), drain) == 3);
 
   const std::string update = replicated("web", 10, avoiding("web") + running("b"));
-  CHECK(load_with_update(fleet(10) + apart, update, at_three()).limits.empty());
-  CHECK_FALSE(load_with_update(fleet(11) + apart, update, at_three()).limits.empty());
+  CHECK(load_with_update(fleet(10) + apart, update).limits.empty());
+  CHECK_FALSE(load_with_update(fleet(11) + apart, update).limits.empty());
 }
 
 TEST_CASE("Replicas that could crowd out another workload keep their count", "[kube][scale]") {
@@ -100,13 +95,12 @@ TEST_CASE("A budget that covers several apps leaves them uncapped", "[kube][scal
 
 TEST_CASE("A capped rollout keeps its outcome", "[kube][scale]") {
   // A quarter of 3 rounds down to no pod, and a quarter of 10 does not.
-  const Subject web = load_with_update(replicated("web", 10), replicated("web", 10, running("b")), at_three());
+  const Subject web = load_with_update(replicated("web", 10), replicated("web", 10, running("b")));
   CHECK(input(web, "workloads")[1]["template"]["max_unavailable"]["value"].number() == 1);
   CHECK(mentions(web.limits, "maxSurge 1, maxUnavailable 1"));
 
   const std::string canary = "replicas: 10, updateStrategy: {rollingUpdate: {partition: 9}},";
-  const Subject db =
-      load_with_update(app("StatefulSet", "db", canary), app("StatefulSet", "db", canary, running("b")), at_three());
+  const Subject db = load_with_update(app("StatefulSet", "db", canary), app("StatefulSet", "db", canary, running("b")));
   CHECK(input(db, "workloads")[1]["template"]["partition"].number() == 2);
 }
 

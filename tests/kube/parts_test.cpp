@@ -6,7 +6,7 @@ namespace {
 
 Subject split_up(const std::string& text, Request request = {}) {
   request.splits = true;
-  return load_text(text, request);
+  return load_text(text, at_three(request));
 }
 
 // Each part as "a+b", sorted.
@@ -49,6 +49,12 @@ TEST_CASE("Workloads are in one part just if they can affect each other", "[kube
   }));
   CAPTURE(text);
   CHECK(members_of(split_up(text)) == (together ? Strings{"a+b"} : Strings{"a", "b"}));
+}
+
+TEST_CASE("Many workloads that compete for room get a warning", "[kube][scale]") {
+  std::string text = fleet(2);
+  for (const char* name : {"a", "b", "c", "d"}) text += replicated(name, 1, requesting("cpu: 600m"));
+  CHECK(mentions(split_up(text).warnings, "could use up a node's cpu"));
 }
 
 TEST_CASE("A model of the user's, or --reduce off, keeps the cluster whole", "[kube][scale]") {

@@ -4,11 +4,11 @@ namespace kr::kube::testing::bundles {
 namespace {
 
 size_t slots_of(const std::string& text, const Request& request = {}) {
-  return input(load_text(text, request), "pods").size();
+  return input(load_text(text, at_three(request)), "pods").size();
 }
 
 size_t nodes_for(const std::string& text, const Request& request = {}) {
-  return input(load_text(text, request), "nodes").size();
+  return input(load_text(text, at_three(request)), "nodes").size();
 }
 
 // The number of nodes in each node's domain, for the only topologyKey.

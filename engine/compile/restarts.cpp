@@ -7,8 +7,8 @@ namespace {
 constexpr const char* kRestartStep = "controller-restart";
 
 bool is_lost(const Symbol* member) {
-  if (member->kind() == Declared::Var) return !member->declaration->durable;
-  return member->kind() == Declared::Process || member->kind() == Declared::Watch;
+  return !member->declaration->durable &&
+         (member->kind() == Declared::Var || member->kind() == Declared::Process || member->kind() == Declared::Watch);
 }
 
 bool has_something_to_lose(const Symbol* symbol) {
@@ -30,7 +30,7 @@ Restarts::Restarts(Elaborator& elaborator, ActionBuilder& builder, const Symbols
   if (condition() == kFalse) return;
   std::ranges::copy_if(symbols.all(), std::back_inserter(controllers_), has_something_to_lose);
   for (Watch& watch : watches) {
-    if (has_something_to_lose(watch.symbol().actor)) watch.add_standby(symbol_.in_library);
+    if (is_lost(&watch.symbol()) && has_something_to_lose(watch.symbol().actor)) watch.add_standby(symbol_.in_library);
   }
 }
 
@@ -75,13 +75,16 @@ void Restarts::restart(const Symbol& controller) {
     if (member->kind() == Declared::Var && is_lost(member)) reset(*member);
   }
   // As with informers, every cache is filled before any handler looks at another.
+  const auto is_relisted = [&](const Watch& watch) {
+    return watch.symbol().actor == &controller && is_lost(&watch.symbol());
+  };
   Expr behind = kFalse;
   for (Watch& watch : watches_) {
-    if (watch.symbol().actor == &controller) behind = machine_.pool.either(behind, watch.relist());
+    if (is_relisted(watch)) behind = machine_.pool.either(behind, watch.relist());
   }
   if (behind != kFalse) says.push_back({behind, {{"it lists from an API server that is behind"}}, symbol_.span()});
   for (Watch& watch : watches_) {
-    if (watch.symbol().actor == &controller) watch.run_block();
+    if (is_relisted(watch)) watch.run_block();
   }
 }
 

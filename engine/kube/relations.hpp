@@ -33,6 +33,8 @@ std::set<std::string> topology_keys(const Cluster& cluster);
 std::set<std::string> keys_kept_apart(const Workload& a, const Workload& b);
 
 bool tolerates(const PodTemplate& pod, const Taint& taint);
+bool is_evicted_by(const PodTemplate& pod, const Taint& taint);
+bool drives_out(const Node& node, const PodTemplate& pod);
 // Whether one of its pods could ever be there: a cordon, or a taint that Kubernetes may lift, does not rule it out.
 bool can_reach(const Workload& workload, const Node& node);
 // Whether a new pod passes the filters that do not depend on other pods, at the start.
@@ -45,5 +47,10 @@ bool is_named_by_an_event(const Cluster& cluster, const std::string& node_name);
 // How many nodes events and faults can put out of use. Node loss without a count is taken for one.
 std::int64_t nodes_taken(const Cluster& cluster);
 bool loses_nodes_without_end(const Cluster& cluster);
+
+// It is an app or a bare Pod, each pod that it wants is on a node from the start, and no event changes it.
+bool starts_in_place(const Cluster& cluster, const Workload& workload);
+// Whether anything can take one of its pods from a node.
+bool can_be_dislodged(const Cluster& cluster, const Workload& workload);
 
 }  // namespace kr::kube

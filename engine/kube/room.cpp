@@ -101,10 +101,12 @@ bool Room::is_ample_around(size_t workload) {
 const Room::Outlook& Room::outlook(size_t workload) {
   std::optional<Outlook>& known = outlooks_[workload];
   if (known) return *known;
+  const Workload& asked = cluster_.workloads[workload];
+  if (starts_in_place(cluster_, asked) && !can_be_dislodged(cluster_, asked)) return known.emplace();
   Outlook found;
   for (const Nodes& nodes : choices(workload)) {
     std::int64_t full = 0;
-    for (const auto& [name, amount] : cluster_.workloads[workload].pod.requests) {
+    for (const auto& [name, amount] : asked.pod.requests) {
       if (amount > 0) full += filled(workload, nodes, name);
     }
     const std::int64_t blocked = full + barred(workload, nodes);

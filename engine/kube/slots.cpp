@@ -25,12 +25,6 @@ bool may_duplicate(const Cluster& cluster) {
   return allowed_fault(cluster, "api-error") != nullptr || allowed_fault(cluster, "controller-restart") != nullptr;
 }
 
-bool is_evicted_by(const PodTemplate& pod, const Taint& taint) {
-  const auto first =
-      std::ranges::find_if(pod.tolerations, [&](const Toleration& each) { return each.tolerates(taint); });
-  return taint.effect == "NoExecute" && (first == pod.tolerations.end() || first->period != kUnbounded);
-}
-
 // Whether events can take pods away from this template and then ask for them again.
 bool shrinks_and_grows(const App& app, size_t workload) {
   std::set<std::int64_t> sizes;
@@ -49,8 +43,7 @@ bool shrinks_and_grows(const App& app, size_t workload) {
 bool is_replaced_in_place(const Cluster& cluster, size_t index) {
   const Workload& workload = cluster.workloads[index];
   const auto evicts = [&](const Node& node) {
-    const auto by_taint = [&](const Taint& taint) { return is_evicted_by(workload.pod, taint); };
-    return !node.lost && std::ranges::any_of(node.taints, by_taint) && can_reach(workload, node);
+    return !node.lost && drives_out(node, workload.pod) && can_reach(workload, node);
   };
   const bool shuts_down = cluster.kubelet && allowed_fault(cluster, "node-reboot") != nullptr;
   return cluster.autoscaler || shuts_down || !workload.pod.node_name.empty() ||

@@ -45,14 +45,39 @@ bool have_one_owner(const Workload& a, const Workload& b) {
   return a.job && b.job && a.job->cron_job && a.job->cron_job == b.job->cron_job;
 }
 
+// Checked alone, a workload may go to nodes that others would have filled. If it always finds some node, that adds no
+// finding: the others could have come later. Pods that are there from the start could not, so then it must also make
+// no difference where it goes, because nothing moves it from there.
+bool needs_no_rivals(const Cluster& cluster, Room& room, size_t index, bool has_occupants) {
+  const Workload& workload = cluster.workloads[index];
+  const bool in_place = starts_in_place(cluster, workload);
+  const bool stays = !can_be_dislodged(cluster, workload);
+  if (in_place && stays) return true;
+  if (!workload.pod.node_name.empty() || !room.is_ample_around(index)) return false;
+  if (stays || !has_occupants) return true;
+  const auto is_unsafe = [&](const Node& node) { return can_reach(workload, node) && drives_out(node, workload.pod); };
+  return in_place && std::ranges::count_if(cluster.events, concerns_nodes) == 1 &&
+         std::ranges::none_of(cluster.faults, &Fault::allowed) && std::ranges::none_of(cluster.nodes, is_unsafe);
+}
+
 void tie_by_resources(const Cluster& cluster, Ties& ties) {
-  const Room room(cluster);
+  Room room(cluster);
+  const bool has_occupants =
+      std::ranges::any_of(cluster.workloads, [](const Workload& workload) { return !workload.present.empty(); });
+  std::vector<std::optional<bool>> is_independent(cluster.workloads.size());
   for (size_t node = 0; node < cluster.nodes.size(); ++node) {
     for (const auto& request : room.most_requested(node)) {
       if (request.second <= room.on(node, request.first)) continue;
-      ties.tie_all([&](size_t index) {
+      const auto competes = [&](size_t index) {
         return room.reaches(index, node) && amount_of(cluster.workloads[index].pod.requests, request.first) > 0;
-      });
+      };
+      for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+        if (!competes(index)) continue;
+        if (!is_independent[index]) is_independent[index] = needs_no_rivals(cluster, room, index, has_occupants);
+        if (is_independent[index] == true) continue;
+        ties.tie_all(competes);
+        break;
+      }
     }
   }
 }

@@ -86,6 +86,15 @@ std::optional<std::int64_t> chosen_release(std::string_view option, const std::o
   return require_release(given ? *given : in_scenario.text(), what, span);
 }
 
+// Every further disturbance multiplies the states of each replica. Endless crashes give one alone over a thousand.
+std::int64_t affordable_replicas(const Choices& choices) {
+  const auto crashes_for_ever = [](const Fault& fault) {
+    return fault.allowed && !fault.most && (fault.name == "container-crash" || fault.name == "node-reboot");
+  };
+  if (std::ranges::any_of(choices.faults, crashes_for_ever)) return 1;
+  return choices.events.size() > 1 || std::ranges::any_of(choices.faults, &Fault::allowed) ? 2 : kMostSlots;
+}
+
 Subject load_variant(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   check_supported(variant);
   sources.add_variant(variant);
@@ -122,7 +131,11 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
     subject.parts.emplace_back();
     return subject;
   }
+  if (!subject.models.empty()) subject.settings.emplace("detailed_pods", Setting{"true"});
   choices.scope = read_scope(subject.settings, files);
+  if (!subject.settings.contains("max_replicas")) {
+    choices.scope.max_replicas = std::min(choices.scope.max_replicas, affordable_replicas(choices));
+  }
   // A controller or a property of the user's may tie any workload to any other.
   const bool is_separable = subject.models.empty() && has_built_in_library(files);
   return make_subject(

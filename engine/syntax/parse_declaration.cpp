@@ -84,8 +84,9 @@ Declaration Parser::declaration(bool in_actor) {
     refuse("syntax", fmt::format("only an action or a process can be {}", replaces ? "replaced" : "strong"), start);
   }
   if (result.optional && result.kind < Declared::Invariant) refuse("syntax", "only a property can be optional", start);
-  if (result.durable && result.kind != (in_actor ? Declared::Var : Declared::Controller)) {
-    refuse("syntax", "only a controller, or a variable inside one, can be durable", start);
+  const bool holds_state = result.kind == Declared::Var || result.kind == Declared::Watch;
+  if (result.durable && !(in_actor ? holds_state : result.kind == Declared::Controller)) {
+    refuse("syntax", "only a controller, or a variable or watch inside one, can be durable", start);
   }
   if (replaces) {
     result.replaces_in = name();

@@ -245,12 +245,12 @@ TEST_CASE("a copy of the program finds its library", "[cli]") {
 }
 
 TEST_CASE("liveness that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
-  // Up to symmetry there are 41 states. The search for loops needs all 2^40.
+  // Up to symmetry there are 41 states. They are all on loops, whose fairness needs all 2^40.
   Folder folder;
   const std::string model = folder.write("lamps.kr", R"(
     symmetric Lamp[40]
     var lit: set[Lamp]
-    controller c { action light(l: Lamp) when !(l in lit) { lit.add(l) } }
+    controller c { action flip(l: Lamp) { lit[l] = !lit[l] } }
     liveness all_lit { eventually lit.len() == 40 })");
   const auto [option, value] = GENERATE(
       table<std::string, std::string>({{"--max-states", "1000"}, {"--max-memory", "200Mi"}, {"--timeout", "1s"}}));

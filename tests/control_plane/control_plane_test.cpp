@@ -92,7 +92,7 @@ Words command_for(const Row& row, const std::string& name, const std::string& re
     command.push_back(
         substitute(substitute(substitute(word, "$case", name), "$update", update), "$here", kControlPlane));
   }
-  if (!row.observers.empty()) command = command + Words{"--set", "detailed_pods=true"};
+
   for (const std::string& setting : row.settings) command = command + Words{"--set", setting};
   for (const auto& [property, verdict] : row.verdicts) command = command + Words{"--property", property};
   return command + Words{"--kubernetes", release, "--remedies", "off", "--format", "json"};

@@ -1,9 +1,5 @@
 // Jobs, CronJobs and the kubelet, from manifests to verdicts.
-#include <fmt/format.h>
-
-#include <catch2/catch.hpp>
-
-#include "support/program.hpp"
+#include "library/fixture.hpp"
 
 namespace support {
 namespace {
@@ -29,17 +25,6 @@ spec:
   jobTemplate: {{ spec: {{ template: {{ spec: {{ restartPolicy: Never, containers: [{{ name: c, image: app }}] }} }} }} }}
 )",
                      policy);
-}
-
-Json verdict_on(const std::string& manifests, const std::string& property, const std::string& options, int status) {
-  INFO(manifests << property << ' ' << options);
-  const Words command = Words{"check", "-", "--property", property} + split(options);
-  return property_in(report_of(command, status, {.input = manifests}), property);
-}
-
-long times_taken(const Json& property, const std::string& action) {
-  const Json steps = steps_of(property);
-  return std::ranges::count_if(steps, [&](const Json& step) { return step.at("action") == action; });
 }
 
 TEST_CASE("healthy workloads pass every default property", "[library]") {

@@ -23,7 +23,7 @@
   releases: [1.34]
   observed: Each pod is bound, and deleted 5 s later. Pods at 0, 15 and 40 s, then Failed.
   observers: [stand_in, pods, jobs]
-  set: pods_made=3 pod_creation_window=38s
+  set: pods_made=3 pod_creation_window=37s
   holds: [pod_is_bound, gives_up_on_cue, job_finishes, no_pod_churn, pod_creation_rate]
   violated: [job_succeeds]
   worst_case: { pod_creation_rate: 2 }

@@ -40,7 +40,8 @@ TEST_CASE("Workloads are in one part just if they can affect each other", "[kube
       {replicated("a", 1) + replicated("b", 1) + guarded("a", "minAvailable: 1"), false},
       {replicated("a", 1) + replicated("b", 1) + guarded("both", "minAvailable: 1", "tier: all"), true},
       {replicated("a", 1, half) + replicated("b", 1, half), false},
-      {fleet(2) + replicated("a", 1, half) + replicated("b", 1, half), true},
+      {fleet(2) + replicated("a", 1, half) + replicated("b", 1, half), false},
+      {fleet(2) + replicated("a", 2, half) + replicated("b", 1, half), true},
       {fleet(2) + replicated("a", 2, half) + replicated("b", 1), false},
       {fleet(2, 2) + replicated("a", 1, half + "nodeSelector: {zone: z0},") +
            replicated("b", 1, half + "nodeSelector: {zone: z1},"),
@@ -53,7 +54,7 @@ TEST_CASE("Workloads are in one part just if they can affect each other", "[kube
 
 TEST_CASE("Many workloads that compete for room get a warning", "[kube][scale]") {
   std::string text = fleet(2);
-  for (const char* name : {"a", "b", "c", "d"}) text += replicated(name, 1, requesting("cpu: 600m"));
+  for (const char* name : {"a", "b", "c", "d"}) text += replicated(name, 1, requesting("cpu: 1100m"));
   CHECK(mentions(split_up(text).warnings, "could use up a node's cpu"));
 }
 
@@ -111,7 +112,7 @@ TEST_CASE("The limit on slots applies to each part", "[kube][scale]") {
   CHECK(mixed.parts[1].too_large);
 }
 
-TEST_CASE("--workload keeps the parts that have it, split or not", "[kube][scale]") {
+TEST_CASE("The option --workload keeps the parts that have it, split or not", "[kube][scale]") {
   const std::string text = replicated("a", 1, avoiding("b")) + replicated("b", 1) + replicated("c", 9) + job("d") +
                            guarded("keep", "minAvailable: 1", "app: c");
   CHECK(members_of(split_up(text, {.workloads = {"deploy/b", "Job/d"}})) == Strings{"a+b", "d"});

@@ -80,7 +80,7 @@ TEST_CASE("An event's node is made up under its name, or must be among those giv
   CHECK(error.hint == "did you mean 'alpha'?");
 }
 
-TEST_CASE("--nodes is a count or a file", "[kube][scale]") {
+TEST_CASE("The option --nodes is a count or a file", "[kube][scale]") {
   const std::string web = replicated("web", 3, "nodeSelector: {disk: ssd}," + avoiding("web"));
   const Subject counted = load_text(web, {.nodes = "2"});
   CHECK(input(counted, "workloads")[0]["selects"].all<bool>() == std::vector{true, true});

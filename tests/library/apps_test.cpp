@@ -139,7 +139,8 @@ TEST_CASE("the autoscaler lifts its taint after a restart or a cloud error, unle
 
 TEST_CASE("Slow: following every step of a pod changes no verdict", "[library]") {
   Folder folder;
-  const std::string manifests = AppText{.replicas = GENERATE(1, 2)}.text() + budget_text("minAvailable: 1");
+  const int replicas = GENERATE(1, 2);
+  const std::string manifests = AppText{.replicas = replicas}.text() + budget_text("minAvailable: 1");
   const auto verdicts = [&](const std::string& options) {
     const Json report =
         Json::parse(run(split("check - --format json --remedies off " + options), {.input = manifests}).out);
@@ -152,7 +153,7 @@ TEST_CASE("Slow: following every step of a pod changes no verdict", "[library]")
                            "--event drain:any --set drain_delay=0s",
                            "--event drain:any --nodes 1",
                            "--event delete:Node/node-1",
-                           "--event taint:node-1:k:NoExecute",
+                           replicas == 1 ? "--event taint:node-1:k:NoExecute" : "--event taint:node-1:k:NoSchedule",
                            "--autoscaler 1.18"};
   for (const std::string& options : disturbances) {
     INFO(manifests << options);

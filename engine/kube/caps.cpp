@@ -104,7 +104,9 @@ class Floors {
     for (const size_t index : templates) {
       const Workload& workload = cluster_.workloads[index];
       if (affinity_counts_pods(cluster_, workload)) return {};
-      if (repels_any(cluster_, workload)) highest = std::max<std::int64_t>(highest, 2);
+      // A lone pod has no other to keep away from, or to follow.
+      if (!workload.pod.affinity.empty() || repels_any(cluster_, workload))
+        highest = std::max<std::int64_t>(highest, 2);
       if (!nodes_are_fixed_ && !is_confined(cluster_, workload)) continue;
       const auto covers = [&](const DisruptionBudget& budget) { return matches(budget.selector, workload); };
       const bool is_plain =

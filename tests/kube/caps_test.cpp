@@ -50,6 +50,12 @@ TEST_CASE("Replicas that could crowd out another workload keep their count", "[k
   CHECK(replicas_left(replicated("cache", 4) + replicated("web", 5, following("cache") + on_port(80))) == 4);
 }
 
+TEST_CASE("Pods that follow or avoid each other stay at least two", "[kube][scale]") {
+  const std::string tie = GENERATE(following("web"), avoiding("web"));
+  const Subject subject = load_text(replicated("web", 4, tie), {.settings = {{"max_replicas", {"1"}}}});
+  CHECK(input(subject, "apps")[0]["replicas"].number() == 2);
+}
+
 TEST_CASE("A selector can confine made-up nodes to too few domains", "[kube][scale]") {
   const std::string in_three_zones =
       "nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: "

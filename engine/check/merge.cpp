@@ -20,10 +20,10 @@ int precedence(const PropertyResult& property) {
 // Keeps the order of both, as far as they agree.
 void add_missing(std::vector<std::string>& lines, const std::vector<std::string>& more) {
   auto next = lines.end();
-  for (auto line = more.rbegin(); line != more.rend(); ++line) {
-    const auto known = std::ranges::find(lines, *line);
-    next = known != lines.end() ? known : lines.insert(next, *line);
-  }
+  std::for_each(more.rbegin(), more.rend(), [&](const std::string& line) {
+    const auto known = std::ranges::find(lines, line);
+    next = known != lines.end() ? known : lines.insert(next, line);
+  });
 }
 
 void keep_common(std::vector<std::string>& names, const std::vector<std::string>& sorted) {

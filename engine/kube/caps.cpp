@@ -56,8 +56,9 @@ bool is_confined(const Cluster& cluster, const Workload& workload) {
 
 // The app's spread counts the pods of another, or the other way round.
 bool shares_a_spread(const Cluster& cluster, const Workload& workload, size_t app) {
-  const auto counts = [](const Workload& one, const Workload& other) {
-    return std::ranges::any_of(one.pod.spread, [&](const Spread& each) { return matches(each.term.selector, other); });
+  const auto counts = [](const Workload& spreading, const Workload& counted) {
+    return std::ranges::any_of(spreading.pod.spread,
+                               [&](const Spread& each) { return matches(each.term.selector, counted); });
   };
   return std::ranges::any_of(cluster.workloads, [&](const Workload& other) {
     return !belongs_to(other, app) && (counts(workload, other) || counts(other, workload));

@@ -240,7 +240,7 @@ void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planne
     if (pod.node_name.empty()) needs.push_back({&pod.selector, count ? *count : nodes_needed(cluster, index)});
   }
   // Pods that need a node of a certain name go first, so that the rest can share those nodes.
-  std::ranges::stable_partition(needs, [](const Need& need) { return asks_for_name(*need.selector); });
+  std::stable_partition(needs.begin(), needs.end(), [](const Need& need) { return asks_for_name(*need.selector); });
   while (!needs.empty()) {
     for (Need& need : needs) need.left = planner.accommodate(*need.selector, need.next) ? need.left - 1 : 0;
     std::erase_if(needs, [](const Need& need) { return need.left == 0; });

@@ -71,6 +71,10 @@ Part make_part(Cluster cluster) {
   }
   part.inputs = model_inputs(cluster);
   part.shape = shape_of(part.inputs);
+  // The autoscaler treats one namespace differently.
+  for (const Workload& workload : cluster.workloads) {
+    if (cluster.autoscaler) part.shape += workload.origin.name_space == "kube-system" ? 's' : 'u';
+  }
   part.size = cluster.pods.size() * (kMostSlots + 1) + cluster.nodes.size();
   return part;
 }
@@ -106,10 +110,10 @@ void warn_of_contention(const Cluster& reduced, const Part& part, Notes& notes) 
 }
 
 std::vector<Part> parts_of(const Cluster& cluster, const Division& division, Notes& notes) {
-  if (!division.is_separable || cluster.autoscaler || (!division.splits && division.workloads.empty())) {
+  if (!division.is_separable || (!division.splits && division.workloads.empty())) {
     return {make_part(cluster)};
   }
-  std::vector<Members> sets = independent_sets(cluster);
+  std::vector<Members> sets = independent_sets(cluster, division.settings);
   if (!division.workloads.empty()) {
     std::erase_if(sets, [&](const Members& members) { return !has_any_of(cluster, members, division.workloads); });
   }
@@ -122,7 +126,8 @@ std::vector<Part> parts_of(const Cluster& cluster, const Division& division, Not
   std::vector<Part> parts;
   for (const Members& members : sets) {
     Cluster part = restricted_to(cluster, members);
-    reduce_nodes(part);
+    // An autoscaler goes by sizes and counts of nodes.
+    if (!cluster.autoscaler) reduce_nodes(part);
     parts.push_back(make_part(part));
     warn_of_contention(part, parts.back(), notes);
   }

@@ -11,6 +11,7 @@ struct Division {
   bool is_separable = false;      // Only the built-in library acts on the cluster.
   bool splits = false;            // --reduce on
   std::vector<Origin> workloads;  // If there are any, only the parts that have one of them are wanted.
+  Settings settings{};
 };
 
 // The smallest first. Throws InputError if even that is too large.

@@ -51,13 +51,13 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   // A cap may drop the very pod that was chosen.
   wanted = workloads_behind(wanted, cluster);
   std::vector<Cap> caps = lay_out(cluster, recipe, notes);
-  subject.parts = divide(cluster, {recipe.is_separable, recipe.splits, wanted}, notes);
+  if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
+  if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
+  subject.parts = divide(cluster, {recipe.is_separable, recipe.splits, wanted, subject.settings}, notes);
   if (!wanted.empty()) notes.assumptions.push_back(describe_choice(subject.parts));
   std::erase_if(caps, [&](const Cap& cap) { return !wanted.empty() && !is_checked(cap.app, subject.parts); });
   if (!caps.empty()) subject.limits.push_back(describe_caps(caps, recipe.choices.scope.max_replicas));
 
-  if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
-  if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
   subject.assumptions = std::move(notes.assumptions);
   subject.ignored = std::move(notes.ignored);
   subject.warnings = std::move(notes.warnings);

@@ -60,10 +60,31 @@ bool needs_no_rivals(const Cluster& cluster, Room& room, size_t index, bool has_
          std::ranges::none_of(cluster.faults, &Fault::allowed) && std::ranges::none_of(cluster.nodes, is_unsafe);
 }
 
-void tie_by_resources(const Cluster& cluster, Ties& ties) {
+// Whether any pod can stay away for as long as a run of the others needs.
+bool all_can_come_late(const Cluster& cluster, const Settings& settings) {
+  return !settings.contains("reaction_time") &&
+         std::ranges::all_of(cluster.workloads, [](const Workload& workload) { return workload.present.empty(); });
+}
+
+// Through the autoscaler, other pods can keep a node, call off its removal, or make that a drain which takes a newcomer
+// along. The first two only delay. The third can happen without them too, on nodes that no one pod makes needed. What
+// must be ruled out is a scale-up, so some node must always be left that suits every pod.
+bool autoscaler_ties_nothing(const Cluster& cluster, const Settings& settings) {
+  const auto goes_anywhere = [&](const Workload& workload) {
+    const PodTemplate& pod = workload.pod;
+    return terms_of(pod).empty() && pod.host_ports.empty() && pod.node_name.empty() &&
+           std::ranges::all_of(cluster.nodes, [&](const Node& node) { return is_open_to(workload, node); });
+  };
+  const auto is_made_up = [](const Node& node) { return node.origin.kind.empty(); };
+  return all_can_come_late(cluster, settings) && !settings.contains("min_nodes") &&
+         !settings.contains("utilization_threshold") && cluster.groups.size() == 1 &&
+         std::ranges::count(cluster.nodes, false, &Node::spare) > 1 && std::ranges::all_of(cluster.nodes, is_made_up) &&
+         std::ranges::all_of(cluster.workloads, goes_anywhere) &&
+         std::ranges::none_of(cluster.faults, &Fault::allowed) && std::ranges::none_of(cluster.events, concerns_nodes);
+}
+
+void tie_by_resources(const Cluster& cluster, bool has_occupants, Ties& ties) {
   Room room(cluster);
-  const bool has_occupants =
-      std::ranges::any_of(cluster.workloads, [](const Workload& workload) { return !workload.present.empty(); });
   std::vector<std::optional<bool>> is_independent(cluster.workloads.size());
   for (size_t node = 0; node < cluster.nodes.size(); ++node) {
     for (const auto& request : room.most_requested(node)) {
@@ -154,7 +175,7 @@ void take_workloads(const Cluster& whole, const Members& members, Cluster& part)
 
 }  // namespace
 
-std::vector<Members> independent_sets(const Cluster& cluster) {
+std::vector<Members> independent_sets(const Cluster& cluster, const Settings& settings) {
   const std::vector<Workload>& workloads = cluster.workloads;
   Ties ties(cluster);
   for (size_t index = 0; index < workloads.size(); ++index) {
@@ -169,7 +190,8 @@ std::vector<Members> independent_sets(const Cluster& cluster) {
   for (const DisruptionBudget& budget : cluster.budgets) {
     ties.tie_all([&](size_t index) { return matches(budget.selector, workloads[index]); });
   }
-  tie_by_resources(cluster, ties);
+  tie_by_resources(cluster, !all_can_come_late(cluster, settings), ties);
+  if (cluster.autoscaler && !autoscaler_ties_nothing(cluster, settings)) ties.tie_all([](size_t) { return true; });
   return ties.sets();
 }
 

@@ -10,8 +10,8 @@ namespace kr::kube {
 // Indices into a cluster's workloads, in order.
 using Members = std::vector<size_t>;
 
-// No run of the built-in library, without an autoscaler, lets one of these sets affect another.
-std::vector<Members> independent_sets(const Cluster& cluster);
+// No run of the built-in library lets one of these sets change a verdict on another.
+std::vector<Members> independent_sets(const Cluster& cluster, const Settings& settings);
 
 // These workloads with their apps, CronJobs and budgets, the events that touch those or a node, and every node and
 // fault. What concerns no workload at all goes with the cluster's first.

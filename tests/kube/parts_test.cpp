@@ -46,7 +46,9 @@ TEST_CASE("Workloads are in one part just if they can affect each other", "[kube
       {fleet(2, 2) + replicated("a", 1, half + "nodeSelector: {zone: z0},") +
            replicated("b", 1, half + "nodeSelector: {zone: z1},"),
        false},
-      {replicated("a", 1) + replicated("b", 1) + autoscaler(), true},
+      {replicated("a", 1) + replicated("b", 1) + autoscaler(), false},
+      {fleet(2) + replicated("a", 1) + replicated("b", 1) + autoscaler(), true},
+      {replicated("a", 1, on_port(80)) + replicated("b", 1) + autoscaler(), true},
   }));
   CAPTURE(text);
   CHECK(members_of(split_up(text)) == (together ? Strings{"a+b"} : Strings{"a", "b"}));

@@ -86,7 +86,8 @@ Bundle random_bundle(Dice& dice, const Strings& everyone, std::int64_t replicas)
 std::optional<Strings> verdicts_of(const Bundle& bundle, const std::string& options) {
   Folder folder;
   Strings arguments =
-      support::split(fmt::format("check - --format json --max-states {} {}", kMostStates, options)) + bundle.options;
+      support::split(fmt::format("check - --format json --remedies off --max-states {} {}", kMostStates, options)) +
+      bundle.options;
   if (!bundle.update.empty())
     arguments = arguments + Strings{"--event", "apply:" + folder.write("update.yaml", bundle.update)};
   const support::Outcome outcome = support::run(arguments, {.input = bundle.manifests});
@@ -132,6 +133,20 @@ TEST_CASE("Slow: --reduce on and off agree on random bundles", "[scale]") {
   compare_on_random_bundles(16, "--reduce on", "--reduce off", [](Dice& dice) {
     const Strings everyone = dice.one_in(5) ? Strings{"a", "b", "c"} : Strings{"a", "b"};
     return random_bundle(dice, everyone, dice.one_in(3) ? 2 : 1);
+  });
+}
+
+TEST_CASE("Slow: --reduce on and off agree under an autoscaler", "[scale]") {
+  compare_on_random_bundles(4, "--reduce on", "--reduce off", [](Dice& dice) {
+    Bundle bundle{.options = {"--autoscaler", dice.pick<std::string>({"1.18", "1.34"})}};
+    for (const std::string name : {"a", "b"}) {
+      const auto fields = dice.pick<std::string>({"", "terminationGracePeriodSeconds: 900,", requesting("cpu: 1900m")});
+      const std::string bare = pod(fmt::format("{0}, labels: {{app: {0}}}", name), fields);
+      bundle.manifests += dice.one_in(3) ? bare : replicated(name, 1, fields);
+      if (dice.one_in(3))
+        bundle.manifests += guarded(name, dice.pick<std::string>({"minAvailable: 1", "minAvailable: 0"}));
+    }
+    return bundle;
   });
 }
 

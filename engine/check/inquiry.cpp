@@ -14,11 +14,20 @@ using core::Claim;
 
 using temporal::Liveness;
 
-std::optional<core::Run> real(const Liveness& liveness, decltype(&Liveness::find_lasso) find, Refiner& refiner) {
+std::optional<core::Run>& run_in(std::optional<core::Run>& run) { return run; }
+std::optional<core::Run>& run_in(temporal::WorstCase& worst) { return worst.run; }
+
+// Searches again with more clocks until what it finds, if anything, is real.
+template <class Search>
+auto confirmed(Refiner& refiner, const Search& search) {
   for (;;) {
-    std::optional<core::Run> run = (liveness.*find)(refiner.next_search());
-    if (!run || refiner.confirm(*run)) return run;
+    auto found = search(refiner.next_search());
+    if (std::optional<core::Run>& run = run_in(found); !run || refiner.confirm(*run)) return found;
   }
+}
+
+std::optional<core::Run> real(const Liveness& liveness, decltype(&Liveness::find_lasso) find, Refiner& refiner) {
+  return confirmed(refiner, [&](search::Tracking& tracking) { return (liveness.*find)(tracking); });
 }
 
 // Zones can take a few rounds to settle, and a loop in them can be one loop of states several times over.
@@ -128,8 +137,8 @@ Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Que
   if (auto endless = real(Liveness(*states_, question), &Liveness::find_lasso, refiner))
     return {&instance, std::move(endless), kUnbounded, true};
   for (Millis ceiling = std::max<Millis>(2 * instance.time, 1000);;) {
-    auto [longest, run, capped] = temporal::longest_wait(*states_, ceiling, refiner.next_search());
-    if (run && !refiner.confirm(*run)) continue;
+    auto [longest, run, capped] = confirmed(
+        refiner, [&](search::Tracking& tracking) { return temporal::longest_wait(*states_, ceiling, tracking); });
     if (longest <= ceiling) return {&instance, std::move(run), longest, longest > instance.time, capped};
     ceiling *= 4;
     if (ceiling >= kUnbounded / 8) throw Stopped("a wait is too long to measure");
@@ -137,12 +146,10 @@ Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Que
 }
 
 Inquiries::Finding Inquiries::rate(const Case& instance, Refiner& refiner) {
-  for (;;) {
-    auto [count, run, capped] = temporal::busiest_window(*states_, instance.time, refiner.next_search());
-    if (run && !refiner.confirm(*run)) continue;
-    const core::Int worst = count == kUnbounded ? kUnbounded : count * instance.weight;
-    return {&instance, std::move(run), worst, worst > instance.most, capped};
-  }
+  auto [count, run, capped] = confirmed(
+      refiner, [&](search::Tracking& tracking) { return temporal::busiest_window(*states_, instance.time, tracking); });
+  const core::Int worst = count == kUnbounded ? kUnbounded : count * instance.weight;
+  return {&instance, std::move(run), worst, worst > instance.most, capped};
 }
 
 trace::Timeline Inquiries::tell(const core::Property& property, const Finding& finding) {
@@ -161,24 +168,14 @@ trace::Timeline Inquiries::tell(const core::Property& property, const Finding& f
   return timeline;
 }
 
-void Inquiries::settle(size_t property, Refiner& refiner, bool limited, PropertyResult& result) {
+std::vector<Inquiries::Finding> Inquiries::findings_on(size_t property, Refiner& refiner, bool limited) {
   const Claim claim = properties_[property]->claim;
-  std::vector<Finding> findings;
-  bool has_behaviours = limited || properties_[property]->declares_trigger;
   const std::map<int, Finding> screened = screen(property, limited);
-  for (const auto& [blame, finding] : screened) {
-    findings.push_back(finding);
-    has_behaviours = has_behaviours || finding.violates;
-  }
+  std::vector<Finding> findings;
+  std::ranges::transform(screened, std::back_inserter(findings), [](const auto& entry) { return entry.second; });
   for (size_t i = 0; i < questions_.size(); ++i) {
-    if (agenda_.inquiries[i].property != property) continue;
     const Case& instance = *agenda_.inquiries[i].instance;
-    has_behaviours = has_behaviours || instance.assuming == core::kTrue;
-    if (screened.contains(instance.blame)) {
-      has_behaviours =
-          has_behaviours || real(Liveness::of_any_behaviour(labelled(questions_[i])), &Liveness::find_lasso, refiner);
-      continue;
-    }
+    if (agenda_.inquiries[i].property != property || screened.contains(instance.blame)) continue;
     labelled(questions_[i]);
     if (claim == Claim::Rate) {
       findings.push_back(rate(instance, refiner));
@@ -187,10 +184,24 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
     } else {
       findings.push_back(liveness(instance, questions_[i], refiner, limited));
     }
-    has_behaviours = has_behaviours || findings.back().violates ||
-                     real(Liveness::of_any_behaviour(*states_), &Liveness::find_lasso, refiner);
-    if (findings.back().run && findings.back().run->loop_start) tighten(*findings.back().run, problem_);
+    if (std::optional<core::Run>& run = findings.back().run; run && run->loop_start) tighten(*run, problem_);
   }
+  return findings;
+}
+
+bool Inquiries::has_behaviours(size_t property, Refiner& refiner) {
+  for (size_t i = 0; i < questions_.size(); ++i) {
+    if (agenda_.inquiries[i].property != property) continue;
+    if (agenda_.inquiries[i].instance->assuming == core::kTrue ||
+        real(Liveness::of_any_behaviour(labelled(questions_[i])), &Liveness::find_lasso, refiner))
+      return true;
+  }
+  return false;
+}
+
+void Inquiries::settle(size_t property, Refiner& refiner, bool limited, PropertyResult& result) {
+  const Claim claim = properties_[property]->claim;
+  std::vector<Finding> findings = findings_on(property, refiner, limited);
   std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
     const size_t way_in = finding.run ? finding.run->loop_start.value_or(finding.run->actions.size()) : SIZE_MAX;
     return std::tuple(!finding.violates, -finding.worst_case.value_or(0), way_in);
@@ -209,7 +220,7 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
   result.allowed = claim == Claim::Rate ? worst.instance->most : worst.instance->time;
   result.window = claim == Claim::Rate ? worst.instance->time : 0;
   result.verdict = worst.violates ? Verdict::Violated : Verdict::Holds;
-  if (!has_behaviours) {
+  if (!worst.violates && !limited && !properties_[property]->declares_trigger && !has_behaviours(property, refiner)) {
     result.vacuous = true;
     result.note = "no behaviour meets what it assumes";
   }

@@ -42,6 +42,9 @@ class Inquiries {
   temporal::StateGraph& labelled(const temporal::Question& question);
   // Those of the property's blamed objects that symmetry is enough to decide, each with its finding.
   std::map<int, Finding> screen(size_t property, bool limited);
+  std::vector<Finding> findings_on(size_t property, Refiner& refiner, bool limited);
+  // Whether some behaviour meets what one of its cases assumes.
+  bool has_behaviours(size_t property, Refiner& refiner);
   Finding liveness(const Case& instance, const temporal::Question& question, Refiner& refiner, bool limited);
   Finding deadline(const Case& instance, const temporal::Question& question, Refiner& refiner);
   Finding rate(const Case& instance, Refiner& refiner);

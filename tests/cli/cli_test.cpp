@@ -244,6 +244,19 @@ TEST_CASE("a copy of the program finds its library", "[cli]") {
   CHECK(property_in(report, "no_pod_on_deleted_node").at("verdict") == "violated");
 }
 
+TEST_CASE("liveness keeps its symmetry where every run comes to rest", "[cli]") {
+  Folder folder;
+  const std::string model = folder.write("lamps.kr", R"(
+    symmetric Lamp[40]
+    var lit: set[Lamp]
+    controller c { action light(l: Lamp) when !(l in lit) && lit.len() < 39 { lit.add(l) } }
+    liveness most_lit { eventually lit.len() == 39 }
+    liveness each_lit { forall l: Lamp { always eventually l in lit } })");
+  const Json report = report_of({"check", model, "--max-states", "1000"}, 1);
+  CHECK(property_in(report, "most_lit").at("verdict") == "holds");
+  CHECK(steps_of(property_in(report, "each_lit")).size() == 39);
+}
+
 TEST_CASE("liveness that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
   // Up to symmetry there are 41 states. They are all on loops, whose fairness needs all 2^40.
   Folder folder;

@@ -136,6 +136,31 @@ TEST_CASE("Slow: --reduce on and off agree on random bundles", "[scale]") {
   });
 }
 
+TEST_CASE("Slow: --reduce on and off agree on crowded nodes, some with pods on them", "[scale]") {
+  compare_on_random_bundles(8, "--reduce on", "--reduce off", [](Dice& dice) {
+    const std::int64_t nodes = dice.between(2, 4);
+    Bundle bundle{.manifests = fleet(nodes, 2)};
+    for (const std::string name : {"a", "b", "c"}) {
+      const std::string request = requesting("cpu: " + dice.pick<std::string>({"700m", "1100m", "2"}));
+      const std::string node = fmt::format("nodeName: n{},", 1 + (name[0] - 'a') % nodes);
+      const bool is_there = dice.one_in(2) && (name != "c" || nodes > 2);
+      const std::string owner =
+          fmt::format("ownerReferences: [{{kind: ReplicaSet, name: {}, controller: true}}]", name);
+      bundle.manifests +=
+          app("ReplicaSet", name, "replicas: 1,", request + (dice.one_in(5) ? "nodeSelector: {zone: z1}," : ""));
+      if (is_there) {
+        bundle.manifests += object(
+            "v1", "Pod", fmt::format("{0}-0, labels: {{app: {0}, tier: all}}, {1}", name, owner),
+            pod_spec(request + node) + ", status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}");
+      }
+      if (dice.one_in(3)) bundle.manifests += guarded(name, "minAvailable: 1");
+    }
+    bundle.options =
+        dice.pick<Strings>({{}, {"--event", "drain:any"}, {"--event", "drain:n1"}, {"--event", "drain:n2"}});
+    return bundle;
+  });
+}
+
 TEST_CASE("Slow: --reduce on and off agree under an autoscaler", "[scale]") {
   compare_on_random_bundles(4, "--reduce on", "--reduce off", [](Dice& dice) {
     Bundle bundle{.options = {"--autoscaler", dice.pick<std::string>({"1.18", "1.34"})}};

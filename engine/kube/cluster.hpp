@@ -65,6 +65,7 @@ struct Job {
   bool is_template = false;
   std::int64_t succeeded = 0;
   std::int64_t failed = 0;
+  bool keeps_pods = false;  // Its finished pods stay in the cluster.
 };
 
 struct CronRevision {
@@ -139,6 +140,7 @@ struct PresentPod {
   std::string node_name{};
   bool running = false;
   bool ready = false;
+  bool stuck = false;  // A container is waiting for a reason that time alone does not mend.
   bool terminating = false;
   std::int64_t ordinal = 0;
   std::set<size_t> deleted_by{};

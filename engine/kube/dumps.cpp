@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 
+#include "base/text.hpp"
 #include "kube/pod_template.hpp"
+#include "kube/relations.hpp"
 
 namespace kr::kube {
 namespace {
@@ -25,6 +28,26 @@ std::string phase_of(const Object& pod) {
 }
 
 bool has_finished(const Object& pod) { return phase_of(pod) == "Succeeded" || phase_of(pod) == "Failed"; }
+
+bool is_stuck(const Object& pod) {
+  constexpr std::array kReasons{"CrashLoopBackOff",     "ImagePullBackOff", "ErrImagePull",
+                                "ErrImageNeverPull",    "InvalidImageName", "CreateContainerConfigError",
+                                "CreateContainerError", "RunContainerError"};
+  const auto waits_in_vain = [&](const Field& container) {
+    return std::ranges::count(kReasons, container["state"]["waiting"]["reason"].text()) > 0;
+  };
+  const Field status = pod.root["status"];
+  return std::ranges::any_of(status["containerStatuses"].items(), waits_in_vain) ||
+         std::ranges::any_of(status["initContainerStatuses"].items(), waits_in_vain);
+}
+
+// The controller makes no ReplicaSet for a paused Deployment, though it keeps one that is there.
+bool is_created_paused(const Object& app, const Owners& owners) {
+  const auto counts_pods = [&](const char* key) { return app.root["status"][key].integer().value_or(0) > 0; };
+  return app.root["spec"]["paused"].boolean() && owners.dependents_of(app).empty() &&
+         std::ranges::none_of(std::array{"replicas", "updatedReplicas", "readyReplicas", "availableReplicas"},
+                              counts_pods);
+}
 
 std::vector<const Object*> unfinished_pods(const Reading& owner, const Owners& owners) {
   std::vector<const Object*> pods;
@@ -160,6 +183,7 @@ std::vector<Revision> revisions_of(const App& app, const Reading& reading, const
   Revision own = latest.value_or(Revision{});
   own.source = &object;
   if (app.kind != AppKind::Deployment || (revisions.empty() && !has_replica_set)) own.replicas = app.replicas;
+  if (app.kind == AppKind::Deployment && is_created_paused(object, owners)) own.replicas = 0;
   revisions.push_back(std::move(own));
   return revisions;
 }
@@ -167,10 +191,11 @@ std::vector<Revision> revisions_of(const App& app, const Reading& reading, const
 PresentPod read_present_pod(const Object& pod) {
   PresentPod present{.name = pod.origin.name,
                      .node_name = pod.root["spec"]["nodeName"].text(),
+                     .stuck = is_stuck(pod),
                      .terminating = !pod.root["metadata"]["deletionTimestamp"].empty()};
   present.running = phase_of(pod) == "Running" && !present.node_name.empty();
   // A status that is written by hand may give only the phase.
-  present.ready = present.running;
+  present.ready = present.running && !present.stuck;
   for (const Field& condition : pod.root["status"]["conditions"].items()) {
     if (condition["type"].text() == "Ready" && condition["status"].text() != "True") present.ready = false;
   }
@@ -184,6 +209,7 @@ void add_present_pods(const std::vector<const Object*>& pods, const Reading& rea
     PresentPod present = read_present_pod(*pod);
     if (workload.owner_kind == "StatefulSet") present.ordinal = ordinal_of(*pod, reading.object);
     workload.present.push_back(std::move(present));
+    report_finalizers(pod->root, reading.of(*pod));
 
     Notes unheard;
     const Reading quiet{*pod, reading.kubernetes, unheard, {}, reading.survey};
@@ -217,6 +243,29 @@ void add_job_progress(const Reading& reading, const Owners& owners, Workload& wo
   add_present_pods(unfinished, reading, workload);
   if (job.active_deadline != kUnbounded && status["startTime"]) {
     reading.ignore(status["startTime"].key_span(), "status.startTime is not modelled, so the deadline starts afresh");
+  }
+}
+
+void describe_unready_pods(const std::vector<Workload>& workloads, Notes& notes) {
+  std::vector<std::string> stuck;
+  bool has_others = false;
+  for (const Workload& workload : workloads) {
+    for (const PresentPod& pod : workload.present) {
+      if (pod.ready || pod.terminating) continue;
+      if (pod.stuck) stuck.push_back(pod.name);
+      // A bare Pod that has not started may be a plain manifest.
+      has_others |= !pod.stuck && !is_broken(workload) && (pod.running || workload.origin.kind != "Pod");
+    }
+  }
+  if (!stuck.empty()) {
+    notes.assumptions.push_back(
+        printable(fmt::format("Pods with a container that keeps crashing or cannot start never become Ready, unless "
+                              "stuck_pods_recover=true, but their replacements are healthy: {}.",
+                              abridged(stuck))));
+  }
+  if (has_others) {
+    notes.assumptions.push_back(fmt::format("{} that are not Ready at the start are taken to become so.",
+                                            stuck.empty() ? "Pods" : "Other pods"));
   }
 }
 

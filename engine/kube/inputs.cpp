@@ -91,7 +91,8 @@ Data job_data(const Job& job) {
                  {"slot", number(job.slot)},
                  {"is_template", {job.is_template}},
                  {"succeeded", {job.succeeded}},
-                 {"failed", {job.failed}}}};
+                 {"failed", {job.failed}},
+                 {"keeps_pods", {job.keeps_pods}}}};
 }
 
 Data revision_data(const CronRevision& revision) {
@@ -233,6 +234,7 @@ Data status_data(const PresentPod& pod, const Cluster& cluster) {
   return {Record{{"node", node_named(pod.node_name, cluster)},
                  {"running", {pod.running}},
                  {"ready", {pod.ready}},
+                 {"stuck", {pod.stuck}},
                  {"terminating", {pod.terminating}}}};
 }
 

@@ -50,6 +50,13 @@ void read_failure_handling(const Field& spec, const Reading& reading, Job& job) 
   job.responses = read_responses(policy["rules"].items(), spec, reading);
 }
 
+// `root` is the Job or CronJob, and `spec` is that of the Job.
+bool keeps_finished_pods(const Field& root, const Field& spec) {
+  const std::string hook_policy = root["metadata"]["annotations"]["helm.sh/hook-delete-policy"].text();
+  return !spec["ttlSecondsAfterFinished"] && hook_policy.find("hook-succeeded") == std::string::npos &&
+         root["spec"]["successfulJobsHistoryLimit"].integer() != 0;
+}
+
 Job read_job_spec(const Field& spec, const Reading& reading) {
   constexpr std::int64_t kDefaultBackoffLimit = 6;
   const std::optional<std::int64_t> parallelism = spec["parallelism"].integer();
@@ -65,7 +72,8 @@ Job read_job_spec(const Field& spec, const Reading& reading) {
           .completions = completions.value_or(parallelism.value_or(1)),
           .work_queue = parallelism && !completions,
           .backoff_limit = spec["backoffLimit"].integer().value_or(kDefaultBackoffLimit),
-          .active_deadline = read_deadline(spec["activeDeadlineSeconds"])};
+          .active_deadline = read_deadline(spec["activeDeadlineSeconds"]),
+          .keeps_pods = keeps_finished_pods(reading.object.root, spec)};
   read_failure_handling(spec, reading, job);
   return job;
 }
@@ -124,9 +132,8 @@ CronRevision read_revision(const Field& spec, const Reading& reading) {
   note_time_zone(spec["timeZone"], schedule.time_zone, reading);
   reading.ignore_all_but(spec, {"concurrencyPolicy", "failedJobsHistoryLimit", "jobTemplate", "schedule",
                                 "startingDeadlineSeconds", "successfulJobsHistoryLimit", "suspend", "timeZone"});
-  // Only checked: they concern Jobs that have finished.
-  for (const char* limit : {"failedJobsHistoryLimit", "successfulJobsHistoryLimit"})
-    std::ignore = spec[limit].integer();
+  // Only checked: it concerns Jobs that have failed.
+  std::ignore = spec["failedJobsHistoryLimit"].integer();
   const std::string concurrency = spec["concurrencyPolicy"].one_of({"Allow", "Forbid", "Replace"});
   return {.applied_by = reading.applied_by,
           .concurrency = concurrency.empty() ? "Allow" : concurrency,

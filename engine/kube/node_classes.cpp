@@ -181,7 +181,8 @@ class Classes {
     for (const Workload& workload : cluster_.workloads) {
       add(workload.pod.selector.selects(node.name, node.labels) ? "selected" : "not selected");
       for (const PresentPod& pod : workload.present) {
-        if (pod.node_name == node.name) add(fmt::format("{} {} {}", pod.running, pod.ready, pod.terminating));
+        if (pod.node_name == node.name)
+          add(fmt::format("{} {} {} {}", pod.running, pod.ready, pod.stuck, pod.terminating));
       }
     }
     for (const Daemon* daemon : daemons_on(cluster_.daemons, node)) {

@@ -97,7 +97,9 @@ void Reading::warn(const Span& span, std::string_view remark) const {
 void Reading::ignore(const Span& span, std::string_view remark) const {
   Origin origin = object.origin;
   origin.line = span.line;
-  notes.ignored.push_back(remark_on(origin, remark));
+  // A Pod that stands for its template is read as both.
+  std::string line = remark_on(origin, remark);
+  if (notes.ignored.empty() || notes.ignored.back() != line) notes.ignored.push_back(std::move(line));
 }
 
 void Reading::ignore_object(std::string_view reason) const {

@@ -130,7 +130,7 @@ void report_unmodelled(const Field& pod, const Reading& reading) {
   const Field affinity = spec["affinity"];
   reading.ignore_all_but(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
   reading.ignore_all_but(affinity["nodeAffinity"], {kRequired, kPreferred});
-  reading.ignore_field(pod["metadata"]["finalizers"]);
+  report_finalizers(pod, reading);
 }
 
 }  // namespace
@@ -139,6 +139,12 @@ std::vector<Field> all_containers(const Field& pod_spec) {
   std::vector<Field> containers = pod_spec["containers"].items();
   std::ranges::copy(pod_spec["initContainers"].items(), std::back_inserter(containers));
   return containers;
+}
+
+void report_finalizers(const Field& pod, const Reading& reading) {
+  const Field field = pod["metadata"]["finalizers"];
+  const auto is_foreign = [](const std::string& name) { return name != "batch.kubernetes.io/job-tracking"; };
+  if (std::ranges::any_of(field.texts(), is_foreign)) reading.ignore_field(field);
 }
 
 PodTemplate read_pod_template(const Field& pod, const Reading& reading, const Labels& added) {

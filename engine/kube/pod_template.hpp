@@ -15,4 +15,7 @@ PodTemplate read_lasting_pod(const Field& pod, const Reading& reading, const Lab
 // Its containers, and then its init containers.
 std::vector<Field> all_containers(const Field& pod_spec);
 
+// Reports any but the Job controller's, which is modelled.
+void report_finalizers(const Field& pod, const Reading& reading);
+
 }  // namespace kr::kube

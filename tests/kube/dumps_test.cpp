@@ -132,6 +132,58 @@ TEST_CASE("What a dump has and the model cannot start from is reported", "[kube]
   CHECK(mentions(subject.ignored, remark));
 }
 
+TEST_CASE("A Pod whose container waits in vain is stuck", "[kube]") {
+  const std::string list = GENERATE("containerStatuses", "initContainerStatuses");
+  const auto waiting = [&](const std::string& name, const std::string& reason) {
+    return pod(replica(name, "a"), "nodeName: n,",
+               fmt::format("status: {{phase: Running, {}: [{{state: {{waiting: {{reason: {}}}}}}}]}},", list, reason));
+  };
+  const Subject subject = load_text(node("n") + app_manifest("Deployment", "web", "replicas: 3,") +
+                                    waiting("crashing", "CrashLoopBackOff") + waiting("starting", "ContainerCreating") +
+                                    pod(replica("unbound", "a")));
+  CHECK(slot_named(subject, "crashing")["start"]["stuck"].flag());
+  CHECK_FALSE(slot_named(subject, "crashing")["start"]["ready"].flag());
+  CHECK_FALSE(slot_named(subject, "starting")["start"]["stuck"].flag());
+  CHECK(mentions(subject.assumptions, "stuck_pods_recover=true, but their replacements are healthy: crashing."));
+  CHECK(mentions(subject.assumptions, "Other pods that are not Ready"));
+  CHECK_FALSE(mentions(load_text(pod("plain")).assumptions, "Ready"));
+}
+
+TEST_CASE("A Pod's finalizers are reported once, but for the Job controller's", "[kube]") {
+  const std::string image = GENERATE("web:1", "web:2");
+  const Subject subject =
+      load_text(node("n") + app_manifest("Deployment", "web", "", with_image("web:1")) +
+                running_pod(replica("held", "a") + ", finalizers: [example.com/hold]", image) + job("etl") +
+                running_pod("tracked, finalizers: [batch.kubernetes.io/job-tracking]" + owned_by("Job", "etl")));
+  REQUIRE(subject.ignored.size() == 1);
+  CHECK(mentions(subject.ignored, "Pod held: metadata.finalizers is not modelled"));
+}
+
+TEST_CASE("A paused Deployment starts with no replicas unless the input shows some", "[kube]") {
+  const auto starting = [](const std::string& status, const std::string& others) {
+    const Subject subject =
+        load_text(node("n") + app_manifest("Deployment", "web", "replicas: 2, paused: true,", "", status) + others);
+    return input(subject, "workloads")[0]["template"]["starting_replicas"].number();
+  };
+  CHECK(starting("", "") == 0);
+  CHECK(starting("status: {observedGeneration: 1},", "") == 0);
+  CHECK(starting("status: {replicas: 2},", "") == 2);
+  CHECK(starting("", running_pod(replica("p", "a"))) == 2);
+}
+
+TEST_CASE("A Job keeps its finished pods unless something clears them away", "[kube]") {
+  const auto [text, keeps] = GENERATE(table<std::string, bool>({
+      {job("j"), true},
+      {job("j", "ttlSecondsAfterFinished: 0,"), false},
+      {job("j, annotations: {helm.sh/hook-delete-policy: before-hook-creation}"), true},
+      {job("j, annotations: {helm.sh/hook-delete-policy: 'hook-failed,hook-succeeded'}"), false},
+      {cron_job("c"), true},
+      {cron_job("c", "schedule: '@hourly', successfulJobsHistoryLimit: 0,"), false},
+  }));
+  const Subject subject = load_text(text);
+  CHECK(input(subject, "workloads")[0]["job"]["keeps_pods"].flag() == keeps);
+}
+
 TEST_CASE("A Node that is not Ready starts as lost", "[kube]") {
   const Subject subject =
       load_text(node("n") + object("v1", "Node", "m", "status: {conditions: [{type: Ready, status: Unknown}]}") +

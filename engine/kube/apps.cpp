@@ -112,6 +112,25 @@ std::optional<AppKind> app_kind(const Object& object) {
   return {};
 }
 
+void check_immutable_fields(const Object& before, const Reading& reading) {
+  const Field spec = reading.object.root["spec"];
+  const Field old = before.root["spec"];
+  // A field that either leaves out has a default, or keeps its value.
+  const auto differs = [&](const char* key) {
+    return !old[key].empty() && !spec[key].empty() && !old[key].same_as(spec[key]);
+  };
+  if (before.origin.kind == "ReplicationController") {
+    if (differs("selector")) reading.ignore(spec["selector"].key_span(), "a new selector is not modelled");
+    return;
+  }
+  for (const char* key : {"selector", "serviceName"}) {
+    if (!differs(key)) continue;
+    spec[key].fail("bad-event", "is immutable, so Kubernetes would refuse this change",
+                   fmt::format("it differs from the one at {}; delete the {} first, or give it a new name",
+                               place(old[key].key_span()), before.origin.kind));
+  }
+}
+
 size_t AppReader::add_template(size_t app, const Revision& revision, const Template& strategy, const Reading& reading) {
   const AppKind kind = cluster_.apps[app].kind;
   const Origin& origin = reading.object.origin;
@@ -184,11 +203,18 @@ bool AppReader::apply(const Reading& reading, size_t event) {
     change.workload = workload;
     if (!is_same_strategy(*earlier, strategy)) {
       reading.ignore(spec.key_span(), "a new strategy, partition or pause is not modelled without a new template");
+      new_strategies_[event] = spec.key_span();
     }
   }
   if (!change.workload) change.workload = add_template(index, {&object}, strategy, reading);
   cluster_.apps[index].changes.push_back(change);
   return alters(change, before);
+}
+
+void AppReader::refuse_new_strategy(size_t event) const {
+  if (!new_strategies_.contains(event)) return;
+  refuse("bad-event", "applying a change to only the strategy, partition or pause is not modelled yet",
+         new_strategies_.at(event), "check the file as a target instead, in place of the object that it changes");
 }
 
 void AppReader::report_orphans(Notes& notes) const {

@@ -149,6 +149,7 @@ class EventReader {
     }
     others.report(notes_);
     if (!changes) {
+      apps_.refuse_new_strategy(index());
       const bool all_known = notes_.ignored.size() == ignored;
       refuse("bad-event", fmt::format("applying '{}' changes nothing that is modelled", event.file), event.span,
              all_known ? "the cluster already has each of its objects as it is there" : notes_.ignored[ignored]);
@@ -174,6 +175,7 @@ class EventReader {
     }
     if (app_kind(object)) {
       if (owners.owner_of(object) != nullptr) return false;
+      if (before != nullptr) check_immutable_fields(*before, reading);
       // Even an unchanged app undoes what another event has done to it. What it lacks has been reported.
       Notes repeated;
       return apps_.apply({object, reading.kubernetes, is_same ? repeated : notes_, index(), survey_}, index());

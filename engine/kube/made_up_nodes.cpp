@@ -36,6 +36,11 @@ Term conjunction(Term first, const Term& second) {
   return first;
 }
 
+NodeSelector with_label(NodeSelector selector, const std::string& key, const std::string& value) {
+  selector.always.push_back({key, Operator::In, {value}});
+  return selector;
+}
+
 // The values worth trying for one label, the least surprising first.
 std::vector<LabelValue> candidates(const LabelValue& usual, const Term& demands) {
   using Limits = std::numeric_limits<std::int64_t>;
@@ -114,18 +119,36 @@ class Planner {
 
   [[nodiscard]] bool all_are_asked_for() const { return std::ranges::all_of(drafts_, &Draft::is_asked_for); }
 
-  [[nodiscard]] std::vector<Node> finish(const std::map<std::string, Domains>& keys) const {
-    std::vector<Node> nodes;
-    nodes.reserve(drafts_.size());
-    std::map<std::string, std::map<std::string, int>> uses;
-    for (const Draft& draft : drafts_) {
-      Node node{.name = draft.name, .labels = labels_meeting(draft.demands, draft.name).value_or(Labels{})};
-      for (const auto& [key, domains] : keys) {
-        if (const LabelValue value = domain_for(draft, key, domains, uses[key])) {
-          ++uses[key][node.labels[key] = *value];
+  // Says whether that took a new node.
+  bool provide(const NodeSelector& selector, size_t count) {
+    const size_t before = size();
+    size_t next = 0;
+    while (count > 0 && accommodate(selector, next)) --count;
+    return size() > before;
+  }
+
+  // Puts each node in a domain for good. Those that a selector confines choose first.
+  void settle(const std::string& key, Domains domains) {
+    const auto confines = [&](const Requirement& demand) {
+      return demand.key == key && demand.relation == Operator::In;
+    };
+    std::map<std::string, int> uses;
+    for (const bool is_confined : {true, false}) {
+      for (Draft& draft : drafts_) {
+        if (std::ranges::any_of(draft.demands, confines) != is_confined) continue;
+        if (const LabelValue value = domain_for(draft, key, domains, uses)) {
+          ++uses[*value];
+          adapt(draft, with_label({}, key, *value));
         }
       }
-      nodes.push_back(std::move(node));
+    }
+  }
+
+  [[nodiscard]] std::vector<Node> nodes() const {
+    std::vector<Node> nodes;
+    nodes.reserve(drafts_.size());
+    for (const Draft& draft : drafts_) {
+      nodes.push_back({.name = draft.name, .labels = labels_meeting(draft.demands, draft.name).value_or(Labels{})});
     }
     return nodes;
   }
@@ -154,20 +177,23 @@ class Planner {
     return false;
   }
 
-  // A value that is its own, or failing that the least used of those that its demands list.
+  // For a domain of its own: its name, or the least used value that its demands list. For a shared one: the most used.
   static LabelValue domain_for(const Draft& draft, const std::string& key, Domains domains,
-                               std::map<std::string, int>& uses) {
+                               const std::map<std::string, int>& uses) {
     if (usual_labels(draft.name).contains(key)) return {};
     Term on_key = draft.demands;
     std::erase_if(on_key, [&](const Requirement& demand) { return demand.key != key; });
     std::vector<std::string> values{domains == Domains::One ? "made-up" : draft.name};
     for (const Requirement& demand : on_key) values.insert(values.end(), demand.values.begin(), demand.values.end());
+    if (domains == Domains::One) {
+      for (const auto& [value, count] : uses) values.push_back(value);
+    }
     std::erase_if(values, [&](const std::string& value) {
       return !std::ranges::all_of(on_key, [&](const Requirement& demand) { return demand.accepts(value); });
     });
     if (values.empty()) return {};
-    if (domains == Domains::One) return values.front();
-    return std::ranges::min(values, {}, [&](const std::string& value) { return uses[value]; });
+    const auto use_of = [&](const std::string& value) { return uses.contains(value) ? uses.at(value) : 0; };
+    return domains == Domains::One ? std::ranges::max(values, {}, use_of) : std::ranges::min(values, {}, use_of);
   }
 
   bool add_for(const NodeSelector& selector) {
@@ -245,9 +271,69 @@ void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planne
     for (Need& need : needs) need.left = planner.accommodate(*need.selector, need.next) ? need.left - 1 : 0;
     std::erase_if(needs, [](const Need& need) { return need.left == 0; });
   }
-  // A pod that has to follow others must be able to go wherever they do.
-  for (const Workload& workload : cluster.workloads) {
-    if (!workload.pod.affinity.empty()) planner.share_all(workload.pod.selector);
+}
+
+// Nodes that suit the workload may be too few domains, if another's selector has put them in the same one.
+bool add_domain(const Cluster& cluster, size_t index, const std::vector<Node>& nodes, Planner& planner) {
+  const Workload& workload = cluster.workloads[index];
+  const NodeSelector& selector = workload.pod.selector;
+  for (const auto& [key, wanted] : domains_wanted(cluster, index)) {
+    if (usual_labels({}).contains(key)) continue;
+    if (const std::set<std::string> listed = values_listed(selector, key); !listed.empty() && listed.size() < wanted) {
+      for (const std::string& value : listed) {
+        if (planner.provide(with_label(selector, key, value), 1 + spare_nodes(cluster))) return true;
+      }
+      continue;
+    }
+    std::set<std::string> reached;
+    for (const Node& node : nodes) {
+      if (is_open_to(workload, node) && node.labels.contains(key)) reached.insert(node.labels.at(key));
+    }
+    if (reached.size() >= wanted) continue;
+    NodeSelector elsewhere = selector;
+    elsewhere.always.insert(elsewhere.always.end(), {{key, Operator::Exists}, {key, Operator::NotIn, reached}});
+    if (planner.provide(elsewhere, 1)) return true;
+  }
+  return false;
+}
+
+// A workload needs nodes in each domain where the pods that it follows can be, though they use another pool.
+bool add_node_to_follow(const Cluster& cluster, size_t index, const std::vector<Node>& nodes, Planner& planner) {
+  const Workload& follower = cluster.workloads[index];
+  const std::vector<PodTerm>& terms = follower.pod.affinity;
+  if (terms.empty() || std::ranges::count(terms, kHostnameLabel, &PodTerm::topology_key) > 0) return false;
+  const std::map<std::string, Domains> domains = domains_needed(cluster);
+  const bool is_one_domain =
+      std::ranges::all_of(terms, [&](const PodTerm& term) { return domains.at(term.topology_key) == Domains::One; });
+  for (const Node& node : nodes) {
+    const auto leads_there = [&](const Workload& other) {
+      return is_open_to(other, node) && std::ranges::all_of(terms, [&](const PodTerm& term) {
+               return matches(term.selector, other) && node.labels.contains(term.topology_key);
+             });
+    };
+    if (std::ranges::none_of(cluster.workloads, leads_there) || (!is_one_domain && is_open_to(follower, node)))
+      continue;
+    NodeSelector beside = follower.pod.selector;
+    for (const PodTerm& term : terms) beside = with_label(beside, term.topology_key, node.labels.at(term.topology_key));
+    if (planner.provide(beside, is_one_domain ? nodes_needed(cluster, index) : 1 + spare_nodes(cluster))) return true;
+  }
+  return false;
+}
+
+void form_domains(const Cluster& cluster, bool may_add_nodes, Planner& planner) {
+  for (bool has_grown = true; has_grown;) {
+    // A pod that has to follow others must be able to go wherever they do.
+    for (const Workload& workload : cluster.workloads) {
+      if (!workload.pod.affinity.empty()) planner.share_all(workload.pod.selector);
+    }
+    for (const auto& [key, domains] : domains_needed(cluster)) planner.settle(key, domains);
+    if (!may_add_nodes || planner.size() > kMostSlots) return;
+    const std::vector<Node> nodes = planner.nodes();
+    has_grown = false;
+    for (size_t index = 0; index < cluster.workloads.size() && !has_grown; ++index) {
+      if (!cluster.workloads[index].pod.node_name.empty()) continue;
+      has_grown = add_domain(cluster, index, nodes, planner) || add_node_to_follow(cluster, index, nodes, planner);
+    }
   }
 }
 
@@ -285,8 +371,9 @@ std::vector<Node> make_up_nodes(const Cluster& cluster, const NodeChoice& choice
   // The node controller evicts nothing unless some node is left, and the autoscaler needs one to remove.
   const size_t least = cluster.autoscaler || allowed_fault(cluster, "node-loss") != nullptr ? 2 : 1;
   while (planner.size() < exactly.value_or(least)) planner.add_twin();
+  form_domains(cluster, !exactly, planner);
 
-  std::vector<Node> nodes = planner.finish(domains_needed(cluster));
+  std::vector<Node> nodes = planner.nodes();
   warn_of_the_unsuited(cluster, nodes, notes);
   return nodes;
 }

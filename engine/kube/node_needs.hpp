@@ -7,6 +7,12 @@
 
 namespace kr::kube {
 
+// As many as events, faults and an autoscaler can take away.
+size_t spare_nodes(const Cluster& cluster);
+
+// For each key by which its pods are spread or kept apart: in how many domains they need a node, with spares.
+std::map<std::string, size_t> domains_wanted(const Cluster& cluster, size_t workload);
+
 // Enough that suit its selector for every pod to find one, in whatever order they come, with spares.
 size_t nodes_needed(const Cluster& cluster, size_t workload);
 
@@ -15,7 +21,9 @@ enum class Domains : std::uint8_t { OneForEachNode, One };
 // For each topologyKey in use.
 std::map<std::string, Domains> domains_needed(const Cluster& cluster);
 
-// The values of a label to which the selector confines its pods, or 0 if any will do.
+// The values of a label to which the selector confines its pods, or none if any will do.
+std::set<std::string> values_listed(const NodeSelector& selector, const std::string& key);
+// How many those are.
 size_t values_allowed(const NodeSelector& selector, const std::string& key);
 
 }  // namespace kr::kube

@@ -58,6 +58,21 @@ std::string describe_size(const Resources& size) {
   return join(parts);
 }
 
+// A sentence for each topologyKey but the hostname, each with a space before it.
+std::string describe_domains(const Cluster& cluster) {
+  std::string text;
+  for (const std::string& key : topology_keys(cluster)) {
+    if (key == kHostnameLabel) continue;
+    std::vector<std::string> values;
+    values.reserve(cluster.nodes.size());
+    for (const Node& node : cluster.nodes) values.push_back(node.labels.contains(key) ? node.labels.at(key) : "none");
+    text += std::ranges::count(values, values.front()) == std::ssize(values)
+                ? fmt::format(" Each has {}={}.", key, values.front())
+                : fmt::format(" Their values of {} are, in order, {}.", key, abridged(values));
+  }
+  return text;
+}
+
 void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
   const Resources size = roomy_size(cluster);
   std::vector<std::string> names;
@@ -68,14 +83,10 @@ void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
   const char* spare = "";
   if (!are_counted && nodes_taken(cluster) > 0) spare = " and leave a spare";
   if (!are_counted && cluster.autoscaler) spare = " and allow a scale-down";
-  std::vector<std::string> keys;
-  for (const std::string& key : topology_keys(cluster)) {
-    if (key != kHostnameLabel) keys.push_back(key);
-  }
-  notes.assumptions.push_back(
-      printable(fmt::format("The input has no Nodes, so {} {} made up to suit its pods{}, with {}{}.", abridged(names),
-                            names.size() == 1 ? "is" : "are", spare, describe_size(size),
-                            keys.empty() ? "" : ", and with made-up values of " + abridged(keys))));
+  notes.assumptions.push_back(printable(fmt::format(
+      "The input has no Nodes, so {} {} made up to suit its pods{}.{} The size ({}) is chosen so that "
+      "everything fits; real sizes need --nodes FILE.",
+      abridged(names), names.size() == 1 ? "is" : "are", spare, describe_domains(cluster), describe_size(size))));
 }
 
 void fill_in_sizes(Cluster& cluster, Notes& notes) {

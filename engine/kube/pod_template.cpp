@@ -114,9 +114,44 @@ void read_volumes(const Field& pod, const Reading& reading, PodTemplate& result)
   }
 }
 
+void report_containers(const Field& spec, const Reading& reading) {
+  for (const Field& container : all_containers(spec)) {
+    reading.ignore_all_but(container, {"args",
+                                       "command",
+                                       "env",
+                                       "envFrom",
+                                       "image",
+                                       "imagePullPolicy",
+                                       "lifecycle",
+                                       "livenessProbe",
+                                       "name",
+                                       "ports",
+                                       "readinessProbe",
+                                       "resizePolicy",
+                                       "resources",
+                                       "restartPolicy",
+                                       "restartPolicyRules",
+                                       "securityContext",
+                                       "startupProbe",
+                                       "stdin",
+                                       "stdinOnce",
+                                       "terminationMessagePath",
+                                       "terminationMessagePolicy",
+                                       "tty",
+                                       "volumeDevices",
+                                       "volumeMounts",
+                                       "workingDir"});
+    reading.ignore_field(container["restartPolicyRules"]);
+  }
+  // Only a sidecar's own restartPolicy is modelled.
+  for (const Field& container : spec["containers"].items()) reading.ignore_field(container["restartPolicy"]);
+}
+
 // Preferences need no report: the model's scheduler may pick any node that passes the filters.
 void report_unmodelled(const Field& pod, const Reading& reading) {
   const Field spec = pod["spec"];
+  reading.ignore_all_but(pod, {"apiVersion", "kind", "metadata", "spec", "status"});
+  report_containers(spec, reading);
   reading.ignore_all_but(
       spec, {// Read here, or by the callers.
              "activeDeadlineSeconds", "affinity", "containers", "hostNetwork", "initContainers", "nodeName",

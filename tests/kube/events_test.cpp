@@ -92,6 +92,25 @@ TEST_CASE("An event that the model cannot follow is refused", "[kube]") {
   CHECK_THAT(refusal_of([&] { load_applying(initial, events); }).message, Catch::Contains(complaint));
 }
 
+TEST_CASE("An app's immutable fields change only once it is deleted", "[kube]") {
+  const auto web = [](const std::string& kind, const std::string& fields) {
+    return object("apps/v1", kind, "web",
+                  "spec: {" + fields + ", template: {metadata: {labels: {a: b, c: d}}, " + pod_spec("") + "}}");
+  };
+  const std::string kind = GENERATE("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet");
+  const std::string before = web(kind, "selector: {matchLabels: {a: b}}");
+  const Strings after{web(kind, "selector: {matchLabels: {a: b, c: d}}")};
+  CHECK_THAT(refusal_of([&] { load_applying(before, after); }).message, Catch::Contains("spec.selector is immutable"));
+  CHECK_NOTHROW(load_applying(before, after, {"delete:" + kind + "/web"}));
+}
+
+TEST_CASE("A new strategy alone is refused as not modelled", "[kube]") {
+  const Strings paused{app_manifest("Deployment", "web", "paused: true,")};
+  const Diagnostic error = refusal_of([&] { load_applying(app_manifest("Deployment", "web"), paused); });
+  CHECK_THAT(error.message, Catch::Contains("strategy, partition or pause is not modelled yet"));
+  CHECK_THAT(error.hint, Catch::Contains("as a target instead"));
+}
+
 TEST_CASE("A changed template is a new workload, and a rollback reuses the old one", "[kube]") {
   const std::string original = app_manifest("Deployment", "web", "replicas: 2,", with_image("web:1"));
   const Subject subject = load_applying(
@@ -119,10 +138,6 @@ TEST_CASE("An applied app that is unchanged matters only after another event", "
   CHECK(input(subject, "apps")[0]["changes"].size() == 0);
   CHECK(input(subject, "apps")[1]["template"].is_none());
   CHECK(input(subject, "apps")[1]["changes"][0]["replicas"].number() == 1);
-
-  const Diagnostic paused =
-      refusal_of([&] { load_applying(web, {app_manifest("Deployment", "web", "paused: true,")}); });
-  CHECK_THAT(paused.hint, Catch::Contains("without a new template"));
 }
 
 TEST_CASE("A changed budget replaces the old one", "[kube]") {

@@ -73,6 +73,25 @@ TEST_CASE("A made-up node is its own domain, unless a selector or an affinity ne
   CHECK(domain_sizes(load_text(replicated("web", 2, following("web", "zone") + on_port(80)))) == Numbers{2, 2});
 }
 
+TEST_CASE("One workload's selector does not cost another its domains", "[kube][scale]") {
+  const Request drain{.events = {"drain:any"}};
+  const std::string pinned = replicated("db", 2, "nodeSelector: {zone: a},");
+  CHECK(nodes_for(pinned + replicated("web", 3, spreading("web", "zone")), drain) == 5);
+  const Subject apart = load_text(replicated("web", 2, avoiding("web", "zone")) + pinned, drain);
+  CHECK(mentions(apart.assumptions, "Their values of zone are, in order, a, a, node-3, node-4."));
+  CHECK(mentions(apart.assumptions, "is chosen so that everything fits; real sizes need --nodes FILE"));
+}
+
+TEST_CASE("A workload has nodes in each domain of those that it follows", "[kube][scale]") {
+  const std::string follower = replicated("web", 2, "nodeSelector: {pool: b}," + following("db", "zone"));
+  const auto says = [&](const std::string& fields, const std::string& text) {
+    return mentions(load_text(replicated("db", 2, fields) + follower).assumptions, text);
+  };
+  CHECK(says("nodeSelector: {pool: a},", "Each has zone=made-up."));
+  CHECK(says("nodeSelector: {pool: a, zone: z},", "Each has zone=z."));
+  CHECK(says("nodeSelector: {pool: a}," + avoiding("db", "zone"), "node-1, node-2, node-3, node-1, node-3."));
+}
+
 TEST_CASE("An event's node is made up under its name, or must be among those given", "[kube][scale]") {
   CHECK(names(load_text(replicated("web", 1), {.events = {"drain:old"}}), "nodes") == Strings{"old", "node-1"});
   const Diagnostic error = text_refusal(node("alpha") + replicated("web", 1), {.events = {"drain:alpa"}});

@@ -280,4 +280,11 @@ TEST_CASE("Daemons take room where they run, once", "[kube]") {
   CHECK(mentions(subject.assumptions, "its pods are not followed"));
 }
 
+TEST_CASE("A field that has strayed into a container, or out of a pod's spec, is reported", "[kube]") {
+  CHECK(mentions(load_text(pod("p", "containers: [{nodeSelector: {a: b}}],")).ignored, "containers[0].nodeSelector"));
+  CHECK(mentions(load_text(pod("p", "initContainers: [{resource: {a: b}}],")).ignored, "did you mean 'resources'?"));
+  CHECK(mentions(load_text(pod("p", "", "tolerations: [{operator: Exists}],")).ignored, "tolerations is not modelled"));
+  CHECK(load_text(pod("p", "containers: [{name: a, tty: true, workingDir: /, args: [b]}],")).ignored.empty());
+}
+
 }  // namespace kr::kube::testing

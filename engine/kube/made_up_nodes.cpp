@@ -320,11 +320,19 @@ bool add_node_to_follow(const Cluster& cluster, size_t index, const std::vector<
   return false;
 }
 
+bool is_followed(const Cluster& cluster, const Workload& workload) {
+  const auto counts_it = [&](const PodTerm& term) { return matches(term.selector, workload); };
+  return std::ranges::any_of(cluster.workloads,
+                             [&](const Workload& other) { return std::ranges::any_of(other.pod.affinity, counts_it); });
+}
+
 void form_domains(const Cluster& cluster, bool may_add_nodes, Planner& planner) {
   for (bool has_grown = true; has_grown;) {
-    // A pod that has to follow others must be able to go wherever they do.
+    // A pod that has to follow others must be able to go wherever they do, and a DaemonSet to come to it.
     for (const Workload& workload : cluster.workloads) {
-      if (!workload.pod.affinity.empty()) planner.share_all(workload.pod.selector);
+      if (!workload.pod.affinity.empty() || (is_daemon_set(cluster, workload) && is_followed(cluster, workload))) {
+        planner.share_all(workload.pod.selector);
+      }
     }
     for (const auto& [key, domains] : domains_needed(cluster)) planner.settle(key, domains);
     if (!may_add_nodes || planner.size() > kMostSlots) return;

@@ -92,6 +92,13 @@ TEST_CASE("A workload has nodes in each domain of those that it follows", "[kube
   CHECK(says("nodeSelector: {pool: a}," + avoiding("db", "zone"), "node-1, node-2, node-3, node-1, node-3."));
 }
 
+TEST_CASE("A DaemonSet that is followed runs on the spare node too", "[kube][scale]") {
+  const Subject subject = load_text(
+      app("DaemonSet", "agent", "", "nodeSelector: {gpu: present},") + replicated("web", 2, following("agent")),
+      {.events = {"drain:any"}});
+  CHECK(input(subject, "workloads")[0]["selects"].all<bool>() == std::vector{true, true});
+}
+
 TEST_CASE("An event's node is made up under its name, or must be among those given", "[kube][scale]") {
   CHECK(names(load_text(replicated("web", 1), {.events = {"drain:old"}}), "nodes") == Strings{"old", "node-1"});
   const Diagnostic error = text_refusal(node("alpha") + replicated("web", 1), {.events = {"drain:alpa"}});

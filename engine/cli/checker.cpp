@@ -70,8 +70,12 @@ class Round {
     try {
       model_ = checker_.model_of(subject_, part);
     } catch (const InputError& error) {
-      if (!model_ || error.diagnostic().code != "too-large") throw;
-      return give_up(part, error.diagnostic());
+      if (error.diagnostic().code != "too-large" || !subject_.has_manifests) throw;
+      if (model_) return give_up(part, error.diagnostic());
+      if (!subject_.models.empty()) throw;
+      refuse(
+          "too-large", too_large(part, error.diagnostic()), {},
+          "these can affect each other; give fewer workloads or Nodes, or ask about fewer events and faults at once");
     }
     options_.properties = applicable(*model_, subject_.properties);
     if (options_.properties.empty()) {
@@ -89,9 +93,11 @@ class Round {
     }
   }
 
-  void give_up(const kube::Part& part, const Diagnostic& why) {
-    gaps_.push_back(fmt::format("the part with {} is too large to check ({})", describe(part), why.message));
+  static std::string too_large(const kube::Part& part, const Diagnostic& why) {
+    return fmt::format("the part with {} is too large to check ({})", describe(part), why.message);
   }
+
+  void give_up(const kube::Part& part, const Diagnostic& why) { gaps_.push_back(too_large(part, why)); }
 
   [[nodiscard]] std::string why_exhausted() const {
     try {

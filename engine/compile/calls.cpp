@@ -63,6 +63,34 @@ std::optional<Value> Elaborator::invoke(Symbol& function, const Binding& instanc
   return frame.result ? frame.result : machine.placeholder(frame.result_type);
 }
 
+// Guards ask the same questions over and over, under nested quantifiers. Where nothing can change, one answer will do.
+std::optional<Value> Elaborator::recall(Symbol& function, const Binding& instance, const Binding& arguments,
+                                        const Span& span) {
+  Machine::Context& context = machine.context;
+  const bool only_asks = !context.may_write && context.written.empty() && context.cut == kFalse &&
+                         context.loops.empty() && context.held_reads == nullptr && !context.reads_old &&
+                         !context.only_shown;
+  if (!only_asks || !state_complete || machine.here() == kFalse) return invoke(function, instance, arguments, span);
+
+  std::pair<const Symbol*, Cells> question{&function, {}};
+  for (const Binding* values : {&instance, &arguments}) {
+    for (const Value& value : *values) std::ranges::copy(value.cells, std::back_inserter(question.second));
+  }
+  auto known = answers_.find(question);
+  if (known == answers_.end()) {
+    const Scoped any_caller(context.caller_path, kTrue);
+    const Scoped any_path(context.path, kTrue);
+    const Scoped own_errors(context.errors, {});
+    const Scoped own_parameters(parameters_read, {});
+    std::optional<Value> result = invoke(function, instance, arguments, span);
+    known = answers_.emplace(std::move(question), Answer{std::move(result), context.errors, parameters_read}).first;
+  }
+  const Answer& answer = known->second;
+  for (const core::Remark& error : answer.errors) machine.fail_if(error.when, error.span, error.sentence);
+  parameters_read.insert(answer.parameters.begin(), answer.parameters.end());
+  return answer.result;
+}
+
 bool Elaborator::is_builtin(const syntax::Expr& callee) {
   static const std::set<std::string> builtins{"min", "max", "old", "unused", "running"};
   if (callee.kind != Form::Name || !builtins.contains(callee.text)) return false;
@@ -92,7 +120,7 @@ std::optional<Value> Elaborator::call(const syntax::Expr& expr) {
   require_arguments(expr, wanted.size());
   Binding arguments;
   for (size_t i = 0; i < wanted.size(); ++i) arguments.push_back(evaluate_as(*expr.operands[i + 1], wanted[i]));
-  return invoke(function, found.indices, arguments, expr.span);
+  return recall(function, found.indices, arguments, expr.span);
 }
 
 Value Elaborator::builtin(const syntax::Expr& expr) {

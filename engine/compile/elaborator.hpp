@@ -141,6 +141,7 @@ class Elaborator {
   // calls.cpp
   std::optional<Value> call(const syntax::Expr& expr);
   std::optional<Value> invoke(Symbol& function, const Binding& instance, const Binding& arguments, const Span& span);
+  std::optional<Value> recall(Symbol& function, const Binding& instance, const Binding& arguments, const Span& span);
   bool is_builtin(const syntax::Expr& callee);
   Value builtin(const syntax::Expr& expr);
   std::optional<Value> method(const syntax::Expr& expr, const Place& receiver);
@@ -164,6 +165,13 @@ class Elaborator {
   const Inputs& inputs_;
   std::unordered_set<const void*> checked_;
   std::set<const Symbol*> calling_;
+  // What a call came to in the state before a step, by its function and the cells of its indices and arguments.
+  struct Answer {
+    std::optional<Value> result;
+    std::vector<core::Remark> errors;
+    std::set<int> parameters;
+  };
+  std::map<std::pair<const Symbol*, Cells>, Answer> answers_;
   size_t work_ = 0;
   int depth_ = 0;
 };

@@ -144,22 +144,12 @@ class Miniature {
     return keeps_outcome(rollout);
   }
 
-  // Some pods may stay unready for good: those that a stuck rollout took, and a StatefulSet's on a lost node. Whether
-  // they use up a budget's slack must not change.
-  [[nodiscard]] bool outlasts_alike(std::int64_t slack_before, std::int64_t slack_after, std::int64_t before,
-                                    std::int64_t after) const {
+  // A StatefulSet's pods on a lost node stay unready for good. Whether they use up a budget's slack must not change.
+  [[nodiscard]] bool outlasts_alike(std::int64_t slack_before, std::int64_t slack_after) const {
     const Fault* loss = allowed_fault(cluster_, "node-loss");
     const std::int64_t lost =
         (loss != nullptr ? loss->most.value_or(kMostSlots) : 0) + std::ranges::count_if(cluster_.nodes, &Node::lost);
-    if (app_.kind == AppKind::StatefulSet && lost > 0 && (slack_before > lost) != (slack_after > lost)) return false;
-    for (size_t i = 0; i < templates_.size(); ++i) {
-      const std::optional<Template>& large = cluster_.workloads[templates_[i]].of_app;
-      const std::optional<Template>& small = workloads_[i].of_app;
-      if (templates_.size() == 1 || !large || !small || !is_broken(workloads_[i])) continue;
-      if ((slack_before > unavailable_of(*large, before)) != (slack_after > unavailable_of(*small, after)))
-        return false;
-    }
-    return true;
+    return app_.kind != AppKind::StatefulSet || lost == 0 || (slack_before > lost) == (slack_after > lost);
   }
 
   bool shrink_budget(size_t index) {
@@ -171,12 +161,16 @@ class Miniature {
     if (covered != std::ssize(workloads_) || covered != std::ranges::count_if(cluster_.workloads, is_covered)) {
       return false;
     }
+    // With pods that never become Ready, every one that is counts, and so does the node that it is on.
+    const auto has_broken_pods = [](const Workload& workload) {
+      return is_broken(workload) || std::ranges::any_of(workload.present, &PresentPod::stuck);
+    };
+    if (std::ranges::any_of(workloads_, has_broken_pods)) return false;
     const auto keeps_outcome = [&](const DisruptionBudget& small) {
       return at_every_size([&](std::int64_t before, std::int64_t after) {
         const std::int64_t was = required_by(original, before);
         const std::int64_t is = required_by(small, after);
-        return share_of(was, before) == share_of(is, after) &&
-               (was == 0 || outlasts_alike(before - was, after - is, before, after));
+        return share_of(was, before) == share_of(is, after) && (was == 0 || outlasts_alike(before - was, after - is));
       });
     };
     DisruptionBudget small = original;

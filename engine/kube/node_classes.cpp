@@ -71,7 +71,13 @@ bool spans_nodes(const Cluster& cluster, const Workload& daemon_set) {
     return std::ranges::any_of(terms_of(other.pod),
                                [&](const PodTerm* term) { return matches(term->selector, daemon_set); });
   };
-  return (daemon_set.of_app && templates_of(cluster, daemon_set.of_app->app).size() > 1) ||
+  // A rollout can begin with any node, unless pods that are unready from the start use up what it may take down.
+  const auto holds_up_a_rollout = [&](size_t index) {
+    return !std::ranges::all_of(cluster.workloads[index].present, &PresentPod::ready);
+  };
+  const std::vector<size_t> templates =
+      daemon_set.of_app ? templates_of(cluster, daemon_set.of_app->app) : std::vector<size_t>();
+  return (templates.size() > 1 && std::ranges::any_of(templates, holds_up_a_rollout)) ||
          !terms_of(daemon_set.pod).empty() || std::ranges::any_of(cluster.budgets, covers) ||
          std::ranges::any_of(cluster.workloads, counts);
 }

@@ -56,8 +56,11 @@ bool needs_no_rivals(const Cluster& cluster, Room& room, size_t index, bool has_
   if (!workload.pod.node_name.empty() || !room.is_ample_around(index)) return false;
   if (stays || !has_occupants) return true;
   const auto is_unsafe = [&](const Node& node) { return can_reach(workload, node) && drives_out(node, workload.pod); };
-  return in_place && std::ranges::count_if(cluster.events, concerns_nodes) == 1 &&
-         std::ranges::none_of(cluster.faults, &Fault::allowed) && std::ranges::none_of(cluster.nodes, is_unsafe);
+  std::int64_t blows = std::ranges::count_if(cluster.events, concerns_nodes);
+  for (const Fault& fault : cluster.faults) {
+    if (fault.allowed) blows += fault.name == "node-loss" ? fault.most.value_or(kMostSlots) : kMostSlots;
+  }
+  return in_place && blows == 1 && std::ranges::none_of(cluster.nodes, is_unsafe);
 }
 
 // Whether any pod can stay away for as long as a run of the others needs.

@@ -72,6 +72,34 @@ TEST_CASE("mending the template frees a Deployment, but not an ordered StatefulS
   during_rollout(parallel, updated(parallel), "replicas_converge", broken, 0);
 }
 
+TEST_CASE("a rollback comes after its rollout", "[library]") {
+  Folder folder;
+  const std::string rollout = "--event apply:" + folder.write("v2.yaml", updated({}).text());
+  const std::string rollback = "--event apply:" + folder.write("v1.yaml", AppText{}.text());
+  verdict_on(AppText{}.text(), "replicas_converge", rollout + " " + rollback + " --set missing_images=app:2", 0);
+}
+
+TEST_CASE("a Deployment that is created paused makes no pods", "[library]") {
+  CHECK_THAT(outcome_of(verdict_on(AppText{.spec = "paused: true,"}.text(), "replicas_converge", "", 1)),
+             Contains("0 of 2"));
+}
+
+TEST_CASE("a pod that is stuck in a dump stays so, unless it is replaced or said to recover", "[library]") {
+  const auto [phase, reason] =
+      GENERATE(table<std::string, std::string>({{"Running", "CrashLoopBackOff"}, {"Pending", "ErrImagePull"}}));
+  const std::string dump = AppText{.kind = "StatefulSet", .replicas = 1}.text() + fmt::format(R"(---
+apiVersion: v1
+kind: Pod
+metadata: {{ name: web-0, labels: {{ app: web }}, ownerReferences: [{{ kind: StatefulSet, name: web, controller: true }}] }}
+spec: {{ nodeName: a, containers: [{{ name: c, image: "app:1" }}] }}
+status: {{ phase: {}, containerStatuses: [{{ name: c, state: {{ waiting: {{ reason: {} }} }} }}] }}
+)",
+                                                                                              phase, reason);
+  verdict_on(dump, "replicas_converge", "", 1);
+  verdict_on(dump, "replicas_converge", "--set stuck_pods_recover=true", 0);
+  verdict_on(dump, "replicas_converge", "--event delete:Pod/web-0", 0);
+}
+
 TEST_CASE("pods below a StatefulSet's partition keep their template", "[library]") {
   const AppText app{.kind = "StatefulSet", .spec = "updateStrategy: { rollingUpdate: { partition: 1 } },"};
   const std::string model = R"(

@@ -73,6 +73,27 @@ TEST_CASE("a host port allows one pod on a node, and the kubelet holds a pinned 
   verdict_on(node_text("a") + app.text(), "no_pod_churn", "", 1);
 }
 
+TEST_CASE("the scheduler learns where a pod is after a lost reply or a restart", "[library]") {
+  const AppText app{.kind = "StatefulSet", .pod = term("podAntiAffinity", "kubernetes.io/hostname", "web")};
+  const std::string fault = GENERATE("api-error=1", "controller-restart=1");
+  verdict_on(app.text(), "replicas_converge", "--fault " + fault, 0);
+}
+
+TEST_CASE("a Job's finished pod keeps a budget from being computed, until something clears it away", "[library]") {
+  const auto with_job = [](const std::string& spec) {
+    return AppText{.replicas = 1}.text() + budget_text("maxUnavailable: 1") +
+           fmt::format(R"(---
+apiVersion: batch/v1
+kind: Job
+metadata: {{ name: migrate }}
+spec: {{ {} template: {{ metadata: {{ labels: {{ app: web }} }}, spec: {{ restartPolicy: Never, containers: [{{ name: c, image: m }}] }} }} }}
+)",
+                       spec);
+  };
+  verdict_on(with_job(""), "drain_completes", "--event drain:any", 1);
+  verdict_on(with_job("ttlSecondsAfterFinished: 60,"), "drain_completes", "--event drain:any", 0);
+}
+
 TEST_CASE("a drain ends just if its budget leaves room", "[library]") {
   const auto [limit, status] = GENERATE(table<std::string, int>({{"minAvailable: 1", 0},
                                                                  {"minAvailable: 2", 1},

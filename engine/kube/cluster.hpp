@@ -54,6 +54,7 @@ struct Job {
   std::int64_t parallelism = 1;
   std::int64_t completions = 1;
   bool work_queue = false;
+  bool keeps_pods = false;  // Its finished pods stay in the cluster.
   std::int64_t backoff_limit = 0;
   bool replaces_only_failed = false;
   Millis active_deadline = kUnbounded;
@@ -65,7 +66,6 @@ struct Job {
   bool is_template = false;
   std::int64_t succeeded = 0;
   std::int64_t failed = 0;
-  bool keeps_pods = false;  // Its finished pods stay in the cluster.
 };
 
 struct CronRevision {

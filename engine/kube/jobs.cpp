@@ -71,9 +71,9 @@ Job read_job_spec(const Field& spec, const Reading& reading) {
   Job job{.parallelism = suspended ? 0 : parallelism.value_or(1),
           .completions = completions.value_or(parallelism.value_or(1)),
           .work_queue = parallelism && !completions,
+          .keeps_pods = keeps_finished_pods(reading.object.root, spec),
           .backoff_limit = spec["backoffLimit"].integer().value_or(kDefaultBackoffLimit),
-          .active_deadline = read_deadline(spec["activeDeadlineSeconds"]),
-          .keeps_pods = keeps_finished_pods(reading.object.root, spec)};
+          .active_deadline = read_deadline(spec["activeDeadlineSeconds"])};
   read_failure_handling(spec, reading, job);
   return job;
 }

@@ -58,7 +58,7 @@ bool needs_no_rivals(const Cluster& cluster, Room& room, size_t index, bool has_
   const auto is_unsafe = [&](const Node& node) { return can_reach(workload, node) && drives_out(node, workload.pod); };
   std::int64_t blows = std::ranges::count_if(cluster.events, concerns_nodes);
   for (const Fault& fault : cluster.faults) {
-    if (fault.allowed) blows += fault.name == "node-loss" ? fault.most.value_or(kMostSlots) : kMostSlots;
+    if (fault.allowed) blows += fault.name == "node-loss" ? fault.most.value_or(kMostSlots) : std::int64_t{kMostSlots};
   }
   return in_place && blows == 1 && std::ranges::none_of(cluster.nodes, is_unsafe);
 }

@@ -110,7 +110,7 @@ class LassoSearch {
   Graph timed_;  // Of the product's nodes, with only the edges that could be on a loop.
 };
 
-Waits::Waits(const StateGraph& states, Claim claim, NodeSet awaited, const NodeSet& premise)
+WaitingStates::WaitingStates(const StateGraph& states, Claim claim, NodeSet awaited, const NodeSet& premise)
     : unmet(std::move(awaited)), arousing(states.size()), waiting(states.size()) {
   unmet.flip();
   const bool from_start = claim == Claim::Eventually;
@@ -121,7 +121,7 @@ Waits::Waits(const StateGraph& states, Claim claim, NodeSet awaited, const NodeS
   spread_forward(states, waiting, unmet);
 }
 
-NodeSet Waits::hopeless(const StateGraph& states) const {
+NodeSet WaitingStates::hopeless(const StateGraph& states) const {
   NodeSet nodes(states.size());
   for (NodeId state = 0; state < states.size(); ++state) nodes[state] = !unmet[state] || !states.assuming[state];
   spread_backward(states, nodes, waiting);

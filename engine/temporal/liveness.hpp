@@ -9,8 +9,8 @@
 namespace kr::temporal {
 
 // Where a wait begins, and where it can still be on.
-struct Waits {
-  Waits(const StateGraph& states, core::Claim claim, NodeSet awaited, const NodeSet& premise);
+struct WaitingStates {
+  WaitingStates(const StateGraph& states, core::Claim claim, NodeSet awaited, const NodeSet& premise);
 
   // Those of `waiting` from which no run ends the wait.
   [[nodiscard]] NodeSet hopeless(const StateGraph& states) const;
@@ -46,7 +46,7 @@ class Liveness {
   core::Claim claim_;
   bool always_triggered_;
   bool fair_;
-  Waits waits_;
+  WaitingStates waits_;
   Parts parts_;  // With time left out, so every timed loop lies within one.
 };
 

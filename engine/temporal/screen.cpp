@@ -43,7 +43,7 @@ std::optional<size_t> Screen::nearest_suspect(const Question& question, const st
   NodeSet region = endings.assuming;
   if (!anywhere) {
     quotient_.label(question);
-    const Waits waits(quotient_, question.claim, quotient_.awaited, quotient_.premise);
+    const WaitingStates waits(quotient_, question.claim, quotient_.awaited, quotient_.premise);
     for (NodeId node = 0; node < endings.size(); ++node) region[node] = region[node] && waits.waiting[classes_[node]];
   }
   NodeSet unmet = endings.awaited;
@@ -60,7 +60,7 @@ std::optional<size_t> Screen::nearest_suspect(const Question& question, const st
 
 bool Screen::has_hopeless_wait(const Question& question) {
   quotient_.label(question);
-  const Waits waits(quotient_, question.claim, quotient_.awaited, quotient_.premise);
+  const WaitingStates waits(quotient_, question.claim, quotient_.awaited, quotient_.premise);
   return std::ranges::count(waits.hopeless(quotient_), true) > 0;
 }
 

@@ -6,12 +6,12 @@ namespace {
 
 using Catch::Contains;
 
-// Checks one property while the manifests in `applied` are applied, with a model of our own if there is one.
-Json during_rollout(const AppText& before, const AppText& applied, const std::string& property,
-                    const std::string& options, int status, const std::string& model = "") {
+// Checks one property while the manifests in `next` are applied, with a model of our own if there is one.
+Json during_rollout(const AppText& before, const AppText& next, const std::string& property, const std::string& options,
+                    int status, const std::string& model = "") {
   Folder folder;
   const std::string own = model.empty() ? "" : folder.write("own.kr", "import \"kubernetes\"\n" + model);
-  const std::string event = "--event apply:" + folder.write("applied.yaml", applied.text());
+  const std::string event = "--event apply:" + folder.write("applied.yaml", next.text());
   return verdict_on(before.text(), property, fmt::format("{} {} {}", own, event, options), status);
 }
 

@@ -47,8 +47,8 @@ Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool en
       cell.members |= filter_bit(cell.places.back().member);
     }
     if (type < 0 && cell.places.size() == 1) cell.owner = cell.places[0].member;
-    std::fill_n(cell_at_.begin() + cell.field.word * 64 + cell.field.shift, std::bit_width(cell.field.mask),
-                static_cast<int>(cells_.size()));
+    std::fill_n(cell_at_.begin() + std::ptrdiff_t{cell.field.word} * 64 + cell.field.shift,
+                std::bit_width(cell.field.mask), static_cast<int>(cells_.size()));
     unmoved_[cell.field.word] &= ~(cell.field.mask << cell.field.shift);
     cells_.push_back(std::move(cell));
   }

@@ -21,7 +21,6 @@ Word filter_bit(int member) { return Word{1} << member % 64; }
 Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool enabled)
     : model_(model),
       layout_(layout),
-      cell_at_(layout.words * 64),
       unmoved_(layout.words, ~Word{0}),
       candidate_state_(layout.words),
       best_state_(layout.words) {
@@ -47,8 +46,6 @@ Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool en
       cell.members |= filter_bit(cell.places.back().member);
     }
     if (type < 0 && cell.places.size() == 1) cell.owner = cell.places[0].member;
-    std::fill_n(cell_at_.begin() + std::ptrdiff_t{cell.field.word} * 64 + cell.field.shift,
-                std::bit_width(cell.field.mask), static_cast<int>(cells_.size()));
     unmoved_[cell.field.word] &= ~(cell.field.mask << cell.field.shift);
     cells_.push_back(std::move(cell));
   }
@@ -82,17 +79,15 @@ Word Symmetry::moved_code(const Cell& cell, Word code, const Permutation& permut
 void Symmetry::list_entries(Colours& colours) {
   std::ranges::fill(colours, 0);
   Entry* next = room_for_entries_.data();
-  for (size_t w = 0; w < layout_.words; ++w) {
-    for (Word rest = state_[w] & ~unmoved_[w]; rest != 0;) {
-      const Cell& cell = cells_[cell_at_[w * 64 + std::countr_zero(rest)]];
-      const Word code = cell.field.code(state_);
-      *next++ = {&cell, code,
-                 cell.members | (cell.holds < 0 ? 0 : filter_bit(cell.holds + static_cast<int>(code) - 1))};
-      if (cell.owner >= 0) colours[cell.owner] += code * cell.tag;
-      rest &= ~(cell.field.mask << cell.field.shift);
-    }
+  for (const Cell& cell : cells_) {
+    const Word code = cell.field.code(state_);
+    *next = {&cell, code};
+    next += code != 0 ? 1 : 0;
   }
   entries_ = {room_for_entries_.data(), next};
+  for (const auto& [cell, code] : entries_) {
+    if (cell->owner >= 0) colours[cell->owner] += code * cell->tag;
+  }
 }
 
 // If every entry maps to an entry, the other cells map to each other.
@@ -100,8 +95,10 @@ bool Symmetry::swap_is_harmless(int a, int b) {
   const Word swapped = filter_bit(a) | filter_bit(b);
   std::swap(swap_[a], swap_[b]);
   const bool harmless = std::ranges::all_of(entries_, [&](const Entry& entry) {
-    return (entry.members & swapped) == 0 ||
-           layout_.fields[image(*entry.cell, swap_)].code(state_) == moved_code(*entry.cell, entry.code, swap_);
+    const Cell& cell = *entry.cell;
+    const Word held = cell.holds < 0 ? 0 : filter_bit(cell.holds + static_cast<int>(entry.code) - 1);
+    return ((cell.members | held) & swapped) == 0 ||
+           layout_.fields[image(cell, swap_)].code(state_) == moved_code(cell, entry.code, swap_);
   });
   std::swap(swap_[a], swap_[b]);
   return harmless;

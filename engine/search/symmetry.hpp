@@ -45,7 +45,6 @@ class Symmetry {
   struct Entry {
     const Cell* cell;
     Word code;
-    Word members;  // A filter for those that it speaks of.
   };
   using Colours = std::vector<Word>;
 
@@ -64,7 +63,6 @@ class Symmetry {
   std::vector<int> first_member_;          // Of each type.
   std::vector<std::vector<int>> classes_;  // Of twins, if there are at least two.
   std::vector<Cell> cells_;
-  std::vector<int> cell_at_;   // For each bit of a state.
   std::vector<Word> unmoved_;  // A mask.
   Permutation identity_;
 

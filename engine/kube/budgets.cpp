@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kube/relations.hpp"
 #include "kube/selectors.hpp"
 
 namespace kr::kube {
@@ -33,10 +34,8 @@ void add_budget(const Reading& reading, Cluster& cluster) {
 
 void warn_of_idle_budgets(const Cluster& cluster, Notes& notes) {
   for (const DisruptionBudget& budget : cluster.budgets) {
-    const auto matches = [&](const Workload& workload) {
-      return budget.selector.selects(workload.origin.name_space, workload.pod.labels);
-    };
-    if (std::ranges::none_of(cluster.workloads, matches)) {
+    const auto is_covered = [&](const Workload& workload) { return matches(budget.selector, workload); };
+    if (std::ranges::none_of(cluster.workloads, is_covered)) {
       notes.warnings.push_back(remark_on(
           budget.origin, "its selector matches no pod that is modelled in the namespace " + budget.origin.name_space));
     }

@@ -7,16 +7,14 @@
 
 #include "base/text.hpp"
 #include "kube/pod_template.hpp"
+#include "kube/relations.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {
 namespace {
 
 bool would_run_on(const PodTemplate& pod, const Node& node) {
-  const auto tolerated = [&](const Taint& taint) {
-    return taint.effect == "PreferNoSchedule" ||
-           std::ranges::any_of(pod.tolerations, [&](const Toleration& given) { return given.tolerates(taint); });
-  };
+  const auto tolerated = [&](const Taint& taint) { return tolerates(pod, taint); };
   return (pod.node_name.empty() || pod.node_name == node.name) && pod.selector.selects(node.name, node.labels) &&
          std::ranges::all_of(node.taints, tolerated);
 }
@@ -71,7 +69,7 @@ void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& not
   std::int64_t highest = std::numeric_limits<std::int64_t>::min();
   std::vector<Workload*> candidates;
   for (Workload& workload : cluster.workloads) {
-    if (!workload.of_app || cluster.apps[workload.of_app->app].kind != AppKind::DaemonSet) {
+    if (!is_daemon_set(cluster, workload)) {
       highest = std::max(highest, workload.pod.priority);
     } else if (cluster.apps[workload.of_app->app].changes.empty()) {
       candidates.push_back(&workload);

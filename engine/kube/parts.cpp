@@ -58,7 +58,7 @@ std::string shape_of(const Inputs& inputs) {
 Part make_part(Cluster cluster) {
   Part part;
   for (const Workload& workload : cluster.workloads) {
-    const auto is_listed = [&](const Origin& origin) { return have_one_name(origin, workload.origin); };
+    const auto is_listed = [&](const Origin& origin) { return is_same_name(origin, workload.origin); };
     if (std::ranges::none_of(part.workloads, is_listed)) part.workloads.push_back(workload.origin);
   }
   try {
@@ -81,18 +81,18 @@ Part make_part(Cluster cluster) {
 
 bool has_any_of(const Cluster& cluster, const Members& members, const std::vector<Origin>& wanted) {
   return std::ranges::any_of(members, [&](size_t index) {
-    const auto is_it = [&](const Origin& origin) { return have_one_name(origin, cluster.workloads[index].origin); };
+    const auto is_it = [&](const Origin& origin) { return is_same_name(origin, cluster.workloads[index].origin); };
     return std::ranges::any_of(wanted, is_it);
   });
 }
 
 bool is_behind(const Workload& workload, const Origin& object, const Cluster& cluster) {
   const auto is_its_budget = [&](const DisruptionBudget& budget) {
-    return have_one_name(budget.origin, object) && matches(budget.selector, workload);
+    return is_same_name(budget.origin, object) && matches(budget.selector, workload);
   };
   const bool is_its_pod = object.kind == "Pod" && object.name_space == workload.origin.name_space &&
                           std::ranges::count(workload.present, object.name, &PresentPod::name) > 0;
-  return is_its_pod || have_one_name(object, workload.origin) || std::ranges::any_of(cluster.budgets, is_its_budget);
+  return is_its_pod || is_same_name(object, workload.origin) || std::ranges::any_of(cluster.budgets, is_its_budget);
 }
 
 // Unlike a budget or an affinity, this tie is written in no manifest. Only scarce resources are still requested.
@@ -141,10 +141,6 @@ std::string describe(const Part& part) {
   names.reserve(part.workloads.size());
   for (const Origin& origin : part.workloads) names.push_back(origin.kind + " " + origin.name);
   return printable(abridged(names));
-}
-
-bool have_one_name(const Origin& a, const Origin& b) {
-  return a.kind == b.kind && a.name_space == b.name_space && a.name == b.name;
 }
 
 std::vector<Origin> workloads_behind(const std::vector<Origin>& objects, const Cluster& cluster) {

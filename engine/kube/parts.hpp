@@ -20,7 +20,4 @@ std::vector<Part> divide(const Cluster& cluster, const Division& division, Notes
 // Each object is a workload, one of its pods, or a budget that covers it. Refuses one that has no workload behind it.
 std::vector<Origin> workloads_behind(const std::vector<Origin>& objects, const Cluster& cluster);
 
-// The same kind, namespace and name.
-bool have_one_name(const Origin& a, const Origin& b);
-
 }  // namespace kr::kube

@@ -28,7 +28,7 @@ std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
 
 bool is_checked(const Origin& workload, const std::vector<Part>& parts) {
   return std::ranges::any_of(parts, [&](const Part& part) {
-    return std::ranges::any_of(part.workloads, [&](const Origin& each) { return have_one_name(each, workload); });
+    return std::ranges::any_of(part.workloads, [&](const Origin& each) { return is_same_name(each, workload); });
   });
 }
 

@@ -3,16 +3,11 @@
 #include <algorithm>
 
 #include "kube/daemons.hpp"
+#include "kube/relations.hpp"
 #include "kube/tables.hpp"
 
 namespace kr::kube {
 namespace {
-
-bool ports_clash(const PodTemplate& a, const PodTemplate& b) {
-  return std::ranges::any_of(a.host_ports, [&](const HostPort& port) {
-    return std::ranges::any_of(b.host_ports, [&](const HostPort& other) { return port.conflicts_with(other); });
-  });
-}
 
 bool in_same_domain(const Node& a, const Node& b, const std::string& key) {
   const auto first = a.labels.find(key);
@@ -23,12 +18,7 @@ bool in_same_domain(const Node& a, const Node& b, const std::string& key) {
 }  // namespace
 
 RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster) {
-  std::set<std::string> keys;
-  for (const Workload& workload : cluster.workloads) {
-    for (const PodTerm& term : workload.pod.affinity) keys.insert(term.topology_key);
-    for (const PodTerm& term : workload.pod.anti_affinity) keys.insert(term.topology_key);
-    for (const Spread& spread : workload.pod.spread) keys.insert(spread.term.topology_key);
-  }
+  std::set<std::string> keys = topology_keys(cluster);
   if (keys.empty()) keys.emplace();
   keys_.assign(keys.begin(), keys.end());
 }
@@ -47,9 +37,8 @@ Data RelationTables::topology_of(const PodTerm& term) const {
 }
 
 Data RelationTables::matches(const LabelSelector& selector) const {
-  return tables::set_where(cluster_.workloads, [&](const Workload& workload) {
-    return selector.selects(workload.origin.name_space, workload.pod.labels);
-  });
+  return tables::set_where(cluster_.workloads,
+                           [&](const Workload& workload) { return kube::matches(selector, workload); });
 }
 
 Data RelationTables::terms(const std::vector<PodTerm>& terms) const {

@@ -73,6 +73,12 @@ std::set<std::string> topology_keys(const Cluster& cluster) {
   return keys;
 }
 
+bool ports_clash(const PodTemplate& a, const PodTemplate& b) {
+  return std::ranges::any_of(a.host_ports, [&](const HostPort& port) {
+    return std::ranges::any_of(b.host_ports, [&](const HostPort& other) { return port.conflicts_with(other); });
+  });
+}
+
 std::set<std::string> keys_kept_apart(const Workload& a, const Workload& b) {
   std::set<std::string> keys;
   for (const PodTerm& term : a.pod.anti_affinity) {
@@ -81,11 +87,7 @@ std::set<std::string> keys_kept_apart(const Workload& a, const Workload& b) {
   for (const PodTerm& term : b.pod.anti_affinity) {
     if (matches(term.selector, a)) keys.insert(term.topology_key);
   }
-  for (const HostPort& port : a.pod.host_ports) {
-    if (std::ranges::any_of(b.pod.host_ports, [&](const HostPort& other) { return port.conflicts_with(other); })) {
-      keys.insert(kHostnameLabel);
-    }
-  }
+  if (ports_clash(a.pod, b.pod)) keys.insert(kHostnameLabel);
   return keys;
 }
 

@@ -29,6 +29,7 @@ bool matches(const LabelSelector& selector, const Workload& workload);
 // Affinity, anti-affinity and spread alike.
 std::vector<const PodTerm*> terms_of(const PodTemplate& pod);
 std::set<std::string> topology_keys(const Cluster& cluster);
+bool ports_clash(const PodTemplate& a, const PodTemplate& b);
 // The keys of the domains that pods of `a` and `b` cannot share. A host port counts as the hostname.
 std::set<std::string> keys_kept_apart(const Workload& a, const Workload& b);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/memory.hpp"
 #include "base/text.hpp"
 
@@ -11,6 +13,13 @@ Budget::Budget(Limits limits)
     : limits_(std::move(limits)),
       memory_(std::min(limits_.memory.value_or(UINT64_MAX), resident_memory() + available_memory() / 10 * 8)),
       monitor_([this] { monitor(); }) {}
+
+Budget::Budget(Budget& whole, std::optional<Millis> time, std::optional<std::uint64_t> states)
+    : Budget({.states = states && whole.limits_.states ? std::min(states, whole.limits_.states)
+                                                       : std::max(states, whole.limits_.states),
+              .memory = whole.memory_,
+              .time = time,
+              .interrupted = &whole.exhausted_}) {}
 
 Budget::~Budget() {
   {
@@ -33,8 +42,8 @@ void Budget::monitor() {
       stop(fmt::format("it reached --timeout {}", format_duration(*limits_.time)));
     }
     if (memory > memory_) stop_for_memory();
-    if (exhausted() && interrupt_) interrupt_();
-    if (limits_.on_progress) limits_.on_progress({states_, depth_, memory});
+    if (exhausted()) std::ranges::for_each(alarms_, [](const auto& interrupt) { interrupt(); });
+    if (limits_.on_progress) limits_.on_progress({states_, depth_, memory, activity_});
   }
 }
 
@@ -68,9 +77,19 @@ void Budget::count(std::uint64_t states, int depth) {
   check();
 }
 
-void Budget::on_exhausted(std::function<void()> interrupt) {
+void Budget::announce(std::string activity) {
   const std::scoped_lock lock(mutex_);
-  interrupt_ = std::move(interrupt);
+  activity_ = std::move(activity);
+}
+
+Budget::Alarm::Alarm(Budget& budget, std::function<void()> interrupt) : budget_(budget) {
+  const std::scoped_lock lock(budget.mutex_);
+  entry_ = budget.alarms_.insert(budget.alarms_.end(), std::move(interrupt));
+}
+
+Budget::Alarm::~Alarm() {
+  const std::scoped_lock lock(budget_.mutex_);
+  budget_.alarms_.erase(entry_);
 }
 
 }  // namespace kr

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
@@ -25,6 +26,7 @@ struct Progress {
   std::uint64_t states = 0;
   int depth = 0;
   std::uint64_t memory = 0;
+  std::string activity{};  // If set, it says more than the counts do.
 };
 
 class Budget {
@@ -39,6 +41,8 @@ class Budget {
 
   Budget() : Budget(Limits{}) {}
   explicit Budget(Limits limits);
+  // A share of `whole`, which is exhausted when that is. After a Stopped, `whole.check()` tells which of them it was.
+  Budget(Budget& whole, std::optional<Millis> time, std::optional<std::uint64_t> states = {});
   ~Budget();
   Budget(const Budget&) = delete;
   Budget& operator=(const Budget&) = delete;
@@ -52,8 +56,22 @@ class Budget {
   // The states of a search that has ended, which count against the limit along with those of the next.
   void carry(std::uint64_t states) { carried_ += states; }
 
-  // For work that cannot poll: once the budget is exhausted, `interrupt` is called until it is replaced by nothing.
-  void on_exhausted(std::function<void()> interrupt);
+  // Whether the user has set a time limit, and so is willing to wait for it.
+  [[nodiscard]] bool has_deadline() const { return limits_.time.has_value(); }
+  void announce(std::string activity);
+
+  // For work that cannot poll: while this lives and the budget is exhausted, `interrupt` is called again and again.
+  class Alarm {
+   public:
+    Alarm(Budget& budget, std::function<void()> interrupt);
+    ~Alarm();
+    Alarm(const Alarm&) = delete;
+    Alarm& operator=(const Alarm&) = delete;
+
+   private:
+    Budget& budget_;
+    std::list<std::function<void()>>::iterator entry_;
+  };
 
  private:
   void monitor();
@@ -70,7 +88,8 @@ class Budget {
   std::recursive_mutex mutex_;
   std::condition_variable_any wake_;
   std::string reason_;
-  std::function<void()> interrupt_;
+  std::string activity_;
+  std::list<std::function<void()>> alarms_;
   bool finished_ = false;
   std::thread monitor_;
 };

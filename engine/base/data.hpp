@@ -47,4 +47,11 @@ struct Setting {
 using Inputs = std::map<std::string, Data>;
 using Settings = std::map<std::string, Setting>;
 
+// How a model is to differ from the one that the user asked for.
+struct Variation {
+  Settings settings{};                  // These beat the user's.
+  std::vector<std::string> unknowns{};  // Parameters to leave open. The model's unknowns come in this order.
+  std::map<std::string, int> sizes{};   // Of symmetric types, whatever they declare.
+};
+
 }  // namespace kr

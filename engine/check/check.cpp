@@ -78,7 +78,10 @@ class Check {
   void record(const Purpose& purpose, const core::Run& run) {
     switch (purpose.kind) {
       case Kind::StateError:
-      case Kind::StepError: result_.error = describe_error(model_, properties_, purpose.kind, run); return;
+      case Kind::StepError:
+        result_.error = describe_error(model_, properties_, purpose.kind, run);
+        result_.error->decider = {run, 0, problem_->timed};
+        return;
       case Kind::Limit: return record_limit(describe_limit(model_, purpose.site, run));
       case Kind::Trigger: triggered_.insert(purpose.property); return;
       case Kind::Firing: fired_.insert(purpose.family); return;
@@ -102,6 +105,9 @@ class Check {
     PropertyResult& result = result_.properties[purpose.property];
     result.verdict = purpose.kind == Kind::Violation ? Verdict::Violated : Verdict::Holds;
     result.certified = true;
+    if (!result.decider)
+      result.decider = {run, static_cast<size_t>(&decided - properties_[purpose.property]->cases.data()),
+                        problem_->timed};
     result.timelines.push_back(std::move(timeline));
     std::ranges::stable_sort(result.timelines, {}, [](const trace::Timeline& each) { return each.steps.size(); });
   }

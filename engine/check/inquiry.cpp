@@ -215,6 +215,9 @@ void Inquiries::settle(size_t property, Refiner& refiner, bool limited, Property
       timelines.push_back(tell(*properties_[property], finding));
   }
   result.timelines = std::move(timelines);
+  if (worst.run)
+    result.decider = {*worst.run, static_cast<size_t>(worst.instance - properties_[property]->cases.data()),
+                      problem_.timed};
   result.certified = worst.violates;
   result.worst_case = worst.worst_case;
   result.allowed = claim == Claim::Rate ? worst.instance->most : worst.instance->time;

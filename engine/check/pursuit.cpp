@@ -67,7 +67,7 @@ Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found, const On
 // False if that takes another search.
 bool Pursuit::settle_timelocks() {
   const search::RowSet suspects = search::suspected_timelocks(*space_);
-  if (suspects.size() == 0) return true;
+  if (suspects.size() == 0) return plainly_passes_ = true;
   if (!refiner_.tracking().exact_zones) {
     refiner_.next_search() = {std::vector<bool>(problem_.model.actions.size(), true), true};
     return false;
@@ -95,6 +95,7 @@ void Pursuit::run(bool thorough, const OnFound& on_found, const OnLevel& on_leve
 
 Stats Pursuit::stats() const {
   Stats stats{.exhaustive = exhaustive_,
+              .plainly_passes = plainly_passes_,
               .backend = backends_.name(),
               .threads = search::thread_count(options_),
               .state_bits = problem_.layout.bits};

@@ -46,6 +46,7 @@ class Pursuit {
   std::vector<bool> found_;
   std::optional<core::Run> timelock_;
   bool exhaustive_ = false;
+  bool plainly_passes_ = false;
 };
 
 }  // namespace kr::check

@@ -22,6 +22,21 @@ struct Options {
 
 enum class Verdict { Holds, Violated, Inconclusive };
 
+// Why an invariant is proved.
+struct Proof {
+  std::string method;                    // "induction", "3-induction", "Spacer"
+  std::string scope{};                   // "for any number of Node and Pod". Empty for the model as it stands.
+  std::vector<std::string> lemmas{};     // The other invariants that it leans on.
+  std::vector<std::string> invariant{};  // What was found to make it inductive, as lines of .kr.
+};
+
+// The run that a property's first timeline tells.
+struct Decider {
+  core::Run run;
+  size_t instance;           // Into the property's cases.
+  std::vector<int> clocked;  // The actions under whose clocks it was timed. The others cannot affect it.
+};
+
 struct PropertyResult {
   std::string name;
   core::PropertyKind kind{};
@@ -38,12 +53,18 @@ struct PropertyResult {
   std::optional<core::Int> worst_case;
   core::Int allowed = 0;
   Millis window = 0;
+
+  std::optional<Decider> decider;
+  std::optional<Proof> proof;
+  // Where a proof fails: a step that breaks induction, from a state that may well be unreachable.
+  std::optional<trace::Timeline> obstacle;
 };
 
 // The model itself went wrong: a value out of range, say.
 struct ModelError {
   Diagnostic diagnostic;
   trace::Timeline timeline;
+  std::optional<Decider> decider{};  // Unless time stops.
 };
 
 struct Stats {
@@ -51,6 +72,7 @@ struct Stats {
   std::uint64_t transitions = 0;
   int depth = 0;
   bool exhaustive = false;
+  bool plainly_passes = false;  // It took no clocks to show that time never stops; see search/timelock.hpp.
   std::string backend;
   int threads = 0;
   int state_bits = 0;

@@ -19,6 +19,8 @@ constexpr std::uint64_t kMostThreads = 1024;
 constexpr const char* kOverview = R"(kuberace finds races between Kubernetes controllers.
 
   kuberace check TARGET...   explore every interleaving
+  kuberace prove TARGET...   prove invariants with Z3, without listing the states
+  kuberace solve TARGET...   find the safe values of a parameter (--for NAME)
   kuberace test  TARGET...   check every variant of a scenario against its expectations
   kuberace list  [TARGET...] bundled scenarios, and a model's properties and parameters
 
@@ -28,6 +30,7 @@ Examples:
   kuberace check scale-down-race
   kuberace check scale-down-race --variant taint-sleep-recheck --set delay=4s
   kuberace check deploy/ --autoscaler 1.34
+  kuberace solve scale-down-race --variant taint-sleep-recheck --for delay
 
 Exit status: 0 all hold, 1 violated, 2 bad input, 3 inconclusive, 4 internal error.
 )";
@@ -49,17 +52,28 @@ po::options_description describe(Command command) {
       ("format", one("text|json"), "the report, on standard output")                                   //
       ("help,h", "show this help");
   if (command == Command::List) return options;
-  options.add_options()                                                                            //
-      ("property", many("NAME"), "check only this property; repeatable")                           //
-      ("strict", "ignored input is exit 2, and a scope limit reached is exit 3")                   //
-      ("coverage", "list every action that can never fire, whatever that costs")                   //
-      ("remedies", one("on|off"), "try usual remedies for each finding; by default on for check")  //
-      ("max-states", one("N"), "stop after this many states, as inconclusive")                     //
-      ("max-memory", one("SIZE"), "the same for memory, such as 2Gi; by default most of it")       //
-      ("timeout", one("DURATION"), "the same for time, such as 30s")                               //
-      ("threads", one("N"), "by default, one for each core")                                       //
-      ("symmetry", one("on|off"), "explore one of each set of states that differ only in names")   //
-      ("reduce", one("on|off"), "check workloads apart, and leave out what cannot matter")         //
+  if (command == Command::Prove) options.add_options()("any-size", "however many members each symmetric type has");
+  if (command == Command::Solve) {
+    options.add_options()                                                                    //
+        ("for", many("NAME"), "the parameter; repeat it for the condition between several")  //
+        ("step", one("AMOUNT"), "consider only multiples of this; by default 1, or 1s");
+  }
+  if (command == Command::Prove || command == Command::Solve) {
+    options.add_options()("certificate", one("FILE"), "write the proof's obligations here, as SMT-LIB");
+  } else {
+    options.add_options()                                                           //
+        ("coverage", "list every action that can never fire, whatever that costs")  //
+        ("remedies", one("on|off"), "try usual remedies for each finding; by default on for check");
+  }
+  options.add_options()                                                                           //
+      ("property", many("NAME"), "check only this property; repeatable")                          //
+      ("strict", "ignored input is exit 2, and a scope limit reached is exit 3")                  //
+      ("max-states", one("N"), "stop after this many states, as inconclusive")                    //
+      ("max-memory", one("SIZE"), "the same for memory, such as 2Gi; by default most of it")      //
+      ("timeout", one("DURATION"), "the same for time, such as 30s")                              //
+      ("threads", one("N"), "by default, one for each core")                                      //
+      ("symmetry", one("on|off"), "explore one of each set of states that differ only in names")  //
+      ("reduce", one("on|off"), "check workloads apart, and leave out what cannot matter")        //
       ("backend", one("auto|native|interpreter"), "whether to compile the model to machine code");
   return options;
 }
@@ -150,7 +164,7 @@ void read_request(const Reader& reader, kube::Request& request) {
 }  // namespace
 
 Arguments parse_arguments(const Words& words) {
-  const Words commands{"check", "test", "list"};
+  const Words commands{"check", "test", "list", "prove", "solve"};
   if (words.empty())
     refuse("usage", "no command was given", {}, "try 'kuberace check scale-down-race', or see 'kuberace --help'");
   if (words[0] == "--version") return {.text = "kuberace " KUBERACE_VERSION "\n"};
@@ -183,6 +197,10 @@ Arguments parse_arguments(const Words& words) {
   arguments.request.splits = arguments.options.reduce;
   arguments.remedies =
       reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0 : arguments.command == Command::Check;
+  arguments.any_size = reader.has("any-size");
+  arguments.certificate = reader.text("certificate");
+  arguments.unknowns = reader.all("for");
+  arguments.step = reader.text("step");
   arguments.options.coverage = reader.has("coverage");
   arguments.options.search = {
       .threads = static_cast<int>(reader.count("threads", kMostThreads).value_or(0)),

@@ -10,7 +10,7 @@
 
 namespace kr::cli {
 
-enum class Command { Check, Test, List, Print };
+enum class Command { Check, Test, List, Prove, Solve, Print };
 
 struct Arguments {
   Command command = Command::Print;
@@ -22,6 +22,10 @@ struct Arguments {
   bool strict = false;
   bool remedies = false;
   bool json = false;
+  bool any_size = false;
+  std::optional<std::string> certificate;
+  std::vector<std::string> unknowns;  // --for
+  std::optional<std::string> step;
 };
 
 // Throws InputError.

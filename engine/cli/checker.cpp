@@ -149,7 +149,7 @@ class Round {
 
 }  // namespace
 
-core::Model Checker::model_of(const kube::Subject& subject, const kube::Part& part) {
+const syntax::Program& Checker::program_of(const kube::Subject& subject) {
   std::vector<Path> roots;
   if (subject.has_manifests) {
     roots.push_back({"models/kubernetes.kr", true});
@@ -159,7 +159,11 @@ core::Model Checker::model_of(const kube::Subject& subject, const kube::Part& pa
   roots.insert(roots.end(), subject.models.begin(), subject.models.end());
   auto program = std::ranges::find_if(programs_, [&](const auto& entry) { return entry.first == roots; });
   if (program == programs_.end()) program = programs_.emplace(program, roots, syntax::load_program(roots, files_));
-  return compile::compile(program->second, subject.settings, part.inputs);
+  return program->second;
+}
+
+core::Model Checker::model_of(const kube::Subject& subject, const kube::Part& part, const Variation& variation) {
+  return compile::compile(program_of(subject), subject.settings, part.inputs, variation);
 }
 
 core::Model Checker::outline_of(const kube::Subject& subject) {

@@ -17,7 +17,8 @@ class Checker {
   Checker(const Files& files, check::Options options) : files_(files), options_(std::move(options)) {}
 
   // Throws InputError.
-  core::Model model_of(const kube::Subject& subject, const kube::Part& part);
+  core::Model model_of(const kube::Subject& subject, const kube::Part& part, const Variation& variation = {});
+  const syntax::Program& program_of(const kube::Subject& subject);
 
   // The model of its first part, in which a property applies if it does in any part.
   core::Model outline_of(const kube::Subject& subject);

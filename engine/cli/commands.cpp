@@ -155,6 +155,8 @@ Exit run(const Arguments& arguments) {
     case Command::Check: return run_check(arguments, files);
     case Command::Test: return run_test(arguments, files);
     case Command::List: return run_list(arguments, files);
+    case Command::Prove:
+    case Command::Solve:
     case Command::Print: break;
   }
   std::cout << arguments.text;

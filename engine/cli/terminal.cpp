@@ -34,9 +34,11 @@ void ProgressLine::show(const Progress& progress) {
   if (elapsed < kPeriod || isatty(STDERR_FILENO) == 0) return;
   // The count starts again when the search does, with more clocks.
   const std::uint64_t added = progress.states - (progress.states < last_states_ ? 0 : last_states_);
-  std::cerr << fmt::format("{}{}, {} a second, depth {}, {}", kClearLine, counted(progress.states, "state"),
-                           fmt::group_digits(added * 1000 / elapsed.count()), progress.depth,
-                           format_size(progress.memory));
+  const std::string work = progress.activity.empty()
+                               ? fmt::format("{}, {} a second, depth {}", counted(progress.states, "state"),
+                                             fmt::group_digits(added * 1000 / elapsed.count()), progress.depth)
+                               : printable(progress.activity);
+  std::cerr << fmt::format("{}{}, {}", kClearLine, work, format_size(progress.memory));
   last_time_ = now;
   last_states_ = progress.states;
   shown_ = true;

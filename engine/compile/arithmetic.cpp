@@ -67,7 +67,9 @@ Expr Machine::duration_arithmetic(Op op, const Value& a, const Value& b, const S
   }
   fail_if(undefined, span, {{"this has no value for an unbounded duration"}});
   if (ratio) return finite;
-  if (!Range{-kLongestDuration, kLongestDuration}.covers(pool.range(finite))) {
+  // An unknown may be as long as any duration. The values that would make this longer still do not compile.
+  const Millis longest = model.unknowns.empty() ? kLongestDuration : kUnbounded / 4;
+  if (!Range{-longest, longest}.covers(pool.range(finite))) {
     refuse("too-large", "this could exceed 2^45 ms, the limit for a duration", span);
   }
   return pool.choose(unbounded, pool.constant(kUnbounded), finite);

@@ -12,22 +12,24 @@
 namespace kr::compile {
 namespace {
 
-void require_known(const Settings& settings, const Symbols& symbols) {
+void require_known(const std::string& name, const Span& span, const Symbols& symbols) {
   std::vector<std::string> names;
   for (const Symbol* symbol : symbols.all()) {
     if (symbol->kind() == Declared::Param) names.push_back(symbol->name());
   }
-  for (const auto& [name, setting] : settings) {
-    if (std::ranges::find(names, name) != names.end()) continue;
-    refuse("unknown-parameter", fmt::format("the model has no parameter '{}'", name), setting.span,
-           suggest_or_list(name, names, "parameters"));
-  }
+  if (std::ranges::find(names, name) != names.end()) return;
+  refuse("unknown-parameter", fmt::format("the model has no parameter '{}'", name), span,
+         suggest_or_list(name, names, "parameters"));
 }
 
 class Compiler {
  public:
-  Compiler(core::Model& model, const Symbols& symbols, const Settings& settings, const Inputs& inputs)
-      : model_(model), symbols_(symbols), machine_(model), elaborator_(machine_, symbols, settings, inputs) {}
+  Compiler(core::Model& model, const Symbols& symbols, const Settings& settings, const Inputs& inputs,
+           const Variation& variation)
+      : model_(model),
+        symbols_(symbols),
+        machine_(model),
+        elaborator_(machine_, symbols, settings, inputs, variation) {}
 
   void run() {
     allocate_state();
@@ -39,9 +41,7 @@ class Compiler {
     for (const Symbol* symbol : symbols_.all()) {
       if (symbol->is_property()) model_.properties.push_back(build_property(elaborator_, *symbol));
     }
-    for (core::State& state : model_.initial) {
-      for (const Watch& watch : watches_) watch.start_equal(state);
-    }
+    start_caches();
     machine_.twins.resolve(model_, machine_.types);
   }
 
@@ -63,6 +63,24 @@ class Compiler {
     elaborator_.state_complete = true;
   }
 
+  void start_caches() {
+    for (core::State& state : model_.initial) {
+      if (model_.unknowns.empty()) {
+        for (const Watch& watch : watches_) watch.start_equal(state);
+        continue;
+      }
+      Cells cells;
+      for (const Int value : state) cells.push_back(model_.pool.constant(value));
+      for (const auto& [slot, value] : machine_.open_start()) cells[slot] = value;
+      for (const Watch& watch : watches_) watch.start_equal(cells);
+      std::vector<core::Update>& open = model_.open_starts.emplace_back();
+      for (int slot = 0; slot < std::ssize(cells); ++slot) {
+        state[slot] = model_.pool.range(cells[slot]).lo;
+        if (!model_.pool.is_constant(cells[slot])) open.push_back({slot, cells[slot]});
+      }
+    }
+  }
+
   void build(Symbol& symbol) {
     const syntax::Step& step = symbol.declaration->step;
     switch (symbol.kind()) {
@@ -73,12 +91,13 @@ class Compiler {
       case Declared::Watch:
         return std::ranges::find(watches_, &symbol, [](const Watch& watch) { return &watch.symbol(); })->build();
       case Declared::Assume: return assume(symbol);
-      case Declared::Init: model_.initial = apply_init(builder_, model_, symbol, model_.initial); return;
+      case Declared::Init: model_.initial = apply_init(builder_, machine_, symbol, model_.initial); return;
       default: return;
     }
   }
 
   void assume(const Symbol& symbol) {
+    if (!model_.unknowns.empty()) return;
     const Elaborator::Activation activation(elaborator_, symbol);
     const core::Sentence sentence = elaborator_.sentence(symbol.declaration->sentence);
     const syntax::ExprPtr& when = symbol.declaration->step.guard;
@@ -98,11 +117,16 @@ class Compiler {
 
 }  // namespace
 
-core::Model compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs) {
+core::Model compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs,
+                    const Variation& variation) {
   const Symbols symbols(program);
-  require_known(settings, symbols);
+  Settings all = variation.settings;
+  all.insert(settings.begin(), settings.end());
+  for (const auto& [name, setting] : all) require_known(name, setting.span, symbols);
+  for (const std::string& name : variation.unknowns) require_known(name, {}, symbols);
   core::Model model;
-  Compiler(model, symbols, settings, inputs).run();
+  model.unknowns.resize(variation.unknowns.size());
+  Compiler(model, symbols, all, inputs, variation).run();
   return model;
 }
 

@@ -7,7 +7,8 @@
 
 namespace kr::compile {
 
-// Throws InputError.
-core::Model compile(const syntax::Program& program, const Settings& settings = {}, const Inputs& inputs = {});
+// Throws InputError, with the code "unsolvable" if an unknown has to be a constant.
+core::Model compile(const syntax::Program& program, const Settings& settings = {}, const Inputs& inputs = {},
+                    const Variation& variation = {});
 
 }  // namespace kr::compile

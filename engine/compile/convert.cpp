@@ -68,9 +68,10 @@ Value Machine::to_optional(const Value& value, const Type* type, const Span& spa
 
 // Past the check the step has failed, so clamping changes no result. It keeps the bounds of later arithmetic tight.
 Expr Machine::within(const Value& number, const Type* type, const Span& span) {
-  if (!type->finite_scalar || type->range.covers(pool.range(number.scalar()))) return number.scalar();
+  const bool open = type->top != kFalse;
+  if (!type->finite_scalar || (!open && type->range.covers(pool.range(number.scalar())))) return number.scalar();
   const Expr lo = pool.constant(type->range.lo);
-  const Expr hi = pool.constant(type->range.hi);
+  const Expr hi = open ? type->top : pool.constant(type->range.hi);
   fail_if(pool.either(pool.less(number.scalar(), lo), pool.less(hi, number.scalar())), span,
           {{"", number.type, number.cells}, {" is outside the range " + type->name}});
   return pool.make(Op::Max, pool.make(Op::Min, number.scalar(), hi), lo);

@@ -2,8 +2,6 @@
 #include <fmt/core.h>
 
 #include "compile/elaborator.hpp"
-#include "compile/inputs.hpp"
-#include "syntax/parser.hpp"
 
 namespace kr::compile {
 
@@ -39,73 +37,6 @@ Symbol& Elaborator::resolve(Symbol& symbol) {
   return symbol;
 }
 
-void Elaborator::refuse_errors() {
-  for (const core::Remark& error : machine.context.errors) {
-    if (error.when != kTrue) continue;
-    refuse("bad-constant",
-           format_sentence(machine.model, error.sentence, [&](Expr cell) { return pool_.range(cell).lo; }), error.span);
-  }
-}
-
-Value Elaborator::checked_constant(Value value, const Span& span) {
-  if (!std::ranges::all_of(value.cells, [&](Expr cell) { return pool_.is_constant(cell); })) {
-    refuse("type", "this must be a constant, but it depends on the state", span);
-  }
-  refuse_errors();
-  return value;
-}
-
-Value Elaborator::constant(const syntax::Expr& expr, const Type* type) {
-  const Scoped context(machine.context, {});
-  const Value value = evaluate(expr, type);
-  return checked_constant(type == nullptr ? value : machine.convert_or_fill(value, type, expr.span), expr.span);
-}
-
-Value Elaborator::setting(const Symbol& parameter, const Setting& setting, const Type* type) {
-  if (type->is(Kind::String)) return machine.string(setting.text);
-  try {
-    const auto source = std::make_shared<SourceFile>(SourceFile{"--set", setting.text});
-    // What was checked is remembered by address, and this syntax does not last.
-    const Scoped checked(checked_, {});
-    Value value = constant(*syntax::Parser(source).whole_expression(), type);
-    if (type->is(Kind::Duration) && pool_.range(value.scalar()).lo < 0) refuse("type", "a duration cannot be negative");
-    return value;
-  } catch (const InputError& error) {
-    const Diagnostic& cause = error.diagnostic();
-    refuse("bad-setting", fmt::format("cannot set {} to '{}': {}", parameter.name(), setting.text, cause.message),
-           setting.span, cause.hint.empty() ? fmt::format("its type is {}", type->name) : cause.hint);
-  }
-}
-
-void Elaborator::resolve_constant(Symbol& symbol) {
-  const syntax::Declaration& declaration = *symbol.declaration;
-  const Type* declared = declaration.type ? type(*declaration.type) : nullptr;
-  Value value;
-  if (symbol.kind() == Declared::Input) {
-    const auto given = inputs_.find(symbol.name());
-    if (given == inputs_.end()) {
-      refuse("missing-input", fmt::format("nothing supplies the input '{}'", symbol.name()), symbol.span(),
-             "the Kubernetes library needs manifests: name them on the command line or in a scenario");
-    }
-    value = read_input(machine, given->second, declared, symbol.span());
-    machine.twins.add_table(value);
-  } else {
-    value = constant(*declaration.value, declared);
-  }
-  if (symbol.kind() == Declared::Param) {
-    if (const auto given = settings_.find(symbol.name()); given != settings_.end()) {
-      value = setting(symbol, given->second, value.type);
-    }
-    const std::string text = format_sentence(machine.model, {{"", value.type, value.cells}},
-                                             [&](Expr cell) { return pool_.range(cell).lo; });
-    parameters_read.insert(static_cast<int>(machine.model.parameters.size()));
-    machine.model.parameters.push_back({symbol.name(), text, declaration.comment});
-  }
-  symbol.parameters = parameters_read;
-  symbol.place = machine.hold(value, "a constant");
-  symbol.place.storage->constant = true;
-}
-
 void Elaborator::resolve_type(Symbol& symbol) {
   const syntax::Declaration& declaration = *symbol.declaration;
   std::map<std::string, Span> seen;
@@ -123,7 +54,8 @@ void Elaborator::resolve_type(Symbol& symbol) {
     result.range = {0, std::ssize(seen) - 1};
     symbol.type = machine.types.add(std::move(result));
   } else {
-    const Int size = pool_.range(constant(*declaration.value, machine.types.basic(Kind::Int)).scalar()).lo;
+    const Int declared = pool_.range(constant(*declaration.value, machine.types.basic(Kind::Int)).scalar()).lo;
+    const Int size = variation_.sizes.contains(symbol.name()) ? variation_.sizes.at(symbol.name()) : declared;
     if (size < 1 || size > kMostMembers) {
       refuse(size < 1 ? "type" : "too-large",
              fmt::format("{} would have {} members, and must have from 1 to {}", symbol.name(), size, kMostMembers),
@@ -162,7 +94,7 @@ void Elaborator::resolve_variable(Symbol& symbol) {
   std::vector<Value> starts;
   for_each(actor_indices(symbol), symbol.span(), [&](const Binding& instance) {
     const Activation activation(*this, symbol, instance);
-    if (declaration.value) starts.push_back(constant(*declaration.value, element));
+    if (declaration.value) starts.push_back(term(*declaration.value, element));
     if (element == nullptr) element = starts[0].type;
   });
   const Type* all = indexed_by(actor_indices(symbol), element, symbol.span());
@@ -200,14 +132,17 @@ const Type* Elaborator::range_type(const syntax::Type& type) {
   const Kind kind = first.type->is(Kind::Duration) ? Kind::Duration : Kind::Int;
   const Type* unbounded = machine.types.basic(kind);
   if (!first.type->is(kind)) refuse_mismatch(unbounded, first.type, type.span);
-  const Range range{pool_.range(first.scalar()).lo, pool_.range(constant(*type.last, unbounded).scalar()).lo};
+  const Expr top = term(*type.last, unbounded).scalar();
+  const Range range{pool_.range(first.scalar()).lo, pool_.range(top).hi};
   if (range.lo > range.hi) {
     refuse("type", fmt::format("the range {} is empty", machine.types.range(kind, range)->name), type.span);
   }
   if (!Range{1 - kUnbounded, kUnbounded - 1}.covers(range)) {
     refuse("too-large", "a range must be finite, with both ends below 2^60", type.span);
   }
-  return machine.types.range(kind, range);
+  if (pool_.is_constant(top)) return machine.types.range(kind, range);
+  machine.exclude(pool_.less(top, first.scalar()), type.span, "this range is empty");
+  return machine.types.range(kind, range, top);
 }
 
 const Type* Elaborator::type(const syntax::Type& type) {

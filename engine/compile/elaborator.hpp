@@ -49,8 +49,14 @@ class Elaborator {
     Scoped<Frame> frame_;
   };
 
-  Elaborator(Machine& machine, const Symbols& symbols, const Settings& settings, const Inputs& inputs)
-      : machine(machine), pool_(machine.pool), symbols_(symbols), settings_(settings), inputs_(inputs) {}
+  Elaborator(Machine& machine, const Symbols& symbols, const Settings& settings, const Inputs& inputs,
+             const Variation& variation)
+      : machine(machine),
+        pool_(machine.pool),
+        symbols_(symbols),
+        settings_(settings),
+        inputs_(inputs),
+        variation_(variation) {}
 
   Machine& machine;
   Frame frame;
@@ -66,7 +72,10 @@ class Elaborator {
   std::vector<const Type*> types(const syntax::Binders& binders);
   const Type* indexed_by(const std::vector<const Type*>& indices, const Type* element, const Span& span);
   const std::vector<const Type*>& actor_indices(const Symbol& member);
+  // constants.cpp
   Value constant(const syntax::Expr& expr, const Type* type);
+  // A constant, or something that depends only on unknowns.
+  Value term(const syntax::Expr& expr, const Type* type);
   // Refuses the first error so far that is certain, as any error in a constant is.
   void refuse_errors();
 
@@ -102,13 +111,15 @@ class Elaborator {
   // True if nothing can reach this piece of syntax and it has been checked before.
   bool can_skip(const void* syntax);
 
-  // declarations.cpp
+  // constants.cpp
   void resolve_constant(Symbol& symbol);
   Value setting(const Symbol& parameter, const Setting& setting, const Type* type);
+  Value unknown(const Symbol& parameter, int index, const Value& usual);
+
+  // declarations.cpp
   void resolve_type(Symbol& symbol);
   void resolve_variable(Symbol& symbol);
   void resolve_watch(Symbol& symbol);
-  Value checked_constant(Value value, const Span& span);
   const Type* range_type(const syntax::Type& type);
 
   // names.cpp
@@ -163,6 +174,7 @@ class Elaborator {
   const Symbols& symbols_;
   const Settings& settings_;
   const Inputs& inputs_;
+  const Variation& variation_;
   std::unordered_set<const void*> checked_;
   std::set<const Symbol*> calling_;
   // What a call came to in the state before a step, by its function and the cells of its indices and arguments.

@@ -18,6 +18,21 @@ void Machine::fail_if(Expr condition, const Span& span, core::Sentence message) 
   if (when != kFalse) context.errors.push_back({when, std::move(message), span});
 }
 
+void Machine::exclude(Expr condition, const Span& span, const std::string& message) {
+  if (condition == kTrue) refuse("type", message, span);
+  if (condition != kFalse) model.errors.push_back({condition, {{message}}, span});
+}
+
+void Machine::require_known(std::span<const Expr> cells, const Span& span) const {
+  if (model.unknowns.empty()) return;
+  for (const int index : pool.reads(cells, Op::Unknown)) {
+    refuse(
+        "unsolvable",
+        fmt::format("'{}' decides the shape of the model here, so it cannot be left open", model.unknowns[index].name),
+        span);
+  }
+}
+
 Place Machine::allocate(const std::string& name, const Type* type, const Span& span, bool bookkeeping) {
   Place place{type, state_, {{kTrue, static_cast<int>(model.slots.size())}}};
   const std::vector<Leaf>& leaves = types.leaves(type);
@@ -32,7 +47,7 @@ Place Machine::allocate(const std::string& name, const Type* type, const Span& s
     }
     state_bits_ += static_cast<int>(std::bit_width(leaf.type->range.span()));
   }
-  if (state_bits_ > kWidestState || model.slots.size() + leaves.size() > kMostElements) {
+  if ((state_bits_ > kWidestState && model.unknowns.empty()) || model.slots.size() + leaves.size() > kMostElements) {
     refuse("too-large", fmt::format("with '{}', a state is wider than the limit of {} bits", name, kWidestState), span);
   }
   const std::vector<std::string> paths = types.paths(type);
@@ -46,7 +61,9 @@ Place Machine::allocate(const std::string& name, const Type* type, const Span& s
 
 void Machine::set_start(const Place& variable, const Value& constant) {
   for (size_t i = 0; i < constant.cells.size(); ++i) {
-    start_[variable.choices[0].offset + i] = pool.range(constant.cells[i]).lo;
+    const int slot = variable.choices[0].offset + static_cast<int>(i);
+    start_[slot] = pool.range(constant.cells[i]).lo;
+    if (!pool.is_constant(constant.cells[i])) open_start_[slot] = constant.cells[i];
   }
 }
 

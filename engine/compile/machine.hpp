@@ -63,10 +63,16 @@ class Machine {
   [[nodiscard]] Scoped<Expr> assuming(Expr condition) { return {context.path, pool.both(context.path, condition)}; }
   void fail_if(Expr condition, const Span& span, core::Sentence message);
 
+  // Refuses the model or, if that depends on unknowns, makes an error of the values for which it would.
+  void exclude(Expr condition, const Span& span, const std::string& message);
+  void require_known(std::span<const Expr> cells, const Span& span) const;
+
   // Adds a variable to the state. Its start is its first value until set.
   Place allocate(const std::string& name, const Type* type, const Span& span, bool bookkeeping = false);
   void set_start(const Place& variable, const Value& constant);
   [[nodiscard]] const core::State& start() const { return start_; }
+  [[nodiscard]] const std::map<int, Expr>& open_start() const { return open_start_; }
+  Expr start_of(int slot) { return open_start_.contains(slot) ? open_start_[slot] : pool.constant(start_[slot]); }
   [[nodiscard]] bool is_state(const Place& place) const { return place.storage == state_; }
   [[nodiscard]] Expr before_step(int slot);
   [[nodiscard]] size_t births() const { return births_; }
@@ -109,6 +115,7 @@ class Machine {
 
   std::shared_ptr<Storage> state_ = std::make_shared<Storage>();
   core::State start_;
+  std::map<int, Expr> open_start_;  // What depends on unknowns, by slot.
   int state_bits_ = 0;
   size_t births_ = 0;
   std::map<std::string, Int> strings_;

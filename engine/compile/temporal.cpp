@@ -7,11 +7,14 @@
 namespace kr::compile {
 namespace {
 
-Int bounded_constant(Elaborator& elaborator, const syntax::Expr& expr, Kind kind, Range allowed, const char* rule) {
+Expr bounded_term(Elaborator& elaborator, const syntax::Expr& expr, Kind kind, Range allowed, const char* rule) {
   Machine& machine = elaborator.machine;
-  const Range value = machine.pool.range(elaborator.constant(expr, machine.types.basic(kind)).scalar());
-  if (!allowed.covers(value)) refuse("type", rule, expr.span);
-  return value.lo;
+  core::Pool& pool = machine.pool;
+  const Expr value = elaborator.term(expr, machine.types.basic(kind)).scalar();
+  if (pool.range(value).hi >= kUnbounded) machine.require_known({&value, 1}, expr.span);
+  machine.exclude(pool.either(pool.less(value, pool.constant(allowed.lo)), pool.less(pool.constant(allowed.hi), value)),
+                  expr.span, rule);
+  return value;
 }
 
 // The action or process, which a function of the same name would otherwise hide.
@@ -25,6 +28,7 @@ const Symbol& behaviour(const Symbol* symbol, const Span& span) {
 
 Int fixed_choice(Elaborator& elaborator, const Value& value, const Span& span) {
   const Range range = elaborator.machine.pool.range(value.scalar());
+  elaborator.machine.require_known(value.cells, span);
   if (!range.single()) refuse("type", "which instances a rate counts cannot depend on the state", span);
   return range.lo;
 }
@@ -86,8 +90,9 @@ std::optional<Expr> read_liveness(Elaborator& elaborator, const syntax::Expr& fo
   instance.premise = elaborator.condition(*formula.operands[0]);
   instance.condition = elaborator.condition(*formula.operands[1]);
   if (property.claim == Claim::Deadline) {
-    instance.time = bounded_constant(elaborator, *formula.operands[2], Kind::Duration, {0, kUnbounded},
-                                     "a deadline cannot be negative");
+    instance.time_term = bounded_term(elaborator, *formula.operands[2], Kind::Duration, {0, kUnbounded},
+                                      "a deadline cannot be negative");
+    instance.time = elaborator.machine.pool.range(instance.time_term).lo;
     // Any wait that ends is within this one.
     if (instance.time == kUnbounded) property.claim = Claim::LeadsTo;
   }
@@ -103,13 +108,18 @@ void read_rate(Elaborator& elaborator, const syntax::Declaration& rate, core::Pr
   } else {
     instance.actions = named_actions(elaborator, *rate.value);
   }
-  instance.most = bounded_constant(elaborator, *clauses.most, Kind::Int, {0, kUnbounded - 1},
-                                   "a rate's bound is from 0 to 2^60 - 1");
-  instance.time = bounded_constant(elaborator, *clauses.window, Kind::Duration, {0, kLongestDuration},
-                                   "a rate's window cannot be negative or unbounded");
+  instance.most_term =
+      bounded_term(elaborator, *clauses.most, Kind::Int, {0, kUnbounded - 1}, "a rate's bound is from 0 to 2^60 - 1");
+  instance.time_term = bounded_term(elaborator, *clauses.window, Kind::Duration, {0, kLongestDuration},
+                                    "a rate's window cannot be negative or unbounded");
+  const core::Pool& pool = elaborator.machine.pool;
+  instance.most = pool.range(instance.most_term).lo;
+  instance.time = pool.range(instance.time_term).lo;
   if (clauses.weight) {
-    instance.weight = bounded_constant(elaborator, *clauses.weight, Kind::Int, {1, kHeaviest},
-                                       "a step counts for at least 1, and at most 1000000000");
+    const Expr weight = bounded_term(elaborator, *clauses.weight, Kind::Int, {1, kHeaviest},
+                                     "a step counts for at least 1, and at most 1000000000");
+    elaborator.machine.require_known({&weight, 1}, clauses.weight->span);
+    instance.weight = pool.range(weight).lo;
   }
 }
 

@@ -34,6 +34,8 @@ void require_enumerable(const Type* type, const Span& span) {
     refuse("type", fmt::format("{} cannot index or be enumerated", type->name), span,
            "use bool, a range such as 0..3, an enum or a symmetric type");
   }
+  if (type->top != kFalse)
+    refuse("unsolvable", "the parameter decides how many values there are to go through here", span);
   if (type->range.span() >= kMostElements) {
     refuse("too-large", fmt::format("{} has more values than the limit of {}", type->name, kMostElements), span);
   }
@@ -60,14 +62,14 @@ const Type* Types::add(Type type) {
 }
 
 const Type* Types::intern(Type type) {
-  const Type*& known = structural_[{type.kind, type.range.lo, type.range.hi, type.index, type.element}];
+  const Type*& known = structural_[{type.kind, type.range.lo, type.range.hi, type.top, type.index, type.element}];
   if (known == nullptr) known = add(std::move(type));
   return known;
 }
 
-const Type* Types::range(Kind kind, Range range) {
+const Type* Types::range(Kind kind, Range range, Expr top) {
   const std::string name = spell(basic(kind), range.lo) + ".." + spell(basic(kind), range.hi);
-  return intern({.kind = kind, .name = name, .finite_scalar = true, .range = range});
+  return intern({.kind = kind, .name = name, .finite_scalar = true, .range = range, .top = top});
 }
 
 const Type* Types::optional(const Type* element, const Span& span) {
@@ -79,6 +81,7 @@ const Type* Types::optional(const Type* element, const Span& span) {
                  .name = plain_name ? element->name + "?" : "(" + element->name + ")?",
                  .finite_scalar = compact,
                  .range = compact ? Range{element->range.lo - 1, element->range.hi} : Range{},
+                 .top = element->top,
                  .cells = compact ? 1 : checked_cells(element->cells + 1, span),
                  .symmetric = element->symmetric,
                  .element = element});
@@ -125,7 +128,12 @@ const Type* Types::common(const Type* a, const Type* b, const Span& span) {
   }
   if (a->kind != b->kind) return nullptr;
   if (a->is(Kind::Int) || a->is(Kind::Duration)) {
-    return a->finite_scalar && b->finite_scalar ? range(a->kind, a->range.hull(b->range)) : basic(a->kind);
+    if (!a->finite_scalar || !b->finite_scalar) return basic(a->kind);
+    const auto top_of = [&](const Type* type) {
+      return type->top != kFalse ? type->top : model_.pool.constant(type->range.hi);
+    };
+    const Expr top = model_.pool.make(Op::Max, top_of(a), top_of(b));
+    return range(a->kind, a->range.hull(b->range), model_.pool.is_constant(top) ? kFalse : top);
   }
   if (!a->is(Kind::Array) || a->index != b->index) return nullptr;
   const Type* element = common(a->element, b->element, span);

@@ -39,7 +39,7 @@ class Types {
   [[nodiscard]] const Type* named(const std::string& name) const;
 
   const Type* add(Type type);
-  const Type* range(Kind kind, Range range);
+  const Type* range(Kind kind, Range range, Expr top = kFalse);
   const Type* optional(const Type* element, const Span& span);
   const Type* array(const Type* index, const Type* element, const Span& span);
   const Type* queue(Int capacity, const Type* element, const Span& span);
@@ -58,7 +58,7 @@ class Types {
 
   core::Model& model_;
   std::map<Kind, const Type*> basic_;
-  std::map<std::tuple<Kind, Int, Int, const Type*, const Type*>, const Type*> structural_;
+  std::map<std::tuple<Kind, Int, Int, Expr, const Type*, const Type*>, const Type*> structural_;
   std::map<const Type*, std::vector<Leaf>> leaves_;
 };
 

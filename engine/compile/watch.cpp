@@ -49,6 +49,18 @@ void Watch::start_equal(core::State& state) const {
   }
 }
 
+void Watch::start_equal(Cells& state) const {
+  for (const Instance& instance : instances_) {
+    const core::Rewriter at_start =
+        core::rewriter(machine_.pool, [&](const core::Node& leaf) { return state[leaf.slot]; });
+    for (size_t i = 0; i < instance.source.cells.size(); ++i) {
+      const Expr value = at_start(instance.source.cells[i]);
+      state[instance.cache.choices[0].offset + i] = value;
+      if (instance.standby) state[instance.standby->choices[0].offset + i] = value;
+    }
+  }
+}
+
 void Watch::record_history() {
   core::Pool& pool = machine_.pool;
   const Span& span = symbol_.span();

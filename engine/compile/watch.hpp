@@ -16,6 +16,7 @@ class Watch {
   // Once the state is complete: works out each instance's source.
   void prepare();
   void start_equal(core::State& state) const;
+  void start_equal(Cells& state) const;  // Of an open model.
   // At the end of any step that changes the source: queues the version that it supersedes.
   void record_history();
   void build();

@@ -30,8 +30,26 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-// Old is a slot before the step, and occurs only in step invariants.
-enum class Op : std::uint8_t { Const, Slot, Old, Not, And, Or, Eq, Lt, Add, Sub, Mul, Div, Mod, Min, Max, Ite };
+// Old is a slot before the step, and occurs only in step invariants. Unknown is a parameter that is left open.
+enum class Op : std::uint8_t {
+  Const,
+  Unknown,
+  Slot,
+  Old,
+  Not,
+  And,
+  Or,
+  Eq,
+  Lt,
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Mod,
+  Min,
+  Max,
+  Ite
+};
 
 constexpr int arity(Op op) {
   if (op <= Op::Old) return 0;
@@ -41,7 +59,7 @@ constexpr int arity(Op op) {
 
 struct Node {
   Op op{};
-  int slot = 0;
+  int slot = 0;  // Or which unknown it is.
   std::array<Expr, 3> operands{};
   Range range;  // Bounds the value in every state whose slots are in range.
 
@@ -79,7 +97,7 @@ class Pool {
 
   // All that `roots` are made of, themselves included, in ascending order.
   [[nodiscard]] std::vector<Expr> closure(std::span<const Expr> roots) const;
-  // The slots that `roots` read, in ascending order.
+  // The slots, or the unknowns, that `roots` read, in ascending order.
   [[nodiscard]] std::vector<int> reads(std::span<const Expr> roots, Op when = Op::Slot) const;
   [[nodiscard]] std::vector<Expr> conjuncts(Expr root) const;
 

@@ -34,7 +34,8 @@ using State = std::vector<Int>;
 using Evaluator = std::function<Int(Expr)>;
 using Rewriter = std::function<Expr(Expr)>;
 
-// Each of these refers to its arguments, and remembers what it has worked out.
+// Each of these refers to its arguments, and remembers what it has worked out. A leaf is a slot: an unknown is left as
+// it is, and cannot be evaluated.
 Evaluator evaluator(const Pool& pool, const State& state, const State& old);
 inline Evaluator evaluator(const Pool& pool, const State& state) { return evaluator(pool, state, state); }
 std::function<Range(Expr)> bounder(const Pool& pool, std::function<Range(const Node& leaf)> bound);

@@ -9,6 +9,14 @@ State Model::successor(const State& state, const Action& action) const {
   return next;
 }
 
+std::vector<Expr> Model::start(size_t index) {
+  std::vector<Expr> cells;
+  for (const Int value : initial[index]) cells.push_back(pool.constant(value));
+  if (open_starts.empty()) return cells;
+  for (const auto& [slot, value] : open_starts[index]) cells[slot] = value;
+  return cells;
+}
+
 Rewriter Model::across(const Action& action) {
   return rewriter(pool, [this, &action](const Node& leaf) {
     const auto update = std::ranges::lower_bound(action.updates, leaf.slot, {}, &Update::slot);

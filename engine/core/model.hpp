@@ -112,6 +112,9 @@ struct Property {
     Millis time = 0;                            // A deadline, or a rate's window.
     Int most = 0;
     Int weight = 1;  // What each step counts for.
+    // The same as `time` and `most`, which mean nothing where these depend on unknowns.
+    Expr time_term = 0;
+    Expr most_term = 0;
   };
 
   std::string name;
@@ -133,6 +136,16 @@ struct Parameter {
   std::string name;
   std::string value;
   std::string comment;
+  const Type* type = nullptr;
+  Int number = 0;      // The value of its first cell.
+  bool scope = false;  // It is there only to keep a search finite, and nobody has set it.
+};
+
+// A parameter that is left open: it has any one value in its range, for the whole of a run.
+struct Unknown {
+  std::string name;
+  const Type* type;
+  Range range;
 };
 
 struct Model {
@@ -149,6 +162,14 @@ struct Model {
   std::vector<Property> properties;
   std::vector<Parameter> parameters;
   std::vector<std::string> assumptions;
+
+  // With any of these the model is open, and only Z3 can work on it. A value with which it would not compile counts as
+  // one of the `errors`. It has no `assumptions`, and its `parameters` say nothing of what depends on an unknown.
+  std::vector<Unknown> unknowns;
+  std::vector<std::vector<Update>> open_starts;  // For each initial state, the slots that depend on unknowns.
+
+  // An initial state, open or not.
+  std::vector<Expr> start(size_t index);
 
   [[nodiscard]] bool waits(const Action& action) const { return pool.range(action.after).hi > 0; }
   [[nodiscard]] bool timed(const Action& action) const {

@@ -17,6 +17,9 @@ class Narrowing {
     for (const State& state : model.initial) {
       for (size_t slot = 0; slot < state.size(); ++slot) admit(static_cast<int>(slot), {state[slot], state[slot]});
     }
+    for (const std::vector<Update>& start : model.open_starts) {
+      for (const auto& [slot, value] : start) admit(slot, model.pool.range(value));
+    }
   }
 
   bool grow() {

@@ -37,6 +37,7 @@ struct Type {
   // holds its first value, so that equal values have equal cells.
   bool finite_scalar = false;
   Range range{};
+  Expr top = kFalse;  // If set, the upper end depends on unknowns, and `range` covers all that it can be.
   int cells = 1;
   int symmetric = -1;  // Which symmetric type it is, or is the optional of.
   std::vector<std::string> enumerators{};

@@ -18,7 +18,8 @@ z3::expr quotient(const z3::expr& a, const z3::expr& b) {
 }  // namespace
 
 Encoding::Encoding(const core::Model& model)
-    : encoded_(core::fold<z3::expr>(model.pool, [this](core::Expr, const core::Node& node, const auto& operand) {
+    : unknowns_(model.unknowns),
+      encoded_(core::fold<z3::expr>(model.pool, [this](core::Expr, const core::Node& node, const auto& operand) {
         std::vector<z3::expr> operands;
         operands.reserve(node.operands.size());
         for (int i = 0; i < arity(node.op); ++i) operands.push_back(operand(i));
@@ -28,6 +29,7 @@ Encoding::Encoding(const core::Model& model)
 z3::expr Encoding::encode(const core::Node& node, std::span<const z3::expr> operands) {
   switch (node.op) {
     case Op::Const: return context.int_val(node.range.lo);
+    case Op::Unknown: return unknown(node.slot);
     case Op::Slot:
     case Op::Old: return variable(node.slot, node.op);
     case Op::Not: return !as_truth(operands[0]);
@@ -57,6 +59,8 @@ z3::expr Encoding::truth(core::Expr expr) { return as_truth(encoded_(expr)); }
 z3::expr Encoding::variable(int slot, Op when) {
   return context.constant(context.int_symbol(2 * slot + (when == Op::Old ? 1 : 0)), context.int_sort());
 }
+
+z3::expr Encoding::unknown(int index) { return context.int_const(unknowns_.at(index).name.c_str()); }
 
 z3::expr Encoding::between(const z3::expr& value, core::Range range) {
   if (range.single()) return value == context.int_val(range.lo);

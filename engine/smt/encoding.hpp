@@ -19,6 +19,7 @@ class Encoding {
   z3::expr number(core::Expr expr);
   z3::expr truth(core::Expr expr);
   z3::expr variable(int slot, core::Op when = core::Op::Slot);
+  z3::expr unknown(int index);
   z3::expr between(const z3::expr& value, core::Range range);
   z3::solver solver();
 
@@ -32,6 +33,7 @@ class Encoding {
  private:
   z3::expr encode(const core::Node& node, std::span<const z3::expr> operands);
 
+  const std::vector<core::Unknown>& unknowns_;
   std::function<z3::expr(core::Expr)> encoded_;
 };
 

@@ -1,6 +1,7 @@
 #include "smt/solver.hpp"
 
 #include "smt/diagram.hpp"
+#include "smt/guarded.hpp"
 #include "smt/readings.hpp"
 #include "smt/timestamps.hpp"
 
@@ -22,25 +23,13 @@ z3::check_result ask(Encoding& encoding, const z3::expr& formula) {
 }  // namespace
 
 Solver::Solver(const core::Model& model, Budget& budget)
-    : model_(model), budget_(budget), encoding_(std::make_unique<Encoding>(model)) {
-  budget.on_exhausted([this] { encoding_->context.interrupt(); });
-}
+    : model_(model), budget_(budget), encoding_(std::make_unique<Encoding>(model)) {}
 
-Solver::~Solver() { budget_.on_exhausted({}); }
+Solver::~Solver() = default;
 
-// An answer that was interrupted is no answer, whatever it says.
 template <class Work>
 auto Solver::guarded(Work work) {
-  try {
-    budget_.check();
-    auto result = work();
-    budget_.check();
-    return result;
-  } catch (const z3::exception& failure) {
-    budget_.check();
-    if (std::string_view(failure.msg()) == "out of memory") throw std::bad_alloc();
-    throw InternalError(std::string("Z3 failed: ") + failure.msg());
-  }
+  return smt::guarded(encoding_->context, budget_, work);
 }
 
 bool Solver::follows(const core::Run& run) {

@@ -151,6 +151,7 @@ struct Declaration {
   Name replaces_in;     // The actor, after `replace`.
   bool optional = false;
   bool durable = false;
+  bool scope = false;
   TypePtr type;
   ExprPtr value;                          // An initialiser, a size, a watch's source or a property's condition.
   ExprPtr named;                          // Of a symmetric type.

@@ -56,7 +56,7 @@ std::vector<Declaration> Parser::whole_file() {
 }
 
 Declared Parser::declaration_kind(bool in_actor) {
-  std::vector<std::string> words{"replace", "strong", "optional", "durable"};
+  std::vector<std::string> words{"replace", "strong", "optional", "durable", "scope"};
   for (const Keyword& keyword : kKeywords) {
     words.emplace_back(keyword.text);
     if (!at(keyword.text)) continue;
@@ -78,12 +78,14 @@ Declaration Parser::declaration(bool in_actor) {
   const bool replaces = !in_actor && accept("replace");
   result.optional = accept("optional");
   result.durable = accept("durable");
+  result.scope = accept("scope");
   result.step.strong = accept("strong");
   result.kind = declaration_kind(in_actor || replaces);
   if ((replaces || result.step.strong) && result.kind != Declared::Action && result.kind != Declared::Process) {
     refuse("syntax", fmt::format("only an action or a process can be {}", replaces ? "replaced" : "strong"), start);
   }
   if (result.optional && result.kind < Declared::Invariant) refuse("syntax", "only a property can be optional", start);
+  if (result.scope && result.kind != Declared::Param) refuse("syntax", "only a param can be marked scope", start);
   const bool holds_state = result.kind == Declared::Var || result.kind == Declared::Watch;
   if (result.durable && !(in_actor ? holds_state : result.kind == Declared::Controller)) {
     refuse("syntax", "only a controller, or a variable or watch inside one, can be durable", start);

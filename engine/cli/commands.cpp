@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "base/text.hpp"
-#include "cli/advisor.hpp"
 #include "cli/checker.hpp"
+#include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "report/report.hpp"
 
@@ -15,39 +15,9 @@ namespace {
 
 using check::Verdict;
 
-// Nothing if the model itself went wrong, which it has then printed.
 std::optional<report::CheckReport> check_subject(const kube::Subject& subject, const Arguments& arguments,
                                                  Checker& checker) {
-  const auto start = std::chrono::steady_clock::now();
-  if (arguments.strict && !subject.ignored.empty()) {
-    refuse("ignored-input", "with --strict, nothing may be ignored: " + join(subject.ignored, "; "));
-  }
-  report::CheckReport report{subject.scenario, subject.variant, subject.description};
-  check::Result& result = report.result;
-  {
-    ProgressLine progress;
-    Budget::Limits limits = arguments.limits;
-    limits.interrupted = &catch_interrupts();
-    limits.on_progress = [&](const Progress& now) { progress.show(now); };
-    {
-      Budget budget(limits);
-      result = checker.check(subject, budget);
-    }
-    const auto elapsed = std::chrono::steady_clock::now() - start;
-    report.seconds = std::chrono::duration<double>(elapsed).count();
-    if (limits.time) *limits.time -= std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
-    advise(result, subject, checker, arguments.remedies ? std::optional(limits) : std::nullopt);
-  }
-  for (const std::string& warning : result.warnings) std::cerr << "warning: " << printable(warning) << '\n';
-  if (result.error) {
-    std::cerr << report::to_text(*result.error);
-    return {};
-  }
-  const bool limited = arguments.strict && !result.limits_reached.empty() && result.verdict() == Verdict::Holds;
-  report.verdict = limited ? Verdict::Inconclusive : result.verdict();
-  report.ignored = subject.ignored;
-  report.coverage = arguments.options.coverage;
-  return report;
+  return supervise(subject, arguments, checker, [&](Budget& budget) { return checker.check(subject, budget); });
 }
 
 Exit run_check(const Arguments& arguments, const Files& files) {
@@ -55,8 +25,7 @@ Exit run_check(const Arguments& arguments, const Files& files) {
   const auto report = check_subject(kube::load(arguments.request, files).front(), arguments, checker);
   if (!report) return Exit::BadInput;
   std::cout << (arguments.json ? to_json(*report) : to_text(*report));
-  if (report->verdict == Verdict::Holds) return Exit::Holds;
-  return report->verdict == Verdict::Violated ? Exit::Violated : Exit::Inconclusive;
+  return exit_for(report->verdict);
 }
 
 // A test checks just the properties that it has expectations of, or those of them that --property names.

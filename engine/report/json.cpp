@@ -1,25 +1,10 @@
 // Fields may be added to these formats, but never removed or renamed.
-#include <nlohmann/json.hpp>
-
-#include "report/report.hpp"
+#include "report/json.hpp"
 
 namespace kr::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kFormatVersion = 1;
-
-std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-template <class Item, class Convert>
-Json array_of(const std::vector<Item>& items, Convert convert) {
-  Json array = Json::array();
-  for (const Item& item : items) array.push_back(convert(item));
-  return array;
-}
 
 Json changes_json(const std::vector<trace::Change>& changes) {
   Json object = Json::object();
@@ -77,20 +62,6 @@ Json remedy_json(const Remedy& remedy) {
           {"within_limits", remedy.limited}};
 }
 
-Json timeline_json(const trace::Timeline& timeline) {
-  return {
-      {"steps", array_of(timeline.steps, step_json)},
-      {"loop_start", timeline.loop_start ? Json(*timeline.loop_start) : Json()},
-      {"round_ms", timeline.loop_start.value_or(SIZE_MAX) < timeline.steps.size() ? Json(timeline.round_time) : Json()},
-      {"waiting_from", timeline.waiting_from ? Json(*timeline.waiting_from) : Json()},
-      {"objects", array_of(timeline.objects, object_json)},
-      {"start", changes_json(timeline.start)},
-      {"outcome", timeline.outcome},
-      {"fields", fields_json(timeline.advice)},
-      {"remedies", array_of(timeline.advice.remedies, remedy_json)},
-      {"remedies_note", or_null(timeline.advice.note)}};
-}
-
 Json property_json(const check::PropertyResult& property) {
   const bool violated = property.verdict == check::Verdict::Violated;
   const Json timelines = array_of(property.timelines, timeline_json);
@@ -117,6 +88,48 @@ Json property_json(const check::PropertyResult& property) {
     if (property.kind == core::PropertyKind::Rate) json["window_ms"] = property.window;
   }
   return json;
+}
+
+Json variant_json(const VariantReport& report) {
+  const auto expectation_json = [](const Expectation& expectation) {
+    return Json{{"property", expectation.property},
+                {"expected", expectation.expected},
+                {"found", expectation.found},
+                {"met", expectation.met()}};
+  };
+  Json json = check_json(report.check);
+  json["passed"] = report.passed();
+  json["expectations"] = array_of(report.expectations, expectation_json);
+  return json;
+}
+
+Json entries_json(const std::vector<Catalogue::Entry>& entries, const char* detail) {
+  return array_of(entries, [&](const Catalogue::Entry& entry) {
+    Json json{{"name", entry.name}, {"description", entry.description}};
+    if (detail != nullptr) json[detail] = entry.detail;
+    if (!entry.variants.empty()) json["variants"] = entries_json(entry.variants, nullptr);
+    return json;
+  });
+}
+
+}  // namespace
+
+std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json timeline_json(const trace::Timeline& timeline) {
+  return {
+      {"steps", array_of(timeline.steps, step_json)},
+      {"loop_start", timeline.loop_start ? Json(*timeline.loop_start) : Json()},
+      {"round_ms", timeline.loop_start.value_or(SIZE_MAX) < timeline.steps.size() ? Json(timeline.round_time) : Json()},
+      {"waiting_from", timeline.waiting_from ? Json(*timeline.waiting_from) : Json()},
+      {"objects", array_of(timeline.objects, object_json)},
+      {"start", changes_json(timeline.start)},
+      {"outcome", timeline.outcome},
+      {"fields", fields_json(timeline.advice)},
+      {"remedies", array_of(timeline.advice.remedies, remedy_json)},
+      {"remedies_note", or_null(timeline.advice.note)}};
 }
 
 Json check_json(const CheckReport& report) {
@@ -146,30 +159,6 @@ Json check_json(const CheckReport& report) {
           {"ignored", report.ignored},
           {"warnings", result.warnings}};
 }
-
-Json variant_json(const VariantReport& report) {
-  const auto expectation_json = [](const Expectation& expectation) {
-    return Json{{"property", expectation.property},
-                {"expected", expectation.expected},
-                {"found", expectation.found},
-                {"met", expectation.met()}};
-  };
-  Json json = check_json(report.check);
-  json["passed"] = report.passed();
-  json["expectations"] = array_of(report.expectations, expectation_json);
-  return json;
-}
-
-Json entries_json(const std::vector<Catalogue::Entry>& entries, const char* detail) {
-  return array_of(entries, [&](const Catalogue::Entry& entry) {
-    Json json{{"name", entry.name}, {"description", entry.description}};
-    if (detail != nullptr) json[detail] = entry.detail;
-    if (!entry.variants.empty()) json["variants"] = entries_json(entry.variants, nullptr);
-    return json;
-  });
-}
-
-}  // namespace
 
 std::string to_json(const CheckReport& report) { return dump(check_json(report)); }
 

@@ -1,0 +1,19 @@
+// What every command does around a run: limits, progress, Ctrl-C, warnings and --strict.
+#pragma once
+
+#include <functional>
+
+#include "cli/checker.hpp"
+#include "cli/commands.hpp"
+#include "report/report.hpp"
+
+namespace kr::cli {
+
+// Does the work within the arguments' limits, and adds advice to its counterexamples. Nothing if the model itself went
+// wrong, which it has then printed.
+std::optional<report::CheckReport> supervise(const kube::Subject& subject, const Arguments& arguments, Checker& checker,
+                                             const std::function<check::Result(Budget&)>& work);
+
+Exit exit_for(check::Verdict verdict);
+
+}  // namespace kr::cli

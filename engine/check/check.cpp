@@ -7,12 +7,11 @@
 #include <set>
 
 #include "check/certify.hpp"
+#include "check/decision.hpp"
 #include "check/failure.hpp"
 #include "check/inquiry.hpp"
 #include "check/pursuit.hpp"
 #include "core/reduce.hpp"
-#include "trace/narrate.hpp"
-#include "trace/regroup.hpp"
 
 namespace kr::check {
 namespace {
@@ -21,8 +20,12 @@ using Kind = Purpose::Kind;
 
 class Check {
  public:
-  Check(const core::Model& model, const Options& options, Budget& budget)
-      : model_(model), options_(options), budget_(budget), properties_(select_properties(model, options.properties)) {
+  Check(const core::Model& model, const Options& options, Budget& budget, const OnMet& on_met)
+      : model_(model),
+        options_(options),
+        budget_(budget),
+        on_met_(on_met),
+        properties_(select_properties(model, options.properties)) {
     for (const core::Property* property : properties_) result_.properties.push_back({property->name, property->kind});
     result_.stats.threads = search::thread_count(options.search);
     result_.stats.backend = "interpreter";
@@ -69,7 +72,11 @@ class Check {
     refiner_.emplace(model_, *problem_, *solver_);
     pursuit_.emplace(*problem_, agenda_.purposes, *refiner_, *backends_, options_.search, budget_);
     pursuit_->run(
-        inquiries_ || options_.coverage, [&](const Purpose& purpose, const core::Run& run) { record(purpose, run); },
+        inquiries_ || options_.coverage,
+        [&](const Purpose& purpose, const core::Run& run) {
+          record(purpose, run);
+          if (on_met_) on_met_(purpose);
+        },
         [&](search::Space& space) {
           if (inquiries_) inquiries_->look_at_level(space, *refiner_);
         });
@@ -85,31 +92,14 @@ class Check {
       case Kind::Limit: return record_limit(describe_limit(model_, purpose.site, run));
       case Kind::Trigger: triggered_.insert(purpose.property); return;
       case Kind::Firing: fired_.insert(purpose.family); return;
-      default: record_decision(purpose, run);
+      default:
+        record_decision(*solver_, model_, *properties_[purpose.property], {run, problem_->timed, purpose.blame},
+                        result_.properties[purpose.property]);
     }
   }
 
   void record_limit(std::string text) {
     if (std::ranges::count(result_.limits_reached, text) == 0) result_.limits_reached.push_back(std::move(text));
-  }
-
-  void record_decision(const Purpose& purpose, const core::Run& found) {
-    core::Run run{found.initial, trace::regroup(model_, found)};
-    run = run.actions == found.actions ? found : refiner_->realize(run).value_or(found);
-    const core::Property::Case& decided =
-        certify_run(*solver_, model_, *properties_[purpose.property], purpose.blame, run);
-    trace::Timeline timeline = trace::narrate(model_, run);
-    timeline.outcome = trace::outcome(model_, decided, run);
-    if (decided.blame != 0) timeline.objects.push_back(model_.origins[decided.blame]);
-
-    PropertyResult& result = result_.properties[purpose.property];
-    result.verdict = purpose.kind == Kind::Violation ? Verdict::Violated : Verdict::Holds;
-    result.certified = true;
-    if (!result.decider)
-      result.decider = {run, static_cast<size_t>(&decided - properties_[purpose.property]->cases.data()),
-                        problem_->timed};
-    result.timelines.push_back(std::move(timeline));
-    std::ranges::stable_sort(result.timelines, {}, [](const trace::Timeline& each) { return each.steps.size(); });
   }
 
   void conclude_all() {
@@ -166,10 +156,8 @@ class Check {
 
   void mark_if_vacuous(size_t index) {
     const core::Property& property = *properties_[index];
-    PropertyResult& result = result_.properties[index];
     if ((!property.trigger && property.claim != core::Claim::Rate) || triggered_.contains(index)) return;
-    result.vacuous = true;
-    result.note = "its trigger never occurs" + (property.advice.empty() ? "" : ": " + property.advice);
+    mark_vacuous(property, result_.properties[index]);
   }
 
   [[nodiscard]] std::vector<std::string> bounds_tracked_by(std::initializer_list<const Refiner*> refiners) const {
@@ -197,6 +185,7 @@ class Check {
   const core::Model& model_;
   const Options& options_;
   Budget& budget_;
+  const OnMet& on_met_;
   std::vector<const core::Property*> properties_;
   Agenda agenda_;
   std::vector<bool> left_out_;
@@ -213,8 +202,8 @@ class Check {
 
 }  // namespace
 
-Result check(const core::Model& model, const Options& options, Budget& budget) {
-  return Check(model, options, budget).run();
+Result check(const core::Model& model, const Options& options, Budget& budget, const OnMet& on_met) {
+  return Check(model, options, budget, on_met).run();
 }
 
 }  // namespace kr::check

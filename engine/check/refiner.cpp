@@ -28,10 +28,6 @@ smt::Schedule Refiner::fit(core::Run& run) {
   return schedule;
 }
 
-std::optional<core::Run> Refiner::realize(core::Run run) {
-  return fit(run).fits() ? std::optional(std::move(run)) : std::nullopt;
-}
-
 bool Refiner::confirm(core::Run& run) {
   const smt::Schedule schedule = fit(run);
   const std::vector<int>& conflict = schedule.conflict;

@@ -23,8 +23,6 @@ class Refiner {
 
   // Gives a run that the search found its states and times, or else notes the clocks that are wanting.
   bool confirm(core::Run& run);
-  // The run with its states and times, or nothing if time rules it out.
-  std::optional<core::Run> realize(core::Run run);
 
  private:
   smt::Schedule fit(core::Run& run);

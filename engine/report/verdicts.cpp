@@ -57,7 +57,7 @@ std::string measure(const PropertyResult& property, core::Int worst_case) {
 std::string counterexample(const PropertyResult& property, const trace::Timeline& timeline) {
   const size_t steps = timeline.steps.size();
   if (timeline.worst_case) return measure(property, *timeline.worst_case);
-  if (!timeline.loop_start) return counted(steps, "step") + ", shortest possible";
+  if (!timeline.loop_start) return counted(steps, "step") + (timeline.shortest ? ", shortest possible" : "");
   if (timeline.loop_start == steps) return "at rest after " + counted(steps, "step");
   return fmt::format("{} into a loop of {}", counted(*timeline.loop_start, "step"), steps - *timeline.loop_start);
 }

@@ -33,6 +33,7 @@ struct Timeline {
   std::string outcome;
   std::vector<Origin> objects;  // The one that is blamed, if any, and then those that have to do with it.
   Advice advice{};
+  bool shortest = true;  // False if a shorter run to the same end may exist.
 
   // The steps from here on repeat for ever. If there are none, the run ends at rest.
   std::optional<size_t> loop_start;

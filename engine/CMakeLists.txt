@@ -19,6 +19,7 @@ add_layer(smt kr_core PkgConfig::Z3)
 add_layer(reach kr_smt)
 add_layer(trace kr_core)
 add_layer(check kr_temporal kr_smt kr_trace)
+add_layer(any_size kr_compile kr_check)
 add_layer(report kr_check nlohmann_json::nlohmann_json)
 
 # The library travels inside the program, so that a copy of it works anywhere.

@@ -1,6 +1,7 @@
 // Proves invariants however many members each symmetric type has.
 #pragma once
 
+#include "base/budget.hpp"
 #include "check/result.hpp"
 #include "core/family.hpp"
 #include "smt/certificate.hpp"

@@ -1,36 +1,11 @@
 // Locals and assignments, and which assignments commute in a loop over a symmetric type.
 #include "compile/elaborator.hpp"
+#include "compile/idioms.hpp"
 
 namespace kr::compile {
 namespace {
 
 using Form = syntax::Expr::Kind;
-
-bool same_path(const syntax::Expr& a, const syntax::Expr& b) {
-  const bool plain = a.kind == Form::Name || a.kind == Form::Member || a.kind == Form::Index ||
-                     a.kind == Form::Integer || a.kind == Form::Boolean || a.kind == Form::Duration ||
-                     a.kind == Form::None || a.kind == Form::Unary;
-  return plain && a.kind == b.kind && a.text == b.text && a.number == b.number &&
-         std::ranges::equal(a.operands, b.operands, [](const auto& x, const auto& y) { return same_path(*x, *y); });
-}
-
-struct Accumulation {
-  Op op;
-  const syntax::Expr* operand;
-};
-
-// Recognises `x += e`, `x = x + e`, `x = max(x, e)`, `x = x || e` and their like.
-std::optional<Accumulation> accumulation(const syntax::Statement& statement, bool value_is_builtin) {
-  const syntax::Expr& value = *statement.value;
-  if (statement.name.text != "=") return Accumulation{statement.name.text == "+=" ? Op::Add : Op::Sub, &value};
-  static const std::map<std::string, Op> operators{{"+", Op::Add},  {"-", Op::Sub},   {"||", Op::Or},
-                                                   {"&&", Op::And}, {"min", Op::Min}, {"max", Op::Max}};
-  const size_t first = value_is_builtin ? 1 : 0;
-  if ((!value_is_builtin && value.kind != Form::Chain) || value.operands.size() != first + 2) return {};
-  const auto found = operators.find(value_is_builtin ? value.operands[0]->text : value.names[0].text);
-  if (found == operators.end() || !same_path(*statement.target, *value.operands[first])) return {};
-  return Accumulation{found->second, value.operands[first + 1].get()};
-}
 
 // A bounded counter that goes both up and down could overflow in one order and not in another.
 Access::Kind access_of(Op op, Range operand, bool bounded) {

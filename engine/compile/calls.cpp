@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "compile/collections.hpp"
 #include "compile/elaborator.hpp"
+#include "compile/idioms.hpp"
 
 namespace kr::compile {
 namespace {
@@ -146,14 +147,28 @@ Value Elaborator::builtin(const syntax::Expr& expr) {
     const Scoped not_twice(machine.context.may_use_old, false);
     return evaluate(argument);
   }
-  const Meaning process = meaning(argument);
-  if (process.symbol == nullptr || process.symbol->kind() != Declared::Process) {
-    refuse("type", "running() needs a process", argument.span);
+  return machine.boolean(running(argument));
+}
+
+Expr Elaborator::running(const syntax::Expr& argument) {
+  const auto is_process = [](const Meaning& found) {
+    return found.symbol != nullptr && found.symbol->kind() == Declared::Process;
+  };
+  if (argument.kind == Form::Member) {
+    if (const Meaning process = meaning(*argument.operands[0]); is_process(process)) {
+      const Int stage = stage_named(*process.symbol->declaration, {argument.text, argument.span});
+      return pool_.equal(position_of(process, argument.span), pool_.constant(stage));
+    }
   }
-  const Value position = machine.read(at(process.symbol->place, process.indices, argument.span));
-  if (position.type->is(Kind::Array))
-    refuse("type", "say which instance of the process is meant, with [...]", argument.span);
-  return machine.boolean(pool_.negate(pool_.equal(position.scalar(), pool_.constant(0))));
+  const Meaning process = meaning(argument);
+  if (!is_process(process)) refuse("type", "running() needs a process", argument.span);
+  return pool_.negate(pool_.equal(position_of(process, argument.span), pool_.constant(0)));
+}
+
+Expr Elaborator::position_of(const Meaning& process, const Span& span) {
+  const Value position = machine.read(at(process.symbol->place, process.indices, span));
+  if (position.type->is(Kind::Array)) refuse("type", "say which instance of the process is meant, with [...]", span);
+  return position.scalar();
 }
 
 Expr Elaborator::unused(const Value& member, const Span& span) {

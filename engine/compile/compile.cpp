@@ -55,7 +55,7 @@ class Compiler {
       if (symbol->declaration->named) elaborator_.name_members(*symbol);
     }
     for (Symbol* symbol : symbols_.all()) elaborator_.resolve(*symbol);
-    for (const Symbol* symbol : symbols_.all()) {
+    for (Symbol* symbol : symbols_.all()) {
       if (symbol->kind() == Declared::Process) processes_.try_emplace(symbol, elaborator_, builder_, *symbol);
     }
     for (const Symbol* symbol : elaborator_.watches) watches_.emplace_back(elaborator_, builder_, *symbol);

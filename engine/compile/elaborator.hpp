@@ -98,6 +98,7 @@ class Elaborator {
 
   // calls.cpp
   void check_function(Symbol& function);
+  bool is_builtin(const syntax::Expr& callee);
 
   // statements.cpp
   void run(const syntax::Block& block);  // Its locals stay in scope.
@@ -125,6 +126,7 @@ class Elaborator {
   // names.cpp
   Meaning name(const syntax::Expr& expr, const Type* hint);
   Meaning member(const syntax::Expr& expr);
+  Place process_variable(const Meaning& process, const syntax::Expr& expr);
   Meaning index(const syntax::Expr& expr);
   Meaning of_symbol(Symbol& symbol, const Binding& instance, const Span& span);
   const Local* find_local(const std::string& name) const;
@@ -153,9 +155,10 @@ class Elaborator {
   std::optional<Value> call(const syntax::Expr& expr);
   std::optional<Value> invoke(Symbol& function, const Binding& instance, const Binding& arguments, const Span& span);
   std::optional<Value> recall(Symbol& function, const Binding& instance, const Binding& arguments, const Span& span);
-  bool is_builtin(const syntax::Expr& callee);
   Value builtin(const syntax::Expr& expr);
   std::optional<Value> method(const syntax::Expr& expr, const Place& receiver);
+  Expr running(const syntax::Expr& argument);
+  Expr position_of(const Meaning& process, const Span& span);
   Expr unused(const Value& member, const Span& span);
 
   // statements.cpp

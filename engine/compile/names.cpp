@@ -166,6 +166,8 @@ Meaning Elaborator::member(const syntax::Expr& expr) {
     if (!value) refuse_member(base.type->name, expr, base.type->enumerators);
     return {.place = machine.hold(machine.constant(base.type, *value), "an enum value")};
   }
+  if (base.symbol != nullptr && base.symbol->kind() == Declared::Process)
+    return {.place = process_variable(base, expr)};
   std::vector<std::string> names;
   if (base.symbol != nullptr) {
     for (const Scope* scope : {&base.symbol->members, &base.symbol->behaviours}) {
@@ -180,6 +182,17 @@ Meaning Elaborator::member(const syntax::Expr& expr) {
     names.push_back(field.name);
   }
   refuse_member(record.type->name, expr, names);
+}
+
+Place Elaborator::process_variable(const Meaning& process, const syntax::Expr& expr) {
+  if (!frame.owner->is_property()) refuse("type", "only a property can read a process's variables", expr.span);
+  std::vector<std::string> names;
+  for (const auto& [name, variable] : process.symbol->variables) names.push_back(name);
+  if (!process.symbol->variables.contains(expr.text)) refuse_member(process.symbol->name(), expr, names);
+  const auto& [all, type] = process.symbol->variables.at(expr.text);
+  const Expr idle = pool_.equal(position_of(process, expr.span), pool_.constant(0));
+  const Value stored = machine.read(at(all, process.indices, expr.span));
+  return machine.hold(stored.type == type ? stored : machine.choose(idle, machine.placeholder(type), stored));
 }
 
 Meaning Elaborator::index(const syntax::Expr& expr) {

@@ -2,7 +2,7 @@
 
 namespace kr::compile {
 
-Process::Process(Elaborator& elaborator, ActionBuilder& builder, const Symbol& symbol)
+Process::Process(Elaborator& elaborator, ActionBuilder& builder, Symbol& symbol)
     : elaborator_(elaborator), machine_(elaborator.machine), builder_(builder), symbol_(symbol) {
   const syntax::Step& start = symbol.declaration->step;
   std::vector<std::vector<Value>> values;
@@ -25,12 +25,14 @@ Process::Process(Elaborator& elaborator, ActionBuilder& builder, const Symbol& s
   for (size_t i = 0; i < variables_.size(); ++i) {
     Variable& variable = variables_[i];
     const Span& span = variable.name.span;
+    const Type* written = variable.type;
     if (variable.fixed != nullptr) variable.type = machine_.storable(values[i], span);
     const Type* stored =
         variable.type->is(Kind::Symmetric) ? machine_.types.optional(variable.type, span) : variable.type;
     const Type* all = elaborator.indexed_by(elaborator.actor_indices(symbol),
                                             elaborator.indexed_by(symbol.indices, stored, span), span);
     variable.all = machine_.allocate(symbol.full_name() + "." + variable.name.text, all, span, true);
+    symbol.variables[variable.name.text] = {variable.all, written->is(Kind::Symmetric) ? stored : written};
   }
 }
 

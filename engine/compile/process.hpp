@@ -8,7 +8,7 @@ namespace kr::compile {
 class Process {
  public:
   // Allocates the variables, whose types are learnt by running the start once for every instance.
-  Process(Elaborator& elaborator, ActionBuilder& builder, const Symbol& symbol);
+  Process(Elaborator& elaborator, ActionBuilder& builder, Symbol& symbol);
 
   void build();
   // In a step of its actor: ends it, for every index of its own.

@@ -1,22 +1,8 @@
 #include "compile/restarts.hpp"
 
+#include "compile/idioms.hpp"
+
 namespace kr::compile {
-namespace {
-
-// No declaration can have a hyphen in its name, so this is never also the name of one of the controller's own steps.
-constexpr const char* kRestartStep = "controller-restart";
-
-bool is_lost(const Symbol* member) {
-  return !member->declaration->durable &&
-         (member->kind() == Declared::Var || member->kind() == Declared::Process || member->kind() == Declared::Watch);
-}
-
-bool has_something_to_lose(const Symbol* symbol) {
-  return symbol->kind() == Declared::Controller && !symbol->declaration->durable &&
-         std::ranges::any_of(symbol->in_order, is_lost);
-}
-
-}  // namespace
 
 Restarts::Restarts(Elaborator& elaborator, ActionBuilder& builder, const Symbols& symbols,
                    std::map<const Symbol*, Process>& processes, std::deque<Watch>& watches)

@@ -1,25 +1,11 @@
 // Control flow, as changes to the path condition.
-#include <fmt/core.h>
-
-#include "base/text.hpp"
 #include "compile/elaborator.hpp"
+#include "compile/idioms.hpp"
 
 namespace kr::compile {
 namespace {
 
 using StatementKind = syntax::Statement::Kind;
-
-Int stage_named(const syntax::Declaration& process, const syntax::Name& name) {
-  std::vector<std::string> names;
-  for (size_t stage = 0; stage < process.stages.size(); ++stage) {
-    for (const syntax::Step& step : process.stages[stage]) {
-      if (step.name.text == name.text) return static_cast<Int>(stage) + 1;
-      names.push_back(step.name.text);
-    }
-  }
-  refuse("unknown-name", fmt::format("this process has no step '{}'", name.text), name.span,
-         suggest_or_list(name.text, names, "steps"));
-}
 
 }  // namespace
 

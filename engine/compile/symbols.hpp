@@ -35,6 +35,8 @@ struct Symbol {
   Place place{};                       // A constant, a variable, a cache, or where a process is.
   std::vector<const Type*> indices{};  // Of an actor or a process.
   std::set<int> parameters{};          // Those that a constant is made from.
+  // Of a process, for properties to read: each variable's slots, and its type before the compiler narrowed it.
+  std::map<std::string, std::pair<Place, const Type*>> variables{};
 
   [[nodiscard]] Declared kind() const { return declaration->kind; }
   [[nodiscard]] const std::string& name() const { return declaration->name.text; }

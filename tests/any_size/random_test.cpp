@@ -1,0 +1,88 @@
+// Random models: the encoding agrees with the core form, and no proof is contradicted at sizes 1 to 4.
+// KUBERACE_RANDOM_MODELS says how many to try, and KUBERACE_RANDOM_SEED where to begin.
+#include <cstdlib>
+
+#include "any_size/instance.hpp"
+#include "any_size/proving.hpp"
+#include "plain/generator.hpp"
+#include "plain/printer.hpp"
+
+namespace proving {
+namespace {
+
+std::uint32_t from_environment(const char* variable, std::uint32_t otherwise) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? otherwise : static_cast<std::uint32_t>(std::stoul(text));
+}
+
+// Gives `test` each model that the encoding does not refuse, which must be most of them.
+void for_random_models(std::uint32_t usually, const std::function<void(const std::string&)>& test) {
+  const std::uint32_t first = from_environment("KUBERACE_RANDOM_SEED", 0);
+  const std::uint32_t count = from_environment("KUBERACE_RANDOM_MODELS", usually);
+  std::uint32_t refused = 0;
+  for (std::uint32_t seed = first; seed < first + count; ++seed) {
+    const std::string text = print(generate(seed, seed % 4 == 3 ? plain::Family::Timed : plain::Family::Untimed).model);
+    INFO("seed " << seed << "\n" << text);
+    try {
+      test(text);
+    } catch (const kr::InputError& error) {
+      if (error.diagnostic().code != "any-size") FAIL(error.what());
+      ++refused;
+    } catch (const kr::InternalError& error) {
+      FAIL_CHECK(error.what());
+    }
+  }
+  CHECK(refused <= count / 4);
+}
+
+kr::Variation with_members(const Source& source, int members) {
+  kr::Variation variation;
+  for (const kr::core::SymmetricType& type : source.compile().symmetric) variation.sizes[type.name] = members;
+  return variation;
+}
+
+TEST_CASE("any size: the encoding agrees with the core form on random models") {
+  for_random_models(12, [](const std::string& text) {
+    const Source source(text);
+    const kr::syntax::Program program = kr::syntax::parse_program("model.kr", text);
+    kr::any_size::System system(program, {});
+    kr::Budget budget;
+    for (const int members : {1, 3}) {
+      kr::any_size::Instance instance(system, source.compile(with_members(source, members)));
+      instance.confirm_steps(budget);
+      for (const kr::compile::Symbol* symbol : system.translator.symbols.all()) {
+        if (symbol->kind() == kr::compile::Declared::Invariant) instance.confirm_invariant(*symbol, budget);
+      }
+    }
+  });
+}
+
+void require_uncontradicted(const Source& source, const std::string& property) {
+  for (int members = 1; members <= 4; ++members) {
+    const kr::check::Result checked = source.check(property, with_members(source, members));
+    if (checked.error) {
+      REQUIRE(checked.error->diagnostic.code == "time-stops");
+    } else {
+      REQUIRE(checked.properties.at(0).verdict != kr::check::Verdict::Violated);
+    }
+  }
+}
+
+TEST_CASE("Slow: any size: no proof of a random model is contradicted") {
+  int proofs = 0;
+  for_random_models(8, [&](const std::string& text) {
+    if (text.find("invariant") == std::string::npos) return;
+    Source source(text);
+    for (const kr::check::PropertyResult& property : source.prove().properties) {
+      if (!property.proof) continue;
+      ++proofs;
+      require_uncontradicted(source, property.name);
+      require_lemmas_hold(text, *property.proof);
+    }
+    require_cvc5_agrees(source.certificate);
+  });
+  CHECK(proofs > 0);
+}
+
+}  // namespace
+}  // namespace proving

@@ -20,6 +20,7 @@ add_layer(reach kr_smt)
 add_layer(trace kr_core)
 add_layer(check kr_temporal kr_smt kr_trace)
 add_layer(any_size kr_compile kr_check)
+add_layer(prove kr_check kr_reach)
 add_layer(report kr_check nlohmann_json::nlohmann_json)
 
 # The library travels inside the program, so that a copy of it works anywhere.
@@ -34,7 +35,7 @@ target_sources(kr_base PRIVATE bundled_files.cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kuberace ${cli_sources})
-target_link_libraries(kuberace PRIVATE kr_compile kr_kube kr_report Boost::program_options)
+target_link_libraries(kuberace PRIVATE kr_any_size kr_compile kr_kube kr_prove kr_report Boost::program_options)
 target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}")
 set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS kuberace)

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Time kuberace beside SPIN and Rumur on scale_down.kr, and with a cold cache on each scenario and on manifests.
+"""Time kuberace beside SPIN and Rumur on scale_down.kr, with a cold cache on each scenario and on manifests, and
+its proofs and solutions.
 
 Run scripts/setup spin rumur first. Times are of whole processes; compiling a checker is not counted for any of the
 three. All of them must find the same number of states. Exits 1 if a target is missed.
@@ -13,9 +14,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import bundles
 import peers
@@ -31,6 +33,8 @@ MOST_SECONDS_A_BUNDLE = 2
 FEW_WORKLOADS, MANY_WORKLOADS = 12, 120
 MOST_GROWTH = 15
 MOST_BYTES_A_BUNDLE = 10**9
+MOST_SECONDS_A_PROOF = 15
+MOST_SECONDS_A_CONDITION = 60
 
 
 @dataclass
@@ -47,13 +51,20 @@ class Checker:
     states_pattern: str
 
 
-def run(command: Sequence[str]) -> Run:
+@dataclass
+class Question:
+    arguments: str
+    is_right: Callable[[Any], bool]  # Of the JSON report.
+    most_seconds: int = MOST_SECONDS_A_PROOF
+
+
+def run(command: Sequence[str], statuses: Sequence[int] = (0,)) -> Run:
     start = time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) not in statuses:
         sys.exit(f"{' '.join(command)} failed:\n{output}")
     return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output)
 
@@ -175,9 +186,66 @@ def manifests(real: Path | None, repeats: int) -> bool:
     return met
 
 
+def proved(name: str, scope: str = "") -> Callable[[Any], bool]:
+    return lambda report: any(each["name"] == name and each["proof"] and scope in (each["proof"]["scope"] or "")
+                              for each in report["properties"])
+
+
+def violated(report: Any) -> bool:
+    return bool(report["verdict"] == "violated")
+
+
+def at_least(seconds: int) -> Callable[[Any], bool]:
+    return lambda report: [(report["solution"] or {}).get(end) for end in ("min", "max")] == [seconds * 1000, None]
+
+
+def outlasts_the_lags(report: Any) -> bool:
+    left, _, right = (report["solution"] or {}).get("condition", "").partition(" > ")
+    return bool(left == "delay" and sorted(right.split(" + ")) == ["autoscaler_lag", "bind_latency", "scheduler_lag"])
+
+
+def questions() -> list[Question]:
+    counts, placement = "restart_count_monotonic", "no_pod_on_deleted_node"
+    scale_down = f"prove scale_down.kr --property {placement}"
+    delay = "solve taint_delay.kr --for delay"
+    return [
+        Question(f"prove scale_down.kr --property {counts} --set nodes=3 --set pods=3 --set max_restarts=1000000000",
+                 proved(counts)),
+        Question("prove restart-count --variant current", proved(counts, "for any max_restarts")),
+        Question(f"{scale_down} --any-size", proved(placement, "any number")),
+        Question(f"{scale_down} --set fix=Recheck", violated),
+        Question(f"{scale_down} --set fix=Recheck --any-size", violated),
+        Question(delay, at_least(5)),
+        Question("solve scale-down-race --variant taint-sleep-recheck --for delay", at_least(5)),
+        Question(f"{delay} --set scheduler_lag=3s --set bind_latency=7s --set autoscaler_lag=2s", at_least(13)),
+        Question(f"{delay} --set scheduler_lag=unbounded", lambda report: report["solution"] is None),
+        Question("solve crash_loop.kr --for cap", at_least(77)),
+        Question(f"{delay} --for scheduler_lag --for bind_latency --for autoscaler_lag", outlasts_the_lags,
+                 MOST_SECONDS_A_CONDITION),
+    ]
+
+
+def proofs(repeats: int) -> bool:
+    met = True
+    for question in questions():
+        words = [str(ROOT / "tests/models" / word) if word.endswith(".kr") else word
+                 for word in question.arguments.split()]
+        runs = []
+        for _ in range(repeats):
+            os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
+            runs.append(run([KUBERACE, *words, "--format", "json"], statuses=(0, 1, 3)))
+        reports = [json.loads(each.output) for each in runs]
+        right = all(report["verdict"] != "inconclusive" and question.is_right(report) for report in reports)
+        seconds = statistics.median(each.seconds for each in runs)
+        met &= target(right and seconds < question.most_seconds,
+                      f"{seconds:5.2f} s, of under {question.most_seconds}: {question.arguments}"
+                      f"{'' if right else ' (not the right answer)'}")
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=["peers", "scenarios", "manifests"])
+    parser.add_argument("--only", choices=["peers", "scenarios", "manifests", "proofs"])
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
     parser.add_argument("--nodes", type=int, default=3)
@@ -194,6 +262,8 @@ def main() -> int:
             met &= scenarios()
         if arguments.only in (None, "manifests"):
             met &= manifests(arguments.bundle, arguments.repeats)
+        if arguments.only in (None, "proofs"):
+            met &= proofs(arguments.repeats)
     return 0 if met else 1
 
 

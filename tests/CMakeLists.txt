@@ -7,7 +7,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(main\\.cpp|(table|fuzz)/[^/]*)$")
 add_executable(kuberace_tests ${sources})
 target_include_directories(kuberace_tests PRIVATE .)
-target_link_libraries(kuberace_tests PRIVATE test_main kr_any_size kr_compile kr_kube kr_report)
+target_link_libraries(kuberace_tests PRIVATE test_main kr_any_size kr_compile kr_kube kr_prove kr_report)
 target_compile_definitions(kuberace_tests PRIVATE PROGRAM="$<TARGET_FILE:kuberace>" SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(kuberace_tests kuberace)
 

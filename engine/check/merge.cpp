@@ -45,6 +45,16 @@ void add_timelines(PropertyResult& total, const std::vector<trace::Timeline>& mo
   }
 }
 
+// The whole is proved only as far as each part is.
+void merge_proof(Proof& total, const Proof& part) {
+  const auto add = [](std::string& text, const std::string& more, const char* separator) {
+    if (text.find(more) == std::string::npos) text += (text.empty() ? "" : separator) + more;
+  };
+  add(total.method, part.method, " and ");
+  add(total.scope, part.scope, "; in another part, ");
+  add_missing(total.lemmas, part.lemmas);
+}
+
 void merge_property(PropertyResult& total, PropertyResult part) {
   if (std::tuple(precedence(part), part.worst_case) > std::tuple(precedence(total), total.worst_case)) {
     std::swap(total, part);
@@ -52,6 +62,7 @@ void merge_property(PropertyResult& total, PropertyResult part) {
   if (total.verdict == part.verdict) {
     total.certified = total.certified && part.certified;
     add_missing(total.rests_on, part.rests_on);
+    if (total.proof && part.proof) merge_proof(*total.proof, *part.proof);
   }
   if (total.verdict == part.verdict || (total.worst_case && total.verdict != Verdict::Violated)) {
     add_timelines(total, part.timelines);

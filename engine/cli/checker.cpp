@@ -23,8 +23,9 @@ bool names_no_object(const check::Result& result) {
                              [](const check::PropertyResult& property) { return property.timelines.empty(); });
 }
 
-// Those of the chosen, or else of the defaults, that apply. An unknown name stays, to be refused.
-std::vector<std::string> applicable(const core::Model& model, std::vector<std::string> chosen) {
+// Those of the chosen, or else of the defaults, that apply and that the method takes. An unknown name stays, to be
+// refused.
+std::vector<std::string> applicable(const core::Model& model, Method& method, std::vector<std::string> chosen) {
   if (chosen.empty()) {
     for (const core::Property& property : model.properties) {
       if (property.by_default) chosen.push_back(property.name);
@@ -32,15 +33,24 @@ std::vector<std::string> applicable(const core::Model& model, std::vector<std::s
   }
   std::erase_if(chosen, [&](const std::string& name) {
     const auto property = std::ranges::find(model.properties, name, &core::Property::name);
-    return property != model.properties.end() && !property->applies;
+    return property != model.properties.end() && !(method.takes(*property) && property->applies);
   });
   return chosen;
 }
 
+class BySearch : public Method {
+ public:
+  bool takes(const core::Property& /*property*/) override { return true; }
+  check::Result decide(const kube::Part& /*part*/, const core::Model& model, const check::Options& options,
+                       Budget& budget) override {
+    return check::check(model, options, budget);
+  }
+};
+
 class Round {
  public:
-  Round(Checker& checker, const kube::Subject& subject, check::Options options, Budget& budget)
-      : checker_(checker), subject_(subject), options_(std::move(options)), budget_(budget) {}
+  Round(Checker& checker, const kube::Subject& subject, Method& method, check::Options options, Budget& budget)
+      : checker_(checker), subject_(subject), method_(method), options_(std::move(options)), budget_(budget) {}
 
   check::Result run() {
     for (const kube::Part& part : subject_.parts) {
@@ -77,12 +87,12 @@ class Round {
           "too-large", too_large(part, error.diagnostic()), {},
           "these can affect each other; give fewer workloads or Nodes, or ask about fewer events and faults at once");
     }
-    options_.properties = applicable(*model_, subject_.properties);
+    options_.properties = applicable(*model_, method_, subject_.properties);
     if (options_.properties.empty()) {
       reusable_[part.shape] = false;
       return;
     }
-    check::Result result = check::check(*model_, options_, budget_);
+    check::Result result = method_.decide(part, *model_, options_, budget_);
     budget_.carry(result.stats.states);
     if (names_no_object(result)) reusable_[part.shape] = true;
     if (!result.stopped.empty() && subject_.parts.size() > 1) result.stopped += ", in the part with " + describe(part);
@@ -122,6 +132,7 @@ class Round {
       if (subject_.skips_inapplicable) break;
       if (std::ranges::count(total.properties, name, &check::PropertyResult::name) > 0) continue;
       const auto property = std::ranges::find(model.properties, name, &core::Property::name);
+      if (property != model.properties.end() && !method_.takes(*property)) continue;
       // This refuses it, unless it may apply to a part that was not checked.
       if (gaps_.empty() || property == model.properties.end()) check::select_properties(model, {name});
       total.properties.push_back({name, property->kind});
@@ -138,6 +149,7 @@ class Round {
 
   Checker& checker_;
   const kube::Subject& subject_;
+  Method& method_;
   check::Options options_;
   Budget& budget_;
   std::optional<core::Model> model_;  // The latest. All have the same properties, whether or not they apply.
@@ -179,7 +191,12 @@ core::Model Checker::outline_of(const kube::Subject& subject) {
 }
 
 check::Result Checker::check(const kube::Subject& subject, Budget& budget) {
-  check::Result result = Round(*this, subject, options_, budget).run();
+  BySearch method;
+  return decide(subject, method, budget);
+}
+
+check::Result Checker::decide(const kube::Subject& subject, Method& method, Budget& budget) {
+  check::Result result = Round(*this, subject, method, options_, budget).run();
   result.assumptions.insert(result.assumptions.end(), subject.assumptions.begin(), subject.assumptions.end());
   result.warnings.insert(result.warnings.begin(), subject.warnings.begin(), subject.warnings.end());
   result.limits_reached.insert(result.limits_reached.end(), subject.limits.begin(), subject.limits.end());

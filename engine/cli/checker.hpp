@@ -10,6 +10,20 @@
 
 namespace kr::cli {
 
+// How the properties of one part are decided.
+class Method {
+ public:
+  Method() = default;
+  Method(const Method&) = delete;
+  Method& operator=(const Method&) = delete;
+  virtual ~Method() = default;
+
+  // Asked of each selected property. One that it does not take is left out of the result.
+  virtual bool takes(const core::Property& property) = 0;
+  virtual check::Result decide(const kube::Part& part, const core::Model& model, const check::Options& options,
+                               Budget& budget) = 0;
+};
+
 // Parses the library once, however many subjects and parts it is used for.
 class Checker {
  public:
@@ -26,6 +40,7 @@ class Checker {
   // With the loader's assumptions, warnings and caps. The budget covers all the parts, and carries on from earlier
   // calls. Throws as check::check does.
   check::Result check(const kube::Subject& subject, Budget& budget);
+  check::Result decide(const kube::Subject& subject, Method& method, Budget& budget);
 
  private:
   const Files& files_;

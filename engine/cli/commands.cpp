@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "cli/checker.hpp"
+#include "cli/prove.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "report/report.hpp"
@@ -124,7 +125,7 @@ Exit run(const Arguments& arguments) {
     case Command::Check: return run_check(arguments, files);
     case Command::Test: return run_test(arguments, files);
     case Command::List: return run_list(arguments, files);
-    case Command::Prove:
+    case Command::Prove: return run_prove(arguments, files);
     case Command::Solve:
     case Command::Print: break;
   }

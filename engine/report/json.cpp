@@ -90,6 +90,13 @@ Json property_json(const check::PropertyResult& property) {
   return json;
 }
 
+Json proof_json(const check::Proof& proof) {
+  return {{"method", proof.method},
+          {"scope", or_null(proof.scope)},
+          {"lemmas", proof.lemmas},
+          {"invariant", proof.invariant}};
+}
+
 Json variant_json(const VariantReport& report) {
   const auto expectation_json = [](const Expectation& expectation) {
     return Json{{"property", expectation.property},
@@ -161,6 +168,19 @@ Json check_json(const CheckReport& report) {
 }
 
 std::string to_json(const CheckReport& report) { return dump(check_json(report)); }
+
+std::string to_json(const ProofReport& report) {
+  Json json = check_json(report.check);
+  auto entry = json["properties"].begin();
+  for (const check::PropertyResult& property : report.check.result.properties) {
+    Json& fields = *entry++;
+    fields["proof"] = property.proof ? proof_json(*property.proof) : Json();
+    fields["obstacle"] = property.obstacle ? timeline_json(*property.obstacle) : Json();
+    fields["shortest"] = property.timelines.empty() ? Json() : Json(property.timelines[0].shortest);
+  }
+  json["left_to_check"] = report.left_to_check;
+  return dump(json);
+}
 
 std::string to_json(const std::vector<VariantReport>& reports) {
   return dump({{"format_version", kFormatVersion},

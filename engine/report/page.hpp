@@ -39,6 +39,10 @@ size_t widest(const Items& items, Text text_of) {
 // advice.cpp
 void add_advice(Page& page, const trace::Timeline& timeline, const std::string& property);
 
+// proofs.cpp
+void add_proof(Page& page, const check::PropertyResult& property, bool limited);
+void add_obstacle(Page& page, const trace::Timeline& obstacle);
+
 // verdicts.cpp
 void add_timeline(Page& page, const trace::Timeline& timeline);
 void add_verdicts(Page& page, const check::Result& result);

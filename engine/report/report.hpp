@@ -19,6 +19,12 @@ struct CheckReport {
   bool coverage = false;  // Show the library's actions that never fired, too.
 };
 
+// Here a property holds only if it is proved.
+struct ProofReport {
+  CheckReport check;
+  std::vector<std::string> left_to_check;  // The selected properties that are not invariants.
+};
+
 struct Expectation {
   std::string property;
   std::string expected;
@@ -51,12 +57,14 @@ struct Catalogue {
 std::string format_amount(core::PropertyKind kind, core::Int amount);
 
 std::string to_text(const CheckReport& report);
+std::string to_text(const ProofReport& report);
 std::string to_text(const check::ModelError& error);
 std::string to_text(const VariantReport& report);
 std::string summary(const std::vector<VariantReport>& reports);
 std::string to_text(const Catalogue& catalogue);
 
 std::string to_json(const CheckReport& report);
+std::string to_json(const ProofReport& report);
 std::string to_json(const std::vector<VariantReport>& reports);
 std::string to_json(const Catalogue& catalogue);
 

@@ -19,6 +19,24 @@ std::string title(const CheckReport& report) {
   return report.variant.empty() ? report.scenario : fmt::format("{}, variant {}", report.scenario, report.variant);
 }
 
+void add_title(Page& page, const CheckReport& report) {
+  if (report.scenario.empty()) return;
+  page.line("{}{}{}", title(report), report.description.empty() ? "" : ": ", report.description);
+  page.line("");
+}
+
+// Why the verdict is not what the properties alone would give. `work` is "check" or "proof".
+void add_caveat(Page& page, const CheckReport& report, std::string_view work) {
+  const check::Result& result = report.result;
+  if (!result.stopped.empty()) {
+    page.line("The {} was cut short, so there may be more to find: {}.", work, result.stopped);
+  } else if (report.verdict != result.verdict()) {
+    page.line("With --strict, reaching a scope limit is inconclusive.");
+  } else if (std::ranges::all_of(result.properties, &check::PropertyResult::vacuous)) {
+    page.line("Every property is vacuous, so nothing was checked: this is inconclusive.");
+  }
+}
+
 void add_entries(Page& page, std::string_view heading, const std::vector<Catalogue::Entry>& entries) {
   if (entries.empty()) return;
   page.line("{}:", heading);
@@ -38,10 +56,7 @@ void add_entries(Page& page, std::string_view heading, const std::vector<Catalog
 std::string to_text(const CheckReport& report) {
   const check::Result& result = report.result;
   Page page;
-  if (!report.scenario.empty()) {
-    page.line("{}{}{}", title(report), report.description.empty() ? "" : ": ", report.description);
-    page.line("");
-  }
+  add_title(page, report);
   add_verdicts(page, result);
   page.section("Scope limits reached", result.limits_reached);
   page.section("Never fired", report.coverage ? result.never_fired : result.own_never_fired);
@@ -51,13 +66,23 @@ std::string to_text(const CheckReport& report) {
   page.line("{} {} and {} to depth {}{} in {:.2f}s ({}, {}).", extent(result), counted(stats.states, "state"),
             counted(stats.transitions, "transition"), stats.depth, division(stats), report.seconds, stats.backend,
             counted(stats.threads, "thread"));
-  if (!result.stopped.empty()) {
-    page.line("The check was cut short, so there may be more to find: {}.", result.stopped);
-  } else if (report.verdict != result.verdict()) {
-    page.line("With --strict, reaching a scope limit is inconclusive.");
-  } else if (std::ranges::all_of(result.properties, &check::PropertyResult::vacuous)) {
-    page.line("Every property is vacuous, so nothing was checked: this is inconclusive.");
-  }
+  add_caveat(page, report, "check");
+  return page.text;
+}
+
+std::string to_text(const ProofReport& report) {
+  const check::Result& result = report.check.result;
+  Page page;
+  add_title(page, report.check);
+  add_verdicts(page, result);
+  page.section("Not invariants, so left to 'kuberace check'", report.left_to_check);
+  page.section("Scope limits", result.limits_reached);
+  page.section("Assumptions", result.assumptions);
+  page.section("Ignored", report.check.ignored);
+  const auto proved = std::ranges::count(result.properties, check::Verdict::Holds, &check::PropertyResult::verdict);
+  page.line("Proved {} of {}{} in {:.2f}s.", proved, counted(result.properties.size(), "invariant"),
+            division(result.stats), report.check.seconds);
+  add_caveat(page, report.check, "proof");
   return page.text;
 }
 

@@ -85,16 +85,21 @@ void add_counted_times(Page& page, const trace::Timeline& timeline) {
 }
 
 void add_verdict(Page& page, const PropertyResult& property, bool limited) {
+  if (property.proof && property.verdict == check::Verdict::Holds) return add_proof(page, property, limited);
   if (property.verdict != check::Verdict::Violated || property.timelines.empty()) {
     page.line("{}   {}", heading(property), grounds(property, limited));
     if (!property.rests_on.empty() && !property.vacuous) page.line("      given {}", join(property.rests_on));
     if (!property.timelines.empty()) add_counted_times(page, property.timelines[0]);
+    if (property.obstacle) add_obstacle(page, *property.obstacle);
     return;
   }
   for (const trace::Timeline& timeline : property.timelines) {
     page.line("{}   {}, certified by Z3", heading(property), counterexample(property, timeline));
     add_timeline(page, timeline);
     add_advice(page, timeline, property.name);
+    if (property.kind == core::PropertyKind::Invariant && !property.note.empty() &&
+        &timeline == &property.timelines.back())
+      page.line("Note: {}.", property.note);
     page.line("");
   }
 }

@@ -1,0 +1,91 @@
+#include "cli/prove.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+#include <set>
+
+#include "any_size/any_size.hpp"
+#include "base/text.hpp"
+#include "cli/certificate_file.hpp"
+#include "cli/supervisor.hpp"
+#include "prove/prove.hpp"
+
+namespace kr::cli {
+namespace {
+
+class ByProof : public Method {
+ public:
+  ByProof(const Arguments& arguments, const kube::Subject& subject, Checker& checker, smt::Certificate* certificate)
+      : arguments_(arguments), subject_(subject), checker_(checker), certificate_(certificate) {}
+
+  bool takes(const core::Property& property) override {
+    if (property.kind == core::PropertyKind::Invariant) return true;
+    if (!arguments_.request.properties.empty()) {
+      refuse("not-an-invariant",
+             fmt::format("{} is a {} property, and prove takes only invariants", property.name, name_of(property.kind)),
+             property.span, fmt::format("use 'kuberace check --property {}'", property.name));
+    }
+    if (property.applies && std::ranges::count(left_to_check, property.name) == 0)
+      left_to_check.push_back(property.name);
+    return false;
+  }
+
+  check::Result decide(const kube::Part& part, const core::Model& model, const check::Options& options,
+                       Budget& budget) override {
+    const core::Family family = [&](const Variation& variation) {
+      return checker_.model_of(subject_, part, variation);
+    };
+    if (arguments_.any_size)
+      return any_size::prove(checker_.program_of(subject_), subject_.settings, family, options, budget, certificate_);
+    if (certificate_ != nullptr && subject_.parts.size() > 1) certificate_->remark("The part with " + describe(part));
+    return prove::prove(model, family, {.check = options, .time = time_for(part), .certificate = certificate_}, budget);
+  }
+
+  std::vector<std::string> left_to_check;
+
+ private:
+  // An equal share for each kind of part that is still to come.
+  [[nodiscard]] std::optional<Millis> time_for(const kube::Part& part) const {
+    if (!arguments_.limits.time) return {};
+    std::set<std::string> shapes;
+    for (size_t index = &part - subject_.parts.data(); index < subject_.parts.size(); ++index)
+      shapes.insert(subject_.parts[index].shape);
+    const auto spent = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
+    return std::max<Millis>(*arguments_.limits.time - spent.count(), 0) / std::ssize(shapes);
+  }
+
+  const Arguments& arguments_;
+  const kube::Subject& subject_;
+  Checker& checker_;
+  smt::Certificate* certificate_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+Exit run_prove(const Arguments& arguments, const Files& files) {
+  CertificateFile certificate(arguments);
+  const kube::Subject subject = kube::load(arguments.request, files).front();
+  if (arguments.any_size && subject.has_manifests) {
+    refuse("usage", "--any-size cannot go with manifests: their nodes and pods come from tables", {},
+           "use it on a .kr file that declares its own symmetric types");
+  }
+  Checker checker(files, arguments.options);
+  ByProof method(arguments, subject, checker, certificate.contents());
+  auto checked = supervise(subject, arguments, checker, [&](Budget& budget) {
+    check::Result result = checker.decide(subject, method, budget);
+    if (result.properties.empty() && !result.error && result.stopped.empty()) {
+      refuse("nothing-to-check", "there is no invariant to prove", {},
+             fmt::format("use 'kuberace check' for {}", join(method.left_to_check)));
+    }
+    return result;
+  });
+  if (!checked) return Exit::BadInput;
+  const report::ProofReport report{std::move(*checked), method.left_to_check};
+  std::cout << (arguments.json ? to_json(report) : to_text(report)) << std::flush;
+  certificate.write();
+  return exit_for(report.check.verdict);
+}
+
+}  // namespace kr::cli

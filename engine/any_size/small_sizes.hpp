@@ -2,6 +2,7 @@
 #pragma once
 
 #include "any_size/grounding.hpp"
+#include "base/budget.hpp"
 #include "check/result.hpp"
 #include "core/family.hpp"
 

@@ -21,7 +21,8 @@ add_layer(trace kr_core)
 add_layer(check kr_temporal kr_smt kr_trace)
 add_layer(any_size kr_compile kr_check)
 add_layer(prove kr_check kr_reach)
-add_layer(report kr_check nlohmann_json::nlohmann_json)
+add_layer(solve kr_check kr_reach)
+add_layer(report kr_solve nlohmann_json::nlohmann_json)
 
 # The library travels inside the program, so that a copy of it works anywhere.
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/* ${PROJECT_SOURCE_DIR}/properties/*)

@@ -45,6 +45,7 @@ ModelError describe_timelock(const core::Model& model, const core::Run& run) {
   ModelError result{{"time-stops", fmt::format("time can never pass again: {} {}", action.id, cause), action.span},
                     trace::narrate(model, run)};
   result.timeline.outcome = "Time stops in the state that this reaches.";
+  result.decider = {run, 0, {}};
   return result;
 }
 

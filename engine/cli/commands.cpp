@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/checker.hpp"
 #include "cli/prove.hpp"
+#include "cli/solve.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "report/report.hpp"
@@ -126,7 +127,7 @@ Exit run(const Arguments& arguments) {
     case Command::Test: return run_test(arguments, files);
     case Command::List: return run_list(arguments, files);
     case Command::Prove: return run_prove(arguments, files);
-    case Command::Solve:
+    case Command::Solve: return run_solve(arguments, files);
     case Command::Print: break;
   }
   std::cout << arguments.text;

@@ -66,6 +66,12 @@ Scope read_scope(const Settings& settings, const Files& files) {
           .max_replicas = value_of("max_replicas")};
 }
 
+void refuse_if_in_scope(const std::string& parameter) {
+  if (parameter != "pods_per_job" && parameter != "jobs_per_cronjob" && parameter != "max_replicas") return;
+  refuse("unsolvable", fmt::format("cannot solve for '{}': it decides how many pods and Jobs the model has", parameter),
+         {}, fmt::format("check each of its values with --set {}=VALUE", parameter));
+}
+
 bool has_built_in_library(const Files& files) { return models_and_properties(files) == models_and_properties(Files()); }
 
 }  // namespace kr::kube

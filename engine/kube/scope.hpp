@@ -16,6 +16,9 @@ struct Scope {
 // Their ranges and defaults are read from the library. Throws InputError.
 Scope read_scope(const Settings& settings, const Files& files);
 
+// Throws InputError for one of these: another value would need the manifests loaded again.
+void refuse_if_in_scope(const std::string& parameter);
+
 // Whether its models and properties are those inside the program.
 bool has_built_in_library(const Files& files);
 

@@ -178,6 +178,10 @@ void take_workloads(const Cluster& whole, const Members& members, Cluster& part)
 
 }  // namespace
 
+bool can_tie_workloads(const std::string& parameter) {
+  return parameter == "reaction_time" || parameter == "min_nodes" || parameter == "utilization_threshold";
+}
+
 std::vector<Members> independent_sets(const Cluster& cluster, const Settings& settings) {
   const std::vector<Workload>& workloads = cluster.workloads;
   Ties ties(cluster);

@@ -6,6 +6,7 @@
 #include "kube/faults.hpp"
 #include "kube/manifests.hpp"
 #include "kube/recipe.hpp"
+#include "kube/split.hpp"
 #include "kube/targets.hpp"
 
 namespace kr::kube {
@@ -132,14 +133,16 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
     return subject;
   }
   if (!subject.models.empty()) subject.settings.emplace("detailed_pods", Setting{"true"});
+  std::ranges::for_each(request.varied, refuse_if_in_scope);
   choices.scope = read_scope(subject.settings, files);
   if (!subject.settings.contains("max_replicas")) {
     choices.scope.max_replicas = std::min(choices.scope.max_replicas, affordable_replicas(choices));
   }
   // A controller or a property of the user's may tie any workload to any other.
   const bool is_separable = subject.models.empty() && has_built_in_library(files);
+  const bool splits = request.splits && std::ranges::none_of(request.varied, can_tie_workloads);
   return make_subject(
-      {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, request.splits});
+      {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, splits});
 }
 
 }  // namespace

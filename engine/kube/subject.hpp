@@ -29,6 +29,7 @@ struct Request {
   std::vector<std::string> events{};
   std::optional<std::string> nodes{};    // A count, or a file.
   std::vector<std::string> workloads{};  // KIND/NAME
+  std::vector<std::string> varied{};     // Parameters that will take other values once it is loaded.
   bool splits = false;  // Into parts that cannot affect each other, each with only the nodes that can matter.
 };
 

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "check/result.hpp"
+#include "report/report.hpp"
 
 namespace kr::report {
 
@@ -42,6 +42,8 @@ void add_advice(Page& page, const trace::Timeline& timeline, const std::string& 
 // proofs.cpp
 void add_proof(Page& page, const check::PropertyResult& property, bool limited);
 void add_obstacle(Page& page, const trace::Timeline& obstacle);
+// text.cpp
+void add_title(Page& page, const CheckReport& report);
 
 // verdicts.cpp
 void add_timeline(Page& page, const trace::Timeline& timeline);

@@ -19,12 +19,6 @@ std::string title(const CheckReport& report) {
   return report.variant.empty() ? report.scenario : fmt::format("{}, variant {}", report.scenario, report.variant);
 }
 
-void add_title(Page& page, const CheckReport& report) {
-  if (report.scenario.empty()) return;
-  page.line("{}{}{}", title(report), report.description.empty() ? "" : ": ", report.description);
-  page.line("");
-}
-
 // Why the verdict is not what the properties alone would give. `work` is "check" or "proof".
 void add_caveat(Page& page, const CheckReport& report, std::string_view work) {
   const check::Result& result = report.result;
@@ -52,6 +46,12 @@ void add_entries(Page& page, std::string_view heading, const std::vector<Catalog
 }
 
 }  // namespace
+
+void add_title(Page& page, const CheckReport& report) {
+  if (report.scenario.empty()) return;
+  page.line("{}{}{}", title(report), report.description.empty() ? "" : ": ", report.description);
+  page.line("");
+}
 
 std::string to_text(const CheckReport& report) {
   const check::Result& result = report.result;

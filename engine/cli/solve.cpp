@@ -1,0 +1,59 @@
+#include "cli/solve.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+#include <set>
+
+#include "cli/certificate_file.hpp"
+#include "cli/supervisor.hpp"
+#include "report/solution.hpp"
+
+namespace kr::cli {
+namespace {
+
+solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, Checker& checker) {
+  solve::Task task{.unknowns = arguments.unknowns, .step = arguments.step, .options = arguments.options};
+  task.options.properties = subject.properties;
+  std::set<std::string> shapes;
+  for (const kube::Part& part : subject.parts) {
+    if (part.too_large)
+      refuse("too-large",
+             fmt::format("the part with {} is too large to solve ({})", describe(part), part.too_large->message));
+    if (!shapes.insert(part.shape).second) continue;
+    task.parts.emplace_back([&](const Variation& variation) { return checker.model_of(subject, part, variation); });
+  }
+  task.check_whole = [&](const Settings& settings, Budget& budget) {
+    kube::Subject varied = subject;
+    for (const auto& [name, setting] : settings) varied.settings[name] = setting;
+    return checker.check(varied, budget);
+  };
+  return task;
+}
+
+}  // namespace
+
+Exit run_solve(const Arguments& arguments, const Files& files) {
+  if (arguments.unknowns.empty())
+    refuse("usage", "solve needs --for NAME", {}, "'kuberace list TARGET' shows the parameters");
+  kube::Request request = arguments.request;
+  request.varied = arguments.unknowns;
+  const kube::Subject subject = kube::load(request, files).front();
+  CertificateFile certificate(arguments);
+  Checker checker(files, arguments.options);
+  solve::Task task = task_for(subject, arguments, checker);
+  task.certificate = certificate.contents();
+
+  solve::Solution solution;
+  std::optional<report::CheckReport> report = supervise(subject, arguments, checker, [&](Budget& budget) {
+    solution = solve::solve(task, budget);
+    return solution.result;
+  });
+  if (!report) return Exit::BadInput;
+  if (solution.verdict() != check::Verdict::Holds) report->verdict = solution.verdict();
+  certificate.write();
+  std::cout << (arguments.json ? to_json(*report, solution) : to_text(*report, solution));
+  return exit_for(report->verdict);
+}
+
+}  // namespace kr::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "report/report.hpp"
+#include "solve/solve.hpp"
+
+namespace kr::report {
+
+// `report` has the solution's result, and its verdict.
+std::string to_text(const CheckReport& report, const solve::Solution& solution);
+std::string to_json(const CheckReport& report, const solve::Solution& solution);
+
+}  // namespace kr::report

@@ -1,5 +1,7 @@
 #include "search/problem.hpp"
 
+#include "core/stall.hpp"
+
 namespace kr::search {
 
 using core::Expr;
@@ -18,8 +20,7 @@ Problem::Problem(core::Model searched, std::vector<core::Goal> sought)
     if (!model.timed(action)) continue;
     timed.push_back(static_cast<int>(index));
     probes[kClockProbe].push_back(action.guard);
-    const Expr stuck = pool.either(pool.less(action.within, pool.constant(1)), pool.less(action.within, action.after));
-    stalls = pool.either(stalls, pool.both(action.guard, stuck));
+    stalls = pool.either(stalls, core::stalls(pool, action.guard, action.after, action.within));
     Ceilings& family = ceilings[action.family];
     if (model.waits(action)) family.after = std::max(family.after, pool.range(action.after).hi);
     if (pool.range(action.within).lo < kUnbounded) {

@@ -1,5 +1,7 @@
 #include "solve/dominance.hpp"
 
+#include "core/stall.hpp"
+
 namespace kr::solve {
 namespace {
 
@@ -144,10 +146,7 @@ class Comparison {
     return action.updates.contains(slot) ? action.updates.at(slot) : pool_.slot(slot, open_.model.slots[slot].range);
   }
 
-  Expr stalls(const Conduct& action) {
-    return pool_.both(action.guard, pool_.either(pool_.less(action.within, pool_.constant(1)),
-                                                 pool_.less(action.within, action.after)));
-  }
+  Expr stalls(const Conduct& action) { return core::stalls(pool_, action.guard, action.after, action.within); }
 
   core::Pool& pool_;
   Side open_;

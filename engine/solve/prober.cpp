@@ -11,13 +11,22 @@ namespace kr::solve {
 
 using check::Verdict;
 
+namespace {
+
+// That is a limit of the checker's, and no fault in the model.
+void stop_if_too_large(const InputError& error, const std::vector<Axis>& axes, const Point& point) {
+  const Diagnostic& why = error.diagnostic();
+  if (why.code == "too-large") throw Stopped(fmt::format("with {}, {}", spell(axes, point), why.message));
+}
+
+}  // namespace
+
 Sample sample_at(const Task& task, const std::vector<Axis>& axes, const Point& point, Budget& budget) {
   Sample sample{point, {}};
   try {
     sample.result = task.check_whole(settings_at(axes, point), budget);
   } catch (const InputError& error) {
-    if (error.diagnostic().code == "too-large")
-      throw Stopped(fmt::format("with {}, {}", spell(axes, point), error.diagnostic().message));
+    stop_if_too_large(error, axes, point);
     sample.result.error = {error.diagnostic(), {}};
   }
   if (!sample.result.stopped.empty()) throw Stopped(sample.result.stopped);
@@ -116,8 +125,8 @@ void Prober::search(size_t part, const Point& point, Budget& budget, std::vector
   try {
     closed = opening_.families[part]({.settings = settings_at(opening_.axes, point)});
   } catch (const InputError& error) {
-    if (error.diagnostic().code != "too-large") record_error(part, point, core::Run(), budget);
-    return;
+    stop_if_too_large(error, opening_.axes, point);
+    return record_error(part, point, core::Run(), budget);
   }
   const check::Result result = check::check(*closed, options, budget);
   count(result, budget);
@@ -168,7 +177,8 @@ Expr Prober::by_run(const Concern& concern, const check::PropertyResult& found, 
 Expr Prober::by_dominance(size_t concern, Direction direction, const Search& search) {
   const Concern& about = findings_.concerns[concern];
   core::Model& open = opening_.parts[about.part];
-  const Point start = is_finite(search.point) ? search.point : Point{grid_.whole()[0].hi};
+  Point start = search.point;
+  for (size_t i = 0; i < start.size(); ++i) start[i] = std::min(start[i], grid_.whole()[i].hi);
   if (!grid_.has(start)) return core::kFalse;
   Expr breach = core::kTrue;
   try {

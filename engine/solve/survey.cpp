@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
+#include "core/stall.hpp"
 #include "solve/monitor.hpp"
 #include "solve/wording.hpp"
 
@@ -56,16 +55,28 @@ bool Survey::venture(const std::function<void(Budget&)>& work) {
   }
 }
 
-// A verdict far ahead may carry back over all that lies between.
-void Survey::leap(core::Range interval) {
-  const Axis& axis = opening_.axes[0];
-  const bool endless = axis.open_above && interval.hi == grid_.whole()[0].hi;
-  if (endless && axis.is_duration && !std::exchange(tried_unbounded_, true)) {
-    venture([&](Budget& share) { probe({kUnbounded}, share); });
-    return;
+// The far end of a duration: a verdict there may carry back over every shorter one. Some properties hold under any
+// deadline but not without one, so `unbounded` is not enough.
+void Survey::try_extremes(const Point& from) {
+  for (size_t i = 0; i < from.size(); ++i) {
+    const Axis& axis = opening_.axes[i];
+    Point point = from;
+    for (const Int value : {kUnbounded, grid_.whole()[i].hi}) {
+      point[i] = grid_.whole()[i].hi;
+      if (!axis.is_duration || !axis.open_above || !grid_.contains(findings_.open(sets_), point)) break;
+      point[i] = value;
+      venture([&](Budget& share) { probe(point, share); });
+    }
   }
-  const Int ahead = std::min((interval.hi - interval.lo) / axis.step / 2, std::abs(interval.lo) / axis.step + 1);
-  if (ahead > 1) leaps_ = venture([&](Budget& share) { probe({interval.lo + ahead * axis.step}, share); });
+}
+
+// The same goes for any point far ahead.
+void Survey::leap(Int from) {
+  const Int step = grid_.steps()[0];
+  const std::vector<core::Range> open = grid_.intervals(findings_.open(sets_));
+  const Int last = std::ranges::find_if(open, [&](core::Range interval) { return interval.hi >= from; })->hi;
+  const Int ahead = std::min((last - from) / step / 2, std::abs(from) / step + 1);
+  if (ahead > 1) leaps_ = venture([&](Budget& share) { probe({from + ahead * step}, share); });
 }
 
 bool Survey::few_are_left() {
@@ -89,12 +100,13 @@ void Survey::run() {
     if (!next) return;
     if (try_a_proof()) continue;
     if (is_weary() && !few_are_left()) return;
-    if (round % 2 == 0 || !leaps_ || opening_.axes.size() > 1 || opening_.parts.empty()) {
+    if (round == 1 && !opening_.parts.empty()) {
+      try_extremes(grid_.has(opening_.usual) ? opening_.usual : *next);
+    } else if (round % 2 == 1 && leaps_ && opening_.axes.size() == 1 && !opening_.parts.empty()) {
+      leap(next->front());
+    } else {
       probe(*next, budget_);
-      continue;
     }
-    const std::vector<core::Range> open = grid_.intervals(findings_.open(sets_));
-    leap(*std::ranges::find_if(open, [&](core::Range interval) { return interval.hi >= next->front(); }));
   }
 }
 
@@ -125,12 +137,22 @@ reach::Answer Survey::ask(const Concern& concern, Expr values, bool on_grid_only
   std::optional<reach::Question> question =
       as_reachability(open, concern.property, !is_invariant || prober_.limits_reached().empty());
   if (!question) return {};
-  if (!concern.needs_a_witness && !reach::time_always_passes(open, assumption, budget_)) return {};
+  // Time cannot stop either if no state that stalls is ever reached. One that is reached shows nothing.
+  const size_t real_goals = question->goals.size();
+  if (!concern.needs_a_witness && !reach::time_always_passes(open, assumption, budget_)) {
+    Expr stalls = core::kFalse;
+    for (const core::Action& action : open.actions)
+      stalls = question->model.pool.either(
+          stalls, core::stalls(question->model.pool, action.guard, action.after, action.within));
+    question->goals.push_back({stalls});
+  }
   question->assumption = assumption;
   question->reduce = task_.options.reduce;
   question->certify = task_.certificate != nullptr;
   question->patience = patience;
-  return reach::decide(std::move(*question), budget_);
+  reach::Answer answer = reach::decide(std::move(*question), budget_);
+  return answer.kind == reach::Answer::Kind::Reachable && answer.goal >= real_goals ? reach::Answer()
+                                                                                    : std::move(answer);
 }
 
 void Survey::prove(size_t index) {

@@ -27,7 +27,8 @@ class Survey {
   };
 
   void probe(const Point& point, Budget& budget);
-  void leap(core::Range interval);
+  void try_extremes(const Point& from);
+  void leap(Int from);
   bool try_a_proof();
   void prove(size_t index);
   bool confirms(size_t index, const Point& point);
@@ -46,7 +47,6 @@ class Survey {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Millis slowest_search_ = 0;
   bool leaps_ = true;
-  bool tried_unbounded_ = false;
 };
 
 }  // namespace kr::solve

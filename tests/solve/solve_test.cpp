@@ -115,6 +115,26 @@ TEST_CASE("a loop rules out every value at which it can repeat", "[solve]") {
   CHECK(property_in(report.at("outside").at(0), "answered").at("counterexample").at("loop_start").is_number());
 }
 
+TEST_CASE("a property can hold under every deadline, and not without one", "[solve]") {
+  const Json report = solved_text(R"(
+    param latency = 1s
+    var done: bool
+    environment server { action answer when !done within latency { done = true } }
+    liveness answered { eventually done })",
+                                  "--for latency", 0);
+  expect_between(report, 0, nullptr);
+  CHECK(report.at("unbounded_is_safe") == false);
+}
+
+TEST_CASE("cvc5 accepts the certificate of a solution", "[solve]") {
+  const auto [model, parameter] = GENERATE(std::pair(kTaintDelay, "delay"), std::pair(kCrashLoop, "cap"));
+  const Folder folder;
+  solved({model, "--certificate", folder.path("proof.smt2")}, std::string("--for ") + parameter, 0);
+  const Words answers = split(run({folder.path("proof.smt2")}, {.program = "cvc5"}).out);
+  CHECK(answers.size() > 1);
+  CHECK(answers == Words(answers.size(), "unsat"));
+}
+
 TEST_CASE("a value with which the model goes wrong is not safe", "[solve]") {
   const std::string model = R"(
     param size = 2

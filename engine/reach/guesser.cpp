@@ -3,6 +3,50 @@
 #include "base/error.hpp"
 
 namespace kr::reach {
+namespace {
+
+// From the likeliest reason for a set's being unreachable to the least likely. A bound on a count may hold only because
+// the samples have not counted that far.
+enum class Reason { State, Order, Time, Count };
+
+Reason reason_in(const System& system, const Literal& literal) {
+  Reason reason = Reason::State;
+  for (const auto& [place, factor] : literal.terms) {
+    const Variable& variable = system.variables[place];
+    if (variable.kind == Variable::Kind::Clock) return Reason::Time;
+    if (!variable.wide) continue;
+    const bool alone = variable.kind == Variable::Kind::Unknown || literal.terms.size() == 1;
+    reason = std::max(reason, alone ? Reason::Count : Reason::Order);
+  }
+  return reason;
+}
+
+// With what its bounds on counts say of each other.
+Cube likeliest_first(const System& system, Cube cube) {
+  const auto reason = [&](const Literal& literal) { return reason_in(system, literal); };
+  Cube counts;
+  std::ranges::copy_if(cube, std::back_inserter(counts), [&](const Literal& literal) {
+    return reason(literal) == Reason::Order || reason(literal) == Reason::Count;
+  });
+  for (size_t place = 0; place < system.variables.size(); ++place) {
+    std::ranges::copy_if(resolvents(counts, place), std::back_inserter(cube),
+                         [&](const Literal& literal) { return reason(literal) == Reason::Order; });
+  }
+  std::ranges::stable_sort(cube, {}, reason);
+  return cube;
+}
+
+// Only clocks and their differences are ever bounded, so the delay is never multiplied, and leaves no gaps.
+Cube after_some_delay(const System& system, Cube timed) {
+  const size_t delay = system.delay_place();
+  timed.push_back({{{delay, -1}}});
+  Cube cube = resolvents(timed, delay);
+  std::ranges::copy_if(timed, std::back_inserter(cube),
+                       [&](const Literal& literal) { return literal.factor(delay) == 0; });
+  return cube;
+}
+
+}  // namespace
 
 // What Z3 is asked. Each guess has a switch, and those that a refutation needs are its support.
 class Guesser::Questions {
@@ -108,6 +152,7 @@ void Guesser::seed(const Inquiry& inquiry) {
     samples_.add_start(std::move(point));
   }
   seeded_ = true;
+  samples_.spread(kSteps, inquiry.budget);
   samples_.wander({}, kSteps, inquiry.budget);
 }
 
@@ -126,35 +171,33 @@ Guesser::SampleSet Guesser::samples_in(const Cube& cube) {
 
 void Guesser::learn_from(size_t sample, Budget& budget) {
   constexpr size_t kSteps = 100;
+  constexpr size_t kMostSamples = 80'000;
+  constexpr size_t kMostValues = size_t{1} << 23U;
   samples_.wander(sample, kSteps, budget);
+  if (samples_.size() < std::min(kMostSamples, kMostValues / samples_[sample].size()))
+    samples_.spread(100 * kSteps, budget);
   for (size_t index = 1; index < guesses_.size(); ++index) {
     Guess& guess = guesses_[index];
     guess.refuted = guess.refuted || samples_in(guess.cube).any();
   }
 }
 
-// A bound on a count is the first to go, as the samples may not have counted that far. What two bounds say of each
-// other is more likely to be the reason. Next go the clocks, and then whatever came last.
-void Guesser::guess_around(Cube cube) {
-  const auto rank = [&](const Literal& literal) {
-    const auto reads = [&](auto test) {
-      return std::ranges::any_of(literal.terms, [&](const auto& term) { return test(system_.variables[term.first]); });
-    };
-    if (reads([](const Variable& variable) { return variable.kind == Variable::Kind::Clock; })) return 2;
-    if (!reads([](const Variable& variable) { return variable.number; })) return 0;
-    const bool open = reads([](const Variable& variable) { return variable.kind == Variable::Kind::Unknown; });
-    return open || literal.terms.size() == 1 ? 3 : 1;
-  };
-  Cube counts;
-  std::ranges::copy_if(cube, std::back_inserter(counts),
-                       [&](const Literal& literal) { return rank(literal) % 2 == 1; });
-  for (size_t place = 0; place < system_.variables.size(); ++place) {
-    for (Literal& literal : resolvents(counts, place)) {
-      if (rank(literal) == 1) cube.push_back(std::move(literal));
-    }
+// Up to the nearest sample: otherwise a loop that takes time needs a guess for each time round.
+void Guesser::widen_times(Cube& cube) {
+  for (size_t i = 0; i < cube.size(); ++i) {
+    const auto is_clock = [&](const auto& term) { return system_.variables[term.first].kind == Variable::Kind::Clock; };
+    if (!system_.model.unknowns.empty() || !std::ranges::all_of(cube[i].terms, is_clock)) continue;
+    Cube rest = cube;
+    rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(i));
+    const SampleSet near = samples_in(rest);
+    Int gap = kUnbounded;
+    for (size_t sample = near.find_first(); sample != SampleSet::npos; sample = near.find_next(sample))
+      gap = std::min(gap, cube[i].sum(samples_[sample]));
+    if (gap < kUnbounded) cube[i].constant -= gap - 1;
   }
-  std::ranges::stable_sort(cube, {}, rank);
+}
 
+void Guesser::guess_around(const Cube& cube) {
   std::vector<SampleSet> in_first{samples_in(Cube{})};
   for (const Literal& literal : cube) in_first.push_back(in_first.back() & samples_in(literal));
   SampleSet in_kept = in_first.front();
@@ -162,15 +205,17 @@ void Guesser::guess_around(Cube cube) {
   for (size_t i = cube.size(); i-- > 0;) {
     if (!in_first[i].intersects(in_kept)) continue;
     in_kept &= samples_in(cube[i]);
-    guess.inside = system_.pool.both(guess.inside, condition_of(system_, cube[i]));
     guess.cube.insert(guess.cube.begin(), cube[i]);
   }
+  widen_times(guess.cube);
+  for (const Literal& literal : guess.cube)
+    guess.inside = system_.pool.both(guess.inside, condition_of(system_, literal));
   guesses_.push_back(std::move(guess));
 }
 
 void Guesser::block(size_t index, const Point& point, Budget& budget) {
   const Expr inside = guesses_[index].inside;
-  if (index == 0) return guess_around(implicant(system_, point, {inside}));
+  if (index == 0) return guess_around(likeliest_first(system_, implicant(system_, point, {inside})));
 
   const core::Evaluator value_of = system_.evaluator(point);
   size_t move = 0;
@@ -181,21 +226,20 @@ void Guesser::block(size_t index, const Point& point, Budget& budget) {
   std::vector<Expr> conditions;
   for (const Literal& literal : guesses_[index].cube)
     conditions.push_back(system_.before(move, condition_of(system_, literal)));
-  conditions.insert(conditions.end(), {system_.moves[move].enabled, system_.in_time});
-
-  // Only clocks and their differences are ever bounded, so the delay is never multiplied, and leaves no gaps.
-  const size_t delay = system_.delay_place();
-  Cube timed = implicant(system_, point, conditions);
-  timed.push_back({{{delay, -1}}});
-  Cube cube = timed;
-  std::erase_if(cube, [&](const Literal& literal) { return literal.factor(delay) != 0; });
-  std::ranges::move(resolvents(timed, delay), std::back_inserter(cube));
+  conditions.push_back(system_.moves[move].enabled);
+  Cube cube = likeliest_first(system_, after_some_delay(system_, implicant(system_, point, conditions)));
+  // Other actions' deadlines are the last resort.
+  conditions.push_back(system_.in_time);
+  const Cube timed = implicant(system_, point, conditions);
+  for (Literal& literal : after_some_delay(system_, timed)) {
+    if (std::ranges::find(cube, literal) == cube.end()) cube.push_back(std::move(literal));
+  }
 
   const size_t sample = samples_in(cube).find_first();
-  if (sample == SampleSet::npos) return guess_around(std::move(cube));
+  if (sample == SampleSet::npos) return guess_around(cube);
   Int wait = 0;
   for (const Literal& literal : timed) {
-    if (literal.factor(delay) < 0) wait = std::max(wait, literal.sum(samples_[sample]));
+    if (literal.factor(system_.delay_place()) < 0) wait = std::max(wait, literal.sum(samples_[sample]));
   }
   learn_from(samples_.add_successor(sample, {move, wait}), budget);
   if (!guesses_[index].refuted) throw InternalError("a sample did not get to where it was led");

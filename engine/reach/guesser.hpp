@@ -19,6 +19,7 @@ class Guesser {
 
   // It carries on from where an earlier call was stopped.
   Finding run(const Inquiry& inquiry);
+  [[nodiscard]] const Samples& samples() const { return samples_; }
 
  private:
   using SampleSet = boost::dynamic_bitset<>;
@@ -37,7 +38,9 @@ class Guesser {
   void justify(size_t index, Questions& questions, Budget& budget);
   // Answers a way into the guess with a new guess that blocks it, or with a sample that takes it.
   void block(size_t index, const Point& point, Budget& budget);
-  void guess_around(Cube cube);
+  // It keeps as few literals as it can, and those that come first if it has a choice.
+  void guess_around(const Cube& cube);
+  void widen_times(Cube& cube);
   void learn_from(size_t sample, Budget& budget);
 
   const SampleSet& samples_in(const Literal& literal);

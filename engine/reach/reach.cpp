@@ -9,6 +9,7 @@
 #include "core/reduce.hpp"
 #include "reach/attempt.hpp"
 #include "reach/guesser.hpp"
+#include "reach/patterns.hpp"
 #include "reach/proof.hpp"
 #include "reach/runs.hpp"
 
@@ -51,13 +52,13 @@ class Round {
 
   // Nothing if there are clocks to add.
   std::optional<Answer> run() {
-    if (!case_.reached) try_induction();
+    if (!case_.reached) try_induction(open_ranges(system_));
     // A method that gives up at once leaves time over, but more of it would not help.
     for (Millis slice = 250; !over() && case_.time_left() > 0 && slice / 16 < question_.patience; slice *= 3) {
       pursue(goal_, slice);
       const size_t proved = lemmas_used().size();
       for (Subject& lemma : lemmas_) pursue(lemma, slice / std::ssize(lemmas_));
-      if (!over() && lemmas_used().size() > proved) try_induction();
+      if (!over() && lemmas_used().size() > proved) try_induction({});
     }
     if (case_.reached && !wants_clocks_) shorten();
     if (wants_clocks_) return {};
@@ -100,16 +101,12 @@ class Round {
     });
   }
 
-  // The lemmas that are still open, and then that each slot is within a range that an unknown sets.
-  void keep_inductive_lemmas(const Inquiry& inquiry) {
+  // The lemmas that are still open, and then our own.
+  void keep_inductive_lemmas(const Inquiry& inquiry, const std::vector<Expr>& patterns) {
     std::vector<Expr> candidates;
     for (const Subject& lemma : lemmas_)
       candidates.push_back(lemma.verdict == Kind::Unknown ? system_.pool.negate(lemma.met) : core::kFalse);
-    for (const Variable& variable : system_.variables) {
-      const Expr top =
-          variable.kind == Variable::Kind::Slot ? system_.model.slots[variable.index].type->top : core::kFalse;
-      if (top != core::kFalse) candidates.push_back(system_.at_most(variable.leaf, top));
-    }
+    candidates.insert(candidates.end(), patterns.begin(), patterns.end());
     const std::vector<bool> kept = inductive_subset(inquiry, candidates);
     inquiry.budget.check();
     Expr all = core::kTrue;
@@ -120,10 +117,11 @@ class Round {
     }
   }
 
-  void try_induction() {
+  void try_induction(const std::vector<Expr>& patterns) {
     const auto time = [&] { return std::max(case_.time_left() / 3, kLeastForInduction); };
-    if (!lemmas_.empty() || !system_.model.unknowns.empty())
-      inquire(goal_, "sifting lemmas", time(), [&](const Inquiry& inquiry) { keep_inductive_lemmas(inquiry); });
+    if (!lemmas_.empty() || !patterns.empty())
+      inquire(goal_, "sifting lemmas", time(),
+              [&](const Inquiry& inquiry) { keep_inductive_lemmas(inquiry, patterns); });
     apply(goal_, "induction", time(), [&](const Inquiry& inquiry) -> Finding {
       const std::optional<Breach> breach = breach_induction(inquiry);
       inquiry.budget.check();
@@ -136,13 +134,16 @@ class Round {
 
   void pursue(Subject& subject, Millis slice) {
     const auto offer = [&](std::string_view name, Millis time, const Method& method) {
+      // None gets all that is left.
       if (!over() && subject.verdict == Kind::Unknown && case_.time_left() > 0)
-        apply(subject, name, std::min(time, case_.time_left()), method);
+        apply(subject, name, std::min(time, case_.time_left() * 2 / 3), method);
     };
     offer("strengthened induction", 8 * slice, [&](const Inquiry& inquiry) {
       if (!subject.guesser) subject.guesser = std::make_unique<Guesser>(system_, subject.met);
       return subject.guesser->run(inquiry);
     });
+    if (!over() && &subject == &goal_ && goal_.guesser && !std::exchange(mined_, true))
+      try_induction(patterns_in(system_, goal_.guesser->samples()));
     offer("k-induction", 2 * slice,
           [&](const Inquiry& inquiry) { return search_bounded(inquiry, meets_any(subject.goals, false), true); });
     offer("Spacer", 2 * slice, ask_spacer);
@@ -212,6 +213,7 @@ class Round {
   Subject goal_;
   Proof proof_;
   std::vector<Subject> lemmas_;
+  bool mined_ = false;
   bool wants_clocks_ = false;
   std::optional<Answer> proved_;
 };

@@ -7,8 +7,13 @@ Samples::Samples(const System& system, Expr target) : system_(system), target_(t
   std::vector<Expr> idle;
   for (const Move& move : system.moves) roots.insert(roots.end(), {move.fires, move.earliest});
   for (const Variable& variable : system.variables) {
-    if (variable.kind == Variable::Kind::Clock) idle.push_back(variable.idle);
+    if (variable.kind != Variable::Kind::Clock) continue;
+    const core::Action& action = system.model.actions[variable.index];
+    const bool pressed = system.pool.range(action.within).lo < kUnbounded;
+    idle.push_back(variable.idle);
+    ceilings_.push_back(pressed ? kUnbounded : system.pool.range(action.after).hi);
   }
+  first_clock_ = system.variables.size() - idle.size();
   outlook_ = system.pool.closure(roots);
   for (const Move& move : system.moves) {
     roots = idle;
@@ -46,36 +51,53 @@ bool Samples::possible(size_t move) const {
 Point Samples::take(Point point, const Trace::Step& step) {
   point.back() = step.delay;
   play(effects_[step.move], point);
-  for (size_t i = 0; i < system_.variables.size(); ++i) {
-    if (system_.variables[i].kind == Variable::Kind::Clock) point[i] = values_[system_.variables[i].idle];
-  }
+  for (size_t i = first_clock_; i < system_.variables.size(); ++i) point[i] = values_[system_.variables[i].idle];
   for (const auto& [variable, value] : system_.moves[step.move].writes) point[variable] = values_[value];
   point.back() = 0;
   return point;
 }
 
+Int Samples::longest_delay(size_t move) const {
+  constexpr Int kLongPause = 3'600'000;
+  return values_[system_.latest] < kUnbounded ? values_[system_.latest]
+                                              : values_[system_.moves[move].earliest] + kLongPause;
+}
+
 // What is worth seeing happens at the ends.
 Int Samples::pick_delay(size_t move) {
-  constexpr Int kLongPause = 3'600'000;
   const Int least = values_[system_.moves[move].earliest];
-  const Int most = values_[system_.latest] < kUnbounded ? values_[system_.latest] : least + kLongPause;
+  const Int most = longest_delay(move);
   const auto roll = random_() % 8;
   if (roll < 4) return least;
   return roll < 7 ? most : least + static_cast<Int>(random_() % (most - least + 1));
 }
 
 size_t Samples::hash_without_clocks(const Point& point) const {
-  size_t hash = 0;
-  for (size_t i = 0; i < system_.variables.size() && system_.variables[i].kind != Variable::Kind::Clock; ++i)
-    boost::hash_combine(hash, point[i]);
-  return hash;
+  return boost::hash_range(point.begin(), point.begin() + static_cast<std::ptrdiff_t>(first_clock_));
 }
 
-size_t Samples::add(Point point, std::optional<size_t> parent, const Trace::Step& step) {
+bool Samples::note(const Point& point) {
+  std::vector<Int> readings{0};
+  for (size_t i = 0; i < ceilings_.size(); ++i) readings.push_back(std::min(point[first_clock_ + i], ceilings_[i]));
+  auto [entry, notable] =
+      states_seen_.try_emplace(hash_without_clocks(point), readings.size() * readings.size(), -kUnbounded);
+  auto greatest = entry->second.begin();
+  for (const Int a : readings) {
+    for (const Int b : readings) {
+      notable = notable || a - b > *greatest;
+      *greatest = std::max(*greatest, a - b);
+      ++greatest;
+    }
+  }
+  return notable;
+}
+
+size_t Samples::add(Point point, std::optional<size_t> parent, const Trace::Step& step, bool notable) {
   const auto [entry, fresh] = numbers_.try_emplace(std::move(point), samples_.size());
   if (fresh) {
+    if (pioneers_.size() < states_seen_.size()) pioneers_.push_back(samples_.size());
+    if (notable) notable_.push_back(samples_.size());
     samples_.push_back({&entry->first, parent, step});
-    if (states_seen_.insert(hash_without_clocks(entry->first)).second) pioneers_.push_back(entry->second);
   }
   look_at(entry->first);
   if (values_[target_] != 0 && !hit_) hit_ = entry->second;
@@ -84,11 +106,34 @@ size_t Samples::add(Point point, std::optional<size_t> parent, const Trace::Step
 
 size_t Samples::add_start(Point point) {
   point.back() = 0;
-  return add(std::move(point), {}, {});
+  note(point);
+  return add(std::move(point), {}, {}, true);
 }
 
 size_t Samples::add_successor(size_t from, const Trace::Step& step) {
-  return add(take((*this)[from], step), from, step);
+  Point point = take((*this)[from], step);
+  const bool notable = note(point);
+  return add(std::move(point), from, step, notable);
+}
+
+void Samples::spread(size_t steps, Budget& budget) {
+  for (size_t taken = 0; taken < steps && !notable_.empty() && !hit_; notable_.pop_front()) {
+    budget.check();
+    const size_t from = notable_.front();
+    look_at((*this)[from]);
+    std::vector<Trace::Step> onward;
+    for (size_t move = 0; move < system_.moves.size(); ++move) {
+      if (!possible(move)) continue;
+      const Int earliest = values_[system_.moves[move].earliest];
+      onward.push_back({move, earliest});
+      if (!ceilings_.empty() && longest_delay(move) > earliest) onward.push_back({move, longest_delay(move)});
+    }
+    taken += onward.size() + 1;
+    for (const Trace::Step& step : onward) {
+      Point point = take((*this)[from], step);
+      if (note(point)) add(std::move(point), from, step, true);
+    }
+  }
 }
 
 // Each walk is slow to take some of the moves, so that it gets to where something has been put off for long. It prefers

@@ -1,11 +1,12 @@
-// Points that are certainly reachable, found by random walks, each with the way there. The walks are seeded.
+// Points that are certainly reachable, each with the way there. They are found breadth first, and by seeded random
+// walks.
 #pragma once
 
 #include <boost/container_hash/hash.hpp>
+#include <deque>
 #include <optional>
 #include <random>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/budget.hpp"
 #include "reach/system.hpp"
@@ -25,6 +26,9 @@ class Samples {
   // About so many steps, from `from` and from the samples that come of it, or else from any. It stops at the target.
   void wander(std::optional<size_t> from, size_t steps, Budget& budget);
 
+  // About so many steps more of trying every move, as early and as late as it can be, from each notable sample.
+  void spread(size_t steps, Budget& budget);
+
   [[nodiscard]] bool met_target() const { return hit_.has_value(); }
   // With the detours that are easy to see taken out.
   Trace trace_to_target(Budget& budget);
@@ -42,9 +46,12 @@ class Samples {
   void look_at(const Point& point) { play(outlook_, point); }
   [[nodiscard]] bool possible(size_t move) const;
   Point take(Point point, const Trace::Step& step);
+  [[nodiscard]] Int longest_delay(size_t move) const;
   Int pick_delay(size_t move);
   [[nodiscard]] size_t hash_without_clocks(const Point& point) const;
-  size_t add(Point point, std::optional<size_t> parent, const Trace::Step& step);
+  // Whether its state is new, or it takes a clock or a difference of two further than any before in that state.
+  bool note(const Point& point);
+  size_t add(Point point, std::optional<size_t> parent, const Trace::Step& step, bool notable);
   size_t walk(size_t from, size_t steps);
   std::optional<Trace> without(const Trace& trace, size_t first, size_t count);
 
@@ -56,7 +63,10 @@ class Samples {
   std::mt19937_64 random_{1};
   std::unordered_map<Point, size_t, boost::hash<Point>> numbers_;
   std::vector<Sample> samples_;
-  std::unordered_set<size_t> states_seen_;
+  size_t first_clock_;
+  std::vector<Int> ceilings_;                                 // For each clock: all readings from there on are alike.
+  std::unordered_map<size_t, std::vector<Int>> states_seen_;  // By hash, with the greatest differences.
+  std::deque<size_t> notable_;
   std::vector<size_t> pioneers_;  // The first sample in each state.
   std::optional<size_t> hit_;
 };

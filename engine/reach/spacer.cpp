@@ -14,7 +14,8 @@ std::vector<z3::expr> facts_in(const z3::expr& refutation, const z3::func_decl& 
     pending.pop_back();
     if (!step.is_app() || step.num_args() == 0 || !seen.insert(step.id()).second) continue;
     const z3::expr conclusion = step.arg(step.num_args() - 1);
-    if (conclusion.is_app() && z3::eq(conclusion.decl(), reached)) facts.push_back(conclusion);
+    const bool repeated = !facts.empty() && z3::eq(facts.back(), conclusion);
+    if (conclusion.is_app() && z3::eq(conclusion.decl(), reached) && !repeated) facts.push_back(conclusion);
     for (unsigned i = 0; i + 1 < step.num_args(); ++i) pending.push_back(step.arg(i));
   }
   return {facts.rbegin(), facts.rend()};

@@ -8,6 +8,7 @@ using core::Op;
 using Kind = core::Type::Kind;
 
 constexpr size_t kNowhere = SIZE_MAX;
+constexpr std::uint64_t kMostListed = 16;
 constexpr Expr kZero = kFalse;
 constexpr core::Range kReadings{0, kUnbounded};
 
@@ -47,7 +48,8 @@ void System::add_slots() {
     const core::Unknown& unknown = model.unknowns[index];
     const Expr leaf = pool.slot(index, unknown.range, Op::Unknown);
     bounds.push_back({variables.size(), unknown.range});
-    variables.push_back({Variable::Kind::Unknown, index, unknown.name, leaf, leaf, false, true});
+    variables.push_back(
+        {Variable::Kind::Unknown, index, unknown.name, leaf, leaf, false, true, unknown.range.span() > kMostListed});
   }
   for (int index = 0; index < std::ssize(model.slots); ++index) {
     const core::Slot& slot = model.slots[index];
@@ -58,7 +60,8 @@ void System::add_slots() {
     places_[index] = variables.size();
     bounds.push_back({variables.size(), slot.range});
     const bool number = !flag && (type.is(Kind::Int) || type.is(Kind::Duration));
-    variables.push_back({Variable::Kind::Slot, index, slot.name, leaf, leaf, flag, number});
+    variables.push_back(
+        {Variable::Kind::Slot, index, slot.name, leaf, leaf, flag, number, number && slot.range.span() > kMostListed});
   }
 }
 

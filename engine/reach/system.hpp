@@ -25,6 +25,7 @@ struct Variable {
   Expr idle;            // Its next value, if the move does not write it.
   bool flag = false;    // Nothing but 0 and 1 is ever written to it.
   bool number = false;  // The order of its values means something.
+  bool wide = false;    // It is a number, with too many values to take one by one, and no clock.
 };
 
 struct Move {

@@ -3,9 +3,33 @@
 #include <fmt/core.h>
 #include <z3++.h>
 
+#include <unordered_set>
+#include <vector>
+
 #include "base/text.hpp"
 
 namespace kr::smt {
+namespace {
+
+// Solvers choose their strategy by the logic: cvc5 can take minutes under ALL for what it does at once under QF_LIA.
+const char* logic_of(const z3::expr& formula) {
+  bool linear = true;
+  std::unordered_set<unsigned> seen;
+  for (std::vector<z3::expr> pending{formula}; !pending.empty();) {
+    const z3::expr term = pending.back();
+    pending.pop_back();
+    if (!seen.insert(term.id()).second) continue;
+    if (!term.is_app() || !(term.is_bool() || term.is_int())) return "ALL";
+    const Z3_decl_kind kind = term.decl().decl_kind();
+    if (kind == Z3_OP_UNINTERPRETED && term.num_args() > 0) return "ALL";
+    const bool scaling = kind == Z3_OP_MUL && term.num_args() == 2 && term.arg(0).is_numeral();
+    if ((kind == Z3_OP_MUL && !scaling) || kind == Z3_OP_IDIV || kind == Z3_OP_MOD) linear = false;
+    for (unsigned i = 0; i < term.num_args(); ++i) pending.push_back(term.arg(i));
+  }
+  return linear ? "QF_LIA" : "QF_NIA";
+}
+
+}  // namespace
 
 void Certificate::remark(std::string_view text) { body_ += fmt::format("\n; {}\n", printable(text)); }
 
@@ -14,7 +38,8 @@ void Certificate::add(std::string_view claim, const z3::expr& refutation) {
   z3::solver solver(refutation.ctx(), z3::solver::simple());
   solver.add(refutation);
   remark(claim);
-  body_ += fmt::format("(set-logic ALL)\n{}(check-sat)\n(reset)\n", Z3_solver_to_string(refutation.ctx(), solver));
+  body_ += fmt::format("(set-logic {})\n{}(check-sat)\n(reset)\n", logic_of(refutation),
+                       Z3_solver_to_string(refutation.ctx(), solver));
   ++obligations_;
 }
 

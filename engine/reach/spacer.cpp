@@ -57,6 +57,7 @@ Finding ask_spacer(const Inquiry& inquiry) {
   z3::fixedpoint spacer(context);
   z3::params parameters(context);
   parameters.set("engine", "spacer");
+  parameters.set("ctrl_c", false);
   // These would answer about some other relation than ours.
   for (const char* rewriting : {"xform.slice", "xform.inline_linear", "xform.inline_eager"})
     parameters.set(rewriting, false);

@@ -118,6 +118,13 @@ void Instance::confirm_steps(Budget& budget) {
                                     pool.both(action.fires, pool.negate(follows)));
     const Expr unexcused = pool.negate(pool.either(broken, instantiate(step->fails)));
     doubts.push_back({pool.either(pool.negate(instantiate(step->domain)), pool.both(unexcused, missed)), action.id});
+    const auto differs = [&](Expr ours, const Term& theirs) {
+      return pool.negate(pool.equal(ours, instantiate(theirs)));
+    };
+    const Expr rebounded =
+        pool.either(differs(action.after, step->timing.after), differs(action.within, step->timing.within));
+    const Expr retimed = pool.either(differs(action.guard, step->timing.guard), pool.both(action.guard, rebounded));
+    doubts.push_back({pool.both(unexcused, retimed), "the timing of " + action.id});
     guard_fails = pool.either(guard_fails, instantiate(step->guard_fails));
   }
   doubts.push_back({pool.both(broken, pool.negate(guard_fails)), "the errors in guards"});

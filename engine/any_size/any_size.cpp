@@ -16,6 +16,50 @@ using check::Verdict;
 
 constexpr Millis kPatience = 20'000;
 
+// All that belongs to one of Z3's contexts, which is of no use once it has been interrupted.
+class Workshop {
+ public:
+  Workshop(const syntax::Program& program, const Settings& settings, std::vector<core::Model> specimens, bool timed)
+      : system(program, settings) {
+    if (timed) system.add_clocks();
+    for (core::Model& model : specimens) instances_.emplace_back(system, std::move(model));
+  }
+
+  System system;
+
+  [[nodiscard]] const Symbol& property(const std::string& name) const {
+    return **std::ranges::find_if(system.translator.symbols.all(), [&](const Symbol* symbol) {
+      return symbol->is_property() && symbol->name() == name;
+    });
+  }
+
+  Induction induction(const std::string& invariant, bool rich, Budget& budget) {
+    if (!mined_.contains(rich)) {
+      Vocabulary vocabulary(system, rich);
+      Clauses clauses(vocabulary.size());
+      for (Instance& instance : instances_) {
+        for (const Row& row : vocabulary.sample(instance, budget)) clauses.require(row);
+      }
+      mined_.try_emplace(rich, std::move(vocabulary), std::move(clauses));
+    }
+    const auto& [vocabulary, clauses] = mined_.at(rich);
+    return {system, property(invariant), vocabulary, clauses, budget};
+  }
+
+  // That the encoding agrees with the core form. It must be without clocks.
+  void confirm(const std::vector<const Symbol*>& invariants, Budget& budget) {
+    if (!steps_confirmed_) instances_.front().confirm_steps(budget);
+    steps_confirmed_ = true;
+    for (const Symbol* invariant : invariants)
+      instances_.front().confirm_invariant(property(invariant->name()), budget);
+  }
+
+ private:
+  std::deque<Instance> instances_;
+  std::map<bool, std::pair<Vocabulary, Clauses>> mined_;
+  bool steps_confirmed_ = false;
+};
+
 class Prover {
  public:
   Prover(const syntax::Program& program, const Settings& settings, const core::Family& family,
@@ -45,21 +89,16 @@ class Prover {
     }
     sizes_.mark_vacuous();
     result_.assumptions = sizes_.assumptions();
+    for (const PropertyResult& property : result_.properties) {
+      for (const std::string& setting : property.rests_on) {
+        if (std::ranges::count(result_.assumptions, setting) == 0) result_.assumptions.push_back(setting);
+      }
+    }
     if (result_.error) result_.properties.clear();
     return std::move(result_);
   }
 
  private:
-  // All that belongs to one of Z3's contexts, which is of no use once it has been interrupted.
-  struct Workshop {
-    System system;
-    std::deque<Instance> instances{};
-    std::deque<std::pair<Vocabulary, Clauses>> mined{};
-    bool steps_confirmed = false;
-
-    Workshop(const syntax::Program& program, const Settings& settings) : system(program, settings) {}
-  };
-
   std::vector<PropertyResult*> open() {
     std::vector<PropertyResult*> found;
     for (PropertyResult& property : result_.properties) {
@@ -88,99 +127,82 @@ class Prover {
     for (PropertyResult* property : open()) property->note = refusal.diagnostic().message;
   }
 
-  const Symbol& symbol_of(const PropertyResult& property) {
-    return **std::ranges::find_if(shop_->system.translator.symbols.all(), [&](const Symbol* symbol) {
-      return symbol->is_property() && symbol->name() == property.name;
-    });
-  }
-
   void prepare() {
     budget_.announce("encoding the model for any size");
-    shop_ = std::make_unique<Workshop>(program_, settings_);
-    System& system = shop_->system;
-    for (const PropertyResult& property : result_.properties) system.holds(symbol_of(property), system.state);
-    for (const int members : {2, 3}) {
-      if (std::optional<core::Model> model = sizes_.compile(sizes_.all(members)))
-        shop_->instances.emplace_back(system, std::move(*model));
-    }
-    if (shop_->instances.empty()) shop_->instances.emplace_back(system, sizes_.own_model);
+    System& system = untimed_.emplace(program_, settings_, sizes_.specimens(), false).system;
+    for (const PropertyResult& property : result_.properties)
+      system.holds(untimed_->property(property.name), system.state);
   }
 
   void attempt(PropertyResult& property) {
-    if (!shop_) prepare();
+    if (!untimed_) prepare();
+    budget_.announce(fmt::format("proving {} {}", property.name, sizes_.scope()));
     std::optional<Budget> share;
     if (!budget_.has_deadline()) share.emplace(budget_, kPatience);
     Budget& budget = share ? *share : budget_;
     try {
-      smt::guarded(shop_->system.logic.context, budget, [&] { return induct(property, budget); });
+      for (const bool rich : {false, true}) {
+        if (induct(untimed_.value(), property, rich, budget)) return;
+        if (!sizes_.needs_time(property.name)) continue;
+        if (!timed_) timed_.emplace(program_, settings_, sizes_.specimens(), true);
+        if (induct(*timed_, property, rich, budget)) return;
+      }
     } catch (const Stopped& stopped) {
-      property = {property.name, property.kind};
       budget_.check();
-      property.note = budget.exhausted()
-                          ? fmt::format("no proof was found in {}; --timeout allows more", format_duration(kPatience))
-                          : stopped.what();
-      shop_.reset();
+      const std::string patience =
+          fmt::format("no proof was found in {}; --timeout allows more", format_duration(kPatience));
+      if (!property.obstacle) property.note = budget.exhausted() ? patience : stopped.what();
+      untimed_.reset();
+      timed_.reset();
     } catch (const core::Overflow&) {
       property.note = "its numbers grow too large";
     }
-    if (property.verdict == Verdict::Holds && certificate_ != nullptr) certificate_->append(obligations_);
   }
 
-  const std::pair<Vocabulary, Clauses>& mined(bool rich, Budget& budget) {
-    if (shop_->mined.size() == (rich ? 1U : 0U)) {
-      Vocabulary vocabulary(shop_->system, rich);
-      Clauses clauses(vocabulary.size());
-      for (Instance& instance : shop_->instances) {
-        for (const Row& row : vocabulary.sample(instance, budget)) clauses.require(row);
-      }
-      shop_->mined.emplace_back(std::move(vocabulary), std::move(clauses));
-    }
-    return shop_->mined[rich ? 1 : 0];
+  bool induct(Workshop& shop, PropertyResult& property, bool rich, Budget& budget) {
+    const bool timed = !shop.system.clocks.empty();
+    smt::Certificate obligations;
+    std::optional<check::Proof> proof =
+        smt::guarded(shop.system.logic.context, budget, [&]() -> std::optional<check::Proof> {
+          Induction induction = shop.induction(property.name, rich, budget);
+          if (!induction.search()) {
+            if (rich && !timed) explain(property, induction.obstacle(), shop.system);
+            return {};
+          }
+          check::Proof found = induction.conclude(obligations);
+          untimed_.value().confirm(induction.invariants_used(), budget);
+          return found;
+        });
+    if (!proof) return false;
+    proof->scope = sizes_.scope();
+    property = {.name = property.name,
+                .kind = property.kind,
+                .verdict = Verdict::Holds,
+                .certified = true,
+                .proof = std::move(proof)};
+    if (timed) property.rests_on = sizes_.timing_parameters();
+    if (certificate_ != nullptr) certificate_->append(obligations);
+    return true;
   }
 
-  bool induct(PropertyResult& property, Budget& budget) {
-    budget_.announce(fmt::format("proving {} {}", property.name, sizes_.scope()));
-    for (const bool rich : {false, true}) {
-      const auto& [vocabulary, clauses] = mined(rich, budget);
-      Induction induction(shop_->system, symbol_of(property), vocabulary, clauses, budget);
-      if (induction.search()) {
-        accept(property, induction, budget);
-        return true;
-      }
-      if (rich) explain(property, induction.obstacle());
-    }
-    return false;
-  }
-
-  void accept(PropertyResult& property, Induction& induction, Budget& budget) {
-    obligations_ = {};
-    check::Proof proof = induction.conclude(obligations_);
-    Instance& instance = shop_->instances.front();
-    if (!shop_->steps_confirmed) instance.confirm_steps(budget);
-    shop_->steps_confirmed = true;
-    for (const Symbol* invariant : induction.invariants_used()) instance.confirm_invariant(*invariant, budget);
-    proof.scope = sizes_.scope();
-    property.proof = std::move(proof);
-    property.verdict = Verdict::Holds;
-    property.certified = true;
-  }
-
-  void explain(PropertyResult& property, const std::optional<Obstacle>& obstacle) {
+  void explain(PropertyResult& property, const std::optional<Obstacle>& obstacle, System& system) {
     property.note = "Z3 could not tell whether it is inductive";
     if (!obstacle) return;
-    const bool at_start = obstacle->step == shop_->system.steps.data();
+    const bool at_start = obstacle->step == system.steps.data();
     const std::string harm = obstacle->fails ? "may have an error" : "may break it";
     property.note = at_start ? fmt::format("at some size the start {}", harm)
                              : fmt::format(
                                    "{} {}, from a state that no lemma rules out; if that state is unreachable, "
                                    "add an invariant that says why",
                                    obstacle->step->declared, harm);
-    if (sizes_.needs_time(property.name)) property.note += ". It may rest on timing, which --any-size leaves out";
+    if (sizes_.needs_time(property.name))
+      property.note +=
+          ". It may rest on timing: that step leaves out the clocks, and no proof was found with them either";
     const Sizes& sizes = obstacle->state.sizes;
     obstacle_sizes_.push_back(sizes);
     std::optional<core::Model> model = at_start ? std::nullopt : sizes_.compile(sizes);
     if (!model) return;
-    Instance instance(shop_->system, std::move(*model));
+    Instance instance(system, std::move(*model));
     if (instance.structure.sizes != sizes) return;
     property.obstacle = instance.narrate(obstacle->state, obstacle->pool, *obstacle->step, obstacle->arguments);
     property.obstacle->outcome =
@@ -193,8 +215,8 @@ class Prover {
   smt::Certificate* certificate_;
   check::Result result_;
   SmallSizes sizes_;
-  std::unique_ptr<Workshop> shop_;
-  smt::Certificate obligations_;  // Of the latest proof.
+  std::optional<Workshop> untimed_;
+  std::optional<Workshop> timed_;
   std::vector<Sizes> obstacle_sizes_;
 };
 

@@ -62,7 +62,7 @@ Term Translator::unused(const Value& member, const Span& span) {
   const int sort = member.type->symmetric;
   const Terms& state = machine.context.reads_old ? machine.old : machine.start;
   Term in_use = logic_.truth(false);
-  for (size_t i = 0; i < cells.size(); ++i) {
+  for (size_t i = 0; i < cells.size() && !cells[i].clock; ++i) {
     const Leaf& leaf = cells[i].leaf;
     const Terms holes = logic_.holes(leaf.indices);
     const Term domain = logic_.inhabit(holes, leaf.indices);

@@ -5,7 +5,12 @@ namespace kr::any_size {
 
 using core::Op;
 
+// This also bounds how deep a term can be.
+constexpr size_t kMostWorkInOneStep = 30'000;
+
 Value Translator::evaluate(const syntax::Expr& expr, const Type* hint) {
+  if (++machine.work > kMostWorkInOneStep)
+    refuse_construct("a step that unrolls to this much", expr.span, "quantify or loop over fewer values");
   const auto literal = [&](Kind kind, Int value) { return machine.constant(machine.types.basic(kind), value); };
   switch (expr.kind) {
     case Form::Integer: return literal(Kind::Int, expr.number);

@@ -10,6 +10,30 @@ constexpr size_t kGoal = 1;
 constexpr size_t kStart = 0;
 constexpr size_t kLongestClause = 4;
 
+// The language has no word for a clock, so a clause that reads one becomes a comment.
+std::vector<std::string> declaration(std::string name, const std::vector<std::string>& clauses, const System& system) {
+  const auto taken = [&](const Symbol* symbol) { return symbol->is_property() && symbol->name() == name; };
+  while (std::ranges::any_of(system.translator.symbols.all(), taken)) name += "_";
+  std::vector<std::string> lines;
+  std::vector<std::string> comments;
+  for (const std::string& clause : clauses) {
+    const auto read = [&](const System::Clock& clock) { return clause.find(clock.name) != std::string::npos; };
+    if (std::ranges::any_of(system.clocks, read)) {
+      comments.push_back("//   " + clause);
+    } else {
+      if (!lines.empty()) lines.back() += " &&";
+      lines.push_back("  " + clause);
+    }
+  }
+  if (!lines.empty()) {
+    lines.insert(lines.begin(), fmt::format("optional invariant {} {{", name));
+    lines.emplace_back("}");
+  }
+  if (!comments.empty()) lines.emplace_back("// Where waited_ACTION is how long that action has been enabled:");
+  lines.insert(lines.end(), comments.begin(), comments.end());
+  return lines;
+}
+
 }  // namespace
 
 Induction::Induction(System& system, const Symbol& invariant, const Vocabulary& vocabulary, Clauses candidates,
@@ -150,7 +174,8 @@ std::string Induction::claim(size_t fact, size_t step) const {
 
 check::Proof Induction::conclude(smt::Certificate& certificate) {
   for (size_t fact = facts_.size() - 1; fact > kGoal; --fact) try_without(fact);
-  check::Proof proof{"induction"};
+  check::Proof proof{system_.clocks.empty() ? "induction" : "induction with clocks"};
+  std::vector<std::string> mined;
   const std::string& name = facts_[kGoal].invariant->name();
   certificate.remark(fmt::format("{}, at any size. A step need not be asked about what it does not change.", name));
   for (const size_t index : needed()) {
@@ -167,15 +192,9 @@ check::Proof Induction::conclude(smt::Certificate& certificate) {
       certificate.add(claim(index, step), obligation);
     }
     if (index > kGoal && fact.invariant != nullptr) proof.lemmas.push_back(fact.invariant->name());
-    if (!fact.text.empty()) proof.invariant.push_back("  " + fact.text + " &&");
+    if (!fact.text.empty()) mined.push_back(fact.text);
   }
-  if (proof.invariant.empty()) return proof;
-  proof.invariant.back().resize(proof.invariant.back().size() - 3);
-  std::string lemma = name + "_lemma";
-  const auto taken = [&](const Symbol* symbol) { return symbol->is_property() && symbol->name() == lemma; };
-  while (std::ranges::any_of(system_.translator.symbols.all(), taken)) lemma += "_";
-  proof.invariant.insert(proof.invariant.begin(), fmt::format("optional invariant {} {{", lemma));
-  proof.invariant.emplace_back("}");
+  proof.invariant = declaration(name + "_lemma", mined, system_);
   return proof;
 }
 

@@ -1,6 +1,7 @@
 #include "any_size/instance.hpp"
 
 #include <deque>
+#include <numeric>
 
 #include "trace/narrate.hpp"
 
@@ -11,6 +12,7 @@ Instance::Instance(System& system, core::Model compiled) : model(std::move(compi
     structure.sizes.push_back(static_cast<int>(type.members.size()));
   std::map<std::string, std::deque<int>> by_name;
   for (int slot = 0; slot < std::ssize(model.slots); ++slot) by_name[model.slots[slot].name].push_back(slot);
+  const std::set<Millis> bounds = system.bounds();
   size_t matched = 0;
   for (const Cell& cell : system.translator.cells) {
     slots_.emplace_back();
@@ -20,6 +22,10 @@ Instance::Instance(System& system, core::Model compiled) : model(std::move(compi
       for (size_t i = keys.size(), at = name.size(); i-- > 0;) {
         at = name.rfind("[]", at - 1);
         name.insert(at + 1, keys[i] < 0 ? "none" : model.symmetric[cell.leaf.indices[i]->symmetric].members[keys[i]]);
+      }
+      if (cell.clock) {
+        by_name[name] = {static_cast<int>(model.slots.size())};
+        model.slots.push_back({name, cell.leaf.type, {0, 2 * std::reduce(bounds.begin(), bounds.end())}, {}, true});
       }
       std::deque<int>& named = by_name[name];
       if (named.empty()) refuse_construct(cell.leaf.path + ", whose shape may vary with the sizes", {});
@@ -36,6 +42,7 @@ Instance::Instance(System& system, core::Model compiled) : model(std::move(compi
   for (const Cell& cell : system.translator.cells)
     cells.push_back(cell.leaf.type->finite_scalar ? cell.term : choose(cell.live, cell.term, system.logic.number(0)));
   structure = Grounder(system, structure, model.pool).tabulate(cells);
+  if (!system.clocks.empty()) tick();
 }
 
 trace::Timeline Instance::narrate(const Structure& state, const core::Pool& pool, const Step& step,

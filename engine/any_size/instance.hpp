@@ -7,6 +7,7 @@
 
 namespace kr::any_size {
 
+// If the system has clocks, they become slots and time passes in steps, which is good only for sampling.
 class Instance {
  public:
   Instance(System& system, core::Model compiled);
@@ -15,7 +16,7 @@ class Instance {
   Structure structure;  // Over the model's slots.
 
   // agreement.cpp
-  // Throws InternalError unless the encoding has every initial state, step and error of the core form.
+  // Throws InternalError unless the encoding has every initial state, step, bound and error of the core form.
   void confirm_steps(Budget& budget);
   // Throws InternalError if the encoding takes the invariant to hold where the core form does not.
   void confirm_invariant(const Symbol& invariant, Budget& budget);
@@ -30,6 +31,7 @@ class Instance {
  private:
   void confirm_start(Budget& budget);
   core::Expr assumptions();
+  void tick();
 
   System& system_;
   std::vector<std::vector<int>> slots_;  // Like the structure's tables.

@@ -27,6 +27,7 @@ void Machine::begin(const Terms& cells) {
   context = fresh_context();
   state->cells = start = cells;
   accesses_.clear();
+  work = 0;
 }
 
 void Machine::fail_if(const Term& condition) {

@@ -70,6 +70,7 @@ class Machine {
   std::shared_ptr<Storage> state;
   Terms start;  // The state when the step began.
   Terms old;
+  size_t work = 0;  // Expressions evaluated since the step began.
 
   [[nodiscard]] Context fresh_context() const;
   void begin(const Terms& cells);
@@ -98,6 +99,7 @@ class Machine {
     return loop_born_ && place.storage->born <= *loop_born_;
   }
   Value tabulate(const Type* index, const std::function<Value(const Value&)>& element);
+  Value tabulate(const Types& indices, const std::function<Value(const Values&)>& element);
 
   // values.cpp
   [[nodiscard]] Value boolean(const Term& truth) const { return {types.basic(Kind::Bool), {truth}}; }

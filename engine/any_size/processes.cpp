@@ -11,16 +11,19 @@ void System::allocate_variables(const Symbol& process) {
   const Terms before = machine_.start;
   machine_.begin(before);
   Step trial = blank({});
-  in_instance({process, start}, trial, [&](const Values& indices, const Values& arguments) {
+  {
+    const Values binding = choose_arguments(dimensions({process, start}), trial);
+    const auto scope = enter_instance({process, start}, binding);
+    const auto arguments = binding.end() - std::ssize(start.parameters);
     Translator::Frame& frame = translator.frame;
-    frame.position = machine_.at(positions, indices);
+    frame.position = machine_.at(positions, {binding.begin(), arguments});
     frame.starting = true;
     const size_t first = frame.locals.size();
-    translator.bind(start.parameters, arguments);
+    translator.bind(start.parameters, {arguments, binding.end()});
     translator.run(start.body);
     for (size_t i = first; i < frame.locals.size(); ++i)
       variables.push_back({frame.locals[i].name, frame.locals[i].place.type, {}});
-  });
+  }
   machine_.begin(before);
 
   const size_t instances = machine_.leaves(positions.type).size();
@@ -42,7 +45,7 @@ void System::allocate_variables(const Symbol& process) {
   }
 }
 
-void System::add_stage(const Symbol& process, const syntax::Step& step, Int stage) {
+void System::visit_stage(const Symbol& process, const syntax::Step& step, Int stage, const Visit& visit) {
   Translator::Frame& frame = translator.frame;
   const Span& span = step.name.span;
   std::vector<Place> places;
@@ -67,7 +70,7 @@ void System::add_stage(const Symbol& process, const syntax::Step& step, Int stag
       machine_.write(places[i], value, span);
     }
   };
-  add({process, step, stage == 0 ? "" : "." + step.name.text, enter, {}, finish});
+  visit({process, step, stage == 0 ? "" : "." + step.name.text, enter, {}, finish});
 }
 
 }  // namespace kr::any_size

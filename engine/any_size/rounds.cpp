@@ -70,6 +70,16 @@ Value Machine::tabulate(const Type* index, const std::function<Value(const Value
   return array;
 }
 
+Value Machine::tabulate(const Types& indices, const std::function<Value(const Values&)>& element) {
+  if (indices.empty()) return element({});
+  return tabulate(indices[0], [&](const Value& first) {
+    return tabulate(Types(indices.begin() + 1, indices.end()), [&](Values rest) {
+      rest.insert(rest.begin(), first);
+      return element(rest);
+    });
+  });
+}
+
 void Machine::loop(const Types& domains, const Span& span, const std::function<void(const Values&)>& round) {
   if (std::ranges::all_of(domains, [](const Type* type) { return type->symmetric < 0; }))
     return quantify(domains, [&](const Values& binding, const Terms&, const Term&) { round(binding); });
@@ -140,7 +150,9 @@ Term Machine::after_all_rounds(const Value& member, const Access& first, const s
   if (after.is_bool()) return choose(some_change, negation(before), before);
   if (first.use == Use::Add) {
     Term total = calculate(Op::Add, before, logic.sum({variable}, domain, increase(after, before)));
-    const Term outside = negation(logic.inhabits(total, first.leaf.type));
+    const Type* type = first.leaf.type;
+    const Term outside =
+        both(total != before, negation(logic.inhabits(total, type->is(Kind::Optional) ? type->element : type)));
     if (!outside.is_false()) fail_if(for_some(holes, both(logic.inhabit(holes, first.leaf.indices), outside)));
     return total;
   }

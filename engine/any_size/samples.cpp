@@ -1,4 +1,5 @@
 // Reachable states to mine. They only guide the search for a proof, so there is no harm in missing some.
+#include <numeric>
 #include <random>
 #include <set>
 #include <unordered_set>
@@ -18,6 +19,31 @@ std::string_view bytes_of(const Word* words, size_t count) {
 }
 
 }  // namespace
+
+void Instance::tick() {
+  core::Pool& pool = model.pool;
+  std::set<Millis> lengths = system_.bounds();
+  lengths.insert(std::reduce(lengths.begin(), lengths.end(), Millis{0}, std::gcd<Millis, Millis>));
+  for (const Millis length : lengths) {
+    model.actions.push_back(
+        {.declared = system_.steps.back().declared, .binding = {length}, .guard = core::kTrue, .fires = core::kTrue});
+  }
+  for (core::State& state : model.initial) state.resize(model.slots.size());
+  Grounder ground(system_, structure, pool);
+  for (core::Action& action : model.actions) {
+    const auto step = std::ranges::find(system_.steps, action.declared, &Step::declared);
+    if (step == system_.steps.end()) continue;
+    action.fires = pool.both(action.fires, ground(step->fires, step->arguments, action.binding));
+    const Structure next = ground.tabulate(step->next, step->arguments, action.binding);
+    for (size_t cell = 0; cell < slots_.size(); ++cell) {
+      for (size_t i = 0; i < slots_[cell].size() && system_.translator.cells[cell].clock; ++i) {
+        const core::Expr most = pool.constant(model.slots[slots_[cell][i]].range.hi);
+        action.fires = pool.both(action.fires, pool.negate(pool.less(most, next.tables[cell][i])));
+        action.updates.push_back({slots_[cell][i], pool.make(core::Op::Min, next.tables[cell][i], most)});
+      }
+    }
+  }
+}
 
 std::vector<std::vector<bool>> Instance::sample(const std::vector<core::Probe>& conditions, Budget& budget) {
   const core::Layout layout(model.slots);

@@ -73,10 +73,22 @@ std::optional<core::Model> SmallSizes::compile(Sizes sizes) {
   try {
     return family_(variation);
   } catch (const InputError& error) {
+    if (error.diagnostic().code == "order-dependent") disorder_ = error.diagnostic();
     add_new(result_.warnings,
             {fmt::format("with {}, the model does not compile: {}", describe(sizes), error.diagnostic().message)});
     return {};
   }
+}
+
+std::vector<core::Model> SmallSizes::specimens() {
+  std::vector<core::Model> models;
+  for (const int members : {2, 3}) {
+    if (std::optional<core::Model> model = own.empty() ? std::nullopt : compile(all(members)))
+      models.push_back(std::move(*model));
+  }
+  if (disorder_) throw InputError(*disorder_);
+  if (models.empty()) models.push_back(own_model);
+  return models;
 }
 
 bool SmallSizes::seems_vacuous(const PropertyResult& property) const {
@@ -182,6 +194,18 @@ void SmallSizes::mark_vacuous() {
     property.vacuous = true;
     property.note = (own.empty() ? "" : "at the sizes that were explored, ") + idle_.at(property.name);
   }
+}
+
+std::vector<std::string> SmallSizes::timing_parameters() const {
+  std::vector<std::string> settings;
+  for (const core::Action& action : own_model.actions) {
+    for (const int index : action.timing_parameters) {
+      const core::Parameter& parameter = own_model.parameters[index];
+      if (std::ranges::count(parameters_, parameter.name) == 0)
+        add_new(settings, {parameter.name + "=" + parameter.value});
+    }
+  }
+  return settings;
 }
 
 std::vector<std::string> SmallSizes::assumptions() const {

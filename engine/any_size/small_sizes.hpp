@@ -22,6 +22,8 @@ class SmallSizes {
   [[nodiscard]] Sizes all(int members) const { return Sizes(own.size(), members); }
   // Nothing if it does not compile. Types that share a parameter get the largest of their sizes.
   std::optional<core::Model> compile(Sizes sizes);
+  // For 2 and 3 members, or else the model's own sizes. Refuses a loop whose order matters with several members.
+  std::vector<core::Model> specimens();
   // Checks the properties that are open, or seem vacuous. False if the search was cut short.
   bool explore(const Sizes& sizes);
   void explore_small();
@@ -32,6 +34,7 @@ class SmallSizes {
   // Marks what is proved, but had no trigger in any search that ran to its end.
   void mark_vacuous();
   [[nodiscard]] bool needs_time(const std::string& property) const { return timed_.contains(property); }
+  [[nodiscard]] std::vector<std::string> timing_parameters() const;
   [[nodiscard]] std::vector<std::string> assumptions() const;
 
  private:
@@ -48,6 +51,7 @@ class SmallSizes {
   Millis time_for_each_;
   std::vector<std::string> parameters_;  // For each sort, the one that is its size, if any.
   bool vary_plainly_ = true;
+  std::optional<Diagnostic> disorder_;
   std::map<Sizes, bool> tried_;
   std::vector<std::string> exhausted_;
   std::vector<std::string> findings_;

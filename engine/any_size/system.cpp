@@ -10,17 +10,21 @@ System::System(const syntax::Program& program, const Settings& settings) : trans
   outside_.kind = Declared::Invariant;
   allocate();
   add_start();
+  for_each_recipe([&](const Recipe& recipe) { steps.push_back(translate(recipe, state)); });
+}
+
+void System::for_each_recipe(const Visit& visit) {
   for (const Symbol* symbol : translator.symbols.all()) {
     const syntax::Declaration& declaration = *symbol->declaration;
-    if (symbol->kind() == Declared::Action) add({*symbol, declaration.step});
-    if (symbol->kind() == Declared::Watch) add_watch(*symbol);
+    if (symbol->kind() == Declared::Action) visit({*symbol, declaration.step});
+    if (symbol->kind() == Declared::Watch) visit_watch(*symbol, visit);
     if (symbol->kind() != Declared::Process) continue;
-    add_stage(*symbol, declaration.step, 0);
+    visit_stage(*symbol, declaration.step, 0, visit);
     for (Int stage = 0; stage < std::ssize(declaration.stages); ++stage) {
-      for (const syntax::Step& step : declaration.stages[stage]) add_stage(*symbol, step, stage + 1);
+      for (const syntax::Step& step : declaration.stages[stage]) visit_stage(*symbol, step, stage + 1, visit);
     }
   }
-  for (Symbol* controller : restarting_) add_restart(*controller);
+  for (Symbol* controller : restarting_) visit_restart(*controller, visit);
 }
 
 void System::allocate() {
@@ -55,82 +59,92 @@ void System::allocate() {
 
 Step System::blank(std::string declared) {
   const Term no = logic.truth(false);
-  return {std::move(declared), {}, {}, logic.truth(true), no, no, logic.truth(true), {}};
+  return {std::move(declared), {}, {}, logic.truth(true), {no, logic.number(0), logic.number(kUnbounded)}, no, no,
+          logic.truth(true),   {}};
 }
 
 Values System::choose_arguments(const Types& types, Step& step) {
-  Values values;
   for (const Type* type : types) {
     const Term argument = logic.context.constant(fmt::format("argument{}", arguments_++).c_str(), logic.sort_of(type));
     step.arguments.push_back(argument);
     step.types.push_back(type);
     step.domain = both(step.domain, logic.inhabits(argument, type));
-    values.push_back({type, {argument}});
   }
+  return arguments_of(step);
+}
+
+Values System::arguments_of(const Step& step) {
+  Values values;
+  for (size_t i = 0; i < step.arguments.size(); ++i) values.push_back({step.types[i], {step.arguments[i]}});
   return values;
 }
 
-void System::in_instance(const Recipe& recipe, Step& step,
-                         const std::function<void(const Values&, const Values&)>& visit) {
-  const Symbol& owner = recipe.owner;
-  const Values indices = choose_arguments(translator.indices_of(owner), step);
-  const Values arguments = [&] {
-    const auto signature = translator.enter(owner);
-    return choose_arguments(translator.types(recipe.step.parameters), step);
-  }();
-  const auto own = indices.begin() + (owner.actor != nullptr ? std::ssize(owner.actor->declaration->indices) : 0);
-  const auto scope = translator.enter(owner, {indices.begin(), own});
-  if (own != indices.end()) translator.bind(owner.declaration->indices, {own, indices.end()});
-  visit(indices, arguments);
+Types System::dimensions(const Recipe& recipe) {
+  Types all = translator.indices_of(recipe.owner);
+  const auto signature = translator.enter(recipe.owner);
+  std::ranges::copy(translator.types(recipe.step.parameters), std::back_inserter(all));
+  return all;
+}
+
+Scoped<Translator::Frame> System::enter_instance(const Recipe& recipe, const Values& binding) {
+  const Symbol* actor = recipe.owner.actor;
+  const auto own = binding.begin() + (actor != nullptr ? std::ssize(actor->declaration->indices) : 0);
+  const auto prepared = [&] {
+    const auto scope = translator.enter(recipe.owner, {binding.begin(), own});
+    translator.bind(recipe.owner.declaration->indices, {own, binding.end()});
+    return translator.frame;
+  };
+  return {translator.frame, prepared()};
+}
+
+Timing System::enable(const Recipe& recipe, const Values& binding) {
+  const syntax::Step& step = recipe.step;
+  const auto arguments = binding.end() - std::ssize(step.parameters);
+  Term& enabled = machine_.context.path;
+  if (recipe.enter) enabled = recipe.enter({binding.begin(), arguments});
+  translator.bind(step.parameters, {arguments, binding.end()});
+  if (step.guard) enabled = both(enabled, translator.condition(*step.guard));
+  const auto bound = [&](const syntax::ExprPtr& expr, Millis otherwise) {
+    const Type* duration = machine_.types.basic(Kind::Duration);
+    Value wait = expr ? translator.evaluate_as(*expr, duration) : machine_.constant(duration, otherwise);
+    machine_.fail_if(logic.less(wait.scalar(), logic.number(0)));
+    return wait;
+  };
+  const Value after = bound(step.after, 0);
+  enabled = both(enabled, negation(machine_.is_unbounded(after)));
+  const Value within = bound(step.within, kUnbounded);
+  return {enabled, after.scalar(), recipe.has_deadline ? within.scalar() : logic.number(kUnbounded)};
 }
 
 Step System::translate(const Recipe& recipe, const Terms& from) {
   Step step = blank(recipe.owner.full_name() + recipe.suffix);
   machine_.begin(from);
   Machine::Context& context = machine_.context;
-  in_instance(recipe, step, [&](const Values& indices, const Values& arguments) {
-    if (recipe.enter) context.path = recipe.enter(indices);
-    translator.bind(recipe.step.parameters, arguments);
-    if (recipe.step.guard) context.path = both(context.path, translator.condition(*recipe.step.guard));
-    for (const syntax::ExprPtr* bound : {&recipe.step.after, &recipe.step.within}) {
-      if (!*bound) continue;
-      const Value wait = translator.evaluate_as(**bound, machine_.types.basic(Kind::Duration));
-      machine_.fail_if(logic.less(wait.scalar(), logic.number(0)));
-      if (bound == &recipe.step.after) context.path = both(context.path, negation(machine_.is_unbounded(wait)));
-    }
-    const Term guard = context.path;
-    step.guard_fails = context.fails;
-    context = machine_.fresh_context();
-    if (recipe.before_body) recipe.before_body();
-    translator.run(recipe.step.body);
-    if (recipe.after_body) recipe.after_body();
-    context.path = logic.truth(true);
-    if (recipe.owner.actor == nullptr) context.fails = either(context.fails, context.cut);
-    for (const Symbol* watch : translator.elaborator.watches) {
-      if (recipe.owner.actor != nullptr && histories_.contains(watch)) record_history(*watch);
-    }
-    step.fails = either(step.guard_fails, both(guard, context.fails));
-    step.fires = both(guard, negation(either(step.fails, context.cut)));
-  });
+  const Values binding = choose_arguments(dimensions(recipe), step);
+  const auto scope = enter_instance(recipe, binding);
+  step.timing = enable(recipe, binding);
+  step.guard_fails = context.fails;
+
+  context = machine_.fresh_context();
+  if (recipe.before_body) recipe.before_body();
+  translator.run(recipe.step.body);
+  if (recipe.after_body) recipe.after_body();
+  context.path = logic.truth(true);
+  if (recipe.owner.actor == nullptr) context.fails = either(context.fails, context.cut);
+  for (const Symbol* watch : translator.elaborator.watches) {
+    if (recipe.owner.actor != nullptr && histories_.contains(watch)) record_history(*watch);
+  }
+  step.fails = either(step.guard_fails, both(step.timing.guard, context.fails));
+  step.fires = both(step.timing.guard, negation(either(step.fails, context.cut)));
   step.next = machine_.state->cells;
   return step;
 }
 
 Value System::per_instance(const Symbol& member, const std::function<Value()>& value) {
-  const Types indices = translator.indices_of(member);
-  Values instance;
-  const std::function<Value()> rest = [&] {
-    if (instance.size() == indices.size()) {
-      const auto scope = translator.enter(member, instance);
-      return value();
-    }
-    return machine_.tabulate(indices[instance.size()], [&](const Value& index) {
-      const Scoped longer(instance, instance);
-      instance.push_back(index);
-      return rest();
-    });
-  };
-  return rest();
+  return machine_.tabulate(translator.indices_of(member), [&](const Values& instance) {
+    const auto scope = translator.enter(member, instance);
+    return value();
+  });
 }
 
 Value System::initial_value(const Symbol& variable) {
@@ -191,6 +205,7 @@ Term System::holds(const std::string& condition, const Terms& now, const syntax:
   if (!parsed) parsed = syntax::Parser(std::make_shared<SourceFile>(SourceFile{"lemma", condition})).whole_expression();
   machine_.begin(now);
   const auto scope = translator.enter(outsider_);
+  for (const Clock& clock : clocks) translator.frame.locals.push_back({clock.name, clock.place});
   translator.bind(binders, values);
   const Term truth = translator.condition(*parsed);
   return both(truth, negation(machine_.context.fails));

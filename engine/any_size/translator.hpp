@@ -17,6 +17,7 @@ struct Cell {
   Terms holes;
   Term term;
   Term live;  // False while it belongs to a process that is not running.
+  bool clock = false;
 };
 
 class Translator {

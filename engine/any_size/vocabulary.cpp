@@ -19,10 +19,11 @@ bool is_number(const Type* type) { return type->is(Kind::Int) || type->is(Kind::
 Vocabulary::Vocabulary(System& system, bool rich) : system_(system), rich_(rich) {
   add_variables();
   for (const Symbol* symbol : system.translator.symbols.all()) add_symbol(*symbol);
+  add_clocks();
   for (size_t i = 0; i < scalars_.size(); ++i) {
     for (size_t j = 0; j < i; ++j) add_pair(scalars_[j], scalars_[i]);
   }
-  if (rich) add_quantified();
+  if (rich && system.clocks.empty()) add_quantified();
 }
 
 std::string Vocabulary::fresh_name(const std::string& stem) const {
@@ -36,10 +37,14 @@ std::string Vocabulary::fresh_name(const std::string& stem) const {
 void Vocabulary::add_variables() {
   Logic& logic = system_.logic;
   for (const Logic::Sort& sort : logic.sorts) {
+    const Symbol* declared = *std::ranges::find_if(system_.translator.symbols.all(), [&](const Symbol* symbol) {
+      return symbol->kind() == Declared::Symmetric && symbol->type == sort.type;
+    });
     const std::string initial(1, static_cast<char>(std::tolower(sort.type->name[0])));
     for (int i = 0; i < (rich_ ? 2 : 1); ++i) {
       const std::string name = fresh_name(i == 0 ? initial : initial + "2");
-      variables_.push_back({name, sort.type, logic.context.constant(("$" + name).c_str(), logic.sort_of(sort.type))});
+      variables_.push_back({name, declared->full_name(), sort.type,
+                            logic.context.constant(("$" + name).c_str(), logic.sort_of(sort.type))});
     }
   }
   for (size_t i = 0; rich_ && i < variables_.size(); i += 2) {
@@ -207,13 +212,44 @@ void Vocabulary::add_pair(const Path& a, const Path& b) {
   add(about, a.text + " >= " + b.text, a.text + " < " + b.text);
 }
 
+// A wait is bounded by the deadlines that ran out before another began.
+void Vocabulary::add_clocks() {
+  std::set<Millis> sums{0};
+  std::vector<Path> paths;
+  for (const System::Clock& clock : system_.clocks) {
+    const Step& step = system_.steps[clock.step];
+    for (const Millis sum : std::set(sums)) {
+      for (const Millis deadline : constants_in(step.timing.within)) {
+        if (std::ssize(sums) < 2 * kMostValues) sums.insert(sum + deadline);
+      }
+    }
+    std::ranges::copy(indexed({{clock.name, nullptr}}, step.types), std::back_inserter(paths));
+  }
+  std::set<Millis> lengths = system_.bounds();
+  lengths.insert(sums.begin(), sums.end());
+  const auto compare = [&](Path about, const Path& other, const std::string& bound) {
+    about.uses.insert(other.uses.begin(), other.uses.end());
+    add(about, about.text + " <= " + bound, about.text + " > " + bound);
+  };
+  for (const Path& path : paths) {
+    for (const Millis length : lengths) compare(path, {}, format_duration(length));
+  }
+  for (const Millis sum : sums) {
+    for (const Path& path : paths) {
+      for (const Path& other : paths) {
+        if (&other != &path) compare(path, other, sum == 0 ? other.text : other.text + " + " + format_duration(sum));
+      }
+    }
+  }
+}
+
 // That some member has a quality, and that a number says how many do.
 void Vocabulary::add_quantified() {
   for (const Atom& atom : std::vector(atoms_)) {
     if (atom.uses.size() != 1 || *atom.uses.begin() % 2 == 0) continue;
     const Variable& variable = variables_[*atom.uses.begin()];
     for (const std::string& quality : {atom.text, atom.negated}) {
-      const std::string among = fmt::format("{}: {} {{ {} }}", variable.name, variable.type->name, quality);
+      const std::string among = fmt::format("{}: {} {{ {} }}", variable.name, variable.type_name, quality);
       add({}, "exists " + among, "!exists " + among);
       for (const Path& number : scalars_) {
         if (number.type->is(Kind::Int) && number.uses.empty())
@@ -254,7 +290,7 @@ std::string Vocabulary::text(const Clause& clause) const {
   }
   const std::string body = (premises.empty() ? "" : join(premises, " && ") + " implies ") + join(conclusions, " || ");
   std::vector<std::string> binders;
-  for (const size_t use : uses) binders.push_back(variables_[use].name + ": " + variables_[use].type->name);
+  for (const size_t use : uses) binders.push_back(variables_[use].name + ": " + variables_[use].type_name);
   return binders.empty() ? "(" + body + ")" : fmt::format("forall {} {{ {} }}", join(binders), body);
 }
 

@@ -22,6 +22,7 @@ class Vocabulary {
   using Uses = std::set<size_t>;  // Variables.
   struct Variable {
     std::string name;
+    std::string type_name;
     const Type* type;
     Term term;
   };
@@ -49,6 +50,7 @@ class Vocabulary {
   void add_path(const Path& path);
   void add_scalar(const Path& path);
   void add_pair(const Path& a, const Path& b);
+  void add_clocks();
   void add_quantified();
   void add(const Path& about, const std::string& text, const std::string& negated);
 

@@ -38,7 +38,7 @@ Value System::source(const Symbol& watch) {
   return translator.evaluate_as(*watch.declaration->value, cached_.at(&watch));
 }
 
-void System::add_watch(const Symbol& watch) {
+void System::visit_watch(const Symbol& watch, const Visit& visit) {
   const syntax::Step& step = watch.declaration->step;
   const Span& span = watch.span();
   const Place& caches = translator.places.at(&watch);
@@ -52,23 +52,29 @@ void System::add_watch(const Symbol& watch) {
   const auto pending = [&](const Values&) {
     return remembers ? machine_.holds_nth(machine_.read(history()), 0) : logic.truth(false);
   };
-  add({watch, step, "", [&](const Values& indices) { return either(pending(indices), differs(caches)); },
-       [&] {
-         machine_.write(own(caches), fresh, span);
-         if (remembers) machine_.write(history(), machine_.first_value(history().type), span);
-       }});
-  if (standbys_.contains(&watch)) {
-    add({watch, step, ".standby", [&](const Values&) { return differs(standbys_.at(&watch)); },
+  visit({watch, step, "", [&](const Values& indices) { return either(pending(indices), differs(caches)); },
          [&] {
-           machine_.write(own(standbys_.at(&watch)), fresh, span);
-           machine_.context.path = logic.truth(false);  // The block is the controller's, and does not run.
+           machine_.write(own(caches), fresh, span);
+           if (remembers) machine_.write(history(), machine_.first_value(history().type), span);
          }});
+  if (standbys_.contains(&watch)) {
+    visit({watch, step, ".standby", [&](const Values&) { return differs(standbys_.at(&watch)); },
+           [&] {
+             machine_.write(own(standbys_.at(&watch)), fresh, span);
+             machine_.context.path = logic.truth(false);  // The block is the controller's, and does not run.
+           }});
   }
   if (!remembers) return;
-  add({watch, step, ".older", pending, [&] {
-         machine_.write(own(caches), machine_.front(history()), span);
-         machine_.pop(history(), span);
-       }});
+  const auto deliver = [&] {
+    machine_.write(own(caches), machine_.front(history()), span);
+    machine_.pop(history(), span);
+  };
+  visit({.owner = watch,
+         .step = step,
+         .suffix = ".older",
+         .enter = pending,
+         .before_body = deliver,
+         .has_deadline = false});
 }
 
 void System::record_history(const Symbol& watch) {
@@ -103,12 +109,12 @@ Term System::may_restart() {
   return translator.condition(*restarts.declaration->step.guard);
 }
 
-void System::add_restart(Symbol& controller) {
+void System::visit_restart(Symbol& controller, const Visit& visit) {
   syntax::Declaration action;
   action.kind = Declared::Action;
   action.name.text = compile::kRestartStep;
   const Symbol owner{&action, translator.symbols.restarts()->in_library, &controller};
-  add({owner, action.step, "", [&](const Values&) { return may_restart(); }, [&] { restart(controller); }});
+  visit({owner, action.step, "", [&](const Values&) { return may_restart(); }, [&] { restart(controller); }});
 }
 
 void System::restart(const Symbol& controller) {

@@ -55,7 +55,7 @@ TEST_CASE("any size: each model comes out as it says") {
   }
 }
 
-TEST_CASE("any size: the barrier is proved with no lemma given") {
+TEST_CASE("Slow: any size: the barrier is proved with no lemma given") {
   const std::string text = model_text("models/scale_down.kr");
   Source source(text);
   const kr::check::Result result = source.prove();
@@ -69,7 +69,7 @@ TEST_CASE("any size: the barrier is proved with no lemma given") {
   require_cvc5_agrees(source.certificate);
 }
 
-TEST_CASE("any size: a violation is an ordinary timeline, and says at which sizes") {
+TEST_CASE("Slow: any size: a violation is an ordinary timeline, and says at which sizes") {
   const kr::check::Result result = Source(model_text("models/scale_down.kr"), {{"fix", {"Recheck"}}}).prove();
   const PropertyResult& property = result.properties.at(0);
   CHECK(outcome_of(property) == "violated with 1 Node and 1 Pod (--set nodes=1 --set pods=1)");
@@ -81,11 +81,21 @@ TEST_CASE("any size: a violation is an ordinary timeline, and says at which size
   CHECK(outcome_of(lock.properties.at(0)) == "violated with 2 Worker");
 }
 
-TEST_CASE("any size: what rests on timing is inconclusive, with the step that is in the way") {
-  const PropertyResult property = Source(model_text("models/taint_delay.kr")).prove().properties.at(0);
-  CHECK(property.verdict == Verdict::Inconclusive);
-  CHECK_THAT(property.note, Catch::Contains("timing"));
-  CHECK(property.obstacle.value().steps.size() == 1);
+TEST_CASE("Slow: any size: a delay is proved exactly if it outlasts the lags") {
+  const std::string text = model_text("models/taint_delay.kr");
+  Source source(text);
+  const PropertyResult property = source.prove().properties.at(0);
+  CHECK(property.proof.value().method == "induction with clocks");
+  CHECK_THAT(property.rests_on, Catch::VectorContains(std::string("delay=5s")));
+  require_lemmas_hold(text, property.proof.value());
+  require_cvc5_agrees(source.certificate);
+  CHECK(Source(text, {{"delay", {"4s"}}}).prove().verdict() == Verdict::Violated);
+}
+
+TEST_CASE("any size: what cannot be proved comes with the step that is in the way") {
+  const PropertyResult property = Source(model_text("any_size/models/size_in_guard.kr")).prove().properties.at(1);
+  CHECK_THAT(property.note, Catch::StartsWith("planner.federate may break it"));
+  CHECK(property.obstacle.value().steps.at(0).id == "planner.federate");
 }
 
 TEST_CASE("any size: the user's invariants serve as lemmas, but only if they are inductive") {
@@ -116,6 +126,7 @@ TEST_CASE("any size: an encoding that disagrees with the core form gives no proo
   const auto [encoded, compiled] = GENERATE(table<std::string, std::string>({
       {"environment e { action a(n: Node) { x = 1 } }", "environment e { action a(n: Node) { up.add(n) } }"},
       {"environment e { action a when x == 1 { x = 0 } }", "environment e { action a { x = 0 } }"},
+      {"environment e { action a after 2s { x = 1 } }", "environment e { action a after 1s { x = 1 } }"},
       {"init { x = 1 }", "init { x = 0 }"},
   }));
   const Source other(usual + compiled);

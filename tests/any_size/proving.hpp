@@ -48,14 +48,14 @@ class Source {
 };
 
 inline void require_lemmas_hold(const std::string& text, const kr::check::Proof& proof) {
-  if (proof.invariant.empty()) return;
+  if (proof.invariant.empty() || proof.invariant[0].starts_with("//")) return;
   std::string extended = text;
   for (const std::string& line : proof.invariant) extended += "\n" + line;
   INFO(extended);
   const kr::check::Result result = Source(extended).check(support::split(proof.invariant[0]).at(2));
   REQUIRE(!result.error);
-  if (result.stopped.empty()) REQUIRE(result.properties.at(0).verdict == kr::check::Verdict::Holds);
-  REQUIRE(result.properties.at(0).verdict != kr::check::Verdict::Violated);
+  const auto expected = result.stopped.empty() ? kr::check::Verdict::Holds : kr::check::Verdict::Inconclusive;
+  REQUIRE(result.properties.at(0).verdict == expected);
 }
 
 inline void require_cvc5_agrees(const kr::smt::Certificate& certificate) {

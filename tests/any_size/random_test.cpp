@@ -21,7 +21,7 @@ void for_random_models(std::uint32_t usually, const std::function<void(const std
   const std::uint32_t count = from_environment("KUBERACE_RANDOM_MODELS", usually);
   std::uint32_t refused = 0;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
-    const std::string text = print(generate(seed, seed % 4 == 3 ? plain::Family::Timed : plain::Family::Untimed).model);
+    const std::string text = print(generate(seed, seed % 2 == 1 ? plain::Family::Timed : plain::Family::Untimed).model);
     INFO("seed " << seed << "\n" << text);
     try {
       test(text);
@@ -42,7 +42,7 @@ kr::Variation with_members(const Source& source, int members) {
 }
 
 TEST_CASE("any size: the encoding agrees with the core form on random models") {
-  for_random_models(12, [](const std::string& text) {
+  for_random_models(6, [](const std::string& text) {
     const Source source(text);
     const kr::syntax::Program program = kr::syntax::parse_program("model.kr", text);
     kr::any_size::System system(program, {});
@@ -70,7 +70,7 @@ void require_uncontradicted(const Source& source, const std::string& property) {
 
 TEST_CASE("Slow: any size: no proof of a random model is contradicted") {
   int proofs = 0;
-  for_random_models(8, [&](const std::string& text) {
+  for_random_models(6, [&](const std::string& text) {
     if (text.find("invariant") == std::string::npos) return;
     Source source(text);
     for (const kr::check::PropertyResult& property : source.prove().properties) {

@@ -190,14 +190,9 @@ class Prover {
     if (!obstacle) return;
     const bool at_start = obstacle->step == system.steps.data();
     const std::string harm = obstacle->fails ? "may have an error" : "may break it";
-    property.note = at_start ? fmt::format("at some size the start {}", harm)
-                             : fmt::format(
-                                   "{} {}, from a state that no lemma rules out; if that state is unreachable, "
-                                   "add an invariant that says why",
-                                   obstacle->step->declared, harm);
-    if (sizes_.needs_time(property.name))
-      property.note +=
-          ". It may rest on timing: that step leaves out the clocks, and no proof was found with them either";
+    property.note = fmt::format("{} {}, {}", obstacle->step->declared, harm,
+                                at_start ? "at some size" : "from a state that no lemma rules out");
+    if (sizes_.needs_time(property.name)) property.note += "; it may rest on timing, but clocks gave no proof either";
     const Sizes& sizes = obstacle->state.sizes;
     obstacle_sizes_.push_back(sizes);
     std::optional<core::Model> model = at_start ? std::nullopt : sizes_.compile(sizes);

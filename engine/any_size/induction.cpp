@@ -9,6 +9,8 @@ constexpr size_t kNoErrors = 0;
 constexpr size_t kGoal = 1;
 constexpr size_t kStart = 0;
 constexpr size_t kLongestClause = 4;
+// Without this, cvc5 gives up on a quantifier for which it finds no pattern.
+constexpr std::string_view kTryEveryTerm = "(set-option :full-saturate-quant true)\n";
 
 // The language has no word for a clock, so a clause that reads one becomes a comment.
 std::vector<std::string> declaration(std::string name, const std::vector<std::string>& clauses, const System& system) {
@@ -189,7 +191,7 @@ check::Proof Induction::conclude(smt::Certificate& certificate) {
       const z3::check_result result = fresh.check();
       budget_.check();
       if (result != z3::unsat) throw Stopped("Z3 could not show a second time that " + claim(index, step));
-      certificate.add(claim(index, step), obligation);
+      certificate.add(claim(index, step), obligation, kTryEveryTerm);
     }
     if (index > kGoal && fact.invariant != nullptr) proof.lemmas.push_back(fact.invariant->name());
     if (!fact.text.empty()) mined.push_back(fact.text);

@@ -69,6 +69,7 @@ class Logic {
   // Exact where a count meets a small constant.
   Term less(const Term& a, const Term& b);
   Term equal(const Term& a, const Term& b);
+  [[nodiscard]] Int largest_compared() const { return largest_compared_; }
 
   Term sum(const Terms& variables, const Term& domain, const Term& addend);
   // Some value that meets the condition, which one always must.

@@ -210,8 +210,7 @@ std::vector<std::string> SmallSizes::timing_parameters() const {
 
 std::vector<std::string> SmallSizes::assumptions() const {
   std::vector<std::string> all = findings_;
-  if (!own.empty() && !exhausted_.empty())
-    all.push_back("every state was explored with " + join(exhausted_, "; with "));
+  if (!own.empty() && !exhausted_.empty()) all.push_back("every state was explored with " + abridged(exhausted_, "; "));
   add_new(all, own_model.assumptions);
   return all;
 }

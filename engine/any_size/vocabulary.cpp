@@ -243,14 +243,17 @@ void Vocabulary::add_clocks() {
   }
 }
 
-// That some member has a quality, and that a number says how many do.
+// That some member has a quality, that few do, and that a number says how many do.
 void Vocabulary::add_quantified() {
+  const Int most = std::min(system_.logic.largest_compared(), kMostValues / 2);
   for (const Atom& atom : std::vector(atoms_)) {
     if (atom.uses.size() != 1 || *atom.uses.begin() % 2 == 0) continue;
     const Variable& variable = variables_[*atom.uses.begin()];
     for (const std::string& quality : {atom.text, atom.negated}) {
       const std::string among = fmt::format("{}: {} {{ {} }}", variable.name, variable.type_name, quality);
       add({}, "exists " + among, "!exists " + among);
+      for (Int bound = 2; bound <= most && quality == atom.text; ++bound)
+        add({}, fmt::format("count {} <= {}", among, bound), fmt::format("count {} > {}", among, bound));
       for (const Path& number : scalars_) {
         if (number.type->is(Kind::Int) && number.uses.empty())
           add(number, number.text + " == count " + among, number.text + " != count " + among);

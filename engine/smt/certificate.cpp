@@ -34,11 +34,11 @@ const char* logic_of(const z3::expr& formula) {
 void Certificate::remark(std::string_view text) { body_ += fmt::format("\n; {}\n", printable(text)); }
 
 // Each obligation stands alone, so that a solver needs no incremental mode.
-void Certificate::add(std::string_view claim, const z3::expr& refutation) {
+void Certificate::add(std::string_view claim, const z3::expr& refutation, std::string_view options) {
   z3::solver solver(refutation.ctx(), z3::solver::simple());
   solver.add(refutation);
   remark(claim);
-  body_ += fmt::format("(set-logic {})\n{}(check-sat)\n(reset)\n", logic_of(refutation),
+  body_ += fmt::format("{}(set-logic {})\n{}(check-sat)\n(reset)\n", options, logic_of(refutation),
                        Z3_solver_to_string(refutation.ctx(), solver));
   ++obligations_;
 }

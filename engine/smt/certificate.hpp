@@ -14,7 +14,7 @@ class Certificate {
  public:
   void remark(std::string_view text);
   // `refutation` is what would have to be satisfiable for the claim to be false.
-  void add(std::string_view claim, const z3::expr& refutation);
+  void add(std::string_view claim, const z3::expr& refutation, std::string_view options = {});
   void append(const Certificate& more);
 
   [[nodiscard]] size_t obligations() const { return obligations_; }

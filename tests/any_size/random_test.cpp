@@ -1,4 +1,4 @@
-// Random models: the encoding agrees with the core form, and no proof is contradicted at sizes 1 to 4.
+// The encoding agrees with the core form, and no proof of a random model is contradicted at sizes 1 to 4.
 // KUBERACE_RANDOM_MODELS says how many to try, and KUBERACE_RANDOM_SEED where to begin.
 #include <cstdlib>
 
@@ -41,20 +41,44 @@ kr::Variation with_members(const Source& source, int members) {
   return variation;
 }
 
+void require_agreement(const std::string& text, std::initializer_list<std::optional<int>> sizes) {
+  const Source source(text);
+  const kr::syntax::Program program = kr::syntax::parse_program("model.kr", text);
+  kr::any_size::System system(program, {});
+  kr::Budget budget;
+  for (const std::optional<int> members : sizes) {
+    kr::any_size::Instance instance(system,
+                                    members ? source.compile(with_members(source, *members)) : source.compile());
+    instance.confirm_steps(budget);
+    for (const kr::compile::Symbol* symbol : system.translator.symbols.all()) {
+      if (symbol->kind() == kr::compile::Declared::Invariant) instance.confirm_invariant(*symbol, budget);
+    }
+  }
+}
+
 TEST_CASE("any size: the encoding agrees with the core form on random models") {
-  for_random_models(6, [](const std::string& text) {
-    const Source source(text);
-    const kr::syntax::Program program = kr::syntax::parse_program("model.kr", text);
-    kr::any_size::System system(program, {});
-    kr::Budget budget;
-    for (const int members : {1, 3}) {
-      kr::any_size::Instance instance(system, source.compile(with_members(source, members)));
-      instance.confirm_steps(budget);
-      for (const kr::compile::Symbol* symbol : system.translator.symbols.all()) {
-        if (symbol->kind() == kr::compile::Declared::Invariant) instance.confirm_invariant(*symbol, budget);
+  for_random_models(6, [](const std::string& text) { require_agreement(text, {1, 3}); });
+}
+
+// These have what the random models lack: queues, histories, restarts, init blocks and `unused`.
+TEST_CASE("Slow: any size: the encoding agrees with the core form on the language's examples") {
+  int compared = 0;
+  for (const char* folder : {"data", "errors", "process", "properties", "restarts", "symmetry", "time", "watch"}) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(std::filesystem::path(SOURCE_ROOT "/tests/language") / folder)) {
+      if (file.path().extension() != ".kr") continue;
+      INFO(file.path());
+      try {
+        require_agreement(support::read_file(file.path()), {std::nullopt});
+        ++compared;
+      } catch (const kr::InputError&) {
+        continue;  // Some are there to be refused.
+      } catch (const kr::InternalError& error) {
+        FAIL_CHECK(error.what());
       }
     }
-  });
+  }
+  CHECK(compared > 60);
 }
 
 void require_uncontradicted(const Source& source, const std::string& property) {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "base/text.hpp"
 #include "check/decision.hpp"
 
@@ -50,12 +48,11 @@ class Conclusion {
   }
 
   [[nodiscard]] std::string scope_of(const Claim& invariant) const {
+    const Claim& no_error = claims_.no_error;
     Names open;
-    Names fixed;
-    for (const Claim* claim : {&invariant, &claims_.no_error})
-      (claim->general ? open : fixed).insert(claim->depends_on.begin(), claim->depends_on.end());
-    // A claim that fell back did so on every parameter.
-    if (!fixed.empty()) fixed.merge(std::exchange(open, {}));
+    Names fixed = no_error.general ? Names() : no_error.depends_on;
+    (invariant.general && fixed.empty() ? open : fixed)
+        .insert(invariant.depends_on.begin(), invariant.depends_on.end());
 
     std::vector<std::string> parts;
     if (!open.empty()) {
@@ -82,7 +79,9 @@ class Conclusion {
   void leave_undecided(const Claim& claim, check::PropertyResult& property) const {
     property.obstacle = claim.proof ? claims_.no_error.obstacle : claim.obstacle;
     if (!result_.stopped.empty()) {
-      property.note = "the proof was cut short: " + result_.stopped;
+      property.note =
+          claim.proof ? "no run breaks it, but the search for errors was cut short: " : "the proof was cut short: ";
+      property.note += result_.stopped;
       return;
     }
     property.note = claim.proof ? "no run breaks it, but Z3 could not rule out an error in the model"

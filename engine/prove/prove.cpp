@@ -95,6 +95,9 @@ class Prover {
       const bool is_side = claim->kind == Claim::Kind::NoLimit || claim->kind == Claim::Kind::NoTrigger;
       claim->searched = is_side && result_.stats.exhaustive;
     }
+    // A proof for all values needs the errors ruled out for all values.
+    for (const Claim& claim : claims_.invariants)
+      claims_.no_error.depends_on.insert(claim.depends_on.begin(), claim.depends_on.end());
   }
 
   Claim& claim_for(const Purpose& purpose) {

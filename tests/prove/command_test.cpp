@@ -110,6 +110,19 @@ TEST_CASE("prove: a scenario's counterexample blames its object", "[prove]") {
   CHECK(property.at("offenders").size() == 1);
 }
 
+TEST_CASE_METHOD(Scratch, "prove: manifests are proved part by part, and every offender is named", "[prove]") {
+  const auto pod = [](const std::string& name, const std::string& policy) {
+    return "---\napiVersion: v1\nkind: Pod\nmetadata: { name: " + name + " }\nspec: { restartPolicy: " + policy +
+           ", containers: [{ name: main, image: app }] }\n";
+  };
+  const Words command = Words{"prove", folder.write("pods.yaml", pod("one", "Always") + pod("two", "OnFailure"))} +
+                        split("--fault container-crash --property restart_count_monotonic");
+  const Json report = report_of(command, 0);
+  CHECK(report.at("stats").at("parts") == 2);
+  CHECK(expect_proved(report, "restart_count_monotonic").at("scope") == "for any max_restarts");
+  CHECK(report_of(command + split("--fault node-reboot"), 1).at("properties").at(0).at("offenders").size() == 2);
+}
+
 TEST_CASE_METHOD(Scratch, "prove: only prove says proved, and only of invariants", "[prove]") {
   const std::string file = prove(std::string(kPair) + "invariant level { a == b }\nreachable moves { a > 0 }").at(1);
   const Outcome outcome = run({"prove", file});
@@ -236,8 +249,7 @@ var square: 0..1000000000000
 controller adder { action add when n < last { square = min(square + 2 * n + 1, 1000000000000)
   n += 1 } }
 invariant halfway { n != 500000 || square == 250000000000 })");
-  CHECK_THAT(expect_proved(report_of(hard + split("--timeout 3s"), 0), "halfway").at("scope"),
-             Catch::StartsWith("only for last=3"));
+  CHECK_THAT(run(hard + split("--timeout 3s")).out, Contains("PROVED halfway") && Contains("only for last=3, as Z3"));
 }
 
 TEST_CASE_METHOD(Scratch, "prove: Ctrl-C keeps what was decided", "[prove]") {

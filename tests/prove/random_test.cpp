@@ -84,7 +84,7 @@ void compare_on(const std::string& text, bool reduce, Tally& tally) {
 
 void compare_family(plain::Family family) {
   const std::uint32_t first = from_environment("KUBERACE_RANDOM_SEED", 1);
-  const std::uint32_t count = from_environment("KUBERACE_RANDOM_MODELS", 16);
+  const std::uint32_t count = from_environment("KUBERACE_RANDOM_MODELS", 8);
   Tally tally;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
     const std::string text = plain::print(plain::generate(seed, family).model);

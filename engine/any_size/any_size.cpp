@@ -114,9 +114,18 @@ class Prover {
       return make_do(refusal);
     }
     sizes_.explore_small();
-    for (PropertyResult* property : open()) attempt(*property);
+    std::vector<PropertyResult*> unfinished;
+    for (PropertyResult* property : open()) {
+      if (!attempt(*property, kPatience)) unfinished.push_back(property);
+    }
     sizes_.explore_larger();
     for (const Sizes& sizes : obstacle_sizes_) sizes_.explore(sizes);
+    // With a deadline, what is left of it goes to these, now that each invariant has had its turn.
+    for (PropertyResult* property : open()) {
+      if (!budget_.has_deadline() || std::ranges::count(unfinished, property) == 0) continue;
+      property->note.clear();
+      attempt(*property, std::nullopt);
+    }
   }
 
   // A violation stands without the encoding, and is of more use than the refusal.
@@ -134,18 +143,19 @@ class Prover {
       system.holds(untimed_->property(property.name), system.state);
   }
 
-  void attempt(PropertyResult& property) {
+  // False if it ran out of time.
+  bool attempt(PropertyResult& property, std::optional<Millis> time) {
     if (!untimed_) prepare();
     budget_.announce(fmt::format("proving {} {}", property.name, sizes_.scope()));
     std::optional<Budget> share;
-    if (!budget_.has_deadline()) share.emplace(budget_, kPatience);
+    if (time) share.emplace(budget_, time);
     Budget& budget = share ? *share : budget_;
     try {
       for (const bool rich : {false, true}) {
-        if (induct(untimed_.value(), property, rich, budget)) return;
+        if (induct(untimed_.value(), property, rich, budget)) return true;
         if (!sizes_.needs_time(property.name)) continue;
         if (!timed_) timed_.emplace(program_, settings_, sizes_.specimens(), true);
-        if (induct(*timed_, property, rich, budget)) return;
+        if (induct(*timed_, property, rich, budget)) return true;
       }
     } catch (const Stopped& stopped) {
       budget_.check();
@@ -154,9 +164,11 @@ class Prover {
       if (!property.obstacle) property.note = budget.exhausted() ? patience : stopped.what();
       untimed_.reset();
       timed_.reset();
+      return !budget.exhausted();
     } catch (const core::Overflow&) {
       property.note = "its numbers grow too large";
     }
+    return true;
   }
 
   bool induct(Workshop& shop, PropertyResult& property, bool rich, Budget& budget) {

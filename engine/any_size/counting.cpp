@@ -65,7 +65,10 @@ Term Logic::apply(Function kind, const Terms& variables, const Term& body) {
 }
 
 Term Logic::axiom(const Opaque& function) {
-  const auto& [kind, parameters, variables, body, total] = function;
+  const Function kind = function.kind;
+  const Terms& variables = function.variables;
+  const Term& body = function.body;
+  const Term& total = function.application;
   if (kind == Function::Pick) return substituted(body, variables, {total});
   if (kind == Function::Count) {
     Term known = total >= 0;

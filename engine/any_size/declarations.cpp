@@ -12,8 +12,8 @@ const Symbol* size_parameter(const compile::Symbols& symbols, const Symbol& symm
   return named != nullptr && named->kind() == Declared::Param ? named : nullptr;
 }
 
-Translator::Translator(Logic& logic, const syntax::Program& program, const Settings& settings)
-    : settings_(settings),
+Translator::Translator(Logic& logic, const syntax::Program& program, Settings settings)
+    : settings_(std::move(settings)),
       ground_(own_size_),
       symbols(program),
       elaborator(ground_, symbols, settings_, no_inputs_, no_variation_),

@@ -39,7 +39,7 @@ class Grounder {
   core::Expr look_up(size_t cell, std::span<const core::Expr> keys, size_t offset);
   core::Expr define(const Logic::Opaque& function, const std::vector<core::Expr>& arguments);
   [[nodiscard]] const Type* optional_of(const z3::sort& sort) const;
-  Scope fresh_scope() const { return {given_, {}}; }
+  [[nodiscard]] Scope fresh_scope() const { return {given_, {}}; }
 
   const System& system_;
   const Structure& structure_;

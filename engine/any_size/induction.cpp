@@ -80,9 +80,9 @@ Term Induction::breach(size_t fact, size_t step) {
 std::optional<std::pair<size_t, size_t>> Induction::next_question() const {
   // The newest first: if it is wrong, little has been built on it.
   const Facts open = needed();
-  for (auto fact = open.rbegin(); fact != open.rend(); ++fact) {
+  for (const size_t fact : std::vector(open.rbegin(), open.rend())) {
     for (size_t step = 0; step < system_.steps.size(); ++step) {
-      if (!facts_[*fact].proved_by.contains(step)) return std::pair(*fact, step);
+      if (!facts_[fact].proved_by.contains(step)) return std::pair(fact, step);
     }
   }
   return {};

@@ -30,7 +30,7 @@ Terms universe(const z3::model& model, const Logic::Sort& sort) {
 z3::solver Induction::solver() {
   z3::solver solver(system_.logic.context, z3::solver::simple());
   solver.set("ctrl_c", false);
-  solver.set("rlimit", kEffortForEachQuestion * (budget_.has_deadline() ? 4 : 1));
+  solver.set("rlimit", kEffortForEachQuestion);
   return solver;
 }
 

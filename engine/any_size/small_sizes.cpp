@@ -31,11 +31,11 @@ void add_new(std::vector<std::string>& to, const std::vector<std::string>& more)
 
 }  // namespace
 
-SmallSizes::SmallSizes(const syntax::Program& program, const core::Family& family, const check::Options& options,
+SmallSizes::SmallSizes(const syntax::Program& program, const core::Family& family, check::Options options,
                        Budget& budget, check::Result& result)
     : own_model(family({})),
       family_(family),
-      options_(options),
+      options_(std::move(options)),
       budget_(budget),
       result_(result),
       time_for_each_(kTimeForEachSmallSize) {
@@ -51,6 +51,11 @@ SmallSizes::SmallSizes(const syntax::Program& program, const core::Family& famil
     parameters_.push_back(parameter != nullptr ? parameter->name() : "");
     vary_plainly_ = vary_plainly_ && (parameter != nullptr || symbol.declaration->value->kind == Form::Integer);
   }
+}
+
+Sizes SmallSizes::all(int members) const {
+  Sizes sizes(own.size(), members);
+  return sizes;
 }
 
 Sizes SmallSizes::tied(Sizes sizes) const {

@@ -11,7 +11,7 @@ namespace kr::any_size {
 class SmallSizes {
  public:
   // `result` has the properties to check. Violations, errors, limits and counts go into it.
-  SmallSizes(const syntax::Program& program, const core::Family& family, const check::Options& options, Budget& budget,
+  SmallSizes(const syntax::Program& program, const core::Family& family, check::Options options, Budget& budget,
              check::Result& result);
 
   const core::Model own_model;
@@ -19,7 +19,7 @@ class SmallSizes {
 
   // Whether each size is a parameter or a plain number. If not, other sizes may be no model that the user could write.
   [[nodiscard]] bool vary_plainly() const { return vary_plainly_; }
-  [[nodiscard]] Sizes all(int members) const { return Sizes(own.size(), members); }
+  [[nodiscard]] Sizes all(int members) const;
   // Nothing if it does not compile. Types that share a parameter get the largest of their sizes.
   std::optional<core::Model> compile(Sizes sizes);
   // For 2 and 3 members, or else the model's own sizes. Refuses a loop whose order matters with several members.

@@ -42,7 +42,7 @@ class Translator {
     Place all;
   };
 
-  Translator(Logic& logic, const syntax::Program& program, const Settings& settings);
+  Translator(Logic& logic, const syntax::Program& program, Settings settings);
 
  private:
   Settings settings_;

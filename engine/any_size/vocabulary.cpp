@@ -50,7 +50,7 @@ void Vocabulary::add_variables() {
   for (size_t i = 0; rich_ && i < variables_.size(); i += 2) {
     const std::string& first = variables_[i].name;
     const std::string& second = variables_[i + 1].name;
-    add({{}, nullptr, {i, i + 1}}, first + " == " + second, first + " != " + second);
+    add({{}, nullptr, {i, i + 1}}, fmt::format("{} == {}", first, second), fmt::format("{} != {}", first, second));
   }
 }
 

@@ -97,7 +97,7 @@ TEST_CASE("Slow: any size: no proof of a random model is contradicted") {
   for_random_models(6, [&](const std::string& text) {
     if (text.find("invariant") == std::string::npos) return;
     Source source(text);
-    for (const kr::check::PropertyResult& property : source.prove().properties) {
+    for (const kr::check::PropertyResult& property : source.prove({.time = 5'000}).properties) {
       if (!property.proof) continue;
       ++proofs;
       require_uncontradicted(source, property.name);

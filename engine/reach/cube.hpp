@@ -1,8 +1,8 @@
 // Sets of points as conjunctions of linear constraints.
 #pragma once
 
-#include <compare>
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "reach/system.hpp"
@@ -20,7 +20,10 @@ struct Literal {
   [[nodiscard]] bool holds(const Point& point) const;
   [[nodiscard]] Int factor(size_t place) const { return terms.contains(place) ? terms.at(place) : 0; }
   void add(const Literal& other, Int times);
-  auto operator<=>(const Literal&) const = default;
+  bool operator==(const Literal&) const = default;
+  bool operator<(const Literal& other) const {
+    return std::tie(terms, constant, relation) < std::tie(other.terms, other.constant, other.relation);
+  }
 };
 using Cube = std::vector<Literal>;
 

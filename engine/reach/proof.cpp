@@ -60,6 +60,7 @@ bool certify_ranges(core::Model model, Expr assumption, smt::Certificate& certif
   // With a goal that reads each slot, only the ranges are reduced.
   core::Model narrowed = model;
   std::vector<core::Goal> readers;
+  readers.reserve(model.slots.size());
   for (int slot = 0; slot < std::ssize(model.slots); ++slot)
     readers.push_back({narrowed.pool.slot(slot, model.slots[slot].range)});
   core::reduce(narrowed, readers, budget);

@@ -93,7 +93,7 @@ std::vector<int> clocks_against(const core::Model& model, const Answer& answer, 
     smt::Readings readings(encoding, run);
     smt::Timing timing(encoding, instance, run, readings, answer.clocked, 0);
     std::vector<int> spare_first = timing.families();
-    std::ranges::stable_partition(spare_first, [&](int family) { return !tracked[family]; });
+    std::stable_partition(spare_first.begin(), spare_first.end(), [&](int family) { return !tracked[family]; });
     return timing.instantaneous() ? std::vector<int>() : timing.conflict(spare_first);
   });
 }

@@ -156,7 +156,8 @@ size_t Samples::walk(size_t from, size_t steps) {
     }
     if (open.empty()) break;
     std::ranges::shuffle(open, random_);
-    if (random_() % 8 != 0) std::ranges::stable_partition(open, [&](size_t move) { return !reluctant[move]; });
+    if (random_() % 8 != 0)
+      std::stable_partition(open.begin(), open.end(), [&](size_t move) { return !reluctant[move]; });
     Trace::Step step{open[0], pick_delay(open[0])};
     ++bored;
     for (size_t i = 0; i < std::min(kTries, open.size()); ++i) {

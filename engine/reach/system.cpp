@@ -5,7 +5,7 @@ namespace {
 
 using core::kFalse;
 using core::Op;
-using Kind = core::Type::Kind;
+using TypeKind = core::Type::Kind;
 
 constexpr size_t kNowhere = SIZE_MAX;
 constexpr std::uint64_t kMostListed = 16;
@@ -54,12 +54,12 @@ void System::add_slots() {
   for (int index = 0; index < std::ssize(model.slots); ++index) {
     const core::Slot& slot = model.slots[index];
     if (slot.range.single()) continue;
-    const core::Type& type = slot.type->is(Kind::Optional) ? *slot.type->element : *slot.type;
+    const core::Type& type = slot.type->is(TypeKind::Optional) ? *slot.type->element : *slot.type;
     const bool flag = slot.range == core::Range{0, 1};
     const Expr leaf = pool.slot(index, slot.range);
     places_[index] = variables.size();
     bounds.push_back({variables.size(), slot.range});
-    const bool number = !flag && (type.is(Kind::Int) || type.is(Kind::Duration));
+    const bool number = !flag && (type.is(TypeKind::Int) || type.is(TypeKind::Duration));
     variables.push_back(
         {Variable::Kind::Slot, index, slot.name, leaf, leaf, flag, number, number && slot.range.span() > kMostListed});
   }

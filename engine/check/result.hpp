@@ -64,7 +64,7 @@ struct PropertyResult {
 struct ModelError {
   Diagnostic diagnostic;
   trace::Timeline timeline;
-  std::optional<Decider> decider{};  // Unless time stops.
+  std::optional<Decider> decider{};
 };
 
 struct Stats {

@@ -4,9 +4,11 @@
 
 #include <boost/program_options.hpp>
 #include <charconv>
-#include <sstream>
 
 #include "base/text.hpp"
+#include "cli/completion.hpp"
+#include "cli/help.hpp"
+#include "cli/terminal.hpp"
 
 namespace kr::cli {
 namespace {
@@ -16,65 +18,14 @@ using Words = std::vector<std::string>;
 
 constexpr std::uint64_t kMostThreads = 1024;
 
-constexpr const char* kOverview = R"(kuberace finds races between Kubernetes controllers.
-
-  kuberace check TARGET...   explore every interleaving
-  kuberace prove TARGET...   prove invariants with Z3, without listing the states
-  kuberace solve TARGET...   find the safe values of a parameter (--for NAME)
-  kuberace test  TARGET...   check every variant of a scenario against its expectations
-  kuberace list  [TARGET...] bundled scenarios, and a model's properties and parameters
-
-A TARGET is a bundled scenario's name, a .kr model, a YAML or JSON file, a directory, or - for standard input.
-
-Examples:
-  kuberace check scale-down-race
-  kuberace check scale-down-race --variant taint-sleep-recheck --set delay=4s
-  kuberace check deploy/ --autoscaler 1.34
-  kuberace solve scale-down-race --variant taint-sleep-recheck --for delay
-
-Exit status: 0 all hold, 1 violated, 2 bad input, 3 inconclusive, 4 internal error.
-)";
-
 po::options_description describe(Command command) {
-  const auto one = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  const auto many = [](const char* name) { return po::value<Words>()->value_name(name); };
-  po::options_description options("Options", 110);
-  options.add_options()                                                                                //
-      ("variant", one("NAME"), "a scenario's variant; by default its first, and for test all")         //
-      ("set", many("NAME=VALUE"), "set a parameter; repeatable")                                       //
-      ("library", one("DIR"), "use the models/ and properties/ in this folder")                        //
-      ("kubernetes", one("RELEASE"), "whose behaviour to model; by default 1.34")                      //
-      ("autoscaler", one("RELEASE"), "model this cluster autoscaler; by default the input's, if any")  //
-      ("fault", many("NAME[=COUNT]"), "let this go wrong, at most COUNT times if given; repeatable")   //
-      ("event", many("apply:FILE"), "apply these manifests once, at any moment; repeatable")           //
-      ("nodes", one("FILE|N"), "use the Nodes in this file, or make up exactly N")                     //
-      ("workload", many("KIND/NAME"), "only this and what it interacts with; repeatable")              //
-      ("format", one("text|json"), "the report, on standard output")                                   //
-      ("help,h", "show this help");
-  if (command == Command::List) return options;
-  if (command == Command::Prove) options.add_options()("any-size", "however many members each symmetric type has");
-  if (command == Command::Solve) {
-    options.add_options()                                                                    //
-        ("for", many("NAME"), "the parameter; repeat it for the condition between several")  //
-        ("step", one("AMOUNT"), "consider only multiples of this; by default 1, or 1s");
+  po::options_description options;
+  options.add_options()("help,h", "");
+  for (const OptionEntry* option : options_of(command)) {
+    if (option->form == OptionEntry::Form::Flag) options.add_options()(option->name, "");
+    if (option->form == OptionEntry::Form::Once) options.add_options()(option->name, po::value<std::string>());
+    if (option->form == OptionEntry::Form::Repeated) options.add_options()(option->name, po::value<Words>());
   }
-  if (command == Command::Prove || command == Command::Solve) {
-    options.add_options()("certificate", one("FILE"), "write the proof's obligations here, as SMT-LIB");
-  } else {
-    options.add_options()                                                           //
-        ("coverage", "list every action that can never fire, whatever that costs")  //
-        ("remedies", one("on|off"), "try usual remedies for each finding; by default on for check");
-  }
-  options.add_options()                                                                           //
-      ("property", many("NAME"), "check only this property; repeatable")                          //
-      ("strict", "ignored input is exit 2, and a scope limit reached is exit 3")                  //
-      ("max-states", one("N"), "stop after this many states, as inconclusive")                    //
-      ("max-memory", one("SIZE"), "the same for memory, such as 2Gi; by default most of it")      //
-      ("timeout", one("DURATION"), "the same for time, such as 30s")                              //
-      ("threads", one("N"), "by default, one for each core")                                      //
-      ("symmetry", one("on|off"), "explore one of each set of states that differ only in names")  //
-      ("reduce", one("on|off"), "check workloads apart, and leave out what cannot matter")        //
-      ("backend", one("auto|native|interpreter"), "whether to compile the model to machine code");
   return options;
 }
 
@@ -144,6 +95,21 @@ Reader read_options(const Words& words, const po::options_description& visible) 
   }
 }
 
+std::pair<std::string, std::string> split_pair(const char* option, const char* form, const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) refuse("usage", fmt::format("--{} must be {}, not '{}'", option, form, text));
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+Settings read_settings(const Reader& reader, const char* option) {
+  Settings settings;
+  for (const std::string& setting : reader.all(option)) {
+    const auto [name, value] = split_pair(option, "NAME=VALUE", setting);
+    settings[name] = {value};
+  }
+  return settings;
+}
+
 void read_request(const Reader& reader, kube::Request& request) {
   request.targets = reader.all("target");
   request.variant = reader.text("variant");
@@ -154,53 +120,12 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.nodes = reader.text("nodes");
   request.workloads = reader.all("workload");
   request.events = reader.all("event");
-  for (const std::string& setting : reader.all("set")) {
-    const size_t equals = setting.find('=');
-    if (equals == std::string::npos) refuse("usage", fmt::format("--set must be NAME=VALUE, not '{}'", setting));
-    request.settings[setting.substr(0, equals)] = {setting.substr(equals + 1)};
-  }
+  request.settings = read_settings(reader, "set");
 }
 
-}  // namespace
-
-Arguments parse_arguments(const Words& words) {
-  const Words commands{"check", "test", "list", "prove", "solve"};
-  if (words.empty())
-    refuse("usage", "no command was given", {}, "try 'kuberace check scale-down-race', or see 'kuberace --help'");
-  if (words[0] == "--version") return {.text = "kuberace " KUBERACE_VERSION "\n"};
-  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
-    return {.text = std::string(kOverview) + "For the options, see 'kuberace check --help'.\n"};
-  }
-  const auto found = std::ranges::find(commands, words[0]);
-  if (found == commands.end()) {
-    refuse("usage", fmt::format("there is no command '{}'", words[0]), {},
-           suggest_or_list(words[0], commands, "commands"));
-  }
-  Arguments arguments{.command = static_cast<Command>(found - commands.begin())};
-  const po::options_description options = describe(arguments.command);
-  const Reader reader = read_options({words.begin() + 1, words.end()}, options);
-  if (reader.has("help")) {
-    std::ostringstream help;
-    help << kOverview << '\n' << options;
-    return {.text = help.str()};
-  }
-  read_request(reader, arguments.request);
-  if (arguments.request.targets.empty() && arguments.command != Command::List) {
-    refuse("usage", fmt::format("{} needs a target", words[0]), {},
-           "name a scenario (see 'kuberace list'), a file or a directory");
-  }
-  arguments.request.every_variant = arguments.command == Command::Test;
-  arguments.library = reader.text("library");
-  arguments.strict = reader.has("strict");
-  arguments.json = reader.choice("format", {"text", "json"}) == 1;
+void read_search(const Reader& reader, Arguments& arguments) {
   arguments.options.reduce = reader.choice("reduce", {"on", "off"}) == 0;
   arguments.request.splits = arguments.options.reduce;
-  arguments.remedies =
-      reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0 : arguments.command == Command::Check;
-  arguments.any_size = reader.has("any-size");
-  arguments.certificate = reader.text("certificate");
-  arguments.unknowns = reader.all("for");
-  arguments.step = reader.text("step");
   arguments.options.coverage = reader.has("coverage");
   arguments.options.search = {
       .threads = static_cast<int>(reader.count("threads", kMostThreads).value_or(0)),
@@ -209,6 +134,89 @@ Arguments parse_arguments(const Words& words) {
   arguments.limits.states = reader.count("max-states", UINT64_MAX);
   arguments.limits.memory = reader.positive("max-memory", "a size such as 512Mi or 2G", kube::parse_byte_size);
   arguments.limits.time = reader.positive("timeout", "a duration such as 30s or 5m", parse_duration);
+}
+
+void read_output(const Reader& reader, const CommandEntry& command, Arguments& arguments) {
+  const Words formats(command.formats.begin(), command.formats.end());
+  arguments.format = formats[reader.choice("format", formats)];
+  arguments.json = arguments.format == "json";
+  for (const std::string& report : reader.all("report")) {
+    const auto [format, path] = split_pair("report", "FORMAT=FILE", report);
+    if (std::ranges::count(formats, format) == 0)
+      refuse("usage", fmt::format("there is no report format '{}'", format), {},
+             suggest_or_list(format, formats, "formats"));
+    arguments.reports.push_back({format, path});
+  }
+  arguments.trace_dir = reader.text("trace-dir");
+  arguments.output = reader.has("save") ? reader.text("save") : reader.text("output");
+  const size_t when = reader.choice("color", {"auto", "always", "never"});
+  arguments.colour = arguments.format == "text" && (when == 1 || (when == 0 && shows_colour()));
+}
+
+void read_own_options(const Reader& reader, Arguments& arguments) {
+  constexpr std::uint64_t kRuns = 1000;
+  constexpr std::uint64_t kSteps = 200;
+  constexpr std::uint64_t kMostSteps = 100'000;
+  arguments.remedies =
+      reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0 : arguments.command == Command::Check;
+  arguments.waivers = reader.all("waive");
+  arguments.any_size = reader.has("any-size");
+  arguments.certificate = reader.text("certificate");
+  arguments.unknowns = reader.all("for");
+  arguments.step = reader.text("step");
+  arguments.old_side = {read_settings(reader, "old-set"), reader.text("old-variant"), reader.text("old-library")};
+  arguments.new_side = {read_settings(reader, "new-set"), reader.text("new-variant"), reader.text("new-library")};
+  arguments.seed = reader.text("seed") == "0" ? 0 : reader.count("seed", UINT64_MAX).value_or(1);
+  arguments.runs = reader.count("runs", UINT64_MAX).value_or(kRuns);
+  arguments.steps = reader.count("steps", kMostSteps).value_or(kSteps);
+  arguments.titles = reader.all("title");
+  arguments.hidden = reader.all("hide");
+}
+
+const CommandEntry& command_named(const std::string& name) {
+  Words names;
+  for (const CommandEntry& command : all_commands()) {
+    if (command.name == name) return command;
+    names.emplace_back(command.name);
+  }
+  refuse("usage", fmt::format("there is no command '{}'", name), {}, suggest_or_list(name, names, "commands"));
+}
+
+void require_operands(const CommandEntry& command, size_t count) {
+  if (count == 0 && command.operands.starts_with("TARGET")) {
+    refuse("usage", fmt::format("{} needs a target", command.name), {},
+           "name a scenario (see 'kuberace list'), a file or a directory");
+  }
+  const bool any_number = command.operands.find("...") != std::string_view::npos;
+  const size_t named = command.operands.empty() ? 0 : 1 + std::ranges::count(command.operands, ' ');
+  if (any_number ? count > 0 || command.operands.starts_with('[') : count == named) return;
+  refuse("usage", fmt::format("{} takes {}", command.name, named == 0 ? "nothing more" : command.operands), {},
+         fmt::format("see 'kuberace {} --help'", command.name));
+}
+
+}  // namespace
+
+Arguments parse_arguments(const Words& words) {
+  if (words.empty())
+    refuse("usage", "no command was given", {}, "try 'kuberace check scale-down-race', or see 'kuberace --help'");
+  if (words[0] == "--version") return {.text = "kuberace " KUBERACE_VERSION "\n"};
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help")
+    return {.text = words.size() > 1 ? help_for(command_named(words[1])) : overview()};
+  const CommandEntry& command = command_named(words[0]);
+  const Reader reader = read_options({words.begin() + 1, words.end()}, describe(command.command));
+  if (reader.has("help")) return {.text = help_for(command)};
+
+  Arguments arguments{.command = command.command};
+  read_request(reader, arguments.request);
+  require_operands(command, arguments.request.targets.size());
+  if (command.command == Command::Completion) return {.text = completion_script(arguments.request.targets[0])};
+  if (command.command == Command::Manual) return {.text = manual_page()};
+  arguments.request.every_variant = arguments.command == Command::Test;
+  arguments.library = reader.text("library");
+  arguments.strict = reader.has("strict");
+  read_search(reader, arguments);
+  read_output(reader, command, arguments);
+  read_own_options(reader, arguments);
   return arguments;
 }
 

@@ -129,6 +129,7 @@ Exit run(const Arguments& arguments) {
     case Command::Prove: return run_prove(arguments, files);
     case Command::Solve: return run_solve(arguments, files);
     case Command::Print: break;
+    default: throw InternalError("the command is not wired");
   }
   std::cout << arguments.text;
   return Exit::Holds;

@@ -7,6 +7,7 @@
 
 #include "cli/certificate_file.hpp"
 #include "cli/supervisor.hpp"
+#include "cli/terminal.hpp"
 #include "report/solution.hpp"
 
 namespace kr::cli {
@@ -52,7 +53,7 @@ Exit run_solve(const Arguments& arguments, const Files& files) {
   if (!report) return Exit::BadInput;
   if (solution.verdict() != check::Verdict::Holds) report->verdict = solution.verdict();
   certificate.write();
-  std::cout << (arguments.json ? to_json(*report, solution) : to_text(*report, solution));
+  std::cout << (arguments.json ? to_json(*report, solution) : coloured(to_text(*report, solution), arguments.colour));
   return exit_for(report->verdict);
 }
 

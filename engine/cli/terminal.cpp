@@ -1,10 +1,12 @@
 #include "cli/terminal.hpp"
 
+#include <fmt/color.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <iostream>
+#include <sstream>
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
@@ -21,6 +23,33 @@ std::atomic<bool> interrupted = false;
 const std::atomic<bool>& catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
   return interrupted;
+}
+
+bool shows_colour() {
+  const auto variable = [](const char* name) {
+    return std::string_view(std::getenv(name) == nullptr ? "" : std::getenv(name));
+  };
+  return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+std::string coloured(const std::string& text, bool colour) {
+  using enum fmt::terminal_color;
+  static const std::vector<std::pair<std::string_view, fmt::terminal_color>> headings{
+      {"VIOLATED", red},     {"FAIL", red},     {"NO SAFE VALUE", red}, {"BROKEN", red}, {"HOLDS", green},
+      {"PROVED", green},     {"SAFE", green},   {"FIXED", green},       {"ok", green},   {"INCONCLUSIVE", yellow},
+      {"UNDECIDED", yellow}, {"WAIVED", yellow}};
+  if (!colour) return text;
+  std::string result;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line); result += line + '\n') {
+    if (const size_t stale = line.find("     stale: "); stale != std::string::npos)
+      line = line.substr(0, stale) + fmt::format(fmt::fg(yellow), "{}", line.substr(stale));
+    for (const auto& [word, shade] : headings) {
+      if (line.starts_with(std::string(word) + ' '))
+        line.replace(0, word.size(), fmt::format(fmt::fg(shade) | fmt::emphasis::bold, "{}", word));
+    }
+  }
+  return result;
 }
 
 ProgressLine::~ProgressLine() {

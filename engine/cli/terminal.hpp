@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <string>
 
 #include "base/budget.hpp"
 
@@ -10,6 +11,12 @@ namespace kr::cli {
 
 // From now on, SIGINT and SIGTERM set the flag and do not end the process.
 const std::atomic<bool>& catch_interrupts();
+
+// Whether standard output is a terminal that can show colour, to someone who has not asked for none.
+bool shows_colour();
+
+// A text report with its verdicts and stale reads picked out, if `colour`. Each line is judged alone.
+std::string coloured(const std::string& text, bool colour);
 
 // One line on standard error, if that is a terminal, which it clears when it is destroyed.
 class ProgressLine {

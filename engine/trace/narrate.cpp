@@ -50,9 +50,13 @@ Step describe_step(const core::Model& model, const core::Run& run, size_t index)
   for (const core::Remark& said : action.says) {
     if (value_of(said.when) != 0) sentences.push_back(format_sentence(model, said.sentence, value_of));
   }
-  step.text = sentences.empty() ? sync_text(model, run, index) : join(sentences, "; ");
+  auto [caught_up, delivered] = catching_up(model, run, index);
+  step.text = sentences.empty() ? caught_up : join(sentences, "; ");
+  step.delivers = std::move(delivered);
   if (step.text.empty()) step.text = plain_text(action, step.changes);
-  step.stale = stale_note(model, run, index);
+  auto [note, lacked] = stale_view(model, run, index);
+  step.stale = std::move(note);
+  step.lacks = std::move(lacked);
   return step;
 }
 
@@ -87,6 +91,7 @@ Timeline narrate(const core::Model& model, const core::Run& run) {
     if (model.slots[slot].bookkeeping) continue;
     const auto differs = [&](const core::State& other) { return other[slot] != run.states[0][slot]; };
     if (std::ranges::any_of(model.initial, differs)) timeline.start.push_back(change(model, slot, run.states[0]));
+    if (std::ranges::any_of(run.states, differs)) timeline.state.push_back(change(model, slot, run.states[0]));
   }
   for (size_t index = 0; index < run.actions.size(); ++index)
     timeline.steps.push_back(describe_step(model, run, index));

@@ -26,7 +26,7 @@ Cells out_of_date(const core::Model& model, const core::Watch& watch, const core
 }
 
 // The steps before `step` that last changed the source of each cell.
-std::string missed_steps(const core::Model& model, const core::Run& run, size_t step, const Cells& cells) {
+Lag missed_steps(const core::Model& model, const core::Run& run, size_t step, const Cells& cells) {
   std::set<size_t> steps;
   for (const core::Update& cell : cells) {
     const auto source_at = [&](size_t state) { return core::evaluator(model.pool, run.states[state])(cell.value); };
@@ -34,8 +34,10 @@ std::string missed_steps(const core::Model& model, const core::Run& run, size_t 
     while (last > 0 && source_at(last - 1) == source_at(step)) --last;
     if (last > 0) steps.insert(last);
   }
-  if (steps.empty()) return "its source";
-  return fmt::format("step{} {}", steps.size() > 1 ? "s" : "", fmt::join(steps, ", "));
+  if (steps.empty()) return {"its source", {}};
+  Lag lag{fmt::format("step{} {}", steps.size() > 1 ? "s" : "", fmt::join(steps, ", ")), {}};
+  for (const size_t number : steps) lag.steps.push_back(number - 1);
+  return lag;
 }
 
 bool goes_otherwise_if_fresh(const core::Model& model, const core::Action& action, const core::State& state,
@@ -58,10 +60,11 @@ bool belongs_to(const core::Model& model, const core::Action& action, const core
 
 }  // namespace
 
-std::string stale_note(const core::Model& model, const core::Run& run, size_t step) {
+Lag stale_view(const core::Model& model, const core::Run& run, size_t step) {
   const core::Action& action = model.actions[run.actions[step]];
   const core::State& state = run.states[step];
   std::vector<std::string> notes;
+  std::set<size_t> lacked;
   for (const core::Watch& watch : model.watches) {
     const Cells cells = out_of_date(model, watch, state);
     if (cells.empty() || belongs_to(model, action, watch) || !goes_otherwise_if_fresh(model, action, state, cells))
@@ -71,19 +74,21 @@ std::string stale_note(const core::Model& model, const core::Run& run, size_t st
       return goes_otherwise_if_fresh(model, action, state, {cell});
     });
     const std::string& owner = model.actions[watch.sync].actor;
-    notes.push_back(fmt::format("{} {} lacks {}", owner == action.actor ? "its" : owner + "'s", cache_name(watch),
-                                missed_steps(model, run, step, decisive.empty() ? cells : decisive)));
+    const Lag missed = missed_steps(model, run, step, decisive.empty() ? cells : decisive);
+    notes.push_back(
+        fmt::format("{} {} lacks {}", owner == action.actor ? "its" : owner + "'s", cache_name(watch), missed.text));
+    lacked.insert(missed.steps.begin(), missed.steps.end());
   }
-  return join(notes, "; ");
+  return {join(notes, "; "), {lacked.begin(), lacked.end()}};
 }
 
-std::string sync_text(const core::Model& model, const core::Run& run, size_t step) {
+Lag catching_up(const core::Model& model, const core::Run& run, size_t step) {
   for (const core::Watch& watch : model.watches) {
     if (!belongs_to(model, model.actions[run.actions[step]], watch)) continue;
     if (watch.sync != run.actions[step])
-      return fmt::format("its {} gets a version that is already superseded", cache_name(watch));
-    return fmt::format("its {} catches up with {}", cache_name(watch),
-                       missed_steps(model, run, step, out_of_date(model, watch, run.states[step])));
+      return {fmt::format("its {} gets a version that is already superseded", cache_name(watch)), {}};
+    const Lag missed = missed_steps(model, run, step, out_of_date(model, watch, run.states[step]));
+    return {fmt::format("its {} catches up with {}", cache_name(watch), missed.text), missed.steps};
   }
   return {};
 }

@@ -25,14 +25,19 @@ struct Step {
   std::string stale;  // Set if the actor would have done otherwise with a fresh cache.
   std::vector<Change> changes;
   int count = 0;  // From 1, for the steps that a rate counts.
+  // Earlier steps, from 0: those that a stale view has missed, and those that this step of a cache catches up with.
+  std::vector<size_t> lacks{};
+  std::vector<size_t> delivers{};
 };
 
 struct Timeline {
   std::vector<Change> start;  // What sets this initial state apart, if the model has several.
+  std::vector<Change> state;  // The first value of each variable that some step changes.
   std::vector<Step> steps;
   std::string outcome;
   std::vector<Origin> objects;  // The one that is blamed, if any, and then those that have to do with it.
   Advice advice{};
+  bool waived = false;
   bool shortest = true;  // False if a shorter run to the same end may exist.
 
   // The steps from here on repeat for ever. If there are none, the run ends at rest.

@@ -1,0 +1,66 @@
+#include "base/output.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "base/error.hpp"
+
+namespace kr {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_output(const fs::path& path, const std::error_code& cause) {
+  refuse("unwritable-output", fmt::format("cannot write '{}': {}", path.string(), cause.message()));
+}
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+// A device or a pipe, such as /dev/stdout, must not be replaced.
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+void write_plainly(const fs::path& path, const fs::path& to, std::string_view contents) {
+  std::ofstream stream(to, std::ios::binary);
+  if (!(stream << contents).flush()) refuse_output(path, last_error());
+}
+
+// Writes the contents beside the file, or beside what it links to, and perhaps moves them into its place.
+void draft(const fs::path& path, std::string_view contents, bool adopt) {
+  std::error_code cause;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, cause), cause);
+  if (!cause && (fs::is_directory(real) || !real.has_filename()))
+    cause = std::make_error_code(std::errc::is_a_directory);
+  if (!cause) fs::create_directories(real.parent_path(), cause);
+  if (!cause && fs::exists(real) && access(real.c_str(), W_OK) != 0) cause = last_error();
+  if (cause) refuse_output(path, cause);
+
+  const fs::path temporary = real.parent_path() / fmt::format(".kuberace-{}", getpid());
+  std::error_code ignored;
+  try {
+    write_plainly(path, temporary, contents);
+  } catch (const InputError&) {
+    fs::remove(temporary, ignored);
+    throw;
+  }
+  if (adopt) fs::rename(temporary, real, cause);
+  fs::remove(temporary, ignored);
+  if (cause) refuse_output(path, cause);
+}
+
+}  // namespace
+
+void require_writable(const fs::path& path) {
+  if (!is_stream(path)) draft(path, {}, false);
+}
+
+void write_atomically(const fs::path& path, std::string_view contents) {
+  is_stream(path) ? write_plainly(path, path, contents) : draft(path, contents, true);
+}
+
+}  // namespace kr

@@ -1,0 +1,14 @@
+// Writing files so that nobody ever sees half of one. Each throws InputError, with the cause.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace kr {
+
+// For before any work is done. It leaves no file behind, but makes the folders on the way.
+void require_writable(const std::filesystem::path& path);
+
+void write_atomically(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace kr

@@ -1,0 +1,175 @@
+#include "cli/options.hpp"
+
+#include <algorithm>
+
+namespace kr::cli {
+namespace {
+
+using enum Command;
+
+std::vector<Command> with(std::vector<Command> commands, std::initializer_list<Command> more) {
+  commands.insert(commands.end(), more);
+  return commands;
+}
+
+std::vector<OptionEntry> make_options() {
+  using enum OptionEntry::Form;
+  const std::vector searching{Check, Prove, Solve, Diff, Test, Explore};
+  const std::vector running = with(searching, {Simulate, Replay});
+  const std::vector loading = with(running, {List});
+  const std::vector gating{Check, Prove, Diff, Test};
+  return {
+      {"variant", Once, "NAME", "a scenario's variant; by default its first, and for test and diff all", loading},
+      {"set", Repeated, "NAME=VALUE", "set a parameter", loading},
+      {"property", Repeated, "NAME", "only this property", running},
+      {"library", Once, "DIR", "use the models/ and properties/ in this folder", loading},
+      {"kubernetes", Once, "RELEASE", "whose behaviour to model; by default 1.34", loading},
+      {"autoscaler", Once, "RELEASE", "model this cluster autoscaler; by default the input's, if any", loading},
+      {"fault", Repeated, "NAME[=COUNT]", "let this go wrong, at most COUNT times if given", loading},
+      {"event", Repeated, "SPEC", "happens once, at any moment: drain:, taint:, apply:, scale: or delete:", loading},
+      {"nodes", Once, "FILE|N", "use the Nodes in this file, or make up exactly N", loading},
+      {"workload", Repeated, "KIND/NAME", "only this and what it interacts with", loading},
+
+      {"any-size", Flag, "", "however many members each symmetric type has", {Prove}},
+      {"for", Repeated, "NAME", "the parameter, or several for the condition between them", {Solve}},
+      {"step", Once, "AMOUNT", "consider only multiples of this; by default 1, or 1s", {Solve}},
+      {"certificate", Once, "FILE", "write the proof's obligations here, as SMT-LIB", {Prove, Solve}},
+      {"old-set", Repeated, "NAME=VALUE", "--set for the old side alone", {Diff}},
+      {"new-set", Repeated, "NAME=VALUE", "--set for the new side alone", {Diff}},
+      {"old-variant", Once, "NAME", "--variant for the old side alone", {Diff}},
+      {"new-variant", Once, "NAME", "--variant for the new side alone", {Diff}},
+      {"old-library", Once, "DIR", "--library for the old side alone", {Diff}},
+      {"new-library", Once, "DIR", "--library for the new side alone", {Diff}},
+      {"seed", Once, "N", "the same seed gives the same runs; by default 1", {Simulate}},
+      {"runs", Once, "N", "how many runs to make; by default 1000", {Simulate}},
+      {"steps", Once, "N", "the most steps in a run; by default 200", {Simulate}},
+      {"save", Once, "FILE", "write the run, as far as it goes in today's model, as a trace", {Replay}},
+      {"title", Repeated, "TEXT", "a heading: one for all the traces, or one for each", {Render}},
+      {"hide", Repeated, "ACTOR", "leave out this actor's steps", {Render}},
+
+      {"waive", Repeated, "PROPERTY[:KIND/NAME]", "report this finding, but do not fail on it", {Check, Prove, Diff}},
+      {"strict", Flag, "", "ignored input is exit 2, and a scope limit reached is exit 3",
+       with(gating, {Solve, Simulate})},
+      {"coverage", Flag, "", "list every action that can never fire, whatever that costs", {Check, Test}},
+      {"remedies", Once, "on|off", "try usual remedies for each finding; by default on for check", {Check, Diff, Test}},
+      {"format", Once, "FORMAT", "of what goes to standard output",
+       with(gating, {Solve, Simulate, Replay, Render, List})},
+      {"report", Repeated, "FORMAT=FILE", "write a report to this file as well", with(gating, {Simulate})},
+      {"output", Once, "FILE", "write to this file, and not to standard output", {Render}},
+      {"trace-dir", Once, "DIR", "write each counterexample, witness and worst case here",
+       with(gating, {Solve, Simulate})},
+      {"color", Once, "auto|always|never", "by default on a terminal, unless NO_COLOR is set", with(loading, {Render})},
+
+      {"max-states", Once, "N", "stop after this many states, as inconclusive", searching},
+      {"max-memory", Once, "SIZE", "stop at this much memory, such as 2Gi; by default most of it", running},
+      {"timeout", Once, "DURATION", "stop after this long, such as 30s", running},
+      {"threads", Once, "N", "by default, one for each core", searching},
+      {"symmetry", Once, "on|off", "explore one of each set of states that differ only in names", searching},
+      {"reduce", Once, "on|off", "check workloads apart, and leave out what cannot matter", running},
+      {"backend", Once, "auto|native|interpreter", "whether to compile the model to machine code", searching},
+  };
+}
+
+}  // namespace
+
+const std::vector<CommandEntry>& all_commands() {
+  static const std::vector<std::string_view> reports{"text", "json", "junit", "sarif", "markdown"};
+  static const std::vector<std::string_view> plain{"text", "json"};
+  static const std::vector<CommandEntry> commands{
+      {Check,
+       "check",
+       "TARGET...",
+       "explore every interleaving",
+       "0 all hold, 1 one is violated, 3 inconclusive",
+       reports,
+       {"check scale-down-race", "check scale-down-race --variant taint-sleep-recheck --set delay=4s",
+        "check deploy/ --event drain:any --report sarif=kuberace.sarif --trace-dir traces"}},
+      {Prove,
+       "prove",
+       "TARGET...",
+       "prove invariants with Z3, without listing the states",
+       "0 all are proved, 1 one is violated, 3 inconclusive",
+       reports,
+       {"prove restart-count --variant current", "prove model.kr --any-size --certificate proof.smt2"}},
+      {Solve,
+       "solve",
+       "TARGET...",
+       "find the safe values of a parameter (--for NAME)",
+       "0 some are safe, 1 none is, 3 some are undecided",
+       plain,
+       {"solve scale-down-race --variant taint-sleep-recheck --for delay",
+        "solve model.kr --for delay --for lag --step 100ms"}},
+      {Diff,
+       "diff",
+       "OLD NEW",
+       "what a change breaks and fixes",
+       "0 no regression, 1 a regression, 3 a side is inconclusive",
+       reports,
+       {"diff scale-down-race scale-down-race --variant taint-sleep-recheck --new-set delay=3s",
+        "diff base/deploy deploy --format markdown"}},
+      {Test,
+       "test",
+       "TARGET...",
+       "check every variant of a scenario against its expectations",
+       "0 all are met, 1 one is not, 3 interrupted",
+       reports,
+       {"test scale-down-race", "test scenario.yaml --report junit=results.xml"}},
+      {Explore,
+       "explore",
+       "TARGET...",
+       "step through a model and try invariants, at a prompt",
+       "0 at the end",
+       {"text"},
+       {"explore scale-down-race", "explore deploy/ --event drain:any"}},
+      {Simulate,
+       "simulate",
+       "TARGET...",
+       "seeded random runs, for a model that is too large to search",
+       "1 a violation is found, 3 none is",
+       reports,
+       {"simulate scale-down-race --seed 7", "simulate deploy/ --fault api-error --runs 100000"}},
+      {Replay,
+       "replay",
+       "TRACE [TARGET...]",
+       "take a saved trace's steps in today's model",
+       "1 it still violates, 0 it no longer does",
+       plain,
+       {"replay traces/no_pod_on_deleted_node.json",
+        "replay traces/no_pod_on_deleted_node.json --variant taint-sleep-recheck --save fixed.json"}},
+      {Render,
+       "render",
+       "TRACE...",
+       "draw saved traces as a timeline for docs",
+       "0 it is drawn",
+       {"text", "markdown", "mermaid", "svg", "html", "itf"},
+       {"render traces/no_pod_on_deleted_node.json --format svg --output race.svg",
+        "render bug.json fixed.json --format html --title 'Before' --title 'After' --hide job"}},
+      {List,
+       "list",
+       "[TARGET...]",
+       "bundled scenarios, and a model's properties and parameters",
+       "0 it is listed",
+       plain,
+       {"list", "list scale-down-race"}},
+      {Completion,
+       "completion",
+       "bash|zsh|fish",
+       "print a shell's completion script",
+       "0 it is printed",
+       {"text"},
+       {"completion bash"}},
+      {Manual, "manual", "", "print the manual page, as roff", "0 it is printed", {"text"}, {"manual | man -l -"}},
+  };
+  return commands;
+}
+
+std::vector<const OptionEntry*> options_of(Command command) {
+  static const std::vector<OptionEntry> options = make_options();
+  std::vector<const OptionEntry*> own;
+  for (const OptionEntry& option : options) {
+    if (std::ranges::count(option.commands, command) > 0) own.push_back(&option);
+  }
+  return own;
+}
+
+}  // namespace kr::cli

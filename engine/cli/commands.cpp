@@ -6,10 +6,16 @@
 
 #include "base/text.hpp"
 #include "cli/checker.hpp"
+#include "cli/diff.hpp"
+#include "cli/explore.hpp"
 #include "cli/prove.hpp"
+#include "cli/render.hpp"
+#include "cli/replay.hpp"
+#include "cli/simulate.hpp"
 #include "cli/solve.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
+#include "cli/trace_files.hpp"
 #include "report/report.hpp"
 
 namespace kr::cli {
@@ -27,6 +33,7 @@ Exit run_check(const Arguments& arguments, const Files& files) {
   const auto report = check_subject(kube::load(arguments.request, files).front(), arguments, checker);
   if (!report) return Exit::BadInput;
   std::cout << (arguments.json ? to_json(*report) : to_text(*report));
+  write_traces(arguments, *report);
   return exit_for(report->verdict);
 }
 
@@ -81,6 +88,7 @@ Exit run_test(const Arguments& arguments, const Files& files) {
   for (const kube::Subject& subject : subjects) {
     auto report = check_subject(subject, arguments, checker);
     if (!report) return Exit::BadInput;
+    write_traces(arguments, *report, subjects.size() > 1 ? subject.variant : "");
     std::vector<report::Expectation> expectations = compare(subject, report->result, arguments.strict);
     reports.push_back({std::move(*report), std::move(expectations)});
     if (!arguments.json) std::cout << to_text(reports.back()) << std::flush;
@@ -128,8 +136,14 @@ Exit run(const Arguments& arguments) {
     case Command::List: return run_list(arguments, files);
     case Command::Prove: return run_prove(arguments, files);
     case Command::Solve: return run_solve(arguments, files);
+    case Command::Diff: return run_diff(arguments);
+    case Command::Explore: return run_explore(arguments);
+    case Command::Simulate: return run_simulate(arguments);
+    case Command::Replay: return run_replay(arguments);
+    case Command::Render: return run_render(arguments);
+    case Command::Completion:
+    case Command::Manual:
     case Command::Print: break;
-    default: throw InternalError("the command is not wired");
   }
   std::cout << arguments.text;
   return Exit::Holds;

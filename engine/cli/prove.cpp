@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/certificate_file.hpp"
 #include "cli/supervisor.hpp"
+#include "cli/trace_files.hpp"
 #include "prove/prove.hpp"
 
 namespace kr::cli {
@@ -85,6 +86,7 @@ Exit run_prove(const Arguments& arguments, const Files& files) {
   const report::ProofReport report{std::move(*checked), method.left_to_check};
   std::cout << (arguments.json ? to_json(report) : to_text(report)) << std::flush;
   certificate.write();
+  write_traces(arguments, report.check);
   return exit_for(report.check.verdict);
 }
 

@@ -1,0 +1,91 @@
+#include "cli/trace_files.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/files.hpp"
+#include "base/output.hpp"
+
+namespace kr::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Names come from users' files, and must not lead out of the folder.
+std::string as_file_name(std::string name) {
+  constexpr size_t kLongestName = 100;
+  name.resize(std::min(name.size(), kLongestName));
+  for (size_t at = 0; at < name.size(); ++at) {
+    const auto letter = static_cast<unsigned char>(name[at]);
+    if (std::isalnum(letter) == 0 && letter != '-' && letter != '_' && (letter != '.' || at == 0)) name[at] = '_';
+  }
+  return name;
+}
+
+std::string stem_of(const check::PropertyResult& property, const trace::Timeline& timeline) {
+  const bool names_object = property.timelines.size() > 1 && !timeline.objects.empty();
+  return as_file_name(property.name) + (names_object ? '.' + as_file_name(timeline.objects[0].name) : "");
+}
+
+trace::Saved::Role role_of(const check::PropertyResult& property, const trace::Timeline& timeline) {
+  using enum trace::Saved::Role;
+  if (property.kind == core::PropertyKind::Reachable) return Witness;
+  if (property.verdict != check::Verdict::Violated) return WorstCase;
+  return timeline.worst_case && *timeline.worst_case <= property.allowed ? WorstCase : Counterexample;
+}
+
+}  // namespace
+
+trace::Source source_of(const Arguments& arguments, const std::string& variant, const fs::path& file) {
+  const kube::Request& request = arguments.request;
+  trace::Source source{.targets = request.targets,
+                       .directory = fs::proximate(".", fs::absolute(file).parent_path()).string(),
+                       .library = arguments.library,
+                       .kubernetes = request.kubernetes,
+                       .autoscaler = request.autoscaler,
+                       .faults = request.faults,
+                       .events = request.events,
+                       .nodes = request.nodes,
+                       .workloads = request.workloads,
+                       .splits = request.splits};
+  if (!variant.empty()) source.variant = variant;
+  for (const auto& [name, setting] : request.settings) source.settings[name] = setting.text;
+  return source;
+}
+
+trace::Saved saved_from(const report::CheckReport& report, const check::PropertyResult& property,
+                        const trace::Timeline& timeline) {
+  trace::Saved saved{.role = role_of(property, timeline),
+                     .property = property.name,
+                     .kind = name_of(property.kind),
+                     .scenario = report.scenario,
+                     .variant = report.variant,
+                     .description = report.description,
+                     .window = property.window,
+                     .assumptions = report.result.assumptions,
+                     .timeline = timeline};
+  if (timeline.worst_case) saved.allowed = property.allowed;
+  return saved;
+}
+
+void write_traces(const Arguments& arguments, const report::CheckReport& report, const std::string& folder) {
+  if (!arguments.trace_dir) return;
+  std::set<std::string> taken;
+  for (const check::PropertyResult& property : report.result.properties) {
+    for (const trace::Timeline& timeline : property.timelines) {
+      std::string stem = stem_of(property, timeline);
+      for (int copy = 2; !taken.insert(stem).second; ++copy)
+        stem = fmt::format("{}.{}", stem_of(property, timeline), copy);
+      const fs::path file = fs::path(*arguments.trace_dir) / as_file_name(folder) / (stem + ".json");
+      trace::Saved saved = saved_from(report, property, timeline);
+      require_writable(file);
+      saved.source = source_of(arguments, report.variant, file);
+      write_atomically(file, to_json(saved));
+    }
+  }
+}
+
+trace::Saved read_trace(const std::string& path) { return trace::read_saved(Files().read({path})); }
+
+}  // namespace kr::cli

@@ -1,0 +1,25 @@
+// Between a command line and the trace files that it writes or is given.
+#pragma once
+
+#include <filesystem>
+
+#include "cli/arguments.hpp"
+#include "report/report.hpp"
+#include "trace/saved.hpp"
+
+namespace kr::cli {
+
+// What a trace that is written to `file` must remember of the command line.
+trace::Source source_of(const Arguments& arguments, const std::string& variant, const std::filesystem::path& file);
+
+// One of a property's timelines, all but its source.
+trace::Saved saved_from(const report::CheckReport& report, const check::PropertyResult& property,
+                        const trace::Timeline& timeline);
+
+// Writes every timeline into --trace-dir, if it was given: into its `folder`, where several variants run.
+void write_traces(const Arguments& arguments, const report::CheckReport& report, const std::string& folder = {});
+
+// Throws InputError.
+trace::Saved read_trace(const std::string& path);
+
+}  // namespace kr::cli

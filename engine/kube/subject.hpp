@@ -74,6 +74,7 @@ struct Subject {
   Settings settings;
   std::vector<std::string> properties;  // Empty for the defaults.
   std::vector<Expectation> expectations;
+  std::vector<Setting> waivers;          // The variant's, as they were written.
   std::vector<std::string> assumptions;  // What the loader had to make up, and the faults and events in force.
   std::vector<std::string> ignored;      // Input that is not modelled, each with its file and line.
   std::vector<std::string> warnings;

@@ -5,9 +5,17 @@ target_link_libraries(test_main PUBLIC Catch2::Catch2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(main\\.cpp|(table|fuzz)/[^/]*)$")
+set(plain_sources ${sources})
+list(FILTER plain_sources INCLUDE REGEX "/tests/plain/[^/]*$")
+list(FILTER plain_sources EXCLUDE REGEX "_test\\.cpp$")
+list(REMOVE_ITEM sources ${plain_sources})
+add_library(plain_checker STATIC ${plain_sources})
+target_include_directories(plain_checker PRIVATE .)
+target_link_libraries(plain_checker PRIVATE kr_compile kr_check Catch2::Catch2)
+
 add_executable(kuberace_tests ${sources})
 target_include_directories(kuberace_tests PRIVATE .)
-target_link_libraries(kuberace_tests PRIVATE test_main kr_any_size kr_compile kr_kube kr_prove kr_report)
+target_link_libraries(kuberace_tests PRIVATE test_main plain_checker kr_any_size kr_compile kr_kube kr_prove kr_report)
 target_compile_definitions(kuberace_tests PRIVATE PROGRAM="$<TARGET_FILE:kuberace>" SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(kuberace_tests kuberace)
 
@@ -22,8 +30,17 @@ if(KUBERACE_SANITIZE MATCHES fuzzer)
 endif()
 
 # Test code runs briefly, and Catch's macros are slow to optimise. The plain checker is the exception.
-file(GLOB_RECURSE cases CONFIGURE_DEPENDS *_test.cpp)
-set_source_files_properties(${cases} main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+foreach(target test_main kuberace_tests table_tests)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+
+# In a unity build, each folder is one unit.
+foreach(source ${sources})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+set_target_properties(kuberace_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 
 include(Catch)
 foreach(target kuberace_tests table_tests)

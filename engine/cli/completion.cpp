@@ -85,6 +85,12 @@ complete -o default -F _kuberace kuberace
                      fmt::join(commands, " "), names, variants, values, operands);
 }
 
+// When zsh loads the file on the first Tab, the file itself has to answer it.
+std::string for_zsh(const Vocabulary& vocabulary) {
+  return "#compdef kuberace\nautoload -U +X bashcompinit && bashcompinit\n" + for_bash(vocabulary) +
+         "[[ $funcstack[1] != _kuberace ]] || _bash_complete -o default -F _kuberace\n";
+}
+
 std::string for_fish(const Vocabulary& vocabulary) {
   const auto quoted = [](std::string_view text) {
     return "'" + boost::replace_all_copy(std::string(text), "'", "\\'") + "'";
@@ -112,7 +118,7 @@ std::string for_fish(const Vocabulary& vocabulary) {
 
 std::string completion_script(const std::string& shell) {
   if (shell == "bash") return for_bash({});
-  if (shell == "zsh") return "#compdef kuberace\nautoload -U +X bashcompinit && bashcompinit\n" + for_bash({});
+  if (shell == "zsh") return for_zsh({});
   if (shell == "fish") return for_fish({});
   refuse("usage", fmt::format("there is no completion for '{}'", shell), {}, "the shells are bash, zsh and fish");
 }

@@ -5,10 +5,13 @@
 #include <iostream>
 #include <set>
 
+#include "base/output.hpp"
 #include "cli/certificate_file.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
+#include "cli/trace_files.hpp"
 #include "report/solution.hpp"
+#include "solve/wording.hpp"
 
 namespace kr::cli {
 namespace {
@@ -32,6 +35,17 @@ solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, C
   return task;
 }
 
+// Each in a folder that is named for its values, which it remembers for replay.
+void write_traces_outside(const Arguments& arguments, report::CheckReport report, const solve::Solution& solution) {
+  for (const solve::Sample& sample : solution.outside) {
+    Arguments there = arguments;
+    for (const auto& [name, setting] : solve::settings_at(solution.axes, sample.point))
+      there.request.settings[name] = setting;
+    report.result = sample.result;
+    write_traces(there, report, spell(solution.axes, sample.point));
+  }
+}
+
 }  // namespace
 
 Exit run_solve(const Arguments& arguments, const Files& files) {
@@ -41,6 +55,7 @@ Exit run_solve(const Arguments& arguments, const Files& files) {
   request.varied = arguments.unknowns;
   const kube::Subject subject = kube::load(request, files).front();
   CertificateFile certificate(arguments);
+  if (arguments.trace_dir) require_writable(std::filesystem::path(*arguments.trace_dir) / "trace.json");
   Checker checker(files, arguments.options);
   solve::Task task = task_for(subject, arguments, checker);
   task.certificate = certificate.contents();
@@ -53,6 +68,7 @@ Exit run_solve(const Arguments& arguments, const Files& files) {
   if (!report) return Exit::BadInput;
   if (solution.verdict() != check::Verdict::Holds) report->verdict = solution.verdict();
   certificate.write();
+  write_traces_outside(arguments, *report, solution);
   std::cout << (arguments.json ? to_json(*report, solution) : coloured(to_text(*report, solution), arguments.colour));
   return exit_for(report->verdict);
 }

@@ -85,9 +85,13 @@ TEST_CASE("a mistake on the command line is refused with a way out", "[cli]") {
 }
 
 TEST_CASE("help lists the commands and their options", "[cli]") {
-  const Outcome help = run({"check", "--help"});
+  const std::string command = GENERATE("check", "prove", "solve", "diff", "test", "explore", "simulate", "replay",
+                                       "render", "list", "completion", "manual");
+  CHECK_THAT(run({"--help"}).out, Contains("kuberace " + command));
+  const Outcome help = run({command, "--help"});
   CHECK(help.status == 0);
-  CHECK_THAT(help.out, Contains("kuberace test") && Contains("--max-states") && Contains("Exit status"));
+  CHECK_THAT(help.out, Contains("Examples:\n  kuberace " + command) && Contains("Exit status"));
+  CHECK((help.out.find("--seed") != std::string::npos) == (command == "simulate"));
 }
 
 TEST_CASE("a budget that runs out makes the check inconclusive", "[cli]") {

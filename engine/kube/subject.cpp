@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "kube/faults.hpp"
 #include "kube/manifests.hpp"
+#include "kube/own_model.hpp"
 #include "kube/recipe.hpp"
 #include "kube/split.hpp"
 #include "kube/targets.hpp"
@@ -96,7 +97,8 @@ std::int64_t affordable_replicas(const Choices& choices) {
   return choices.events.size() > 1 || std::ranges::any_of(choices.faults, &Fault::allowed) ? 2 : kMostSlots;
 }
 
-Subject load_variant(const Request& request, Sources sources, const Variant& variant, const Files& files) {
+Subject load_variant(const Request& request, Sources sources, const Variant& variant, const Files& files,
+                     bool expects_model = false) {
   check_supported(variant);
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
@@ -121,25 +123,26 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
     refuse_without_manifests("a choice of workloads", workloads.front().span);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
+  const bool has_model = expects_model || !subject.models.empty();
   Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
                   chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
                   subject.settings,
                   read_faults(faults),
                   events,
-                  !subject.models.empty(),
+                  has_model,
                   nodes.documents};
   if (!subject.has_manifests) {
     subject.parts.emplace_back();
     return subject;
   }
-  if (!subject.models.empty()) subject.settings.emplace("detailed_pods", Setting{"true"});
+  if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
   std::ranges::for_each(request.varied, refuse_if_in_scope);
   choices.scope = read_scope(subject.settings, files);
   if (!subject.settings.contains("max_replicas")) {
     choices.scope.max_replicas = std::min(choices.scope.max_replicas, affordable_replicas(choices));
   }
   // A controller or a property of the user's may tie any workload to any other.
-  const bool is_separable = subject.models.empty() && has_built_in_library(files);
+  const bool is_separable = !has_model && has_built_in_library(files);
   const bool splits = request.splits && std::ranges::none_of(request.varied, can_tie_workloads);
   return make_subject(
       {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, splits});
@@ -156,6 +159,13 @@ std::vector<Subject> load(const Request& request, const Files& files) {
     subjects.push_back(load_variant(request, sources, variant, files));
   }
   return subjects;
+}
+
+Subject load_for_own_model(const Request& request, const Files& files) {
+  DocumentCache cache(files);
+  Sources sources(cache);
+  for (const std::string& target : request.targets) sources.add_target(target);
+  return load_variant(request, sources, chosen_variants(request, sources.scenario()).front(), files, true);
 }
 
 std::vector<ScenarioSummary> bundled_scenarios(const Files& files) {

@@ -18,6 +18,7 @@ add_layer(temporal kr_search)
 add_layer(smt kr_core PkgConfig::Z3)
 add_layer(reach kr_smt)
 add_layer(trace kr_core nlohmann_json::nlohmann_json PkgConfig::XXHASH)
+add_layer(render kr_trace)
 add_layer(check kr_temporal kr_smt kr_trace)
 add_layer(replay kr_check)
 add_layer(any_size kr_compile kr_check)
@@ -25,19 +26,25 @@ add_layer(prove kr_check kr_reach)
 add_layer(solve kr_check kr_reach)
 add_layer(report kr_solve nlohmann_json::nlohmann_json)
 
-# The library travels inside the program, so that a copy of it works anywhere.
-file(GLOB_RECURSE bundled CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/* ${PROJECT_SOURCE_DIR}/properties/*)
-add_custom_command(
-  OUTPUT bundled_files.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${bundled}" -DOUTPUT=bundled_files.cpp -P
-          ${CMAKE_CURRENT_SOURCE_DIR}/base/embed.cmake
-  DEPENDS ${bundled} base/embed.cmake
-  VERBATIM)
-target_sources(kr_base PRIVATE bundled_files.cpp)
+# The library, and the styles and script of timelines, travel inside the program, so that a copy of it works anywhere.
+function(embed layer header function root)
+  list(TRANSFORM ARGN PREPEND ${root}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  add_custom_command(
+    OUTPUT ${layer}_files.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} "-DFILES=${files}" -DHEADER=${header} -DFUNCTION=${function}
+            -DOUTPUT=${layer}_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/base/embed.cmake
+    DEPENDS ${files} base/embed.cmake
+    VERBATIM)
+  target_sources(kr_${layer} PRIVATE ${layer}_files.cpp)
+endfunction()
+embed(base base/files.hpp kr::bundled_files ${PROJECT_SOURCE_DIR} models/* properties/*)
+embed(render render/canvas.hpp kr::drawing::assets ${CMAKE_CURRENT_SOURCE_DIR}/render/assets *)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kuberace ${cli_sources})
 target_link_libraries(kuberace PRIVATE kr_any_size kr_compile kr_kube kr_prove kr_replay kr_report Boost::program_options)
+target_link_libraries(kuberace PRIVATE kr_render)
 target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}")
 set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(install.cmake)

@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C++ file that holds each of FILES under its path relative to ROOT.
+# Writes OUTPUT, a C++ file that defines FUNCTION of HEADER: each of FILES, under its path relative to ROOT.
 set(entries "")
 foreach(path IN LISTS FILES)
   file(RELATIVE_PATH name ${ROOT} ${path})
@@ -7,9 +7,9 @@ foreach(path IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
   string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"base/files.hpp\"
+file(WRITE ${OUTPUT} "#include \"${HEADER}\"
 
-std::map<std::string, std::string> kr::bundled_files() {
+std::map<std::string, std::string> ${FUNCTION}() {
   return {
 ${entries}  };
 }

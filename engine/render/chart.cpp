@@ -29,6 +29,8 @@ Millis round_duration(Millis longest) {
   return round_interval((longest + kHour - 1) / kHour) * kHour;
 }
 
+std::string limit_label(std::int64_t limit) { return fmt::format("{} allowed", limit); }
+
 struct Plot {
   Box area;
   Millis longest = 1;
@@ -54,7 +56,8 @@ Plot draw_axes(Canvas& canvas, const std::vector<const Story*>& stories, const B
   const std::int64_t interval = round_interval(plot.highest);
   plot.highest = (plot.highest / interval + 1) * interval;
   const int left = width_of(std::to_string(plot.highest), kAside.font) + 10;
-  plot.area = {left, frame.top, frame.width - left - 20, frame.height};
+  const int right = width_of(limit_label(plot.highest), kLabel.font) + 4;
+  plot.area = {left, frame.top, frame.width - left - right, frame.height};
   for (std::int64_t total = 0; total <= plot.highest; total += interval) {
     const Point start = plot.at(0, total);
     canvas.line({start, plot.at(plot.longest, total)}, total == 0 ? "axis" : "grid");
@@ -92,7 +95,7 @@ void draw_limits(Canvas& canvas, const Plot& plot, const std::vector<const Story
   for (const std::int64_t limit : limits) {
     const Point end = plot.at(plot.longest, limit);
     canvas.line({plot.at(0, limit), end}, "limit bad");
-    canvas.text({end.x - 6, end.y - 6}, fmt::format("{} allowed", limit), "label end tinted halo bad");
+    canvas.text({end.x + 8, end.y + 4}, limit_label(limit), "label tinted bad");
   }
 }
 

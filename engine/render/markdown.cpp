@@ -103,6 +103,7 @@ std::string side_by_side(const Figure& figure) {
       const std::string changes = parts.back().empty() ? "" : "<br>" + parts.back();
       parts.pop_back();
       if (!parts[0].empty()) parts[0] = fmt::format("**{}**", parts[0]);
+      parts[2] += ':';
       std::erase(parts, "");
       cell = join(parts, " ") + changes;
     }

@@ -53,11 +53,10 @@ class TextColumn {
     const std::string margin =
         fmt::format("{:>4}  {}{}  {}{}  ", row.kind == Row::Kind::Step ? story_->number(row) : "x",
                     padding(time, time_width_), time, printable(actor), padding(actor, actor_width_));
-    add(block, margin, row.text);
+    Block words{row.text, row.warning, row.remark};
+    std::erase(words, "");
+    add(block, margin, join(words, "     "));
     const std::string indent(width_of(margin, kCell) + 2, ' ');
-    for (const std::string& note : {row.warning, row.remark}) {
-      if (!note.empty()) add(block, indent, note);
-    }
     for (const std::string& change : story_->changes(row)) add(block, indent, change);
     return block;
   }

@@ -21,10 +21,14 @@ add_layer(trace kr_core nlohmann_json::nlohmann_json PkgConfig::XXHASH)
 add_layer(render kr_trace)
 add_layer(check kr_temporal kr_smt kr_trace)
 add_layer(replay kr_check)
+add_layer(simulate kr_replay)
+add_layer(explore kr_compile kr_replay)
+add_layer(gate kr_check)
 add_layer(any_size kr_compile kr_check)
 add_layer(prove kr_check kr_reach)
 add_layer(solve kr_check kr_reach)
-add_layer(report kr_solve nlohmann_json::nlohmann_json)
+add_layer(report kr_gate kr_replay kr_solve nlohmann_json::nlohmann_json)
+add_layer(prompt kr_explore kr_kube kr_report)
 
 # The library, and the styles and script of timelines, travel inside the program, so that a copy of it works anywhere.
 function(embed layer header function root)
@@ -43,8 +47,8 @@ embed(render render/canvas.hpp kr::drawing::assets ${CMAKE_CURRENT_SOURCE_DIR}/r
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kuberace ${cli_sources})
-target_link_libraries(kuberace PRIVATE kr_any_size kr_compile kr_kube kr_prove kr_replay kr_report Boost::program_options)
-target_link_libraries(kuberace PRIVATE kr_render)
+target_link_libraries(kuberace PRIVATE kr_any_size kr_prompt kr_prove kr_render kr_simulate Boost::program_options
+                                      PkgConfig::EDIT)
 target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}")
 set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(install.cmake)

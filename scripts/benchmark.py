@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Time kuberace beside SPIN and Rumur on scale_down.kr, with a cold cache on each scenario and on manifests, and
-its proofs and solutions.
+its proofs, solutions and answers at the prompt.
 
 Run scripts/setup spin rumur first. Times are of whole processes; compiling a checker is not counted for any of the
 three. All of them must find the same number of states. Exits 1 if a target is missed.
@@ -35,6 +35,7 @@ MOST_GROWTH = 15
 MOST_BYTES_A_BUNDLE = 10**9
 MOST_SECONDS_A_PROOF = 15
 MOST_SECONDS_A_CONDITION = 60
+MOST_SECONDS_A_TYPED_INVARIANT = 1
 
 
 @dataclass
@@ -243,9 +244,48 @@ def proofs(repeats: int) -> bool:
     return met
 
 
+def time_answers(command: Sequence[str], lines: Sequence[str]) -> list[tuple[float, str]]:
+    """Types each line into one session, and times it until the closing line of its answer."""
+    answers = []
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdin is not None and process.stdout is not None
+        for line in lines:
+            start, answer = time.monotonic(), ""
+            print(line, file=process.stdin, flush=True)
+            for printed in process.stdout:
+                answer += printed
+                if printed.startswith(("Searched", "Answered")):
+                    break
+            answers.append((time.monotonic() - start, answer))
+    return answers
+
+
+def typed_invariants(nodes: int, pods: int, repeats: int) -> bool:
+    command = [KUBERACE, "explore", str(ROOT / "tests/models/scale_down.kr"), "--threads", str(THREADS),
+               "--set", f"nodes={nodes}", "--set", f"pods={pods}"]
+    typed = {
+        "forall p: Pod { pod[p].phase == Absent implies pod[p].node == none }": "HOLDS",
+        "forall n: Node { autoscaler.stage[n] == Cleared implies !occupied(n) }": "HOLDS",
+        "forall p: Pod { pod[p].restarts > 0 implies pod[p].phase in {Running, Failed} }": "HOLDS",
+        "exists n: Node { node[n] != Deleted }": "VIOLATED",
+        "forall p: Pod { pod[p].phase == Failed implies old(pod[p].phase) in {Running, Failed} }": "HOLDS",
+    }
+    os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
+    sessions = [time_answers(command, ["check", *(f"invariant {each}" for each in typed)]) for _ in range(repeats)]
+    print(f"        {statistics.median(session[0][0] for session in sessions):5.2f} s for the first check")
+    met = True
+    for index, (condition, verdict) in enumerate(typed.items(), 1):
+        seconds = statistics.median(session[index][0] for session in sessions)
+        right = all(verdict in session[index][1] for session in sessions)
+        met &= target(right and seconds < MOST_SECONDS_A_TYPED_INVARIANT,
+                      f"{seconds:5.2f} s, of under {MOST_SECONDS_A_TYPED_INVARIANT}: {condition}"
+                      f"{'' if right else ' (not the right answer)'}")
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=["peers", "scenarios", "manifests", "proofs"])
+    parser.add_argument("--only", choices=["peers", "scenarios", "manifests", "proofs", "explore"])
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
     parser.add_argument("--nodes", type=int, default=3)
@@ -264,6 +304,8 @@ def main() -> int:
             met &= manifests(arguments.bundle, arguments.repeats)
         if arguments.only in (None, "proofs"):
             met &= proofs(arguments.repeats)
+        if arguments.only in (None, "explore"):
+            met &= typed_invariants(arguments.nodes, arguments.pods, arguments.repeats)
     return 0 if met else 1
 
 

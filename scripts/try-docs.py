@@ -3,7 +3,8 @@
 
 A page's blocks run in order, in a scratch folder that has links to the clone's folders. A command must exit 0, unless
 it ends in a comment that starts "# exit N". In a `console` block, a command follows "$ ", and must print the lines
-under it. Blocks that need the reader's own files are marked `shell`, and not run.
+under it. So must the commands after "kuberace> " in a `session TARGET` block, which are piped into `kuberace explore`.
+Blocks that need the reader's own files are marked `shell`, and not run.
 """
 
 import os
@@ -41,6 +42,10 @@ def transcripts_in(page: str) -> Iterator[tuple[str, list[str]]]:
         for transcript in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
             command, *lines = transcript.splitlines()
             yield command, [line for line in lines if line.strip() not in ("", "...")]
+    for target, block in re.findall(r"^```session (.*?)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+        typed = "\n".join(re.findall(r"^kuberace> (.*)", block, re.MULTILINE))
+        yield (f"kuberace explore {target} <<<{shlex.quote(typed)}",
+               [line for line in block.splitlines() if line.strip() not in ("", "...")])
 
 
 def script_for(page: Path) -> list[str]:

@@ -15,7 +15,8 @@ target_link_libraries(plain_checker PRIVATE kr_compile kr_check Catch2::Catch2)
 
 add_executable(kuberace_tests ${sources})
 target_include_directories(kuberace_tests PRIVATE .)
-target_link_libraries(kuberace_tests PRIVATE test_main plain_checker kr_any_size kr_compile kr_kube kr_prove kr_report)
+target_link_libraries(kuberace_tests PRIVATE test_main plain_checker kr_any_size kr_explore kr_kube kr_prove kr_report
+                                            kr_simulate)
 target_compile_definitions(kuberace_tests PRIVATE PROGRAM="$<TARGET_FILE:kuberace>" SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(kuberace_tests kuberace)
 
@@ -41,6 +42,11 @@ foreach(source ${sources})
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 set_target_properties(kuberace_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+
+add_test(NAME "Slow: other programs read what kuberace writes" COMMAND node --test tests/formats/
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties("Slow: other programs read what kuberace writes" PROPERTIES
+                     ENVIRONMENT "KUBERACE=$<TARGET_FILE:kuberace>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 
 include(Catch)
 foreach(target kuberace_tests table_tests)

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "check/check.hpp"
+#include "trace/variation.hpp"
 
 namespace kr::any_size {
 namespace {
@@ -162,12 +163,28 @@ void SmallSizes::record(check::Result found, const Sizes& sizes) {
     if (property.verdict != Verdict::Violated) continue;
     if (sizes != own) property.decider.reset();  // Its numbers are another model's.
     property.note = with(sizes);
+    const std::vector<trace::Change> changes = trace::changes_for(difference(sizes));
+    for (trace::Timeline& timeline : property.timelines)
+      timeline.start.insert(timeline.start.begin(), changes.begin(), changes.end());
     if (!sizes.empty()) findings_.push_back(fmt::format("{} is violated {}", property.name, with(sizes)));
     add_new(findings_, found.assumptions);
     PropertyResult& entry = *std::ranges::find(result_.properties, property.name, &PropertyResult::name);
     if (entry.proof) throw InternalError(fmt::format("{} was proved, but is violated {}", entry.name, with(sizes)));
     entry = std::move(property);
   }
+}
+
+Variation SmallSizes::difference(const Sizes& sizes) const {
+  Variation variation;
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    if (sizes[i] == own[i]) continue;
+    if (parameters_[i].empty()) {
+      variation.sizes[own_model.symmetric[i].name] = sizes[i];
+    } else {
+      variation.settings[parameters_[i]] = {std::to_string(sizes[i])};
+    }
+  }
+  return variation;
 }
 
 std::string SmallSizes::describe(const Sizes& sizes) const {

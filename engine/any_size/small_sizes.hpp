@@ -42,6 +42,7 @@ class SmallSizes {
   [[nodiscard]] bool in_question(const check::PropertyResult& property) const;
   [[nodiscard]] Sizes tied(Sizes sizes) const;
   [[nodiscard]] std::string with(const Sizes& sizes) const;
+  [[nodiscard]] Variation difference(const Sizes& sizes) const;
   void record(check::Result found, const Sizes& sizes);
 
   const core::Family& family_;

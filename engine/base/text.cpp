@@ -6,20 +6,24 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <utility>
 
 namespace kr {
 namespace {
 
+// Two letters that have changed places count as one slip.
 size_t edit_distance(std::string_view from, std::string_view to) {
   const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
   std::vector<size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
+  std::vector<size_t> last = row;
+  for (size_t at = 0; at < from.size(); ++at) {
+    const std::vector<size_t> before_last = std::exchange(last, row);
+    ++row[0];
     for (size_t i = 1; i < row.size(); ++i) {
-      const size_t replaced = diagonal + (same(letter, to[i - 1]) ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+      row[i] = std::min({last[i - 1] + (same(from[at], to[i - 1]) ? 0 : 1), last[i] + 1, row[i - 1] + 1});
+      if (at > 0 && i > 1 && same(from[at], to[i - 2]) && same(from[at - 1], to[i - 1]))
+        row[i] = std::min(row[i], before_last[i - 2] + 1);
     }
   }
   return row.back();

@@ -35,7 +35,7 @@ void certify_holds(smt::Solver& solver, const core::Model& model, const core::Pr
   std::vector<core::Valuations> tables;
   tables.reserve(conjuncts.size());
   for (const core::Expr conjunct : conjuncts) tables.emplace_back(model.pool, conjunct);
-  search::project(space, tables, property.of_steps);
+  search::project(space, model.pool, tables, property.of_steps);
   auto table = tables.begin();
   for (const core::Expr conjunct : conjuncts) {
     if (!solver.true_in_all(conjunct, *table++)) {

@@ -8,9 +8,11 @@
 
 #include "check/certify.hpp"
 #include "check/decision.hpp"
+#include "check/explored.hpp"
 #include "check/failure.hpp"
 #include "check/inquiry.hpp"
 #include "check/pursuit.hpp"
+#include "check/timing_parameters.hpp"
 #include "core/reduce.hpp"
 
 namespace kr::check {
@@ -45,7 +47,7 @@ class Check {
       result_.stats = pursuit_->stats();
       result_.stats.exhaustive = result_.stats.exhaustive && result_.stopped.empty();
       if (!backends_->warning().empty()) result_.warnings.push_back(backends_->warning());
-      result_.assumptions = timing_parameters(std::vector<bool>(model_.actions.size(), true));
+      result_.assumptions = timing_parameters(problem_->model, std::vector<bool>(model_.actions.size(), true));
     }
     result_.assumptions.insert(result_.assumptions.end(), model_.assumptions.begin(), model_.assumptions.end());
     for (PropertyResult& property : result_.properties) {
@@ -54,6 +56,16 @@ class Check {
     }
     if (result_.error) result_.properties.clear();
     return std::move(result_);
+  }
+
+  // After a run that came to its end.
+  Explored keep(const Result& result) {
+    return {.problem = std::move(problem_),
+            .backends = std::move(backends_),
+            .space = pursuit_->take_space(),
+            .tracked = refiner_->tracking().families,
+            .stats = result.stats,
+            .limits_reached = result.limits_reached};
   }
 
  private:
@@ -68,7 +80,7 @@ class Check {
     if (!agenda_.inquiries.empty())
       inquiries_.emplace(model_, *problem_, *solver_, properties_, agenda_, std::span(observed, goals.end()),
                          options_.search.symmetry);
-    backends_.emplace(*problem_, options_.search.backend, budget_);
+    backends_ = std::make_unique<search::Backends>(*problem_, options_.search.backend, budget_);
     refiner_.emplace(model_, *problem_, *solver_);
     pursuit_.emplace(*problem_, agenda_.purposes, *refiner_, *backends_, options_.search, budget_);
     pursuit_->run(
@@ -141,13 +153,7 @@ class Check {
     if (!result.timelines.empty()) return;
     if (!pursuit_->exhaustive()) throw InternalError("the search ended with " + property.name + " undecided");
     result.rests_on = bounds_tracked_by({&*refiner_});
-    if (property.kind == core::PropertyKind::Reachable) {
-      const bool limited = !result_.limits_reached.empty();
-      result.verdict = limited ? Verdict::Inconclusive : Verdict::Violated;
-      result.note =
-          limited ? "no run within the scope limits gets there, but one beyond them might" : "no run gets there";
-      return;
-    }
+    if (property.kind == core::PropertyKind::Reachable) return mark_unreached(!result_.limits_reached.empty(), result);
     certify_holds(*solver_, model_, property, pursuit_->space());
     result.verdict = Verdict::Holds;
     result.certified = true;
@@ -164,22 +170,7 @@ class Check {
     std::vector<bool> families(model_.actions.size());
     for (size_t i = 0; i < families.size(); ++i)
       families[i] = std::ranges::any_of(refiners, [&](const Refiner* each) { return each->tracking().families[i]; });
-    std::vector<std::string> settings = timing_parameters(families);
-    std::erase_if(settings, [](const std::string& setting) { return setting.ends_with("=unbounded"); });
-    return settings;
-  }
-
-  [[nodiscard]] std::vector<std::string> timing_parameters(const std::vector<bool>& families) const {
-    std::set<int> used;
-    for (const core::Action& action : problem_->model.actions) {
-      if (action.guard != core::kFalse && families[action.family])
-        used.insert(action.timing_parameters.begin(), action.timing_parameters.end());
-    }
-    std::vector<std::string> settings;
-    settings.reserve(used.size());
-    for (const int index : used)
-      settings.push_back(model_.parameters[index].name + "=" + model_.parameters[index].value);
-    return settings;
+    return timing_bounds(problem_->model, families);
   }
 
   const core::Model& model_;
@@ -192,7 +183,7 @@ class Check {
   std::unique_ptr<search::Problem> problem_;
   std::unique_ptr<smt::Solver> solver_;
   std::optional<Inquiries> inquiries_;
-  std::optional<search::Backends> backends_;
+  std::unique_ptr<search::Backends> backends_;
   std::optional<Refiner> refiner_;
   std::optional<Pursuit> pursuit_;
   std::set<int> fired_;
@@ -204,6 +195,19 @@ class Check {
 
 Result check(const core::Model& model, const Options& options, Budget& budget, const OnMet& on_met) {
   return Check(model, options, budget, on_met).run();
+}
+
+void mark_unreached(bool limited, PropertyResult& result) {
+  result.verdict = limited ? Verdict::Inconclusive : Verdict::Violated;
+  result.note = limited ? "no run within the scope limits gets there, but one beyond them might" : "no run gets there";
+}
+
+Result check_and_keep(const core::Model& model, const Options& options, Budget& budget, std::optional<Explored>& kept) {
+  const OnMet nobody;
+  Check check(model, options, budget, nobody);
+  Result result = check.run();
+  if (result.stopped.empty() && !result.error) kept.emplace(check.keep(result));
+  return result;
 }
 
 }  // namespace kr::check

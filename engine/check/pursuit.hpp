@@ -26,6 +26,7 @@ class Pursuit {
   [[nodiscard]] const std::optional<core::Run>& timelock() const { return timelock_; }
   [[nodiscard]] bool exhaustive() const { return exhaustive_; }
   [[nodiscard]] search::Space& space() { return *space_; }
+  std::unique_ptr<search::Space> take_space() { return std::move(space_); }
   [[nodiscard]] Stats stats() const;
 
  private:

@@ -24,7 +24,7 @@ struct Finding {
 
 // Whether `inner` is `outer`, or lies inside it.
 bool is_within(const Citation& inner, const Citation& outer) {
-  if (!kube::is_same_name(inner.object, outer.object) || inner.object.file != outer.object.file) return false;
+  if (!is_same_name(inner.object, outer.object) || inner.object.file != outer.object.file) return false;
   return outer.path.empty() || inner.path == outer.path || inner.path.starts_with(outer.path + ".") ||
          inner.path.starts_with(outer.path + "[");
 }
@@ -144,8 +144,8 @@ std::vector<Offender> offenders_in(check::Result& result, const kube::Inventory&
     for (trace::Timeline& timeline : property.timelines) {
       if (timeline.objects.empty()) continue;
       const Origin blamed = timeline.objects.front();
-      auto offender = std::ranges::find_if(
-          offenders, [&](const Offender& each) { return kube::is_same_name(each.object(), blamed); });
+      auto offender =
+          std::ranges::find_if(offenders, [&](const Offender& each) { return is_same_name(each.object(), blamed); });
       if (offender == offenders.end()) offender = offenders.emplace(offender, inventory, blamed);
       unless_malformed([&] { offender->add(property.name, timeline); });
     }

@@ -136,9 +136,18 @@ void read_search(const Reader& reader, Arguments& arguments) {
   arguments.limits.time = reader.positive("timeout", "a duration such as 30s or 5m", parse_duration);
 }
 
+std::string format_for(std::string_view file) {
+  for (const auto& [ending, format] :
+       {std::pair{".svg", "svg"}, {".html", "html"}, {".md", "markdown"}, {".mmd", "mermaid"}, {".itf.json", "itf"}}) {
+    if (file.ends_with(ending)) return format;
+  }
+  return "text";
+}
+
 void read_output(const Reader& reader, const CommandEntry& command, Arguments& arguments) {
   const Words formats(command.formats.begin(), command.formats.end());
   arguments.format = formats[reader.choice("format", formats)];
+  if (!reader.has("format") && reader.has("output")) arguments.format = format_for(reader.text("output").value());
   arguments.json = arguments.format == "json";
   for (const std::string& report : reader.all("report")) {
     const auto [format, path] = split_pair("report", "FORMAT=FILE", report);

@@ -9,6 +9,7 @@
 #include "cli/diff.hpp"
 #include "cli/explore.hpp"
 #include "cli/prove.hpp"
+#include "cli/publisher.hpp"
 #include "cli/render.hpp"
 #include "cli/replay.hpp"
 #include "cli/simulate.hpp"
@@ -16,6 +17,7 @@
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
+#include "cli/waiving.hpp"
 #include "report/report.hpp"
 
 namespace kr::cli {
@@ -23,17 +25,11 @@ namespace {
 
 using check::Verdict;
 
-std::optional<report::CheckReport> check_subject(const kube::Subject& subject, const Arguments& arguments,
-                                                 Checker& checker) {
-  return supervise(subject, arguments, checker, [&](Budget& budget) { return checker.check(subject, budget); });
-}
-
 Exit run_check(const Arguments& arguments, const Files& files) {
   Checker checker(files, arguments.options);
-  const auto report = check_subject(kube::load(arguments.request, files).front(), arguments, checker);
+  const auto report = decide_with_waivers(kube::load(arguments.request, files).front(), arguments, checker);
   if (!report) return Exit::BadInput;
-  std::cout << (arguments.json ? to_json(*report) : to_text(*report));
-  write_traces(arguments, *report);
+  publish(arguments, *report);
   return exit_for(report->verdict);
 }
 
@@ -53,8 +49,8 @@ std::vector<report::Expectation> compare(const kube::Subject& subject, const che
     const auto found = std::ranges::find(result.properties, expected.property, &check::PropertyResult::name);
     const bool limited = strict && !result.limits_reached.empty() && found->timelines.empty();
     if (expected.verdict)
-      expectations.push_back(
-          {expected.property, *expected.verdict, name_of(limited ? Verdict::Inconclusive : found->verdict)});
+      expectations.push_back({expected.property, *expected.verdict,
+                              name_of(limited ? Verdict::Inconclusive : found->verdict), expected.span});
     if (!expected.worst_case) continue;
     const auto worst_case = [&](core::Int amount) {
       return "worst case " + report::format_amount(found->kind, amount == kube::kNoWorstCase ? kUnbounded : amount);
@@ -63,7 +59,7 @@ std::vector<report::Expectation> compare(const kube::Subject& subject, const che
     const bool exact = found->worst_case && (result.limits_reached.empty() || found->worst_case == kUnbounded ||
                                              (found->verdict == Verdict::Holds && !strict));
     expectations.push_back({expected.property, worst_case(*expected.worst_case),
-                            exact ? worst_case(*found->worst_case) : "no known worst case"});
+                            exact ? worst_case(*found->worst_case) : "no known worst case", expected.span});
   }
   return expectations;
 }
@@ -84,19 +80,25 @@ Exit run_test(const Arguments& arguments, const Files& files) {
     refuse("nothing-to-check", "no variant has an expectation of " + join(arguments.request.properties, " or "));
 
   Checker checker(files, arguments.options);
-  std::vector<report::VariantReport> reports;
+  report::TestReport test;
   for (const kube::Subject& subject : subjects) {
-    auto report = check_subject(subject, arguments, checker);
+    if (test.interrupted) {
+      test.not_run.push_back(subject.variant);
+      continue;
+    }
+    Census census(false);
+    auto report =
+        supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });
     if (!report) return Exit::BadInput;
+    report->sites.steps = census.steps();
     write_traces(arguments, *report, subjects.size() > 1 ? subject.variant : "");
     std::vector<report::Expectation> expectations = compare(subject, report->result, arguments.strict);
-    reports.push_back({std::move(*report), std::move(expectations)});
-    if (!arguments.json) std::cout << to_text(reports.back()) << std::flush;
-    if (catch_interrupts()) break;
+    test.variants.push_back({std::move(*report), std::move(expectations)});
+    show_early(arguments, to_text(test.variants.back()));
+    test.interrupted = catch_interrupts();
   }
-  std::cout << (arguments.json ? to_json(reports) : summary(reports));
-  if (catch_interrupts()) return Exit::Inconclusive;
-  return std::ranges::all_of(reports, &report::VariantReport::passed) ? Exit::Holds : Exit::Violated;
+  publish(arguments, test);
+  return exit_for(test.verdict());
 }
 
 // The library cannot be compiled without manifests, so with no target it is shown as the first scenario has it.
@@ -129,6 +131,7 @@ Exit run_list(const Arguments& arguments, const Files& files) {
 }  // namespace
 
 Exit run(const Arguments& arguments) {
+  require_outputs(arguments);
   const Files files = arguments.library ? Files(*arguments.library) : Files();
   switch (arguments.command) {
     case Command::Check: return run_check(arguments, files);

@@ -1,7 +1,229 @@
 #include "cli/diff.hpp"
 
-namespace kr::cli {
+#include <fmt/core.h>
 
-Exit run_diff(const Arguments& /*arguments*/) { refuse("usage", "this build has no diff command"); }
+#include <iostream>
+
+#include "base/text.hpp"
+#include "cli/likeness.hpp"
+#include "cli/publisher.hpp"
+#include "cli/supervisor.hpp"
+#include "cli/terminal.hpp"
+#include "cli/trace_files.hpp"
+#include "cli/waiving.hpp"
+#include "kube/roster.hpp"
+
+namespace kr::cli {
+namespace {
+
+// The command line that would check this side alone.
+Arguments arguments_of(Arguments arguments, size_t operand, const Side& side) {
+  kube::Request& request = arguments.request;
+  request.targets = {request.targets.at(operand)};
+  request.every_variant = !arguments.old_side.variant && !arguments.new_side.variant;
+  for (const auto& [name, setting] : side.settings) request.settings[name] = setting;
+  if (side.variant) request.variant = side.variant;
+  if (side.library) arguments.library = side.library;
+  return arguments;
+}
+
+struct Examination {
+  std::optional<report::CheckReport> report{};  // Unset if there was nothing to check.
+  gate::Side side{};
+};
+
+// OLD or NEW, with its own library.
+class Version {
+ public:
+  explicit Version(Arguments own)
+      : arguments(std::move(own)),
+        files(arguments.library ? Files(*arguments.library) : Files()),
+        checker(files, arguments.options),
+        subjects(kube::load(arguments.request, files)) {
+    for (kube::Subject& subject : subjects) {
+      const std::vector<std::string> declared = property_names(subject, arguments, checker);
+      std::ranges::copy_if(declared, std::back_inserter(properties),
+                           [&](const std::string& name) { return std::ranges::count(properties, name) == 0; });
+      // A property that only one side has, or that applies only there, is a finding and not a mistake.
+      subject.skips_inapplicable = true;
+      if (arguments.request.properties.empty()) continue;
+      std::erase_if(subject.properties,
+                    [&](const std::string& name) { return std::ranges::count(declared, name) == 0; });
+    }
+  }
+
+  // Nothing if the model went wrong, which has then been printed.
+  std::optional<Examination> examine(const kube::Subject* subject) {
+    if (subject == nullptr || (subject->properties.empty() && !arguments.request.properties.empty()))
+      return Examination{};
+    Census census(true);
+    std::optional<report::CheckReport> report;
+    try {
+      report = supervise(*subject, arguments, checker,
+                         [&](Budget& budget) { return checker.decide(*subject, census, budget); });
+    } catch (const InputError& error) {
+      if (error.diagnostic().code != "nothing-to-check") throw;
+      return Examination{};
+    }
+    if (!report) return {};
+    report->sites.steps = census.steps();
+    const check::Result& result = report->result;
+    gate::Side side{.result = result,
+                    .gaps = census.gaps(),
+                    .premises = {census.parameters(), result.assumptions, result.limits_reached, subject->ignored},
+                    .namesakes = kube::Roster(*subject).namesakes(),
+                    .strict = arguments.strict};
+    return Examination{std::move(report), std::move(side)};
+  }
+
+  Arguments arguments;
+  Files files;
+  Checker checker;
+  std::vector<kube::Subject> subjects;
+  std::vector<std::string> properties;  // That any variant declares.
+};
+
+struct Pairing {
+  const kube::Subject* before;
+  const kube::Subject* after;
+  std::vector<gate::Waiver> waivers{};
+
+  [[nodiscard]] const kube::Subject& either() const { return after != nullptr ? *after : *before; }
+};
+
+// By name. A side with no variants is what each new variant came from, or what the first of the old ones became.
+std::vector<Pairing> pair_up(const std::vector<kube::Subject>& olds, const std::vector<kube::Subject>& news) {
+  const bool by_name = (olds.size() > 1 || news.size() > 1) && !olds[0].variant.empty() && !news[0].variant.empty();
+  std::vector<Pairing> pairs;
+  for (const kube::Subject& subject : news) {
+    const auto earlier = by_name ? std::ranges::find(olds, subject.variant, &kube::Subject::variant) : olds.begin();
+    pairs.push_back({earlier == olds.end() ? nullptr : &*earlier, &subject});
+  }
+  for (const kube::Subject& subject : olds) {
+    if (std::ranges::count(pairs, &subject, &Pairing::before) == 0) pairs.push_back({&subject, nullptr});
+  }
+  return pairs;
+}
+
+// A waiver that some variant needs is not stale.
+void add_waivers(std::vector<gate::Waiver>& all, const std::vector<gate::Waiver>& more) {
+  using enum gate::Waiver::Status;
+  for (const gate::Waiver& waiver : more) {
+    const auto known = std::ranges::find_if(all, [&](const gate::Waiver& each) {
+      return each.written.text == waiver.written.text && same_site(each.written.span, waiver.written.span);
+    });
+    if (known == all.end()) {
+      all.push_back(waiver);
+    } else if (waiver.status == Matched || known->status == Stale) {
+      *known = waiver;
+    }
+  }
+}
+
+class Diff {
+ public:
+  explicit Diff(const Arguments& arguments)
+      : arguments_(arguments),
+        old_(arguments_of(arguments, 0, arguments.old_side)),
+        new_(arguments_of(arguments, 1, arguments.new_side)),
+        pairs_(pair_up(old_.subjects, new_.subjects)),
+        report_{arguments.request.targets[0], arguments.request.targets[1]} {
+    old_.arguments.remedies = false;
+    for (kube::Subject& subject : old_.subjects) subject.warnings.clear();
+  }
+
+  Exit run() {
+    read_names();
+    const auto is_identical = [&](const Pairing& pair) {
+      return pair.before != nullptr && pair.after != nullptr &&
+             are_identical(*pair.before, old_.checker, *pair.after, new_.checker);
+    };
+    if (std::ranges::all_of(pairs_, is_identical)) {
+      warn(report_.warnings.emplace_back(
+          "the two sides are identical in all that is modelled, so this diff can find no regression"));
+    }
+    for (Pairing& pair : pairs_) {
+      if (!report_.variants.empty() && catch_interrupts()) {
+        report_.not_run.push_back(pair.either().variant);
+      } else if (!compare(pair)) {
+        return Exit::BadInput;
+      }
+    }
+    if (report_.verdict() == check::Verdict::Holds) require_something_checked();
+    if (report_.not_run.empty()) warn_of_stale(report_.waivers, report_.warnings);
+    publish(arguments_, report_);
+    return exit_for(report_.verdict());
+  }
+
+ private:
+  void read_names() {
+    std::vector<std::string> known = new_.properties;
+    std::ranges::copy_if(old_.properties, std::back_inserter(known),
+                         [&](const std::string& name) { return std::ranges::count(new_.properties, name) == 0; });
+    for (const std::string& name : arguments_.request.properties) {
+      if (std::ranges::count(known, name) > 0) continue;
+      refuse("unknown-property", fmt::format("neither side has a property '{}'", name), {},
+             suggest_or_list(name, known, "properties"));
+    }
+    // The old scenario's waivers were for the old design.
+    const kube::Subject none{};
+    for (Pairing& pair : pairs_)
+      pair.waivers = read_waivers(pair.after != nullptr ? *pair.after : none, arguments_, known);
+  }
+
+  bool compare(Pairing& pair) {
+    std::optional<Examination> before = old_.examine(pair.before);
+    std::optional<Examination> after = before ? new_.examine(pair.after) : std::nullopt;
+    if (!before || !after) {
+      std::cerr << "That is on the " << (before ? "new" : "old") << " side.\n";
+      return false;
+    }
+    if (after->report) {
+      apply_waivers(*after->report, pair.waivers, new_.arguments, after->side.gaps);
+      pair.waivers = after->report->waivers;
+      after->side.result = after->report->result;
+      write_traces(new_.arguments, *after->report, pairs_.size() > 1 ? pair.after->variant : "");
+    } else {
+      gate::match(pair.waivers, after->side.result, {}, {});
+    }
+    gate::Comparison comparison = gate::compare(before->side, after->side, pair.waivers);
+    if (after->report) after->report->waivers = pair.waivers;
+    add_waivers(report_.waivers, pair.waivers);
+    const auto variant_of = [](const kube::Subject* subject) {
+      return subject == nullptr ? std::nullopt : std::optional(subject->variant);
+    };
+    Version& version = pair.after != nullptr ? new_ : old_;
+    report_.variants.push_back({pair.either().scenario, variant_of(pair.before), variant_of(pair.after),
+                                std::move(before->report), std::move(after->report), std::move(comparison),
+                                sites_of(pair.either(), version.arguments, version.checker).input});
+    show_early(arguments_, to_text(report_.variants.back()));
+    return true;
+  }
+
+  void require_something_checked() const {
+    std::set<std::string> checked;
+    for (const report::VariantDiff& variant : report_.variants) {
+      for (const gate::Change& change : variant.comparison.changes) checked.insert(change.finding.property.name);
+    }
+    for (const std::string& name : arguments_.request.properties) {
+      if (!checked.contains(name)) refuse("inapplicable-property", name + " applies to neither side");
+    }
+    if (checked.empty()) refuse("nothing-to-check", "neither side has a property to check");
+  }
+
+  const Arguments& arguments_;
+  Version old_;
+  Version new_;
+  std::vector<Pairing> pairs_;
+  report::DiffReport report_;
+};
+
+}  // namespace
+
+Exit run_diff(const Arguments& arguments) {
+  if (std::ranges::count(arguments.request.targets, "-") > 1)
+    refuse("usage", "only one side can come from standard input");
+  return Diff(arguments).run();
+}
 
 }  // namespace kr::cli

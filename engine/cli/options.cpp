@@ -5,14 +5,13 @@
 namespace kr::cli {
 namespace {
 
-using enum Command;
-
 std::vector<Command> with(std::vector<Command> commands, std::initializer_list<Command> more) {
   commands.insert(commands.end(), more);
   return commands;
 }
 
 std::vector<OptionEntry> make_options() {
+  using enum Command;
   using enum OptionEntry::Form;
   const std::vector searching{Check, Prove, Solve, Diff, Test, Explore};
   const std::vector running = with(searching, {Simulate, Replay});
@@ -73,6 +72,7 @@ std::vector<OptionEntry> make_options() {
 }  // namespace
 
 const std::vector<CommandEntry>& all_commands() {
+  using enum Command;
   static const std::vector<std::string_view> reports{"text", "json", "junit", "sarif", "markdown"};
   static const std::vector<std::string_view> plain{"text", "json"};
   static const std::vector<CommandEntry> commands{

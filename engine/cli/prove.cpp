@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <iostream>
 #include <set>
 
 #include "any_size/any_size.hpp"
 #include "base/text.hpp"
 #include "cli/certificate_file.hpp"
+#include "cli/publisher.hpp"
 #include "cli/supervisor.hpp"
-#include "cli/trace_files.hpp"
+#include "cli/waiving.hpp"
 #include "prove/prove.hpp"
 
 namespace kr::cli {
@@ -74,19 +74,15 @@ Exit run_prove(const Arguments& arguments, const Files& files) {
   }
   Checker checker(files, arguments.options);
   ByProof method(arguments, subject, checker, certificate.contents());
-  auto checked = supervise(subject, arguments, checker, [&](Budget& budget) {
-    check::Result result = checker.decide(subject, method, budget);
-    if (result.properties.empty() && !result.error && result.stopped.empty()) {
-      refuse("nothing-to-check", "there is no invariant to prove", {},
-             fmt::format("use 'kuberace check' for {}", join(method.left_to_check)));
-    }
-    return result;
-  });
+  std::optional<report::CheckReport> checked = decide_with_waivers(subject, arguments, checker, &method);
   if (!checked) return Exit::BadInput;
+  if (checked->result.properties.empty() && checked->result.stopped.empty()) {
+    refuse("nothing-to-check", "there is no invariant to prove", {},
+           fmt::format("use 'kuberace check' for {}", join(method.left_to_check)));
+  }
   const report::ProofReport report{std::move(*checked), method.left_to_check};
-  std::cout << (arguments.json ? to_json(report) : to_text(report)) << std::flush;
   certificate.write();
-  write_traces(arguments, report.check);
+  publish(arguments, report);
   return exit_for(report.check.verdict);
 }
 

@@ -1,26 +1,96 @@
 #include "cli/publisher.hpp"
 
+#include <fmt/core.h>
+
 #include <iostream>
+#include <set>
 
 #include "base/output.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
+#include "report/digest.hpp"
 
 namespace kr::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Code scanning wants paths from the top of the repository, wherever in it the check was run.
+fs::path repository_root() {
+  std::error_code ignored;
+  fs::path here = fs::current_path(ignored);
+  for (fs::path folder = here; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::exists(folder / ".git", ignored)) return folder;
+  }
+  return here;
+}
+
+template <class Report>
+std::string in_format(const Report& report, const std::string& format, const Arguments& arguments) {
+  if (format == "text") return to_text(report);
+  if (format == "json") return to_json(report);
+  report::Digest digest = digest_of(report);
+  digest.command = std::ranges::find(all_commands(), arguments.command, &CommandEntry::command)->name;
+  if (format == "junit") return to_junit(digest);
+  if (format == "markdown") return to_markdown(digest);
+  const std::optional<std::string> library =
+      arguments.new_side.library ? arguments.new_side.library : arguments.library;
+  return to_sarif(digest, {KUBERACE_VERSION, repository_root(), library});
+}
+
+// The files come first: a reader of standard output that goes away must not cost them.
+template <class Report>
+void deliver(const Arguments& arguments, const Report& report, const std::optional<std::string>& rest_of_text = {}) {
+  for (const ReportFile& file : arguments.reports)
+    write_atomically(file.path, in_format(report, file.format, arguments));
+  const bool begun = rest_of_text && arguments.format == "text";
+  std::cout << coloured(begun ? *rest_of_text : in_format(report, arguments.format, arguments), arguments.colour)
+            << std::flush;
+}
+
+}  // namespace
 
 void require_outputs(const Arguments& arguments) {
-  for (const ReportFile& file : arguments.reports) require_writable(file.path);
-  if (arguments.trace_dir) require_writable(std::filesystem::path(*arguments.trace_dir) / "trace.json");
+  std::error_code ignored;
+  const auto identity = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  std::set<fs::path> taken;
+  for (const std::string& target : arguments.request.targets) {
+    if (fs::is_regular_file(target, ignored)) taken.insert(identity(target));
+  }
+  for (const ReportFile& file : arguments.reports) {
+    if (file.path.empty() || file.path == "-") {
+      refuse("usage", fmt::format("--report {}= needs a file", file.format), {},
+             fmt::format("--format {} writes to standard output", file.format));
+    }
+    require_writable(file.path);
+    if (!fs::is_other(file.path, ignored) && !taken.insert(identity(file.path)).second)
+      refuse("usage", fmt::format("--report would write over '{}', which is a target or another report", file.path));
+  }
+  if (arguments.trace_dir) require_writable(fs::path(*arguments.trace_dir) / "trace.json");
 }
 
 void publish(const Arguments& arguments, const report::CheckReport& report) {
-  const auto in_format = [&](const std::string& format) {
-    if (format != "text" && format != "json") refuse("usage", "this build cannot write " + format);
-    return format == "json" ? to_json(report) : to_text(report);
-  };
-  std::cout << coloured(in_format(arguments.format), arguments.colour) << std::flush;
-  for (const ReportFile& file : arguments.reports) write_atomically(file.path, in_format(file.format));
   write_traces(arguments, report);
+  deliver(arguments, report);
+}
+
+void publish(const Arguments& arguments, const report::ProofReport& report) {
+  write_traces(arguments, report.check);
+  deliver(arguments, report);
+}
+
+void show_early(const Arguments& arguments, const std::string& text) {
+  if (arguments.format == "text") std::cout << coloured(text, arguments.colour) << std::flush;
+}
+
+void publish(const Arguments& arguments, const report::TestReport& report) {
+  deliver(arguments, report, summary(report));
+}
+
+void publish(const Arguments& arguments, const report::DiffReport& report) {
+  deliver(arguments, report, summary(report));
 }
 
 }  // namespace kr::cli

@@ -1,7 +1,46 @@
 #include "cli/simulate.hpp"
 
-namespace kr::cli {
+#include <fmt/core.h>
 
-Exit run_simulate(const Arguments& /*arguments*/) { refuse("usage", "this build has no simulate command"); }
+#include "base/text.hpp"
+#include "cli/publisher.hpp"
+#include "cli/supervisor.hpp"
+#include "simulate/simulate.hpp"
+
+namespace kr::cli {
+namespace {
+
+class ByChance : public Method {
+ public:
+  explicit ByChance(const Arguments& arguments) : sampling_{arguments.seed, arguments.runs, arguments.steps} {}
+
+  bool takes(const core::Property& /*property*/) override { return true; }
+  check::Result decide(const kube::Part& /*part*/, const core::Model& model, const check::Options& options,
+                       Budget& budget) override {
+    return simulate::simulate(model, options, sampling_, budget);
+  }
+
+ private:
+  simulate::Sampling sampling_;
+};
+
+}  // namespace
+
+Exit run_simulate(const Arguments& arguments) {
+  const Files files = arguments.library ? Files(*arguments.library) : Files();
+  const kube::Subject subject = kube::load(arguments.request, files).front();
+  Checker checker(files, arguments.options);
+  ByChance method(arguments);
+  std::optional<report::CheckReport> report =
+      supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, method, budget); });
+  if (!report) return Exit::BadInput;
+  // Even if every property is a `reachable` with its witness, nothing has shown the model to be free of errors.
+  if (report->verdict == check::Verdict::Holds) report->verdict = check::Verdict::Inconclusive;
+  report->effort = fmt::format("up to {} of up to {}, from seed {}", counted(arguments.runs, "random run"),
+                               counted(arguments.steps, "step"), arguments.seed);
+  report->seconds = 0;  // The same seed is to give the same bytes.
+  publish(arguments, *report);
+  return exit_for(report->verdict);
+}
 
 }  // namespace kr::cli

@@ -55,7 +55,6 @@ Exit run_solve(const Arguments& arguments, const Files& files) {
   request.varied = arguments.unknowns;
   const kube::Subject subject = kube::load(request, files).front();
   CertificateFile certificate(arguments);
-  if (arguments.trace_dir) require_writable(std::filesystem::path(*arguments.trace_dir) / "trace.json");
   Checker checker(files, arguments.options);
   solve::Task task = task_for(subject, arguments, checker);
   task.certificate = certificate.contents();

@@ -32,17 +32,39 @@ std::optional<report::CheckReport> supervise(const kube::Subject& subject, const
     if (limits.time) *limits.time -= std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
     advise(result, subject, checker, arguments.remedies ? std::optional(limits) : std::nullopt);
   }
-  for (const std::string& warning : result.warnings) std::cerr << "warning: " << printable(warning) << '\n';
+  for (const std::string& warning : result.warnings) warn(warning);
   if (result.error) {
     std::cerr << report::to_text(*result.error);
     return {};
   }
-  const bool limited = arguments.strict && !result.limits_reached.empty() && result.verdict() == Verdict::Holds;
-  report.verdict = limited ? Verdict::Inconclusive : result.verdict();
+  report.verdict = strictly(result.verdict(), result, arguments);
+  report.sites = sites_of(subject, arguments, checker);
   report.ignored = subject.ignored;
   report.coverage = arguments.options.coverage;
   return report;
 }
+
+Verdict strictly(Verdict verdict, const check::Result& result, const Arguments& arguments) {
+  return arguments.strict && !result.limits_reached.empty() && verdict == Verdict::Holds ? Verdict::Inconclusive
+                                                                                         : verdict;
+}
+
+report::Sites sites_of(const kube::Subject& subject, const Arguments& arguments, Checker& checker) {
+  report::Sites sites{.input = arguments.request.targets.front()};
+  std::error_code ignored;
+  const std::vector<Origin>& workloads = subject.parts.front().workloads;
+  if (!workloads.empty() && !std::filesystem::is_regular_file(sites.input, ignored)) sites.input = workloads[0].file;
+  for (const syntax::File& file : checker.program_of(subject).files) {
+    for (const syntax::Declaration& declaration : file.declarations) {
+      if (declaration.kind < syntax::Declaration::Kind::Invariant) continue;
+      sites.properties[declaration.name.text] = {{file.source->name, declaration.name.span.line, file.in_library},
+                                                 declaration.comment};
+    }
+  }
+  return sites;
+}
+
+void warn(const std::string& text) { std::cerr << "warning: " << printable(text) << '\n'; }
 
 Exit exit_for(Verdict verdict) {
   if (verdict == Verdict::Holds) return Exit::Holds;

@@ -14,6 +14,14 @@ namespace kr::cli {
 std::optional<report::CheckReport> supervise(const kube::Subject& subject, const Arguments& arguments, Checker& checker,
                                              const std::function<check::Result(Budget&)>& work);
 
+// Under --strict, what holds only within a scope limit is inconclusive.
+check::Verdict strictly(check::Verdict verdict, const check::Result& result, const Arguments& arguments);
+
+// Its properties' declarations, and a file of the user's. Steps are left to a Census.
+report::Sites sites_of(const kube::Subject& subject, const Arguments& arguments, Checker& checker);
+
+void warn(const std::string& text);
+
 Exit exit_for(check::Verdict verdict);
 
 }  // namespace kr::cli

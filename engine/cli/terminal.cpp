@@ -25,6 +25,8 @@ const std::atomic<bool>& catch_interrupts() {
   return interrupted;
 }
 
+void forget_interrupt() { interrupted = false; }
+
 bool shows_colour() {
   const auto variable = [](const char* name) {
     return std::string_view(std::getenv(name) == nullptr ? "" : std::getenv(name));
@@ -35,9 +37,9 @@ bool shows_colour() {
 std::string coloured(const std::string& text, bool colour) {
   using enum fmt::terminal_color;
   static const std::vector<std::pair<std::string_view, fmt::terminal_color>> headings{
-      {"VIOLATED", red},     {"FAIL", red},     {"NO SAFE VALUE", red}, {"BROKEN", red}, {"HOLDS", green},
-      {"PROVED", green},     {"SAFE", green},   {"FIXED", green},       {"ok", green},   {"INCONCLUSIVE", yellow},
-      {"UNDECIDED", yellow}, {"WAIVED", yellow}};
+      {"VIOLATED", red},     {"FAIL", red},      {"NO SAFE VALUE", red},  {"BROKEN", red}, {"HOLDS", green},
+      {"PROVED", green},     {"SAFE", green},    {"FIXED", green},        {"ok", green},   {"INCONCLUSIVE", yellow},
+      {"UNDECIDED", yellow}, {"WAIVED", yellow}, {"STILL FAILS", yellow}, {"ADDED", green}};
   if (!colour) return text;
   std::string result;
   std::istringstream lines(text);
@@ -60,7 +62,7 @@ void ProgressLine::show(const Progress& progress) {
   constexpr std::chrono::milliseconds kPeriod{250};
   const auto now = std::chrono::steady_clock::now();
   const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(now - last_time_);
-  if (elapsed < kPeriod || isatty(STDERR_FILENO) == 0) return;
+  if (elapsed < kPeriod || (progress.states == 0 && progress.activity.empty()) || isatty(STDERR_FILENO) == 0) return;
   // The count starts again when the search does, with more clocks.
   const std::uint64_t added = progress.states - (progress.states < last_states_ ? 0 : last_states_);
   const std::string work = progress.activity.empty()

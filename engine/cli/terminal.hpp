@@ -11,6 +11,7 @@ namespace kr::cli {
 
 // From now on, SIGINT and SIGTERM set the flag and do not end the process.
 const std::atomic<bool>& catch_interrupts();
+void forget_interrupt();
 
 // Whether standard output is a terminal that can show colour, to someone who has not asked for none.
 bool shows_colour();

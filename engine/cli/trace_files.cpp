@@ -6,6 +6,8 @@
 
 #include "base/files.hpp"
 #include "base/output.hpp"
+#include "check/saving.hpp"
+#include "kube/split.hpp"
 
 namespace kr::cli {
 namespace {
@@ -28,13 +30,6 @@ std::string stem_of(const check::PropertyResult& property, const trace::Timeline
   return as_file_name(property.name) + (names_object ? '.' + as_file_name(timeline.objects[0].name) : "");
 }
 
-trace::Saved::Role role_of(const check::PropertyResult& property, const trace::Timeline& timeline) {
-  using enum trace::Saved::Role;
-  if (property.kind == core::PropertyKind::Reachable) return Witness;
-  if (property.verdict != check::Verdict::Violated) return WorstCase;
-  return timeline.worst_case && *timeline.worst_case <= property.allowed ? WorstCase : Counterexample;
-}
-
 }  // namespace
 
 trace::Source source_of(const Arguments& arguments, const std::string& variant, const fs::path& file) {
@@ -48,7 +43,8 @@ trace::Source source_of(const Arguments& arguments, const std::string& variant, 
                        .events = request.events,
                        .nodes = request.nodes,
                        .workloads = request.workloads,
-                       .splits = request.splits};
+                       .splits = request.splits && std::ranges::none_of(arguments.unknowns, kube::can_tie_workloads),
+                       .expects_model = request.expects_model};
   if (!variant.empty()) source.variant = variant;
   for (const auto& [name, setting] : request.settings) source.settings[name] = setting.text;
   return source;
@@ -56,16 +52,11 @@ trace::Source source_of(const Arguments& arguments, const std::string& variant, 
 
 trace::Saved saved_from(const report::CheckReport& report, const check::PropertyResult& property,
                         const trace::Timeline& timeline) {
-  trace::Saved saved{.role = role_of(property, timeline),
-                     .property = property.name,
-                     .kind = name_of(property.kind),
-                     .scenario = report.scenario,
-                     .variant = report.variant,
-                     .description = report.description,
-                     .window = property.window,
-                     .assumptions = report.result.assumptions,
-                     .timeline = timeline};
-  if (timeline.worst_case) saved.allowed = property.allowed;
+  trace::Saved saved = check::saved_from(property, timeline);
+  saved.scenario = report.scenario;
+  saved.variant = report.variant;
+  saved.description = report.description;
+  saved.assumptions = report.result.assumptions;
   return saved;
 }
 
@@ -79,7 +70,7 @@ void write_traces(const Arguments& arguments, const report::CheckReport& report,
         stem = fmt::format("{}.{}", stem_of(property, timeline), copy);
       const fs::path file = fs::path(*arguments.trace_dir) / as_file_name(folder) / (stem + ".json");
       trace::Saved saved = saved_from(report, property, timeline);
-      require_writable(file);
+      trace::require_room_for_trace(file);
       saved.source = source_of(arguments, report.variant, file);
       write_atomically(file, to_json(saved));
     }

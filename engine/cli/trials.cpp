@@ -18,7 +18,7 @@ constexpr std::uint64_t kCostOfLoading = 12'500;
 bool blames(const check::PropertyResult& property, const Origin& object) {
   return property.verdict == check::Verdict::Violated &&
          std::ranges::any_of(property.timelines, [&](const trace::Timeline& timeline) {
-           return !timeline.objects.empty() && kube::is_same_name(timeline.objects.front(), object);
+           return !timeline.objects.empty() && is_same_name(timeline.objects.front(), object);
          });
 }
 

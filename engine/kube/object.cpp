@@ -68,10 +68,6 @@ bool Object::is_generated() const {
   return root["metadata"]["name"].empty() && !root["metadata"]["generateName"].empty();
 }
 
-bool is_same_name(const Origin& a, const Origin& b) {
-  return a.name == b.name && a.kind == b.kind && a.name_space == b.name_space;
-}
-
 void Object::require_name() const {
   if (origin.name.empty()) root["metadata"]["name"].fail("missing-field", "is required");
 }

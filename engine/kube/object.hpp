@@ -26,9 +26,6 @@ struct Object {
   void require_name() const;
 };
 
-// Of kind, namespace and name.
-bool is_same_name(const Origin& a, const Origin& b);
-
 // Lists give way to their items. Refuses two objects of one kind, namespace and name.
 std::vector<Object> read_objects(const std::vector<Field>& documents);
 

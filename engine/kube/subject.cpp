@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "kube/faults.hpp"
 #include "kube/manifests.hpp"
-#include "kube/own_model.hpp"
 #include "kube/recipe.hpp"
 #include "kube/split.hpp"
 #include "kube/targets.hpp"
@@ -27,12 +26,6 @@ std::vector<Variant> chosen_variants(const Request& request, const std::optional
   }
   refuse("unknown-variant", fmt::format("the scenario {} has no variant '{}'", scenario->name, *request.variant), {},
          suggest_or_list(*request.variant, names, "variants"));
-}
-
-void check_supported(const Variant& variant) {
-  if (variant.waive.empty()) return;
-  refuse("not-supported", "'waive' is not supported by this release of kuberace", variant.waive.key_span(),
-         "remove it, or leave it empty");
 }
 
 [[noreturn]] void refuse_without_manifests(std::string_view what, const Span& span) {
@@ -97,9 +90,7 @@ std::int64_t affordable_replicas(const Choices& choices) {
   return choices.events.size() > 1 || std::ranges::any_of(choices.faults, &Fault::allowed) ? 2 : kMostSlots;
 }
 
-Subject load_variant(const Request& request, Sources sources, const Variant& variant, const Files& files,
-                     bool expects_model = false) {
-  check_supported(variant);
+Subject load_variant(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
   const std::vector<Event> events = chosen_events(request, variant, sources);
@@ -113,6 +104,7 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
                   .settings = request.settings,
                   .properties = request.properties.empty() ? variant.properties : request.properties,
                   .expectations = variant.expectations,
+                  .waivers = chosen_list({}, variant.waive),
                   .ignored = sources.ignored()};
   if (!subject.has_manifests && subject.models.empty()) {
     refuse_nothing_to_check("there are no manifests and no models", {.ignored = subject.ignored});
@@ -123,7 +115,7 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
     refuse_without_manifests("a choice of workloads", workloads.front().span);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
-  const bool has_model = expects_model || !subject.models.empty();
+  const bool has_model = request.expects_model || !subject.models.empty();
   Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
                   chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
                   subject.settings,
@@ -159,13 +151,6 @@ std::vector<Subject> load(const Request& request, const Files& files) {
     subjects.push_back(load_variant(request, sources, variant, files));
   }
   return subjects;
-}
-
-Subject load_for_own_model(const Request& request, const Files& files) {
-  DocumentCache cache(files);
-  Sources sources(cache);
-  for (const std::string& target : request.targets) sources.add_target(target);
-  return load_variant(request, sources, chosen_variants(request, sources.scenario()).front(), files, true);
 }
 
 std::vector<ScenarioSummary> bundled_scenarios(const Files& files) {

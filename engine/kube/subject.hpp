@@ -31,6 +31,8 @@ struct Request {
   std::vector<std::string> workloads{};  // KIND/NAME
   std::vector<std::string> varied{};     // Parameters that will take other values once it is loaded.
   bool splits = false;  // Into parts that cannot affect each other, each with only the nodes that can matter.
+  // As if a .kr file were among the targets: no steps are merged, and nothing is checked apart.
+  bool expects_model = false;
 };
 
 // The worst case of what is unbounded.

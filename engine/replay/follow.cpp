@@ -91,12 +91,12 @@ class Follower {
     Attempt attempt = try_plan(as_recorded_);
     const auto fits = [&](size_t steps) {
       core::Run run{.initial = initial_};
-      for (size_t step = 0; step < steps; ++step) run.actions.push_back(as_recorded_[step].action);
+      for (size_t step = 0; step < steps; ++step) run.actions.push_back(attempt.plan[step].action);
       return core::replay(model_, run) && solver_.schedule(run, clocked_, {}).fits();
     };
     if (attempt.outcome != Outcome::Late || !fits(attempt.taken + 1)) return tell(attempt);
-    for (attempt.conflict.clear(); attempt.taken < as_recorded_.size(); ++attempt.taken) {
-      const Atlas::Move& move = atlas_.move(*attempt.end, as_recorded_[attempt.taken].action);
+    for (attempt.conflict.clear(); attempt.taken < attempt.plan.size(); ++attempt.taken) {
+      const Atlas::Move& move = atlas_.move(*attempt.end, attempt.plan[attempt.taken].action);
       attempt.outcome = move.enabled ? Outcome::Late : Outcome::Disabled;
       if (!move.enabled || !fits(attempt.taken + 1)) return tell(attempt);
       attempt.outcome = Outcome::Halted;
@@ -138,7 +138,8 @@ class Follower {
     return std::move(first).value_or(std::move(plain));
   }
 
-  // A recorded step that had to be added earlier is not taken twice.
+  // A recorded step that had to be added earlier is not taken twice. Nor is that of a cache with nothing to catch up
+  // on.
   Attempt try_plan(Plan plan) {
     budget_.check();
     Walker walker(atlas_, initial_);
@@ -152,8 +153,12 @@ class Follower {
       }
       const auto early = std::find_if(std::reverse_iterator(next), attempt.plan.rend(),
                                       [&](const Planned& step) { return step.action == next->action; });
-      if (attempt.outcome != Outcome::Disabled || early == attempt.plan.rend() || early->recorded) break;
-      early->recorded = next->recorded;
+      if (attempt.outcome != Outcome::Disabled) break;
+      if (early != attempt.plan.rend() && !early->recorded) {
+        early->recorded = next->recorded;
+      } else if (!next->recorded || std::ranges::count(model_.watches, next->action, &core::Watch::sync) == 0) {
+        break;
+      }
       attempt.plan.erase(next);
     }
     attempt.conflict = walker.conflict();

@@ -88,11 +88,12 @@ Obstacle why_halted(const core::Model& model, int action, const core::State& sta
   const core::Evaluator value_of = core::evaluator(model.pool, state);
   for (const core::Remark& error : model.actions[action].errors) {
     if (value_of(error.when) != 0)
-      return {Obstacle::Kind::Error, 0, "it fails: " + format_sentence(model, error.sentence, value_of)};
+      return {Obstacle::Kind::Error, 0, "it fails: " + format_sentence(model, error.sentence, value_of), action};
   }
   for (const core::Remark& limit : model.actions[action].limits) {
     if (value_of(limit.when) != 0)
-      return {Obstacle::Kind::Limit, 0, "it meets a scope limit: " + format_sentence(model, limit.sentence, value_of)};
+      return {Obstacle::Kind::Limit, 0, "it meets a scope limit: " + format_sentence(model, limit.sentence, value_of),
+              action};
   }
   throw InternalError(model.actions[action].id + " is enabled, but neither fires, fails nor is cut");
 }

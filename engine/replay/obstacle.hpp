@@ -17,6 +17,7 @@ struct Obstacle {
   Kind kind{};
   size_t step = 0;  // Into the trace's steps.
   std::string why;
+  int action = -1;  // Of a Limit or an Error: the model's, which may be one that had to come first.
 };
 
 // If the action is a step of a process that is somewhere else, the slot that says where.

@@ -70,6 +70,7 @@ bool Walker::leave(size_t waited_since, Millis at_least, int action) {
     if (within == clock.laxest) standing_still.push_back(deadlines.back());
   }
   if (standing_still.size() > deadlines.size()) return settle(now + 1);
+  guessed_ = true;
   std::vector<Millis> before = times_;
   if (settle(now + 1)) return true;
   const std::vector<Bound> plainer = conflict_;

@@ -56,6 +56,9 @@ class Walker {
   // After a Late, the bounds that cannot all be met.
   [[nodiscard]] const std::vector<Bound>& conflict() const { return conflict_; }
 
+  // Whether a deadline has shrunk on the way, so that a refusal may be wrong.
+  [[nodiscard]] bool has_guessed() const { return guessed_; }
+
   // Whether the run can end with this stretch, which must last until its last step or its end. It goes no further.
   bool can_end_with(const core::Run::Stretch& stretch);
 
@@ -84,6 +87,7 @@ class Walker {
   std::vector<Millis> times_{0};
   std::vector<std::vector<Edge>> edges_{{}};
   std::vector<Bound> conflict_;
+  bool guessed_ = false;
 };
 
 }  // namespace kr::replay

@@ -1,10 +1,8 @@
-// Fields may be added to these formats, but never removed or renamed.
+// docs/schemas/report.json is the schema. Fields may be added, but never removed or renamed.
 #include "report/json.hpp"
 
 namespace kr::report {
 namespace {
-
-constexpr int kFormatVersion = 1;
 
 Json changes_json(const std::vector<trace::Change>& changes) {
   Json object = Json::object();
@@ -21,14 +19,6 @@ Json step_json(const trace::Step& step) {
           {"id", step.id},
           {"count", step.count == 0 ? Json() : Json(step.count)},
           {"changes", changes_json(step.changes)}};
-}
-
-Json object_json(const Origin& origin) {
-  return {{"kind", origin.kind},
-          {"name", origin.name},
-          {"namespace", or_null(origin.name_space)},
-          {"file", origin.file},
-          {"line", origin.line}};
 }
 
 Json field_json(const Citation& field) {
@@ -125,6 +115,23 @@ std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json object_json(const Origin& origin) {
+  return {{"kind", origin.kind},
+          {"name", origin.name},
+          {"namespace", or_null(origin.name_space)},
+          {"file", origin.file},
+          {"line", origin.line}};
+}
+
+Json waiver_json(const gate::Waiver& waiver) {
+  constexpr std::array kStatuses{"untested", "stale", "matched"};
+  return {{"waiver", waiver.written.text},
+          {"property", waiver.property},
+          {"object", waiver.object ? object_json(*waiver.object) : Json()},
+          {"status", kStatuses.at(static_cast<size_t>(waiver.status))},
+          {"note", or_null(waiver.why)}};
+}
+
 Json timeline_json(const trace::Timeline& timeline) {
   return {
       {"steps", array_of(timeline.steps, step_json)},
@@ -134,6 +141,8 @@ Json timeline_json(const trace::Timeline& timeline) {
       {"objects", array_of(timeline.objects, object_json)},
       {"start", changes_json(timeline.start)},
       {"outcome", timeline.outcome},
+      {"shortest", timeline.shortest},
+      {"waived", timeline.waived},
       {"fields", fields_json(timeline.advice)},
       {"remedies", array_of(timeline.advice.remedies, remedy_json)},
       {"remedies_note", or_null(timeline.advice.note)}};
@@ -160,6 +169,8 @@ Json check_json(const CheckReport& report) {
             {"repeated_parts", stats.repeated_parts},
             {"seconds", report.seconds}}},
           {"properties", array_of(result.properties, property_json)},
+          {"waivers", array_of(report.waivers, waiver_json)},
+          {"effort", or_null(report.effort)},
           {"assumptions", result.assumptions},
           {"limits_reached", result.limits_reached},
           {"never_fired", result.never_fired},
@@ -182,10 +193,11 @@ std::string to_json(const ProofReport& report) {
   return dump(json);
 }
 
-std::string to_json(const std::vector<VariantReport>& reports) {
+std::string to_json(const TestReport& report) {
   return dump({{"format_version", kFormatVersion},
-               {"passed", std::ranges::all_of(reports, &VariantReport::passed)},
-               {"variants", array_of(reports, variant_json)}});
+               {"passed", report.verdict() == check::Verdict::Holds},
+               {"variants", array_of(report.variants, variant_json)},
+               {"not_run", report.not_run}});
 }
 
 std::string to_json(const Catalogue& catalogue) {

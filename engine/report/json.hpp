@@ -9,8 +9,12 @@ namespace kr::report {
 
 using Json = nlohmann::ordered_json;
 
+constexpr int kFormatVersion = 1;
+
 std::string dump(const Json& json);
 Json or_null(const std::string& text);
+Json object_json(const Origin& origin);
+Json waiver_json(const gate::Waiver& waiver);
 Json timeline_json(const trace::Timeline& timeline);
 Json check_json(const CheckReport& report);
 

@@ -43,10 +43,18 @@ void add_advice(Page& page, const trace::Timeline& timeline, const std::string& 
 void add_proof(Page& page, const check::PropertyResult& property, bool limited);
 void add_obstacle(Page& page, const trace::Timeline& obstacle);
 // text.cpp
+std::string title_of(const std::string& scenario, const std::string& variant);
 void add_title(Page& page, const CheckReport& report);
+void add_waivers(Page& page, const std::vector<gate::Waiver>& waivers);
+// Why the verdict is not what the properties alone would give. `work` is "check" or "proof".
+std::vector<std::string> caveats(const CheckReport& report, std::string_view work);
 
 // verdicts.cpp
 void add_timeline(Page& page, const trace::Timeline& timeline);
+// The verdict's grounds, or its first counterexample's size, in one line.
+std::string gist(const check::PropertyResult& property, bool limited);
+// `word` takes the place of VIOLATED.
+void add_verdict(Page& page, const check::PropertyResult& property, bool limited, const std::string& word = "");
 void add_verdicts(Page& page, const check::Result& result);
 
 }  // namespace kr::report

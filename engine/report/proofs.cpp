@@ -37,8 +37,7 @@ void add_obstacle(Page& page, const trace::Timeline& obstacle) {
     add_values(page, untold);
   }
   page.line("      {}", obstacle.outcome);
-  page.line(
-      "   If none does, say why in a lemma, in the model or in a second file. It is used once it is proved:");
+  page.line("   If none does, say why in a lemma, in the model or in a second file. It is used once it is proved:");
   page.line("      optional invariant my_lemma {{ CONDITION }}");
   page.line("");
 }

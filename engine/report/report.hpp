@@ -1,22 +1,45 @@
 // What the commands have to say, before it is given a format.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "check/result.hpp"
+#include "gate/waivers.hpp"
 
 namespace kr::report {
+
+struct Site {
+  std::string file;
+  int line = 0;
+  bool in_library = false;
+};
+
+// Where things are written, for the formats that point at lines.
+struct Sites {
+  struct Declared {
+    Site site;
+    std::string comment;
+  };
+  std::string input{};  // A file of the user's, for a finding that has no better place.
+  std::map<std::string, Declared> properties{};
+  std::map<std::string, Site> steps{};  // By id.
+};
 
 struct CheckReport {
   std::string scenario;
   std::string variant;
   std::string description;
   check::Result result;      // With the loader's assumptions and warnings added.
-  check::Verdict verdict{};  // The result's, unless --strict makes a limit inconclusive.
+  check::Verdict verdict{};  // The result's, unless waivers or --strict change it.
   std::vector<std::string> ignored;
   double seconds = 0;
   bool coverage = false;  // Show the library's actions that never fired, too.
+  std::vector<gate::Waiver> waivers{};
+  gate::Gaps gaps{};     // Those that keep the waivers from settling the verdict.
+  std::string effort{};  // What was done, if it was no search: "up to 1,000 random runs".
+  Sites sites{};
 };
 
 // Here a property holds only if it is proved.
@@ -29,6 +52,7 @@ struct Expectation {
   std::string property;
   std::string expected;
   std::string found;
+  Span span{};
 
   [[nodiscard]] bool met() const { return expected == found; }
 };
@@ -38,6 +62,17 @@ struct VariantReport {
   std::vector<Expectation> expectations;
 
   [[nodiscard]] bool passed() const { return std::ranges::all_of(expectations, &Expectation::met); }
+};
+
+struct TestReport {
+  std::vector<VariantReport> variants{};
+  bool interrupted = false;
+  std::vector<std::string> not_run{};
+
+  [[nodiscard]] check::Verdict verdict() const {
+    if (interrupted) return check::Verdict::Inconclusive;
+    return std::ranges::all_of(variants, &VariantReport::passed) ? check::Verdict::Holds : check::Verdict::Violated;
+  }
 };
 
 struct Catalogue {
@@ -60,12 +95,13 @@ std::string to_text(const CheckReport& report);
 std::string to_text(const ProofReport& report);
 std::string to_text(const check::ModelError& error);
 std::string to_text(const VariantReport& report);
-std::string summary(const std::vector<VariantReport>& reports);
+std::string summary(const TestReport& report);
+std::string to_text(const TestReport& report);
 std::string to_text(const Catalogue& catalogue);
 
 std::string to_json(const CheckReport& report);
 std::string to_json(const ProofReport& report);
-std::string to_json(const std::vector<VariantReport>& reports);
+std::string to_json(const TestReport& report);
 std::string to_json(const Catalogue& catalogue);
 
 }  // namespace kr::report

@@ -15,20 +15,8 @@ std::string division(const check::Stats& stats) {
   return fmt::format(", over {} parts ({} distinct),", stats.parts, stats.parts - stats.repeated_parts);
 }
 
-std::string title(const CheckReport& report) {
-  return report.variant.empty() ? report.scenario : fmt::format("{}, variant {}", report.scenario, report.variant);
-}
-
-// Why the verdict is not what the properties alone would give. `work` is "check" or "proof".
-void add_caveat(Page& page, const CheckReport& report, std::string_view work) {
-  const check::Result& result = report.result;
-  if (!result.stopped.empty()) {
-    page.line("The {} was cut short, so there may be more to find: {}.", work, result.stopped);
-  } else if (report.verdict != result.verdict()) {
-    page.line("With --strict, reaching a scope limit is inconclusive.");
-  } else if (std::ranges::all_of(result.properties, &check::PropertyResult::vacuous)) {
-    page.line("Every property is vacuous, so nothing was checked: this is inconclusive.");
-  }
+void add_caveats(Page& page, const CheckReport& report, std::string_view work) {
+  for (const std::string& caveat : caveats(report, work)) page.line("{}", caveat);
 }
 
 void add_entries(Page& page, std::string_view heading, const std::vector<Catalogue::Entry>& entries) {
@@ -47,9 +35,37 @@ void add_entries(Page& page, std::string_view heading, const std::vector<Catalog
 
 }  // namespace
 
+std::string title_of(const std::string& scenario, const std::string& variant) {
+  return variant.empty() ? scenario : fmt::format("{}, variant {}", scenario, variant);
+}
+
+std::vector<std::string> caveats(const CheckReport& report, std::string_view work) {
+  const check::Result& result = report.result;
+  if (!result.stopped.empty())
+    return {fmt::format("The {} was cut short, so there may be more to find: {}.", work, result.stopped)};
+  if (report.verdict != check::Verdict::Inconclusive) return {};
+  if (!report.effort.empty()) return {"Random runs cannot show that a design is safe: this is inconclusive."};
+  std::vector<std::string> found;
+  for (const auto& [property, why] : report.gaps)
+    found.push_back(fmt::format("The waivers may not cover every offender of {}: {}.", property, why));
+  if (!found.empty() ||
+      std::ranges::count(result.properties, check::Verdict::Inconclusive, &check::PropertyResult::verdict) > 0)
+    return found;
+  if (std::ranges::all_of(result.properties, &check::PropertyResult::vacuous))
+    return {"Every property is vacuous, so nothing was checked: this is inconclusive."};
+  return {"With --strict, reaching a scope limit is inconclusive."};
+}
+
+void add_waivers(Page& page, const std::vector<gate::Waiver>& waivers) {
+  std::vector<std::string> lines(waivers.size());
+  std::ranges::transform(waivers, lines.begin(), [](const gate::Waiver& waiver) { return describe(waiver); });
+  page.section("Waivers", lines);
+}
+
 void add_title(Page& page, const CheckReport& report) {
   if (report.scenario.empty()) return;
-  page.line("{}{}{}", title(report), report.description.empty() ? "" : ": ", report.description);
+  page.line("{}{}{}", title_of(report.scenario, report.variant), report.description.empty() ? "" : ": ",
+            report.description);
   page.line("");
 }
 
@@ -58,15 +74,20 @@ std::string to_text(const CheckReport& report) {
   Page page;
   add_title(page, report);
   add_verdicts(page, result);
+  add_waivers(page, report.waivers);
   page.section("Scope limits reached", result.limits_reached);
   page.section("Never fired", report.coverage ? result.never_fired : result.own_never_fired);
   page.section("Assumptions", result.assumptions);
   page.section("Ignored", report.ignored);
   const check::Stats& stats = result.stats;
-  page.line("{} {} and {} to depth {}{} in {:.2f}s ({}, {}).", extent(result), counted(stats.states, "state"),
-            counted(stats.transitions, "transition"), stats.depth, division(stats), report.seconds, stats.backend,
-            counted(stats.threads, "thread"));
-  add_caveat(page, report, "check");
+  if (!report.effort.empty()) {
+    page.line("Made {}.", report.effort);
+  } else {
+    page.line("{} {} and {} to depth {}{} in {:.2f}s ({}, {}).", extent(result), counted(stats.states, "state"),
+              counted(stats.transitions, "transition"), stats.depth, division(stats), report.seconds, stats.backend,
+              counted(stats.threads, "thread"));
+  }
+  add_caveats(page, report, "check");
   return page.text;
 }
 
@@ -76,13 +97,14 @@ std::string to_text(const ProofReport& report) {
   add_title(page, report.check);
   add_verdicts(page, result);
   page.section("Not invariants, so left to 'kuberace check'", report.left_to_check);
+  add_waivers(page, report.check.waivers);
   page.section("Scope limits", result.limits_reached);
   page.section("Assumptions", result.assumptions);
   page.section("Ignored", report.check.ignored);
   const auto proved = std::ranges::count(result.properties, check::Verdict::Holds, &check::PropertyResult::verdict);
   page.line("Proved {} of {}{} in {:.2f}s.", proved, counted(result.properties.size(), "invariant"),
             division(result.stats), report.check.seconds);
-  add_caveat(page, report.check, "proof");
+  add_caveats(page, report.check, "proof");
   return page.text;
 }
 
@@ -95,7 +117,8 @@ std::string to_text(const check::ModelError& error) {
 std::string to_text(const VariantReport& report) {
   const check::Result& result = report.check.result;
   Page page;
-  page.line("{}  {} ({:.2f}s){}{}", report.passed() ? "ok  " : "FAIL", title(report.check), report.check.seconds,
+  page.line("{}  {} ({:.2f}s){}{}", report.passed() ? "ok  " : "FAIL",
+            title_of(report.check.scenario, report.check.variant), report.check.seconds,
             report.check.description.empty() ? "" : ": ", report.check.description);
   std::vector<std::string> found;
   for (const Expectation& expectation : report.expectations) {
@@ -113,9 +136,19 @@ std::string to_text(const VariantReport& report) {
   return page.text;
 }
 
-std::string summary(const std::vector<VariantReport>& reports) {
-  const auto passed = std::ranges::count_if(reports, &VariantReport::passed);
-  return fmt::format("\n{} of {} met every expectation.\n", passed, counted(reports.size(), "variant"));
+std::string summary(const TestReport& report) {
+  Page page;
+  page.line("");
+  page.section("Not run, as the test was interrupted", report.not_run);
+  page.line("{} of {} met every expectation.", std::ranges::count_if(report.variants, &VariantReport::passed),
+            counted(report.variants.size() + report.not_run.size(), "variant"));
+  return page.text;
+}
+
+std::string to_text(const TestReport& report) {
+  std::string text;
+  for (const VariantReport& variant : report.variants) text += to_text(variant);
+  return text + summary(report);
 }
 
 std::string to_text(const Catalogue& catalogue) {

@@ -84,26 +84,6 @@ void add_counted_times(Page& page, const trace::Timeline& timeline) {
   if (!times.empty()) page.line("      reached by steps at {}", join(times));
 }
 
-void add_verdict(Page& page, const PropertyResult& property, bool limited) {
-  if (property.proof && property.verdict == check::Verdict::Holds) return add_proof(page, property, limited);
-  if (property.verdict != check::Verdict::Violated || property.timelines.empty()) {
-    page.line("{}   {}", heading(property), grounds(property, limited));
-    if (!property.rests_on.empty() && !property.vacuous) page.line("      given {}", join(property.rests_on));
-    if (!property.timelines.empty()) add_counted_times(page, property.timelines[0]);
-    if (property.obstacle) add_obstacle(page, *property.obstacle);
-    return;
-  }
-  for (const trace::Timeline& timeline : property.timelines) {
-    page.line("{}   {}, certified by Z3", heading(property), counterexample(property, timeline));
-    add_timeline(page, timeline);
-    add_advice(page, timeline, property.name);
-    if (property.kind == core::PropertyKind::Invariant && !property.note.empty() &&
-        &timeline == &property.timelines.back())
-      page.line("Note: {}.", property.note);
-    page.line("");
-  }
-}
-
 }  // namespace
 
 std::string format_amount(core::PropertyKind kind, core::Int amount) {
@@ -133,6 +113,36 @@ void add_timeline(Page& page, const trace::Timeline& timeline) {
                                               : "Nothing that bears on this ever has to happen again.");
   }
   if (!timeline.outcome.empty()) page.line("{}", timeline.outcome);
+}
+
+std::string gist(const PropertyResult& property, bool limited) {
+  if (property.verdict == check::Verdict::Violated && !property.timelines.empty())
+    return counterexample(property, property.timelines[0]);
+  if (property.proof && property.verdict == check::Verdict::Holds && !property.vacuous)
+    return fmt::format("by {}{}", property.proof->method, limited ? ", within the scope limits" : "");
+  return grounds(property, limited);
+}
+
+void add_verdict(Page& page, const PropertyResult& property, bool limited, const std::string& word) {
+  if (property.proof && property.verdict == check::Verdict::Holds) return add_proof(page, property, limited);
+  if (property.verdict != check::Verdict::Violated || property.timelines.empty()) {
+    page.line("{}   {}", heading(property), grounds(property, limited));
+    if (!property.rests_on.empty() && !property.vacuous) page.line("      given {}", join(property.rests_on));
+    if (!property.timelines.empty()) add_counted_times(page, property.timelines[0]);
+    if (property.obstacle) add_obstacle(page, *property.obstacle);
+    return;
+  }
+  for (const trace::Timeline& timeline : property.timelines) {
+    const std::string own = timeline.waived ? "WAIVED" : word;
+    page.line("{}   {}, certified by Z3", own.empty() ? heading(property) : own + " " + property.name,
+              counterexample(property, timeline));
+    add_timeline(page, timeline);
+    add_advice(page, timeline, property.name);
+    if (property.kind == core::PropertyKind::Invariant && !property.note.empty() &&
+        &timeline == &property.timelines.back())
+      page.line("Note: {}.", property.note);
+    page.line("");
+  }
 }
 
 void add_verdicts(Page& page, const check::Result& result) {

@@ -5,18 +5,6 @@
 namespace kr::search {
 namespace {
 
-// The states of a level whose bits `choose` sets, batch by batch.
-RowSet select(Space& space, int depth, const std::function<Word(Stepper&, const Word*, size_t)>& choose) {
-  std::vector<RowSet> found(space.workers(), RowSet(space.words()));
-  space.visit(space.level(depth), [&](size_t worker, const Word* states, size_t count) {
-    for (Word lanes = choose(space.stepper(worker), states, count); lanes != 0; lanes &= lanes - 1) {
-      found[worker].insert(states + std::countr_zero(lanes) * space.words());
-    }
-  });
-  for (size_t worker = 1; worker < found.size(); ++worker) found[0].merge(found[worker]);
-  return std::move(found[0]);
-}
-
 Permutation follow(const Permutation& real_names, const Permutation& applied) {
   Permutation next(applied.size());
   for (size_t member = 0; member < applied.size(); ++member) next[applied[member]] = real_names[member];
@@ -50,6 +38,23 @@ void extend(Path& path, Stepper& stepper, const RowSet& marked) {
 
 }  // namespace
 
+RowSet select(Space& space, int depth, const std::function<Word(Stepper&, const Word*, size_t)>& choose) {
+  std::vector<RowSet> found(space.workers(), RowSet(space.words()));
+  space.visit(space.level(depth), [&](size_t worker, const Word* states, size_t count) {
+    for (Word lanes = choose(space.stepper(worker), states, count); lanes != 0; lanes &= lanes - 1) {
+      found[worker].insert(states + std::countr_zero(lanes) * space.words());
+    }
+  });
+  for (size_t worker = 1; worker < found.size(); ++worker) found[0].merge(found[worker]);
+  return std::move(found[0]);
+}
+
+Path path_along(Space& space, std::vector<RowSet> marked) {
+  Path path = begin_path(space, marked.back());
+  for (marked.pop_back(); !marked.empty(); marked.pop_back()) extend(path, space.stepper(), marked.back());
+  return path;
+}
+
 Path path_to(Space& space, int depth, RowSet targets) {
   std::vector<RowSet> marked{std::move(targets)};
   while (depth-- > 0) {
@@ -62,29 +67,31 @@ Path path_to(Space& space, int depth, RowSet targets) {
       return lanes;
     }));
   }
-  Path path = begin_path(space, marked.back());
-  for (marked.pop_back(); !marked.empty(); marked.pop_back()) extend(path, space.stepper(), marked.back());
-  return path;
+  return path_along(space, std::move(marked));
 }
 
-core::Run run_to_goal(Space& space, size_t goal) {
-  const auto meeting = [&](Stepper& stepper, const Word* states, size_t count) {
-    return stepper.meeting(goal, states, count);
-  };
-  Path path = path_to(space, space.depth(), select(space, space.depth(), meeting));
-  const Problem& problem = space.problem();
-  const core::State state = problem.layout.unpack(path.last.data());
-  const core::Evaluator value_of = core::evaluator(problem.model.pool, state);
-  if (value_of(problem.goals[goal].state) != 0) return path.run;
+core::Run end_at(Space& space, Path path, const core::Model& model, const core::Goal& goal) {
+  const core::State state = space.problem().layout.unpack(path.last.data());
+  const core::Evaluator value_of = core::evaluator(model.pool, state);
+  if (value_of(goal.state) != 0) return path.run;
   int first = INT_MAX;
-  for (const auto& [action, when] : problem.goals[goal].steps) {
-    if (value_of(problem.model.actions[action].guard) == 0 || value_of(when) == 0) continue;
+  for (const auto& [action, when] : goal.steps) {
+    if (value_of(model.actions[action].guard) == 0 || value_of(when) == 0) continue;
     if (!space.stepper().time_allows(action, path.last.data())) continue;
     first = std::min(first, space.stepper().symmetry().move_action(action, path.real_names));
   }
   if (first == INT_MAX) throw InternalError("the kernel and the evaluator disagree about a goal");
   path.run.actions.push_back(first);
   return path.run;
+}
+
+core::Run run_to_goal(Space& space, size_t goal) {
+  const auto meeting = [&](Stepper& stepper, const Word* states, size_t count) {
+    return stepper.meeting(goal, states, count);
+  };
+  const Problem& problem = space.problem();
+  return end_at(space, path_to(space, space.depth(), select(space, space.depth(), meeting)), problem.model,
+                problem.goals[goal]);
 }
 
 }  // namespace kr::search

@@ -54,11 +54,11 @@ void collect_steps(Stepper& stepper, const Word* states, size_t count, size_t wo
 
 }  // namespace
 
-void project(Space& space, std::vector<core::Valuations>& tables, bool over_steps) {
+void project(Space& space, const core::Pool& pool, std::vector<core::Valuations>& tables, bool over_steps) {
   if (tables.empty()) return;
   const core::Layout& layout = space.problem().layout;
   const auto field_of = [&](core::Expr leaf) {
-    const core::Node& node = space.problem().model.pool[leaf];
+    const core::Node& node = pool[leaf];
     core::Field field = layout.fields[node.slot];
     if (node.op == core::Op::Old) field.word += static_cast<int>(layout.words);
     return field;

@@ -9,6 +9,7 @@
 namespace kr::search {
 
 // Fills in the rows of each table. If `over_steps`, they come from every transition, and otherwise from every state.
-void project(Space& space, std::vector<core::Valuations>& tables, bool over_steps);
+// Their columns are in `pool`.
+void project(Space& space, const core::Pool& pool, std::vector<core::Valuations>& tables, bool over_steps);
 
 }  // namespace kr::search

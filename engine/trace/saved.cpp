@@ -5,6 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
+#include "base/output.hpp"
+
 namespace kr::trace {
 namespace {
 
@@ -58,6 +61,7 @@ void fields(Source& source, Visit field) {
   field("nodes", source.nodes);
   field("workloads", source.workloads);
   field("reduce", source.splits);
+  field("own_model", source.expects_model);
 }
 
 template <class Visit>
@@ -193,6 +197,15 @@ std::string to_json(const Saved& saved) {
   document.update(written(copy));
   document["checksum"] = checksum_of(document);
   return dumped(document, 2) + '\n';
+}
+
+void require_room_for_trace(const std::filesystem::path& path) {
+  require_writable(path);
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) return;
+  if (Files().read({path})->text.find(fmt::format("\"{}\"", kTraceFormat)) != std::string::npos) return;
+  refuse("unwritable-output", fmt::format("'{}' is not a trace, and would be lost", path.string()), {},
+         "choose another name");
 }
 
 Saved read_saved(const std::shared_ptr<const SourceFile>& file) {

@@ -2,6 +2,7 @@
 // docs/schemas/trace.json is its schema. Every version that was ever written must stay readable.
 #pragma once
 
+#include <filesystem>
 #include <map>
 
 #include "trace/timeline.hpp"
@@ -22,6 +23,7 @@ struct Source {
   std::optional<std::string> nodes{};
   std::vector<std::string> workloads{};
   bool splits = true;
+  bool expects_model = false;
 };
 
 struct Saved {
@@ -49,6 +51,9 @@ struct Saved {
 };
 
 std::string to_json(const Saved& saved);
+
+// Throws InputError unless the path can be written, and holds nothing but an earlier trace.
+void require_room_for_trace(const std::filesystem::path& path);
 
 // Throws InputError for a file that is truncated, edited, of a newer version or no trace at all.
 Saved read_saved(const std::shared_ptr<const SourceFile>& file);

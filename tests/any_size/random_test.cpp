@@ -6,19 +6,15 @@
 #include "any_size/proving.hpp"
 #include "plain/generator.hpp"
 #include "plain/printer.hpp"
+#include "support/seeds.hpp"
 
 namespace proving {
 namespace {
 
-std::uint32_t from_environment(const char* variable, std::uint32_t otherwise) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? otherwise : static_cast<std::uint32_t>(std::stoul(text));
-}
-
 // Gives `test` each model that the encoding does not refuse, which must be most of them.
 void for_random_models(std::uint32_t usually, const std::function<void(const std::string&)>& test) {
-  const std::uint32_t first = from_environment("KUBERACE_RANDOM_SEED", 0);
-  const std::uint32_t count = from_environment("KUBERACE_RANDOM_MODELS", usually);
+  const std::uint32_t first = support::first_seed();
+  const std::uint32_t count = support::model_count(usually);
   std::uint32_t refused = 0;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
     const std::string text = print(generate(seed, seed % 2 == 1 ? plain::Family::Timed : plain::Family::Untimed).model);

@@ -137,7 +137,7 @@ TEST_CASE("Mistakes in a scenario are refused where they are written", "[kube]")
       {scenario("set: {delay: [1]}"), "wrong-type", ""},
       {scenario("kubernetes: 1.2"), "bad-release", ""},
       {scenario("expect: {p: {worst_case: -1}}"), "bad-value", ""},
-      {scenario("waive: [p]"), "not-supported", ""},
+      {scenario("waive: [[p]]"), "wrong-type", ""},
       {scenario("faults: [node-los]"), "unknown-fault", "node-loss"},
       {scenario("faults: [image-pul]"), "unknown-fault", "'image-pull'"},
       {scenario("events: ['drain:']"), "bad-event", "drain:NODE"},

@@ -7,6 +7,7 @@
 #include "kube/bundles.hpp"
 #include "plain/dice.hpp"
 #include "support/program.hpp"
+#include "support/seeds.hpp"
 
 namespace kr::kube::testing::bundles {
 namespace {
@@ -15,11 +16,6 @@ using plain::Dice;
 using support::operator+;
 
 constexpr const char* kMostStates = "20000";
-
-std::uint32_t from_environment(const char* variable, std::uint32_t otherwise) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? otherwise : static_cast<std::uint32_t>(std::stoul(text));
-}
 
 struct Bundle {
   std::string manifests;
@@ -111,8 +107,8 @@ std::optional<Strings> verdicts_of(const Bundle& bundle, const std::string& opti
 template <typename Generate>
 void compare_on_random_bundles(std::uint32_t usual_count, const std::string& shortcut, const std::string& in_full,
                                const Generate& generate) {
-  const std::uint32_t first = from_environment("KUBERACE_RANDOM_SEED", 1);
-  const std::uint32_t count = from_environment("KUBERACE_RANDOM_BUNDLES", usual_count);
+  const std::uint32_t first = support::first_seed();
+  const std::uint32_t count = support::from_environment("KUBERACE_RANDOM_BUNDLES", usual_count);
   std::uint32_t compared = 0;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
     Dice dice(seed);

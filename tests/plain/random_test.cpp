@@ -20,6 +20,7 @@
 #include "plain/replay.hpp"
 #include "plain/samples.hpp"
 #include "plain/temporal_generator.hpp"
+#include "support/seeds.hpp"
 #include "syntax/program.hpp"
 
 namespace plain {
@@ -34,11 +35,6 @@ constexpr std::uint32_t kDefaultModels = 32;
 constexpr std::uint32_t kDefaultTemporalModels = 18;
 constexpr std::uint32_t kDefaultSeconds = 60;
 constexpr std::uint32_t kModelsForEachNativeOne = 15;
-
-std::uint32_t setting(const char* variable, std::uint32_t otherwise) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? otherwise : static_cast<std::uint32_t>(std::stoul(text));
-}
 
 Options mode_with(bool reduce, const kr::search::Options& search) {
   Options mode;
@@ -242,7 +238,7 @@ kr::core::Model compiled(const std::string& text) {
 
 Result checked(const kr::core::Model& model, const Options& mode) {
   kr::Budget::Limits limits;
-  limits.time = setting("KUBERACE_RANDOM_SECONDS", kDefaultSeconds) * kMillisPerTick;
+  limits.time = support::from_environment("KUBERACE_RANDOM_SECONDS", kDefaultSeconds) * kMillisPerTick;
   kr::Budget budget(limits);
   Result result;
   // Catch drops the seed and the model from its report if an exception leaves their scope.
@@ -263,8 +259,8 @@ void compare_in_every_mode(const Specimen& specimen, Family family, bool with_na
 
 // Each seed is a run of its own, so one failure does not hide the other seeds.
 void compare_one_seed(Specimen (&draw)(std::uint32_t, Family), Family family, std::uint32_t default_count) {
-  const std::uint32_t first = setting("KUBERACE_RANDOM_SEED", 1);
-  const std::uint32_t count = setting("KUBERACE_RANDOM_MODELS", default_count);
+  const std::uint32_t first = support::first_seed();
+  const std::uint32_t count = support::model_count(default_count);
   const std::uint32_t seed = GENERATE_COPY(Catch::Generators::range(first, first + count));
   INFO("KUBERACE_RANDOM_SEED=" << seed << " KUBERACE_RANDOM_MODELS=1");
   compare_in_every_mode(draw(seed, family), family, seed % kModelsForEachNativeOne == 0);

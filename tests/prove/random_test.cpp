@@ -7,6 +7,7 @@
 #include "plain/generator.hpp"
 #include "plain/printer.hpp"
 #include "prove/prove.hpp"
+#include "support/seeds.hpp"
 #include "syntax/program.hpp"
 
 namespace proving {
@@ -15,11 +16,6 @@ namespace {
 using kr::check::PropertyResult;
 using kr::check::Result;
 using kr::check::Verdict;
-
-std::uint32_t from_environment(const char* variable, std::uint32_t otherwise) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? otherwise : static_cast<std::uint32_t>(std::stoul(text));
-}
 
 struct Tally {
   int proved = 0;
@@ -83,8 +79,8 @@ void compare_on(const std::string& text, bool reduce, Tally& tally) {
 }
 
 void compare_family(plain::Family family) {
-  const std::uint32_t first = from_environment("KUBERACE_RANDOM_SEED", 1);
-  const std::uint32_t count = from_environment("KUBERACE_RANDOM_MODELS", 8);
+  const std::uint32_t first = support::first_seed();
+  const std::uint32_t count = support::model_count(8);
   Tally tally;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
     const std::string text = plain::print(plain::generate(seed, family).model);

@@ -10,17 +10,13 @@
 #include "plain/printer.hpp"
 #include "plain/temporal_generator.hpp"
 #include "solve/solve.hpp"
+#include "support/seeds.hpp"
 #include "syntax/program.hpp"
 
 namespace {
 
 using kr::solve::Point;
 using kr::solve::Solution;
-
-std::uint32_t from_environment(const char* variable, std::uint32_t otherwise) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? otherwise : static_cast<std::uint32_t>(std::stoul(text));
-}
 
 struct Puzzle {
   std::string text;
@@ -119,7 +115,7 @@ void compare_with_sweep(const Puzzle& puzzle, const kr::syntax::Program& program
   task.check_whole = [&](const kr::Settings& settings, kr::Budget& budget) {
     return kr::check::check(kr::compile::compile(program, settings), task.options, budget);
   };
-  kr::Budget budget({.time = from_environment("KUBERACE_RANDOM_SECONDS", 1) * 1000});
+  kr::Budget budget({.time = support::from_environment("KUBERACE_RANDOM_SECONDS", 1) * 1000});
   Solution solution;
   try {
     solution = kr::solve::solve(task, budget);
@@ -147,9 +143,9 @@ void compare_with_sweep(const Puzzle& puzzle, const kr::syntax::Program& program
 }
 
 TEST_CASE("Slow: solve never contradicts a sweep of check", "[random][solve]") {
-  const std::uint32_t first = from_environment("KUBERACE_RANDOM_SEED", 1);
+  const std::uint32_t first = support::first_seed();
   Tally tally;
-  for (std::uint32_t seed = first; seed < first + from_environment("KUBERACE_RANDOM_MODELS", 16); ++seed) {
+  for (std::uint32_t seed = first; seed < first + support::model_count(16); ++seed) {
     const Puzzle puzzle = draw_puzzle(seed);
     if (puzzle.unknowns.empty()) continue;
     const kr::syntax::Program program = kr::syntax::parse_program("random.kr", puzzle.text);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <pty.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -11,6 +12,7 @@
 #include <csignal>
 #include <iterator>
 #include <sstream>
+#include <thread>
 #include <utility>
 
 namespace support {
@@ -29,19 +31,23 @@ std::array<int, 2> open_channel(bool terminal) {
 Process::Process(const Words& arguments, const Setup& setup) {
   Words words{"env", "--chdir", folder_.path()};
   for (const auto& [name, value] : setup.environment) words.push_back(fmt::format("{}={}", name, value));
+  // The terminal must be the controlling one, for Ctrl-C to be a signal.
+  if (setup.interactive) words = words + Words{"setsid", "--ctty"};
   words = words + Words{setup.program} + arguments;
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
 
   const std::string in = folder_.write(".in", setup.input);
   const std::string out = folder_.write(".out", "");
-  const auto [reading, writing] = open_channel(setup.terminal);
+  const auto [reading, writing] = open_channel(setup.terminal || setup.interactive);
   errors_ = reading;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, in.c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, writing, STDERR_FILENO);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (setup.interactive || stream == STDERR_FILENO) posix_spawn_file_actions_adddup2(&actions, writing, stream);
+  }
   const int failure = posix_spawnp(&pid_, "env", &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(writing);
@@ -63,10 +69,26 @@ bool Process::read_more() {
 }
 
 bool Process::await(const std::string& text) {
-  while (err_.find(text) == std::string::npos) {
+  constexpr int kPatienceMs = 60'000;
+  while (err_.find(text, awaited_) == std::string::npos) {
+    pollfd waiting{errors_, POLLIN, 0};
+    if (poll(&waiting, 1, kPatienceMs) == 0) FAIL("still no '" << text << "' after:\n" << err_.substr(awaited_));
     if (!read_more()) return false;
   }
+  awaited_ = err_.find(text, awaited_) + text.size();
   return true;
+}
+
+void Process::await_reading() const {
+  for (termios modes{};; std::this_thread::yield()) {
+    const std::string status = read_file(fmt::format("/proc/{}/stat", pid_));
+    if (tcgetattr(errors_, &modes) != 0 || status.find(") Z ") != std::string::npos) FAIL("the program has ended");
+    if ((modes.c_lflag & ICANON) == 0 && status.find(") S ") != std::string::npos) return;
+  }
+}
+
+void Process::type(const std::string& keys) const {
+  REQUIRE(write(errors_, keys.data(), keys.size()) == std::ssize(keys));
 }
 
 void Process::interrupt() const {

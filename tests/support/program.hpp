@@ -20,6 +20,7 @@ struct Setup {
   std::string input{};
   std::map<std::string, std::string> environment{};  // On top of the tests' own.
   bool terminal = false;                             // Standard error is a pseudo-terminal instead of a pipe.
+  bool interactive = false;  // So are standard input and output, and `err` is all that the screen was sent.
 };
 
 struct Outcome {
@@ -36,8 +37,11 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  // Waits for `text` on standard error. False if the program ends first.
+  // Waits for `text` on standard error, after what was last awaited. False if the program ends first.
   bool await(const std::string& text);
+  // Waits until a line editor has taken over the terminal, and is blocked on it.
+  void await_reading() const;
+  void type(const std::string& keys) const;
   void interrupt() const;
   Outcome finish();
 
@@ -48,6 +52,7 @@ class Process {
   pid_t pid_ = 0;
   int errors_ = -1;
   std::string err_;
+  size_t awaited_ = 0;
 };
 
 Outcome run(const Words& arguments, const Setup& setup = {});

@@ -1,7 +1,17 @@
 // Steps through the lines of the picture. Position 0 is the start, and position n is just after line n.
 "use strict";
 
-const { lines, traces } = JSON.parse(document.getElementById("data").textContent);
+/**
+ * @typedef {[variable: string, value: string]} Change
+ * @typedef {{said: string, warning: string, taken: number, opens_loop: boolean}} Row
+ * @typedef {{state: Change[], changes: Change[][], rows: Row[]}} Trace
+ */
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement} */
+const part = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
+
+/** @type {{lines: (number | null)[][], traces: Trace[]}} */
+const { lines, traces } = JSON.parse(part("#data").textContent);
 const panels = document.querySelectorAll(".panel");
 const sections = document.querySelectorAll("aside section");
 const end = lines.length;
@@ -11,6 +21,7 @@ const loopLine = traces.length === 1 ? traces[0].rows.findIndex((row) => row.ope
 let position = 0;
 let round = 1;
 
+/** @type {(tag: string, text: string) => HTMLElement} */
 function element(tag, text) {
   const made = document.createElement(tag);
   made.textContent = text;
@@ -18,12 +29,14 @@ function element(tag, text) {
 }
 
 // The last row that a trace has reached, or -1.
+/** @type {(column: number, at: number) => number} */
 function rowAt(column, at) {
   const line = lines.slice(0, at).reverse().find((rows) => rows[column] !== null);
-  return line === undefined ? -1 : line[column];
+  return line?.[column] ?? -1;
 }
 
 // Hidden steps count too: each with the next row that is shown, or with the last.
+/** @type {(trace: Trace, row: number) => Map<string, string>} */
 function stateAt(trace, row) {
   const state = new Map(trace.state);
   let taken = row < 0 ? 0 : trace.rows[row].taken;
@@ -34,6 +47,7 @@ function stateAt(trace, row) {
   return state;
 }
 
+/** @type {(variable: string, value: string, earlier: string) => HTMLElement} */
 function stateRow(variable, value, earlier) {
   const row = document.createElement("tr");
   const cell = document.createElement("td");
@@ -46,17 +60,18 @@ function stateRow(variable, value, earlier) {
   return row;
 }
 
+/** @type {(trace: Trace, column: number) => void} */
 function showTrace(trace, column) {
   const row = rowAt(column, position);
   const moved = position > 0 && lines[position - 1][column] !== null;
   const earlier = stateAt(trace, moved ? row - 1 : row);
   const section = sections[column];
-  section.querySelector(".said").textContent = row < 0 ? "The start." : trace.rows[row].said;
-  section.querySelector(".warning").textContent = row < 0 ? "" : trace.rows[row].warning;
-  section.querySelector("tbody").replaceChildren(
-    ...[...stateAt(trace, row)].map(([variable, value]) => stateRow(variable, value, earlier.get(variable))));
+  part(".said", section).textContent = row < 0 ? "The start." : trace.rows[row].said;
+  part(".warning", section).textContent = row < 0 ? "" : trace.rows[row].warning;
+  part("tbody", section).replaceChildren(
+    ...[...stateAt(trace, row)].map(([variable, value]) => stateRow(variable, value, earlier.get(variable) ?? value)));
   for (const card of panels[column].querySelectorAll(".step")) {
-    const own = Number(card.dataset.row);
+    const own = Number(card.getAttribute("data-row"));
     card.classList.toggle("current", moved && own === row);
     card.classList.toggle("ahead", position > 0 && round === 1 && own > row);
   }
@@ -65,20 +80,22 @@ function showTrace(trace, column) {
   }
 }
 
+/** @type {(at: number, inRound?: number) => void} */
 function show(at, inRound = 1) {
   position = Math.max(0, Math.min(end, at));
   round = inRound;
   traces.forEach(showTrace);
   const where = position === 0 ? "Start" : `${position} of ${end}`;
-  document.getElementById("position").textContent = round === 1 ? where : `${where}, round ${round}`;
+  part("#position").textContent = round === 1 ? where : `${where}, round ${round}`;
   const stuck = { first: position === 0, back: position === 0, next: position === end && loopLine < 0, last: position === end };
-  for (const [id, is] of Object.entries(stuck)) document.getElementById(id).setAttribute("aria-disabled", is);
+  for (const [id, is] of Object.entries(stuck)) part(`#${id}`).setAttribute("aria-disabled", String(is));
   for (const selector of [".current", ".changed"]) {
     const found = document.querySelector(selector);
     if (found) found.scrollIntoView({ block: "nearest" });
   }
 }
 
+/** @type {(at: number, inRound?: number) => void} */
 function go(at, inRound) {
   show(at, inRound);
   history.replaceState(null, "", `#${position}`);
@@ -92,15 +109,15 @@ const moves = {
 };
 const keys = new Map([["Home", moves.first], ["ArrowLeft", moves.back], ["ArrowRight", moves.next], ["End", moves.last]]);
 
-for (const [id, move] of Object.entries(moves)) document.getElementById(id).addEventListener("click", move);
+for (const [id, move] of Object.entries(moves)) part(`#${id}`).addEventListener("click", move);
 document.addEventListener("keydown", (event) => {
   if (!keys.has(event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  keys.get(event.key)();
+  keys.get(event.key)?.();
 });
 panels.forEach((panel, column) => {
   for (const card of panel.querySelectorAll(".step")) {
-    card.addEventListener("click", () => go(lines.findIndex((rows) => rows[column] === Number(card.dataset.row)) + 1));
+    card.addEventListener("click", () => go(lines.findIndex((rows) => rows[column] === Number(card.getAttribute("data-row"))) + 1));
   }
 });
 

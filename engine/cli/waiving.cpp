@@ -1,0 +1,90 @@
+#include "cli/waiving.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/supervisor.hpp"
+#include "kube/roster.hpp"
+
+namespace kr::cli {
+namespace {
+
+std::string property_in(const Setting& written, const std::vector<std::string>& properties) {
+  std::string name = written.text.substr(0, written.text.find(':'));
+  if (std::ranges::count(properties, name) > 0 && !written.text.ends_with(':')) return name;
+  if (name.empty() || name.find_first_of("/= ") != std::string::npos || written.text.ends_with(':')) {
+    refuse("bad-value", fmt::format("the waiver '{}' is not PROPERTY or PROPERTY:KIND/NAME", written.text),
+           written.span, "write it as in pods_get_scheduled:Deployment/web");
+  }
+  refuse("unknown-property", fmt::format("there is no property '{}' to waive", name), written.span,
+         suggest_or_list(name, properties, "properties"));
+}
+
+// To remove an object is one way to end its finding, so a waiver that has outlived it is no error.
+void find_waived_object(gate::Waiver& waiver, const kube::Roster& roster) {
+  try {
+    waiver.object = roster.find({waiver.written.text.substr(waiver.property.size() + 1), waiver.written.span});
+  } catch (const InputError& error) {
+    const Diagnostic& diagnostic = error.diagnostic();
+    if (diagnostic.code != "unknown-object") {
+      refuse(diagnostic.code, fmt::format("in the waiver of {}, {}", waiver.property, diagnostic.message),
+             diagnostic.span, diagnostic.hint.empty() ? "without ':' it waives the whole property" : diagnostic.hint);
+    }
+    waiver.why = diagnostic.message + (diagnostic.hint.empty() ? "" : "; " + diagnostic.hint);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> property_names(const kube::Subject& subject, const Arguments& arguments, Checker& checker) {
+  std::vector<std::string> names;
+  for (const auto& entry : sites_of(subject, arguments, checker).properties) names.push_back(entry.first);
+  return names;
+}
+
+std::vector<gate::Waiver> read_waivers(const kube::Subject& subject, const Arguments& arguments,
+                                       const std::vector<std::string>& properties) {
+  std::vector<Setting> all = subject.waivers;
+  for (const std::string& text : arguments.waivers) all.push_back({text});
+  std::optional<kube::Roster> roster;
+  std::vector<gate::Waiver> waivers;
+  for (const Setting& written : all) {
+    if (std::ranges::any_of(waivers, [&](const gate::Waiver& each) { return each.written.text == written.text; }))
+      continue;
+    gate::Waiver& waiver = waivers.emplace_back(gate::Waiver{written, property_in(written, properties)});
+    waiver.whole = waiver.property == written.text;
+    if (!waiver.whole) find_waived_object(waiver, roster ? *roster : roster.emplace(subject));
+  }
+  return waivers;
+}
+
+void apply_waivers(report::CheckReport& report, std::vector<gate::Waiver> waivers, const Arguments& arguments,
+                   const gate::Gaps& gaps) {
+  if (waivers.empty()) return;
+  const bool leaves_properties = !arguments.request.properties.empty() || arguments.command == Command::Prove;
+  gate::match(waivers, report.result, gaps, {leaves_properties, !arguments.request.workloads.empty()});
+  report.verdict = strictly(gate::verdict_despite(waivers, report.result, gaps), report.result, arguments);
+  report.gaps = gate::gaps_that_matter(gaps, report.result, waivers);
+  report.waivers = std::move(waivers);
+}
+
+void warn_of_stale(const std::vector<gate::Waiver>& waivers, std::vector<std::string>& warnings) {
+  for (const gate::Waiver& waiver : waivers) {
+    if (waiver.status == gate::Waiver::Status::Stale) warn(warnings.emplace_back(describe(waiver)));
+  }
+}
+
+std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subject, const Arguments& arguments,
+                                                       Checker& checker, Method* prover) {
+  std::vector<gate::Waiver> waivers = read_waivers(subject, arguments, property_names(subject, arguments, checker));
+  Census census = prover != nullptr ? Census(*prover) : Census(!waivers.empty());
+  std::optional<report::CheckReport> report =
+      supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });
+  if (!report) return {};
+  report->sites.steps = census.steps();
+  apply_waivers(*report, std::move(waivers), arguments, census.gaps());
+  warn_of_stale(report->waivers, report->result.warnings);
+  return report;
+}
+
+}  // namespace kr::cli

@@ -1,0 +1,27 @@
+// From --waive and a scenario's `waive` to the verdict that is left.
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "cli/census.hpp"
+
+namespace kr::cli {
+
+// Every property that the subject's model declares, whether or not it applies.
+std::vector<std::string> property_names(const kube::Subject& subject, const Arguments& arguments, Checker& checker);
+
+// The scenario's, and then the command line's. Refuses one that is malformed, ambiguous or of none of `properties`.
+std::vector<gate::Waiver> read_waivers(const kube::Subject& subject, const Arguments& arguments,
+                                       const std::vector<std::string>& properties);
+
+// Gives the report its waivers, and the verdict that they leave.
+void apply_waivers(report::CheckReport& report, std::vector<gate::Waiver> waivers, const Arguments& arguments,
+                   const gate::Gaps& gaps);
+
+// As `supervise`, by search or else by `prover`, with the subject's and the command line's waivers applied.
+std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subject, const Arguments& arguments,
+                                                       Checker& checker, Method* prover = nullptr);
+
+// On standard error, and in `warnings`.
+void warn_of_stale(const std::vector<gate::Waiver>& waivers, std::vector<std::string>& warnings);
+
+}  // namespace kr::cli

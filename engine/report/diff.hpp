@@ -1,0 +1,38 @@
+// What diff has to say.
+#pragma once
+
+#include "gate/comparison.hpp"
+#include "report/report.hpp"
+
+namespace kr::report {
+
+struct VariantDiff {
+  std::string scenario;
+  std::optional<std::string> old_variant;  // Unset if that side lacks the variant; empty if it has no variants.
+  std::optional<std::string> new_variant;
+  std::optional<CheckReport> before;  // Unset if that side had nothing to check.
+  std::optional<CheckReport> after;
+  gate::Comparison comparison;
+  std::string input;  // As in Sites.
+
+  [[nodiscard]] std::string title() const;
+};
+
+struct DiffReport {
+  std::string old_target;
+  std::string new_target;
+  std::vector<VariantDiff> variants{};
+  std::vector<std::string> not_run{};  // The variants that an interruption left.
+  std::vector<gate::Waiver> waivers{};
+  std::vector<std::string> warnings{};
+
+  // Violated means a regression.
+  [[nodiscard]] check::Verdict verdict() const;
+};
+
+std::string to_text(const VariantDiff& variant);
+std::string summary(const DiffReport& report);
+std::string to_text(const DiffReport& report);
+std::string to_json(const DiffReport& report);
+
+}  // namespace kr::report

@@ -1,0 +1,130 @@
+#include "report/digest.hpp"
+
+#include "report/page.hpp"
+
+namespace kr::report {
+namespace {
+
+using check::Verdict;
+using Standing = Case::Standing;
+
+Case case_of(gate::Finding finding, const CheckReport& report) {
+  const check::PropertyResult& property = finding.property;
+  const bool limited = !report.result.limits_reached.empty();
+  Case entry{Standing::Passed, property.proof ? "proved" : "holds", finding, gist(property, limited)};
+  if (property.verdict != Verdict::Holds) {
+    entry.standing = property.verdict == Verdict::Violated ? Standing::Failed : Standing::Open;
+    entry.label = name_of(property.verdict);
+  } else if (property.vacuous) {
+    entry.standing = Standing::Idle;
+    entry.label = "vacuous";
+  }
+  const gate::Waiver* waiver = gate::waiver_for(report.waivers, property.name, finding.object);
+  if (waiver != nullptr && entry.standing == Standing::Failed) {
+    entry.standing = Standing::Tolerated;
+    entry.label = "waived";
+    entry.waiver = waiver->written.text;
+  }
+  Page page;
+  add_verdict(page, property, limited, entry.waiver.empty() ? "" : "WAIVED");
+  entry.details = page.text;
+  return entry;
+}
+
+Chapter chapter_without_cases(const CheckReport& report) {
+  return {.title = title_of(report.scenario, report.variant),
+          .variant = report.variant,
+          .notes = {{"Scope limits reached", report.result.limits_reached, true},
+                    {"Assumptions", report.result.assumptions},
+                    {"Ignored", report.ignored}},
+          .sites = report.sites,
+          .seconds = report.seconds};
+}
+
+Digest digest_of(const CheckReport& report, std::string_view work) {
+  Chapter chapter = chapter_without_cases(report);
+  for (const check::PropertyResult& property : report.result.properties) {
+    for (gate::Finding& finding : gate::split(property)) chapter.cases.push_back(case_of(std::move(finding), report));
+  }
+  std::ranges::stable_sort(chapter.cases, {}, &Case::standing);
+  chapter.doubts = caveats(report, work);
+  if (!report.effort.empty()) chapter.notes.insert(chapter.notes.begin(), {"Effort", {report.effort}, true});
+
+  Digest digest{.verdict = report.verdict, .chapters = {std::move(chapter)}, .warnings = report.result.warnings};
+  constexpr std::array kHeadlines{"passed", "failed", "is inconclusive"};
+  digest.headline = fmt::format("{}: {}", kHeadlines.at(static_cast<size_t>(report.verdict)), tally(digest.chapters));
+  return digest;
+}
+
+// One case for each property, whatever is expected of it.
+Case case_of(const check::PropertyResult& property, const VariantReport& variant) {
+  Case entry{Standing::Passed, "as expected", gate::split(property).front(), {}};
+  std::vector<std::string> findings;
+  for (const Expectation& expectation : variant.expectations) {
+    if (expectation.property != property.name) continue;
+    findings.push_back(expectation.found + (expectation.met() ? "" : ", but expected " + expectation.expected));
+    if (expectation.span.file) entry.site = Site{expectation.span.file->name, expectation.span.line};
+    if (expectation.met()) continue;
+    entry.standing = Standing::Failed;
+    entry.label = "unexpected";
+  }
+  entry.finding.object.reset();
+  entry.gist = join(findings, "; ") + (property.vacuous ? " (vacuous)" : "");
+  Page page;
+  if (entry.standing == Standing::Failed) add_verdict(page, property, !variant.check.result.limits_reached.empty());
+  entry.details = page.text;
+  return entry;
+}
+
+}  // namespace
+
+std::string Case::name() const {
+  return finding.property.name + (finding.object ? ':' + gate::reference_to(*finding.object) : "");
+}
+
+Digest digest_of(const CheckReport& report) { return digest_of(report, "check"); }
+
+Digest digest_of(const ProofReport& report) {
+  Digest digest = digest_of(report.check, "proof");
+  digest.chapters[0].notes.push_back({"Not invariants, so left to kuberace check", report.left_to_check, true});
+  return digest;
+}
+
+Digest digest_of(const TestReport& report) {
+  Digest digest{.verdict = report.verdict()};
+  for (const VariantReport& variant : report.variants) {
+    Chapter& chapter = digest.chapters.emplace_back(chapter_without_cases(variant.check));
+    for (const check::PropertyResult& property : variant.check.result.properties)
+      chapter.cases.push_back(case_of(property, variant));
+    for (const std::string& warning : variant.check.result.warnings) {
+      if (std::ranges::count(digest.warnings, warning) == 0) digest.warnings.push_back(warning);
+    }
+  }
+  if (report.interrupted) digest.chapters.back().doubts.emplace_back("The test was interrupted.");
+  add_not_run(digest, report.not_run);
+  constexpr std::array kHeadlines{"passed", "failed", "was interrupted"};
+  digest.headline = fmt::format("{}: {}", kHeadlines.at(static_cast<size_t>(digest.verdict)), tally(digest.chapters));
+  return digest;
+}
+
+void add_not_run(Digest& digest, const std::vector<std::string>& variants) {
+  for (const std::string& variant : variants) {
+    digest.chapters.push_back({.title = "variant " + variant,
+                               .variant = variant,
+                               .doubts = {"The run was interrupted before this variant."}});
+  }
+}
+
+std::string tally(const std::vector<Chapter>& chapters) {
+  std::map<std::pair<Standing, std::string>, size_t> counts;
+  for (const Chapter& chapter : chapters) {
+    for (const Case& entry : chapter.cases) ++counts[{entry.standing, entry.label}];
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [key, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, count > 1 && key.second == "holds" ? "hold" : key.second));
+  return parts.empty() ? "nothing was decided" : join(parts);
+}
+
+}  // namespace kr::report

@@ -1,0 +1,21 @@
+// What became of a saved trace in today's model.
+#pragma once
+
+#include "replay/replay.hpp"
+#include "report/report.hpp"
+
+namespace kr::report {
+
+struct ReplayReport {
+  CheckReport subject;  // Its title and assumptions.
+  std::vector<trace::Step> recorded;
+  replay::Replay replay;
+};
+
+// One line: "step 5 of 6 is now impossible".
+std::string gist(const ReplayReport& report);
+
+std::string to_text(const ReplayReport& report);
+std::string to_json(const ReplayReport& report);
+
+}  // namespace kr::report

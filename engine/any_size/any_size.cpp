@@ -141,6 +141,15 @@ class Prover {
     System& system = untimed_.emplace(program_, settings_, sizes_.specimens(), false).system;
     for (const PropertyResult& property : result_.properties)
       system.holds(untimed_->property(property.name), system.state);
+    // Which invariants were selected was settled at the model's own size.
+    for (const Symbol* symbol : system.translator.symbols.all()) {
+      if (symbol->kind() != Declared::Invariant) continue;
+      const bool is_asked = !symbol->declaration->optional ||
+                            std::ranges::count(result_.properties, symbol->name(), &PropertyResult::name) > 0;
+      if (is_asked && system.applies_by_size(*symbol))
+        refuse_construct("an invariant whose 'when' depends on a size", symbol->declaration->name.span,
+                         "move that condition into the invariant, before an 'implies'");
+    }
   }
 
   // False if it ran out of time.

@@ -107,6 +107,11 @@ bool Induction::search() {
       facts_[fact].proved_by[step] = std::move(answer.core);
       continue;
     }
+    // To read lemmas off a state takes a power of its size in time, and cannot be interrupted.
+    constexpr int kMostMembersRead = 20;
+    if (answer.obstacle &&
+        std::ranges::any_of(answer.obstacle->state.sizes, [](int size) { return size > kMostMembersRead; }))
+      answer.obstacle.reset();
     if (answer.obstacle && step != kStart && strengthen(*answer.obstacle)) continue;
     if (fact <= kGoal) {
       stuck_at_ = *question;

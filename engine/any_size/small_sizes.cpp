@@ -207,7 +207,13 @@ std::string SmallSizes::with(const Sizes& sizes) const {
 std::string SmallSizes::scope() const {
   std::vector<std::string> names;
   for (const core::SymmetricType& type : own_model.symmetric) names.push_back(type.name);
-  return names.empty() ? "" : "for any number of " + in_words(names);
+  std::vector<std::string> parts;
+  if (!names.empty()) parts.push_back("for any number of " + in_words(names));
+  for (const core::Parameter& parameter : own_model.parameters) {
+    if (parameter.scope && std::ranges::count(parameters_, parameter.name) == 0)
+      parts.push_back(fmt::format("only for {}={}", parameter.name, parameter.value));
+  }
+  return join(parts);
 }
 
 void SmallSizes::mark_vacuous() {

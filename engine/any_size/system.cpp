@@ -185,6 +185,15 @@ void System::add_start() {
   steps.push_back(std::move(start));
 }
 
+bool System::applies_by_size(const Symbol& invariant) {
+  const syntax::ExprPtr& when = invariant.declaration->step.guard;
+  if (!when) return false;
+  machine_.begin(state);
+  const auto scope = translator.enter(invariant);
+  const Term applies = translator.condition(*when).simplify();
+  return !applies.is_true() && !applies.is_false();
+}
+
 Term System::holds(const Symbol& invariant, const Terms& now) {
   const syntax::Declaration& declaration = *invariant.declaration;
   machine_.begin(now);

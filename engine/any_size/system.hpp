@@ -50,6 +50,8 @@ class System {
   void add_clocks();
   [[nodiscard]] std::set<Millis> bounds() const;
 
+  // Whether its `when` can be true at one size and false at another.
+  bool applies_by_size(const Symbol& invariant);
   // That an invariant is true, and has no error, in the state `now`. Sets `translator.used_old`.
   Term holds(const Symbol& invariant, const Terms& now);
   // The same for a condition at the top of the user's file, with `binders` standing for `values`.

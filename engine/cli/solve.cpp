@@ -29,6 +29,7 @@ solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, C
   }
   task.check_whole = [&](const Settings& settings, Budget& budget) {
     kube::Subject varied = subject;
+    varied.skips_inapplicable = true;
     for (const auto& [name, setting] : settings) varied.settings[name] = setting;
     return checker.check(varied, budget);
   };

@@ -57,10 +57,8 @@ Grid::Grid(const std::vector<core::Unknown>& unknowns, Point steps, Budget& budg
   for (size_t i = 0; i < unknowns.size(); ++i) {
     whole_.push_back({round_up(unknowns[i].range.lo, steps_[i]), round_down(unknowns[i].range.hi, steps_[i])});
     if (whole_[i].lo > whole_[i].hi) {
-      refuse("usage",
-             fmt::format("no value of {}, which is {}, is a multiple of the step", unknowns[i].name,
-                         unknowns[i].type->name),
-             {}, "give a smaller --step");
+      refuse("usage", fmt::format("no value in the range of {} is a multiple of the step", unknowns[i].name), {},
+             "give a smaller --step");
     }
   }
 }
@@ -81,7 +79,7 @@ Int Grid::spacing(const Linear& form) const {
 
 Linear Grid::tightened(const Linear& form) const {
   if (form.terms.empty()) return form;
-  Linear result{form.terms, round_down(form.constant, spacing(form))};
+  Linear result{form.terms, round_down(form.constant, std::max<Int>(spacing(form), 1))};
   Int divisor = 0;
   for (const auto& [index, coefficient] : form.terms) divisor = std::gcd(divisor, coefficient);
   for (auto& [index, coefficient] : result.terms) coefficient /= divisor;

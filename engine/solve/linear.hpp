@@ -21,7 +21,8 @@ struct Linear {
   static Linear variable(int index) { return {{{index, 1}}}; }
 
   [[nodiscard]] Int at(const Point& point) const;
-  auto operator<=>(const Linear&) const = default;
+  auto operator<=>(const Linear&) const =
+      default;  // NOLINT(modernize-use-nullptr): it means the 0 that <=> is compared with.
 };
 
 Linear operator+(Linear a, const Linear& b);

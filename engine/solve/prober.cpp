@@ -27,7 +27,8 @@ Sample sample_at(const Task& task, const std::vector<Axis>& axes, const Point& p
     sample.result = task.check_whole(settings_at(axes, point), budget);
   } catch (const InputError& error) {
     stop_if_too_large(error, axes, point);
-    sample.result.error = {error.diagnostic(), {}};
+    // Where no property applies, none is violated.
+    if (error.diagnostic().code != "nothing-to-check") sample.result.error = {error.diagnostic(), {}};
   }
   if (!sample.result.stopped.empty()) throw Stopped(sample.result.stopped);
   return sample;
@@ -62,7 +63,7 @@ Prober::Prober(const Task& task, Opening& opening, Grid& grid, Findings& finding
   if (findings.concerns.empty()) check::select_properties(task.parts[0]({}), {});
 }
 
-bool Prober::is_finite(const Point& point) const { return std::ranges::count(point, kUnbounded) == 0; }
+bool Prober::is_finite(const Point& point) { return std::ranges::count(point, kUnbounded) == 0; }
 
 Expr Prober::just(const Point& point) {
   Box box;

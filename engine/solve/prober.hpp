@@ -45,7 +45,7 @@ class Prober {
   Expr by_dominance(size_t concern, Direction direction, const Search& search);
   void count(const check::Result& result, Budget& budget);
 
-  [[nodiscard]] bool is_finite(const Point& point) const;
+  static bool is_finite(const Point& point);
   Expr just(const Point& point);
   const Cone& cone(size_t part, const std::vector<std::string>& properties, Budget& budget);
 

@@ -163,6 +163,7 @@ class Solver {
   void look_outside() {
     std::vector<Point> points;
     for (const auto& [end, beyond] : borders()) points.push_back({beyond});
+    points.erase(std::unique(points.begin(), points.end()), points.end());
     if (points.empty()) {
       const Point from = grid_.nearest(findings_.safe(grid_.pool()), origin()).value_or(origin());
       if (const std::optional<Point> point = grid_.nearest(findings_.unsafe(grid_.pool()), from))

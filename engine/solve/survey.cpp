@@ -175,9 +175,7 @@ void Survey::prove(size_t index) {
       answer = ask(concern, values, true, patience);
     if (answer.kind == Kind::Reachable && !grid_.has(answer.unknowns)) return;
   }
-  if (answer.kind == Kind::Unknown) {
-    effort = {.failed_proofs = effort.failed_proofs + 1};
-  } else if (answer.kind == Kind::Unreachable) {
+  if (answer.kind == Kind::Unreachable) {
     Expr& known = concern.needs_a_witness ? concern.fails : concern.holds;
     grid_.add(known, values);
     const std::string where = condition_of(opening_.axes, grid_, values);
@@ -185,7 +183,7 @@ void Survey::prove(size_t index) {
                                 concern.needs_a_witness ? "fails" : "holds",
                                 where == "true" ? "for every value" : "where " + where);
     effort = {.failed_proofs = kMostFailedProofs, .certificate = std::move(answer.certificate)};
-  } else if (!confirms(index, answer.unknowns)) {
+  } else if (answer.kind == Kind::Unknown || !confirms(index, answer.unknowns)) {
     effort = {.failed_proofs = effort.failed_proofs + 1};
   }
 }

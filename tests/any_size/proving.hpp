@@ -28,7 +28,7 @@ class Source {
   kr::check::Result prove(kr::Budget::Limits limits = {}) {
     kr::check::Options options{.search = {.threads = 1}};
     for (const kr::core::Property& property : compile().properties) {
-      if (property.kind == kr::core::PropertyKind::Invariant && property.by_default)
+      if (property.kind == kr::core::PropertyKind::Invariant && property.by_default && property.applies)
         options.properties.push_back(property.name);
     }
     kr::Budget budget(std::move(limits));

@@ -33,10 +33,10 @@ void open_a_literal(Puzzle& puzzle, const std::string& name, std::mt19937& rando
   const std::smatch& chosen = sites[random() % sites.size()];
   const std::string value = chosen.str(2);
   const bool everywhere = random() % 3 == 0;
-  for (auto site = sites.rbegin(); site != sites.rend(); ++site) {
-    if (&*site == &chosen || (everywhere && site->str(2) == value))
-      puzzle.text.replace(body + site->position(2), site->length(2), name);
-  }
+  std::for_each(sites.rbegin(), sites.rend(), [&](const std::smatch& site) {
+    if (&site == &chosen || (everywhere && site.str(2) == value))
+      puzzle.text.replace(body + site.position(2), site.length(2), name);
+  });
   puzzle.text.insert(0, fmt::format("param {} = {}\n", name, value));
   puzzle.unknowns.push_back(name);
 }

@@ -3,10 +3,11 @@
 
 #include "support/program.hpp"
 
-namespace support {
+namespace solving {
 namespace {
 
 using Catch::Contains;
+using namespace support;
 
 constexpr const char* kTaintDelay = SOURCE_ROOT "/tests/models/taint_delay.kr";
 constexpr const char* kCrashLoop = SOURCE_ROOT "/tests/models/crash_loop.kr";
@@ -50,6 +51,22 @@ TEST_CASE("the sleep after a taint must outlast the three lags", "[solve]") { ex
 
 TEST_CASE("Slow: the library's autoscaler needs the same sleep", "[solve]") {
   expect_delays({"scale-down-race", "--variant", "taint-sleep-recheck"});
+}
+
+TEST_CASE("a value at which no property applies is safe", "[solve]") {
+  const std::string model =
+      "param k: 0..8 = 2\nvar x: 0..9\ncontroller a { action t when x < k { x += 1 } }\ninvariant ok when k > 3 { x < "
+      "6 }\n";
+  expect_between(solved_text(model, "--for k", 0), 0, 5);
+  const Json two = solved_text(model + "invariant other { k != 1 }", "--for k --property ok --property other", 0);
+  CHECK(two.at("solution").at("ranges") == Json::parse(R"([{"min": 0, "max": 0}, {"min": 2, "max": 5}])"));
+  CHECK(two.at("outside").size() == 2);
+}
+
+TEST_CASE("a step with no multiple in the range is refused", "[solve]") {
+  Folder folder;
+  const std::string model = folder.write("model.kr", "param k: 1..3 = 1\nvar x: bool\ninvariant ok { x || k != 2 }");
+  CHECK_THAT(refusal_of({"solve", model, "--for", "k", "--step", "5"}), Contains("multiple of the step"));
 }
 
 TEST_CASE("solve finds the condition between four durations", "[solve]") {
@@ -216,4 +233,4 @@ TEST_CASE("solve names what it cannot solve for", "[solve]") {
 }
 
 }  // namespace
-}  // namespace support
+}  // namespace solving

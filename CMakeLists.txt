@@ -11,6 +11,7 @@ endif()
 
 set(KUBERACE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 option(KUBERACE_WERROR "Treat compiler warnings as errors" OFF)
+option(KUBERACE_MPI "Build --distributed, if Open MPI is installed" ON)
 
 # Aggregates here are initialised by field name, and the rest keep their defaults.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${KUBERACE_WERROR}>:-Werror>)
@@ -31,6 +32,7 @@ pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(MPI IMPORTED_TARGET ompi-c)
 
 add_subdirectory(engine)
 

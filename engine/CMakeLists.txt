@@ -14,6 +14,11 @@ add_layer(kube kr_syntax PkgConfig::YAML)
 add_layer(interpreter kr_core)
 add_layer(native kr_core PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 add_layer(search kr_interpreter kr_native TBB::tbb)
+add_layer(mpi kr_search)
+if(MPI_FOUND AND KUBERACE_MPI)
+  target_link_libraries(kr_mpi PRIVATE PkgConfig::MPI)
+  target_compile_definitions(kr_mpi PRIVATE KUBERACE_MPI OMPI_SKIP_MPICXX)
+endif()
 add_layer(temporal kr_search)
 add_layer(smt kr_core PkgConfig::Z3)
 add_layer(reach kr_smt)
@@ -47,8 +52,14 @@ embed(render render/canvas.hpp kr::drawing::assets ${CMAKE_CURRENT_SOURCE_DIR}/r
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kuberace ${cli_sources})
-target_link_libraries(kuberace PRIVATE kr_any_size kr_prompt kr_prove kr_render kr_simulate Boost::program_options
+target_link_libraries(kuberace PRIVATE kr_any_size kr_mpi kr_prompt kr_prove kr_render kr_simulate Boost::program_options
                                       PkgConfig::EDIT)
 target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}")
 set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Little of a run is spent in these, and much of a build would be.
+foreach(target kr_explore kr_gate kr_kube kr_prompt kr_prove kr_reach kr_render kr_report kr_solve kuberace)
+  target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
+endforeach()
+
 include(install.cmake)

@@ -1,14 +1,12 @@
 #!/usr/bin/env python3
-"""Time kuberace beside SPIN and Rumur on scale_down.kr, with a cold cache on each scenario and on manifests, and
-its proofs, solutions and answers at the prompt.
+"""Time kuberace: its search beside SPIN, Rumur and a hand-written one, its scenarios and manifests with a cold cache,
+and its proofs, solutions and answers at the prompt.
 
-Run scripts/setup spin rumur first. Times are of whole processes; compiling a checker is not counted for any of the
-three. All of them must find the same number of states. Exits 1 if a target is missed.
+Run scripts/setup spin rumur libopenmpi-dev first. Exits 1 if a target is missed.
 """
 import argparse
 import json
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -20,13 +18,9 @@ from pathlib import Path
 from typing import Any
 
 import bundles
-import peers
+import speed
+from timing import KUBERACE, ROOT, THREADS, Run, run, target
 
-ROOT = Path(__file__).resolve().parent.parent
-KUBERACE = str(ROOT / "build/kuberace")
-THREADS = 2
-LEAST_SPEEDUP = 5
-MOST_BYTES_A_STATE = 32
 MOST_SECONDS_A_VARIANT = 5
 MOST_SECONDS_FOR_ALL_VARIANTS = 60
 MOST_SECONDS_A_BUNDLE = 2
@@ -39,105 +33,10 @@ MOST_SECONDS_A_TYPED_INVARIANT = 1
 
 
 @dataclass
-class Run:
-    seconds: float
-    peak_bytes: int
-    output: str
-
-
-@dataclass
-class Checker:
-    name: str
-    command: Sequence[str]
-    states_pattern: str
-
-
-@dataclass
 class Question:
     arguments: str
     is_right: Callable[[Any], bool]  # Of the JSON report.
     most_seconds: int = MOST_SECONDS_A_PROOF
-
-
-def run(command: Sequence[str], statuses: Sequence[int] = (0,)) -> Run:
-    start = time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in statuses:
-        sys.exit(f"{' '.join(command)} failed:\n{output}")
-    return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output)
-
-
-def kuberace(nodes: int, pods: int, backend: str, symmetry: str) -> Checker:
-    options = f"--set nodes={nodes} --set pods={pods} --threads {THREADS} --reduce off --format json"
-    options += f" --backend {backend} --symmetry {symmetry}"
-    command = [KUBERACE, "check", str(ROOT / "tests/models/scale_down.kr"), *options.split()]
-    run(command)  # Fills the cache of native code.
-    return Checker(f"kuberace, {backend}, symmetry {symmetry}", command, r'"states": (\d+)')
-
-
-def spin(nodes: int, pods: int) -> list[Checker]:
-    Path("model.pml").write_text(peers.promela(nodes, pods, "Barrier") + "\n")
-    run(["spin", "-a", "model.pml"])
-    flags = "-O3 -march=native -w -DSAFETY -DNOREDUCE -DNOFAIR -DNOBOUNDCHECK -DMEMLIM=20000".split()
-    run(["cc", *flags, "-DBFS", "pan.c", "-o", "pan-serial"])
-    run(["cc", *flags, "-DBFS_PAR", "pan.c", "-o", "pan-parallel"])
-    stored = r"(\d+) states, stored"
-    return [
-        Checker("SPIN, breadth-first, 1 core", ["./pan-serial", "-n", "-w26"], stored),
-        Checker(f"SPIN, BFS_PAR, {THREADS} cores", ["./pan-parallel", "-n", "-w26", f"-u{THREADS}"], stored),
-    ]
-
-
-def rumur(nodes: int, pods: int, symmetry: str) -> Checker:
-    Path("model.m").write_text(peers.murphi(nodes, pods, "Barrier"))
-    options = f"--symmetry-reduction {symmetry} --threads {THREADS} --deadlock-detection off"
-    options += " --counterexample-trace off --set-capacity 1073741824"
-    run(["rumur", *options.split(), "--output", "model.c", "model.m"])
-    wide_swap = ["-mcx16"] if os.uname().machine == "x86_64" else []
-    program = f"./rumur-{symmetry}"
-    run(["cc", "-std=c11", "-O3", "-march=native", *wide_swap, "-fwhole-program", "model.c", "-o", program,
-         "-lpthread", "-latomic"])
-    return Checker(f"Rumur, symmetry {symmetry}", [program], r"(\d+) states, \d+ rules fired")
-
-
-def compare(checkers: Sequence[Checker], repeats: int) -> dict[str, tuple[float, float]]:
-    """Prints a table, and returns each checker's seconds and bytes a state. Ratios are to the first checker."""
-    figures: dict[str, tuple[float, float]] = {}
-    expected = 0
-    print(f"{'':38}{'states':>12}{'seconds':>9}{'ratio':>7}{'bytes a state':>15}")
-    for checker in checkers:
-        runs = [run(checker.command) for _ in range(repeats if checker.command[0] == KUBERACE else 1)]
-        states = int(re.findall(checker.states_pattern, runs[0].output)[-1])
-        expected = expected or states
-        # BFS_PAR stores hashes, and so may lose a few states.
-        if abs(states - expected) > (expected // 100 if "BFS_PAR" in checker.name else 0):
-            sys.exit(f"{checker.name} found {states} states, not {expected}")
-        seconds = statistics.median(each.seconds for each in runs)
-        figures[checker.name] = seconds, max(each.peak_bytes for each in runs) / states
-        ratio = seconds / figures[checkers[0].name][0]
-        print(f"{checker.name:38}{states:12,}{seconds:9.2f}{ratio:7.1f}{figures[checker.name][1]:15.1f}", flush=True)
-    print()
-    return figures
-
-
-def target(met: bool, text: str) -> bool:
-    print(f"{'met   ' if met else 'MISSED'}  {text}")
-    return met
-
-
-def against_peers(nodes: int, pods: int, repeats: int) -> bool:
-    ours, spins = kuberace(nodes, pods, "native", "off"), spin(nodes, pods)
-    figures = compare([ours, kuberace(nodes, pods, "interpreter", "off"), *spins, rumur(nodes, pods, "off")], repeats)
-    compare([kuberace(nodes, pods, "native", "on"), rumur(nodes, pods, "exhaustive")], repeats)
-    seconds, size = figures[ours.name]
-    speedup = min(figures[checker.name][0] for checker in spins) / seconds
-    return all([
-        target(speedup >= LEAST_SPEEDUP, f"{speedup:.1f} times SPIN's fastest mode, of at least {LEAST_SPEEDUP}"),
-        target(size <= MOST_BYTES_A_STATE, f"{size:.1f} bytes a state, of at most {MOST_BYTES_A_STATE}"),
-    ])
 
 
 def scenarios() -> bool:
@@ -260,9 +159,9 @@ def time_answers(command: Sequence[str], lines: Sequence[str]) -> list[tuple[flo
     return answers
 
 
-def typed_invariants(nodes: int, pods: int, repeats: int) -> bool:
+def typed_invariants(repeats: int) -> bool:
     command = [KUBERACE, "explore", str(ROOT / "tests/models/scale_down.kr"), "--threads", str(THREADS),
-               "--set", f"nodes={nodes}", "--set", f"pods={pods}"]
+               "--set", "nodes=3", "--set", "pods=3"]
     typed = {
         "forall p: Pod { pod[p].phase == Absent implies pod[p].node == none }": "HOLDS",
         "forall n: Node { autoscaler.stage[n] == Cleared implies !occupied(n) }": "HOLDS",
@@ -285,11 +184,10 @@ def typed_invariants(nodes: int, pods: int, repeats: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=["peers", "scenarios", "manifests", "proofs", "explore"])
+    parser.add_argument("--only", choices=["peers", "engine", "orders", "scenarios", "manifests", "proofs", "explore"])
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
-    parser.add_argument("--nodes", type=int, default=3)
-    parser.add_argument("--pods", type=int, default=3)
+    parser.add_argument("--plot", type=lambda name: Path(name).resolve(), help="draw time and memory against size here")
     parser.add_argument("--repeats", type=int, default=3, help="runs of kuberace to take the median of")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -297,7 +195,13 @@ def main() -> int:
         os.environ["XDG_CACHE_HOME"] = scratch
         met = True
         if arguments.only in (None, "peers"):
-            met &= against_peers(arguments.nodes, arguments.pods, arguments.repeats)
+            met &= speed.against_peers(arguments.repeats)
+        if arguments.only in (None, "engine"):
+            met &= speed.against_itself(arguments.repeats)
+        if arguments.only in (None, "orders"):
+            speed.orders_left_out()
+        if arguments.plot:
+            speed.plot_growth(arguments.plot)
         if arguments.only in (None, "scenarios"):
             met &= scenarios()
         if arguments.only in (None, "manifests"):
@@ -305,7 +209,7 @@ def main() -> int:
         if arguments.only in (None, "proofs"):
             met &= proofs(arguments.repeats)
         if arguments.only in (None, "explore"):
-            met &= typed_invariants(arguments.nodes, arguments.pods, arguments.repeats)
+            met &= typed_invariants(arguments.repeats)
     return 0 if met else 1
 
 

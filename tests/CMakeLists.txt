@@ -4,7 +4,8 @@ add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(main\\.cpp|(table|fuzz)/[^/]*)$")
+list(FILTER sources EXCLUDE REGEX "/node_modules/")
+list(FILTER sources EXCLUDE REGEX "/tests/(main\\.cpp|(ceiling|fuzz|table)/[^/]*)$")
 set(plain_sources ${sources})
 list(FILTER plain_sources INCLUDE REGEX "/tests/plain/[^/]*$")
 list(FILTER plain_sources EXCLUDE REGEX "_test\\.cpp$")
@@ -19,11 +20,20 @@ target_link_libraries(kuberace_tests PRIVATE test_main plain_checker kr_any_size
                                             kr_simulate)
 target_compile_definitions(kuberace_tests PRIVATE PROGRAM="$<TARGET_FILE:kuberace>" SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(kuberace_tests kuberace)
+if(MPI_FOUND AND KUBERACE_MPI)
+  find_program(MPIRUN mpirun REQUIRED)
+  target_compile_definitions(kuberace_tests PRIVATE MPIRUN="${MPIRUN}")
+endif()
 
 # The table alone, with no TBB in it, so that the thread sanitizer needs no suppressions.
 add_executable(table_tests table/state_table_test.cpp ${PROJECT_SOURCE_DIR}/engine/search/pages.cpp)
 target_include_directories(table_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(table_tests PRIVATE test_main Threads::Threads)
+
+# From a model's text to a verdict, without the program around it, for a quicker run under the sanitizers.
+add_executable(engine_tests EXCLUDE_FROM_ALL plain/random_test.cpp large/random_test.cpp smt/certify_test.cpp)
+target_include_directories(engine_tests PRIVATE .)
+target_link_libraries(engine_tests PRIVATE test_main plain_checker kr_compile kr_check)
 
 if(KUBERACE_SANITIZE MATCHES fuzzer)
   add_executable(fuzz_readers fuzz/readers.cpp)
@@ -31,7 +41,7 @@ if(KUBERACE_SANITIZE MATCHES fuzzer)
 endif()
 
 # Test code runs briefly, and Catch's macros are slow to optimise. The plain checker is the exception.
-foreach(target test_main kuberace_tests table_tests)
+foreach(target test_main kuberace_tests engine_tests table_tests)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 
@@ -43,7 +53,8 @@ foreach(source ${sources})
 endforeach()
 set_target_properties(kuberace_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 
-add_test(NAME "Slow: other programs read what kuberace writes" COMMAND node --test tests/formats/
+file(GLOB format_tests CONFIGURE_DEPENDS formats/*.test.mjs)
+add_test(NAME "Slow: other programs read what kuberace writes" COMMAND node --test ${format_tests}
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties("Slow: other programs read what kuberace writes" PROPERTIES
                      ENVIRONMENT "KUBERACE=$<TARGET_FILE:kuberace>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")

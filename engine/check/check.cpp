@@ -6,10 +6,12 @@
 #include <map>
 #include <set>
 
+#include "base/text.hpp"
 #include "check/certify.hpp"
 #include "check/decision.hpp"
 #include "check/explored.hpp"
 #include "check/failure.hpp"
+#include "check/growth.hpp"
 #include "check/inquiry.hpp"
 #include "check/pursuit.hpp"
 #include "check/timing_parameters.hpp"
@@ -31,6 +33,7 @@ class Check {
     for (const core::Property* property : properties_) result_.properties.push_back({property->name, property->kind});
     result_.stats.threads = search::thread_count(options.search);
     result_.stats.backend = "interpreter";
+    if (options.search.peers != nullptr) require_distributable();
   }
 
   Result run() {
@@ -42,6 +45,11 @@ class Check {
       result_.stopped = stopped.what();
     } catch (const std::bad_alloc&) {
       result_.stopped = "the system refused it more memory";
+    }
+    if (!result_.stopped.empty() && options_.search.peers != nullptr) options_.search.peers->leave(result_.stopped);
+    if (!result_.stopped.empty() && options_.explains_growth && pursuit_ && pursuit_->has_space()) {
+      pursuit_->space().release_table();
+      result_.growth = growth_of(pursuit_->space(), options_, properties_.size());
     }
     if (pursuit_) {
       result_.stats = pursuit_->stats();
@@ -69,20 +77,31 @@ class Check {
   }
 
  private:
+  // A loop can pass through every rank's states.
+  void require_distributable() const {
+    std::vector<std::string> temporal;
+    for (const core::Property* property : properties_) {
+      if (property->claim != core::Claim::Safety) temporal.push_back(property->name);
+    }
+    if (temporal.empty()) return;
+    refuse("not-distributable", "--distributed takes only invariants and reachable states, and not " + join(temporal),
+           {}, "choose with --property, and check the rest in one process");
+  }
+
   void search() {
     core::Model searched = model_;
     agenda_ = make_agenda(searched, properties_, options_.coverage);
     std::vector<core::Goal> goals = std::move(agenda_.goals);
+    if (!options_.reduce) core::narrow(searched, goals, budget_);
     left_out_ = options_.reduce ? core::reduce(searched, goals, budget_) : std::vector<bool>(model_.actions.size());
     const auto observed = goals.begin() + std::ssize(agenda_.purposes);
     problem_ = std::make_unique<search::Problem>(std::move(searched), std::vector(goals.begin(), observed));
     solver_ = std::make_unique<smt::Solver>(model_, budget_);
     if (!agenda_.inquiries.empty())
-      inquiries_.emplace(model_, *problem_, *solver_, properties_, agenda_, std::span(observed, goals.end()),
-                         options_.search.symmetry);
+      inquiries_.emplace(model_, *problem_, *solver_, properties_, agenda_, std::span(observed, goals.end()), options_);
     backends_ = std::make_unique<search::Backends>(*problem_, options_.search.backend, budget_);
     refiner_.emplace(model_, *problem_, *solver_);
-    pursuit_.emplace(*problem_, agenda_.purposes, *refiner_, *backends_, options_.search, budget_);
+    pursuit_.emplace(*problem_, agenda_.purposes, *refiner_, *backends_, options_, budget_);
     pursuit_->run(
         inquiries_ || options_.coverage,
         [&](const Purpose& purpose, const core::Run& run) {
@@ -204,7 +223,9 @@ void mark_unreached(bool limited, PropertyResult& result) {
 
 Result check_and_keep(const core::Model& model, const Options& options, Budget& budget, std::optional<Explored>& kept) {
   const OnMet nobody;
-  Check check(model, options, budget, nobody);
+  Options every_order = options;
+  every_order.partial_order = false;
+  Check check(model, every_order, budget, nobody);
   Result result = check.run();
   if (result.stopped.empty() && !result.error) kept.emplace(check.keep(result));
   return result;

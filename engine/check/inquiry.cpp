@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "check/certify_temporal.hpp"
+#include "temporal/helpful.hpp"
 #include "temporal/liveness.hpp"
 #include "trace/narrate.hpp"
 
@@ -58,20 +59,21 @@ void tighten(core::Run& run, const search::Problem& problem) {
 
 Inquiries::Inquiries(const core::Model& model, search::Problem& problem, smt::Solver& solver,
                      const std::vector<const core::Property*>& properties, const Agenda& agenda,
-                     std::span<const core::Goal> observed, bool symmetry)
+                     std::span<const core::Goal> observed, const Options& options)
     : model_(model),
       problem_(problem),
       solver_(solver),
       properties_(properties),
       agenda_(agenda),
-      symmetry_(symmetry),
+      options_(options),
       enablings_(problem) {
   const auto next_question = [&](size_t property) {
     const std::span<const core::Goal> own = std::exchange(observed, observed.subspan(4));
     return temporal::Question(problem, properties[property]->claim, own[0], own[1], own[2], own[3]);
   };
   for (const Agenda::Inquiry& inquiry : agenda.inquiries) questions_.push_back(next_question(inquiry.property));
-  if (agenda.summaries.empty() || search::Symmetry(problem.model, problem.layout, symmetry).trivial()) return;
+  if (agenda.summaries.empty() || search::Symmetry(problem.model, problem.layout, options.search.symmetry).trivial())
+    return;
 
   core::Probe violations;
   for (const Agenda::Summary& summary : agenda.summaries) {
@@ -89,11 +91,11 @@ void Inquiries::look_at_level(search::Space& searching, Refiner& refiner) {
 void Inquiries::begin(search::Space& searched, search::Backends& backends) {
   searched_ = &searched;
   backends_ = &backends;
-  if (rests_) screen_.emplace(searched, enablings_, backends);
 }
 
 temporal::StateGraph& Inquiries::labelled(const temporal::Question& question) {
-  if (!states_) states_.emplace(*searched_, enablings_, *backends_, symmetry_, temporal::StateGraph::Names::Real);
+  if (!states_)
+    states_.emplace(*searched_, enablings_, *backends_, options_.search.symmetry, temporal::StateGraph::Names::Real);
   states_->label(question);
   return *states_;
 }
@@ -103,6 +105,7 @@ std::map<int, Inquiries::Finding> Inquiries::screen(size_t property, bool limite
   std::map<int, Finding> decided;
   for (size_t i = 0; i < summaries_.size(); ++i) {
     if (agenda_.summaries[i].property != property) continue;
+    if (!screen_) screen_.emplace(*searched_, enablings_, *backends_);
     const int blame = agenda_.summaries[i].blame;
     const std::optional<core::Run>& rest = rests_->run(i);
     const std::optional<size_t> suspect = screen_->nearest_suspect(summaries_[i], [&](const core::Word* state) {
@@ -170,6 +173,9 @@ trace::Timeline Inquiries::tell(const core::Property& property, const Finding& f
 
 std::vector<Inquiries::Finding> Inquiries::findings_on(size_t property, Refiner& refiner, bool limited) {
   const Claim claim = properties_[property]->claim;
+  if (searched_->states() >= options_.shortcuts_from &&
+      temporal::ends_by_one_step(*searched_, problem_.model, *properties_[property]))
+    return {{properties_[property]->cases.data()}};
   const std::map<int, Finding> screened = screen(property, limited);
   std::vector<Finding> findings;
   std::ranges::transform(screened, std::back_inserter(findings), [](const auto& entry) { return entry.second; });

@@ -18,7 +18,7 @@ class Inquiries {
   // Before any kernel is made, since it adds probes to the problem. `observed` has the agenda's goals with no purpose.
   Inquiries(const core::Model& model, search::Problem& problem, smt::Solver& solver,
             const std::vector<const core::Property*>& properties, const Agenda& agenda,
-            std::span<const core::Goal> observed, bool symmetry);
+            std::span<const core::Goal> observed, const Options& options);
 
   // For each level of the first search.
   void look_at_level(search::Space& searching, Refiner& refiner);
@@ -51,11 +51,11 @@ class Inquiries {
   trace::Timeline tell(const core::Property& property, const Finding& finding);
 
   const core::Model& model_;
-  const search::Problem& problem_;
+  search::Problem& problem_;
   smt::Solver& solver_;
   const std::vector<const core::Property*>& properties_;
   const Agenda& agenda_;
-  bool symmetry_;
+  const Options& options_;
   temporal::Enablings enablings_;
   std::vector<temporal::Question> questions_;
   std::vector<temporal::Question> summaries_;  // None unless some members are interchangeable.

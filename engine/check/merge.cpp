@@ -79,6 +79,12 @@ void merge_stats(Stats& total, const Stats& part) {
   total.state_bits = std::max(total.state_bits, part.state_bits);
   total.clocks = std::max(total.clocks, part.clocks);
   total.parts += part.parts;
+  total.partial_order = total.partial_order || part.partial_order;
+  total.states_resumed += part.states_resumed;
+  total.bytes_sent += part.bytes_sent;
+  total.states_by_rank.resize(std::max(total.states_by_rank.size(), part.states_by_rank.size()));
+  for (size_t rank = 0; rank < part.states_by_rank.size(); ++rank)
+    total.states_by_rank[rank] += part.states_by_rank[rank];
 }
 
 }  // namespace
@@ -93,6 +99,7 @@ void merge_into(Result& total, const Result& part) {
     }
   }
   if (total.stopped.empty()) total.stopped = part.stopped;
+  if (!total.growth) total.growth = part.growth;
   merge_stats(total.stats, part.stats);
   add_missing(total.assumptions, part.assumptions);
   add_missing(total.limits_reached, part.limits_reached);

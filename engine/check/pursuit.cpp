@@ -10,14 +10,16 @@ namespace kr::check {
 using Kind = Purpose::Kind;
 
 Pursuit::Pursuit(const search::Problem& problem, const std::vector<Purpose>& purposes, Refiner& refiner,
-                 search::Backends& backends, const search::Options& options, Budget& budget)
+                 search::Backends& backends, const Options& options, Budget& budget)
     : problem_(problem),
       purposes_(purposes),
       refiner_(refiner),
       backends_(backends),
       options_(options),
       budget_(budget),
-      found_(purposes.size()) {}
+      may_try_shortcut_(options.reduce && options.partial_order),
+      found_(purposes.size()),
+      ruled_out_(purposes.size()) {}
 
 // The trigger of an invariant that is violated no longer matters.
 std::vector<size_t> Pursuit::open_goals() const {
@@ -27,12 +29,13 @@ std::vector<size_t> Pursuit::open_goals() const {
     const Purpose& purpose = purposes_[goal];
     if (found_[goal] && purpose.kind == Kind::Violation) violated.insert(purpose.property);
     const bool moot = purpose.kind == Kind::Trigger && violated.contains(purpose.property);
-    if (!found_[goal] && !moot && !problem_.goals[goal].impossible()) open.push_back(goal);
+    if (!found_[goal] && !ruled_out_[goal] && !moot && !problem_.goals[goal].impossible()) open.push_back(goal);
   }
   return open;
 }
 
 bool Pursuit::decided() const {
+  if (shortcut_) return open_goals().empty();
   for (size_t goal = 0; goal < purposes_.size(); ++goal) {
     if (!found_[goal] && (purposes_[goal].kind == Kind::Violation || purposes_[goal].kind == Kind::Witness))
       return false;
@@ -42,7 +45,7 @@ bool Pursuit::decided() const {
 
 Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found, const OnLevel& on_level) {
   space_.reset();
-  space_ = std::make_unique<search::Space>(problem_, backends_, refiner_.next_search(), options_, budget_);
+  space_ = std::make_unique<search::Space>(problem_, backends_, refiner_.next_search(), options_.search, budget_);
   do {
     for (const size_t goal : space_->goals_met(open_goals())) {
       const Purpose& purpose = purposes_[goal];
@@ -60,8 +63,27 @@ Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found, const On
     on_level(*space_);
     if (!thorough && decided()) return Ending::Decided;
     if (refiner_.wants_clocks()) return Ending::NeedsClocks;
+    if (!thorough && may_try_shortcut_ && space_->states() >= options_.shortcuts_from) {
+      try_shortcut();
+      if (decided()) return Ending::Decided;
+    }
   } while (space_->advance());
   return Ending::Exhausted;
+}
+
+// It is of use only to show that invariants hold. Once clocks are needed, a search without them cannot.
+void Pursuit::try_shortcut() {
+  may_try_shortcut_ = false;
+  const auto is_violation = [&](size_t goal) { return purposes_[goal].kind == Kind::Violation; };
+  const auto spoils = [&](size_t goal) {
+    return is_violation(goal) || purposes_[goal].kind == Kind::StateError || purposes_[goal].kind == Kind::StepError;
+  };
+  const std::vector<size_t> open = open_goals();
+  if (!space_->clocks().tracked().empty() || std::ranges::none_of(open, is_violation)) return;
+  shortcut_ = Shortcut::for_problem(problem_, options_.search, budget_);
+  const std::optional<std::vector<size_t>> unmet = shortcut_ ? shortcut_->rule_out(open, spoils) : std::nullopt;
+  if (!unmet) return shortcut_.reset();
+  for (const size_t goal : *unmet) ruled_out_[goal] = true;
 }
 
 // False if that takes another search.
@@ -85,7 +107,10 @@ void Pursuit::run(bool thorough, const OnFound& on_found, const OnLevel& on_leve
     if (ending == Ending::NeedsClocks) continue;
     space_->release_table();
     if (ending == Ending::Exhausted) {
+      shortcut_.reset();
       exhaustive_ = settle_timelocks();
+    } else if (shortcut_) {
+      exhaustive_ = plainly_passes_ = true;
     } else if (search::suspected_timelocks(*space_).size() == 0) {
       return;
     }
@@ -96,14 +121,19 @@ void Pursuit::run(bool thorough, const OnFound& on_found, const OnLevel& on_leve
 Stats Pursuit::stats() const {
   Stats stats{.exhaustive = exhaustive_,
               .plainly_passes = plainly_passes_,
-              .backend = backends_.name(),
-              .threads = search::thread_count(options_),
+              .backend = (shortcut_ ? shortcut_->backends() : backends_).name(),
+              .threads = search::thread_count(options_.search),
               .state_bits = problem_.layout.bits};
   if (!space_) return stats;
-  stats.states = space_->states();
-  stats.transitions = space_->transitions();
-  stats.depth = space_->depth();
-  stats.clocks = static_cast<int>(space_->clocks().tracked().size());
+  const search::Space& searched = space();
+  stats.states = searched.states();
+  stats.transitions = searched.transitions();
+  stats.depth = searched.depth();
+  stats.clocks = static_cast<int>(searched.clocks().tracked().size());
+  stats.partial_order = shortcut_ != nullptr;
+  stats.states_resumed = searched.states_resumed();
+  stats.states_by_rank = searched.states_by_rank();
+  stats.bytes_sent = searched.bytes_sent();
   return stats;
 }
 

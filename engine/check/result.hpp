@@ -17,7 +17,11 @@ struct Options {
   std::vector<std::string> properties{};  // Empty for the model's defaults.
   bool reduce = true;
   search::Options search{};
-  bool coverage = false;  // Settle for every action whether it can fire.
+  bool coverage = false;      // Settle for every action whether it can fire.
+  bool partial_order = true;  // Along with `reduce`.
+  // With fewer states than this, it costs more to look for a shortcut than to do without.
+  std::uint64_t shortcuts_from = 2000;
+  bool explains_growth = false;  // If it is cut short.
 };
 
 enum class Verdict { Holds, Violated, Inconclusive };
@@ -78,7 +82,22 @@ struct Stats {
   int state_bits = 0;
   int clocks = 0;
   int parts = 1;
-  int repeated_parts = 0;  // Those that were like an earlier one, and so not searched.
+  int repeated_parts = 0;      // Those that were like an earlier one, and so not searched.
+  bool partial_order = false;  // The counts are those of a search that left orders out.
+  std::uint64_t states_resumed = 0;
+  std::vector<std::uint64_t> states_by_rank{};  // Empty unless the search was distributed.
+  std::uint64_t bytes_sent = 0;
+};
+
+struct Growth {
+  struct Share {
+    std::string name;
+    std::uint64_t amount;
+  };
+  std::uint64_t sampled = 0;
+  std::vector<Share> variables;  // With the number of values that each takes, as a whole, in the sample.
+  std::vector<Share> actors;     // With the percentage of the steps.
+  std::vector<std::string> advice{};
 };
 
 struct Result {
@@ -92,6 +111,7 @@ struct Result {
   // Sorted. Without Options::coverage, these miss an action that only time rules out, or that a reduction left out.
   std::vector<std::string> never_fired;
   std::vector<std::string> own_never_fired;  // Those that are not the library's.
+  std::optional<Growth> growth{};
 
   [[nodiscard]] Verdict verdict() const;
 };

@@ -126,6 +126,12 @@ void read_request(const Reader& reader, kube::Request& request) {
 void read_search(const Reader& reader, Arguments& arguments) {
   arguments.options.reduce = reader.choice("reduce", {"on", "off"}) == 0;
   arguments.request.splits = arguments.options.reduce;
+  arguments.options.partial_order = reader.choice("partial-order", {"on", "off"}) == 0;
+  if (!arguments.options.reduce && reader.text("partial-order") == "on")
+    refuse("usage", "--partial-order on needs --reduce on");
+  arguments.checkpoint = reader.text("checkpoint");
+  arguments.resume = reader.text("resume");
+  arguments.distributed = reader.has("distributed");
   arguments.options.coverage = reader.has("coverage");
   arguments.options.search = {
       .threads = static_cast<int>(reader.count("threads", kMostThreads).value_or(0)),
@@ -159,15 +165,17 @@ void read_output(const Reader& reader, const CommandEntry& command, Arguments& a
   arguments.trace_dir = reader.text("trace-dir");
   arguments.output = reader.has("save") ? reader.text("save") : reader.text("output");
   const size_t when = reader.choice("color", {"auto", "always", "never"});
-  arguments.colour = arguments.format == "text" && (when == 1 || (when == 0 && shows_colour()));
+  // mpirun gives each rank a terminal, wherever its own output goes.
+  arguments.colour =
+      arguments.format == "text" && (when == 1 || (when == 0 && !arguments.distributed && shows_colour()));
 }
 
 void read_own_options(const Reader& reader, Arguments& arguments) {
   constexpr std::uint64_t kRuns = 1000;
   constexpr std::uint64_t kSteps = 200;
   constexpr std::uint64_t kMostSteps = 100'000;
-  arguments.remedies =
-      reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0 : arguments.command == Command::Check;
+  arguments.remedies = reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0
+                                              : arguments.command == Command::Check && !arguments.distributed;
   arguments.waivers = reader.all("waive");
   arguments.any_size = reader.has("any-size");
   arguments.certificate = reader.text("certificate");

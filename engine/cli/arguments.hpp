@@ -41,6 +41,10 @@ struct Arguments {
   std::optional<std::string> output;  // --output, or --save.
   bool colour = false;
 
+  std::optional<std::string> checkpoint;
+  std::optional<std::string> resume;
+  bool distributed = false;
+
   bool any_size = false;
   std::optional<std::string> certificate;
   std::vector<std::string> unknowns;  // --for

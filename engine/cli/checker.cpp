@@ -10,6 +10,7 @@
 #include "check/agenda.hpp"
 #include "check/check.hpp"
 #include "check/merge.hpp"
+#include "cli/shrinking.hpp"
 #include "compile/compile.hpp"
 #include "syntax/program.hpp"
 
@@ -94,6 +95,8 @@ class Round {
     }
     check::Result result = method_.decide(part, *model_, options_, budget_);
     budget_.carry(result.stats.states);
+    if (result.growth)
+      std::ranges::copy(ways_to_shrink(checker_, subject_, part, *model_), std::back_inserter(result.growth->advice));
     if (names_no_object(result)) reusable_[part.shape] = true;
     if (!result.stopped.empty() && subject_.parts.size() > 1) result.stopped += ", in the part with " + describe(part);
     if (!total_ || result.error) {

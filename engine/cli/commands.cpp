@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "base/text.hpp"
+#include "cli/check.hpp"
 #include "cli/checker.hpp"
 #include "cli/diff.hpp"
 #include "cli/explore.hpp"
@@ -24,14 +25,6 @@ namespace kr::cli {
 namespace {
 
 using check::Verdict;
-
-Exit run_check(const Arguments& arguments, const Files& files) {
-  Checker checker(files, arguments.options);
-  const auto report = decide_with_waivers(kube::load(arguments.request, files).front(), arguments, checker);
-  if (!report) return Exit::BadInput;
-  publish(arguments, *report);
-  return exit_for(report->verdict);
-}
 
 // A test checks just the properties that it has expectations of, or those of them that --property names.
 void narrow_to_expectations(kube::Subject& subject, const std::vector<std::string>& asked) {
@@ -131,7 +124,7 @@ Exit run_list(const Arguments& arguments, const Files& files) {
 }  // namespace
 
 Exit run(const Arguments& arguments) {
-  require_outputs(arguments);
+  if (!arguments.distributed) require_outputs(arguments);
   const Files files = arguments.library ? Files(*arguments.library) : Files();
   switch (arguments.command) {
     case Command::Check: return run_check(arguments, files);

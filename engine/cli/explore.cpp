@@ -45,7 +45,7 @@ std::optional<std::string> read_piped(const std::string& prompt) {
   if (!std::getline(std::cin, line)) return {};
   if (line.starts_with("\uFEFF")) line.erase(0, 3);
   if (line.ends_with('\r')) line.pop_back();
-  if (!line.empty()) std::cout << prompt << printable(line) << std::endl;
+  if (line.find_first_not_of(" \t") != std::string::npos) std::cout << prompt << printable(line) << std::endl;
   return line;
 }
 

@@ -66,6 +66,14 @@ std::vector<OptionEntry> make_options() {
       {"symmetry", Once, "on|off", "explore one of each set of states that differ only in names", searching},
       {"reduce", Once, "on|off", "check workloads apart, and leave out what cannot matter", running},
       {"backend", Once, "auto|native|interpreter", "whether to compile the model to machine code", searching},
+      {"partial-order",
+       Once,
+       "on|off",
+       "the part of --reduce that leaves out orders of independent steps",
+       {Check, Diff, Test}},
+      {"checkpoint", Once, "DIR", "save each level of the search here, going on from any that are there", {Check}},
+      {"resume", Once, "DIR", "go on from this checkpoint, which must exist", {Check}},
+      {"distributed", Flag, "", "share the states among the processes that mpirun has started", {Check}},
   };
 }
 

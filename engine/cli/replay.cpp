@@ -41,7 +41,7 @@ class Replayer {
   report::ReplayReport run(Budget& budget) {
     std::vector<const kube::Part*> parts;
     for (const kube::Part& part : subject_.parts) parts.push_back(&part);
-    std::ranges::stable_partition(parts, [&](const kube::Part* part) { return has_blamed(*part); });
+    std::stable_partition(parts.begin(), parts.end(), [&](const kube::Part* part) { return has_blamed(*part); });
     for (const kube::Part* part : parts) {
       budget.check();
       try_part(*part, budget);

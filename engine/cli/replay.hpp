@@ -4,6 +4,6 @@
 
 namespace kr::cli {
 
-Exit run_replay(const Arguments& arguments);
+Exit run_replay(const Arguments& given);
 
 }  // namespace kr::cli

@@ -29,7 +29,7 @@ void rebase(Arguments& arguments, const Folder& from, const Folder& to) {
 
 // A trace that has been moved on its own has lost its way home. Its files may still be found from here.
 Folder home_of(const std::string& file, const trace::Source& recorded) {
-  const Folder here = std::filesystem::current_path();
+  Folder here = std::filesystem::current_path();
   std::error_code failure;
   const Folder real = std::filesystem::canonical(file, failure);
   const Folder home = std::filesystem::canonical((failure ? here : real.parent_path()) / recorded.directory, failure);

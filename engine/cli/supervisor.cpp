@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "cli/advisor.hpp"
 #include "cli/terminal.hpp"
+#include "search/checkpoint.hpp"
 
 namespace kr::cli {
 
@@ -27,6 +28,7 @@ std::optional<report::CheckReport> supervise(const kube::Subject& subject, const
       Budget budget(limits);
       result = work(budget);
     }
+    if (search::Checkpoint* checkpoint = arguments.options.search.checkpoint) checkpoint->close();
     const auto elapsed = std::chrono::steady_clock::now() - start;
     report.seconds = std::chrono::duration<double>(elapsed).count();
     if (limits.time) *limits.time -= std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();

@@ -29,7 +29,8 @@ void forget_interrupt() { interrupted = false; }
 
 bool shows_colour() {
   const auto variable = [](const char* name) {
-    return std::string_view(std::getenv(name) == nullptr ? "" : std::getenv(name));
+    const char* value = std::getenv(name);
+    return std::string_view(value == nullptr ? "" : value);
   };
   return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }

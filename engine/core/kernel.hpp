@@ -36,7 +36,8 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
   virtual ~Kernel() = default;
 
-  // Returns the number of successors, which come in no set order. The outputs need room for one more than there can be.
+  // Returns the number of successors. Those of one state come in the order of their actions, but may be mixed with
+  // others'. The outputs need room for one more than there can be.
   virtual size_t expand(const Word* states, size_t count, Word* successors, Cause* causes) const = 0;
   virtual void probe(size_t which, const Word* states, size_t count, Word* rows) const = 0;
 };

@@ -129,15 +129,18 @@ class Cone {
 
 }  // namespace
 
-std::vector<bool> reduce(Model& model, std::vector<Goal>& goals, Budget& budget) {
-  const int slot_count = static_cast<int>(model.slots.size());
+void narrow(Model& model, std::vector<Goal>& goals, Budget& budget) {
   Narrowing narrowing(model);
   while (narrowing.grow()) budget.check();
-  for (int slot = 0; slot < slot_count; ++slot) model.slots[slot].range = narrowing.range(slot);
+  for (int slot = 0; slot < std::ssize(model.slots); ++slot) model.slots[slot].range = narrowing.range(slot);
   specialise(model, goals);
+}
+
+std::vector<bool> reduce(Model& model, std::vector<Goal>& goals, Budget& budget) {
+  narrow(model, goals, budget);
 
   const Cone cone(model, goals);
-  for (int slot = 0; slot < slot_count; ++slot) {
+  for (int slot = 0; slot < std::ssize(model.slots); ++slot) {
     const Int first = model.initial[0][slot];
     if (!cone.has_slot(slot)) model.slots[slot].range = {first, first};
   }

@@ -21,7 +21,11 @@ class Question {
       : model_(model), property_(property), symmetry_(options.search.symmetry), solver_(model, budget) {
     core::Model reduced = model;
     check::Agenda agenda = check::make_agenda(reduced, {&property}, false);
-    if (options.reduce) core::reduce(reduced, agenda.goals, budget);
+    if (options.reduce) {
+      core::reduce(reduced, agenda.goals, budget);
+    } else {
+      core::narrow(reduced, agenda.goals, budget);
+    }
     purposes_ = std::move(agenda.purposes);
     asking_ = std::make_unique<search::Problem>(std::move(reduced), std::move(agenda.goals));
   }

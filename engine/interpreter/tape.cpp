@@ -1,6 +1,9 @@
 #include "interpreter/tape.hpp"
 
+#include <bit>
 #include <cstring>
+
+#include "base/vectors.hpp"
 
 namespace kr::interpreter {
 namespace {
@@ -19,6 +22,34 @@ void fill(Column<Lane>& target, Function value_of) {
   // NOLINTNEXTLINE(bugprone-signed-char-misuse): a narrow lane is a small signed number, not a character.
   for (size_t lane = 0; lane < kBatch; ++lane) result[lane] = static_cast<Lane>(value_of(lane));
   target = result;
+}
+
+// Spare lanes repeat the last state, so that their values are in range too.
+void split_word(const Word* first, size_t stride, size_t count, Column<std::uint8_t>* bytes) {
+  Column<Word> words;
+  for (size_t lane = 0; lane < count; ++lane) words[lane] = first[lane * stride];
+  std::fill(words.begin() + count, words.end(), words[count - 1]);
+  for (size_t byte = 0; byte < sizeof(Word); ++byte) fill(bytes[byte], [&](size_t i) { return words[i] >> 8 * byte; });
+}
+
+// Most slots lie within two bytes, and so never need more than 16 bits in a lane.
+template <class Lane>
+void load(Column<Lane>& target, const core::Field& field, const Column<std::uint8_t>* bytes) {
+  const Column<std::uint8_t>* word = bytes + field.word * sizeof(Word);
+  if (field.mask <= UINT8_MAX) {
+    const Column<std::uint8_t>& low = word[field.shift / 8];
+    const Column<std::uint8_t>& high = word[field.shift / 8 + 1];
+    const auto raise = static_cast<std::uint16_t>(256 >> field.shift % 8);
+    const auto mask = static_cast<std::uint8_t>(field.mask);
+    const auto base = static_cast<Lane>(field.base);
+    return fill(target, [&](size_t i) {
+      return (static_cast<std::uint16_t>((low[i] | high[i] << 8) * raise) >> 8 & mask) + base;
+    });
+  }
+  Column<Word> words{};
+  for (int byte = field.shift / 8; 8 * byte < field.shift + static_cast<int>(std::bit_width(field.mask)); ++byte)
+    fill(words, [&](size_t i) { return words[i] | Word{word[byte][i]} << 8 * byte; });
+  fill(target, [&](size_t i) { return (words[i] >> field.shift & field.mask) + field.base; });
 }
 
 }  // namespace
@@ -49,7 +80,11 @@ Tape::Tape(const core::Pool& pool, const core::Layout& layout, std::span<const E
     Instruction instruction{
         node.op, is_wide(node) || std::ranges::any_of(operands, [&](Expr operand) { return is_wide(pool[operand]); })};
     for (size_t i = 0; i < operands.size(); ++i) instruction.operands[i] = as(operands[i], instruction.wide);
-    instruction.field = node.op == Op::Slot ? layout.fields[node.slot] : core::Field{.base = node.range.lo};
+    instruction.field = fields_.size();
+    if (operands.empty())
+      fields_.push_back(node.op == Op::Slot ? layout.fields[node.slot] : core::Field{.base = node.range.lo});
+    if (node.op == Op::Slot && std::ranges::count(words_read_, fields_.back().word) == 0)
+      words_read_.push_back(fields_.back().word);
     add(expr, instruction);
   }
   for (const Expr expr : results) results_[expr] = {is_wide(pool[expr]), as(expr, is_wide(pool[expr]))};
@@ -83,19 +118,13 @@ void Tape::reuse_registers() {
 }
 
 template <class Lane>
-void Tape::execute(const Instruction& instruction, std::vector<Column<Lane>>& file, const Word* states,
-                   size_t count) const {
+void Tape::execute(const Instruction& instruction, Column<Lane>* file, const Column<std::uint8_t>* bytes) const {
   const Column<Lane>& a = file[instruction.operands[0]];
   const Column<Lane>& b = file[instruction.operands[1]];
   const Column<Lane>& c = file[instruction.operands[2]];
   Column<Lane>& target = file[instruction.target];
-  const core::Field field = instruction.field;
   switch (instruction.op) {
-    case Op::Slot:
-      // Spare lanes repeat the last state, so that their values are in range too.
-      if (words_ == 1 && count == kBatch)
-        return fill(target, [&](size_t i) { return (states[i] >> field.shift & field.mask) + field.base; });
-      return fill(target, [&](size_t i) { return field.get(states + std::min(i, count - 1) * words_); });
+    case Op::Slot: return load(target, fields_[instruction.field], bytes);
     case Op::Not: return fill(target, [&](size_t i) { return a[i] ^ 1; });
     case Op::And: return fill(target, [&](size_t i) { return a[i] & b[i]; });
     case Op::Or: return fill(target, [&](size_t i) { return a[i] | b[i]; });
@@ -109,24 +138,29 @@ void Tape::execute(const Instruction& instruction, std::vector<Column<Lane>>& fi
     case Op::Min: return fill(target, [&](size_t i) { return std::min(a[i], b[i]); });
     case Op::Max: return fill(target, [&](size_t i) { return std::max(a[i], b[i]); });
     case Op::Ite: return fill(target, [&](size_t i) { return c[i] ^ ((b[i] ^ c[i]) & -a[i]); });
-    default: return target.fill(static_cast<Lane>(field.base));
+    default: return target.fill(static_cast<Lane>(fields_[instruction.field].base));
   }
 }
 
-const Registers& Tape::run(const Word* states, size_t count) const {
+KR_FOR_EACH_VECTOR_WIDTH const Registers& Tape::run(const Word* states, size_t count) const {
   thread_local Registers shared;
   Registers& registers = shared;
   if (registers.narrow.size() < registers_[0]) registers.narrow.resize(registers_[0]);
   if (registers.wide.size() < registers_[1]) registers.wide.resize(registers_[1]);
+  if (registers.bytes.size() < words_ * sizeof(Word) + 2) registers.bytes.resize(words_ * sizeof(Word) + 2);
+  Column<std::int8_t>* const narrow = registers.narrow.data();
+  Column<Int>* const wide = registers.wide.data();
+  Column<std::uint8_t>* const bytes = registers.bytes.data();
+  if (count == 0) return registers;
+  for (const size_t word : words_read_) split_word(states + word, words_, count, bytes + word * sizeof(Word));
   for (const Instruction& instruction : instructions_) {
     const std::uint32_t from = instruction.operands[0];
     if (instruction.op != kResize) {
-      instruction.wide ? execute(instruction, registers.wide, states, count)
-                       : execute(instruction, registers.narrow, states, count);
+      instruction.wide ? execute(instruction, wide, bytes) : execute(instruction, narrow, bytes);
     } else if (instruction.wide) {
-      fill(registers.wide[instruction.target], [&](size_t i) { return registers.narrow[from][i]; });
+      fill(wide[instruction.target], [&](size_t i) { return narrow[from][i]; });
     } else {
-      fill(registers.narrow[instruction.target], [&](size_t i) { return registers.wide[from][i]; });
+      fill(narrow[instruction.target], [&](size_t i) { return wide[from][i]; });
     }
   }
   return registers;

@@ -27,6 +27,7 @@ struct Register {
 struct Registers {
   std::vector<Column<std::int8_t>> narrow;
   std::vector<Column<Int>> wide;
+  std::vector<Column<std::uint8_t>> bytes;  // Of the packed states, with two to spare.
 
   [[nodiscard]] Int value(Register from, size_t lane) const {
     return from.wide ? wide[from.index][lane] : narrow[from.index][lane];
@@ -49,16 +50,18 @@ class Tape {
     bool wide = false;
     std::uint32_t target = 0;
     std::array<std::uint32_t, 3> operands{};
-    core::Field field{};  // Of a slot. A constant is its base.
+    std::uint32_t field = 0;  // Of a slot. A constant is its base.
   };
 
   static int operand_count(const Instruction& instruction);
   void reuse_registers();
   template <class Lane>
-  void execute(const Instruction& instruction, std::vector<Column<Lane>>& file, const Word* states, size_t count) const;
+  void execute(const Instruction& instruction, Column<Lane>* file, const Column<std::uint8_t>* bytes) const;
 
   size_t words_;
   std::vector<Instruction> instructions_;
+  std::vector<core::Field> fields_;
+  std::vector<size_t> words_read_;
   std::unordered_map<Expr, Register> results_;
   std::array<std::uint32_t, 2> registers_{};  // Narrow, wide.
 };

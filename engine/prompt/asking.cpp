@@ -24,7 +24,7 @@ void decide(Session& session, const core::Model& model, const std::vector<std::s
     throw InputError(result.error->diagnostic);
   }
   std::ranges::copy(stage.subject.limits, std::back_inserter(result.limits_reached));
-  std::ranges::stable_partition(result.properties, [](const check::PropertyResult& property) {
+  std::stable_partition(result.properties.begin(), result.properties.end(), [](const check::PropertyResult& property) {
     return property.verdict != check::Verdict::Violated;
   });
   bool shown = false;

@@ -77,8 +77,9 @@ trace::Saved run_so_far(const Session& session) {
   saved.timeline.shortest = false;
   std::vector<Breach> found = breaches(session);
   if (found.empty()) return saved;
-  std::ranges::stable_partition(
-      found, [&](const Breach& each) { return stage.entered && each.property->name == stage.entered->property; });
+  std::stable_partition(found.begin(), found.end(), [&](const Breach& each) {
+    return stage.entered && each.property->name == stage.entered->property;
+  });
   const auto& [model, property, instance] = found.front();
   saved.role = trace::Saved::Role::Counterexample;
   saved.property = property->name;

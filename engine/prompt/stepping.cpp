@@ -156,8 +156,8 @@ void explain_action(Session& session, const std::string& words) {
     refuse("unknown-name", fmt::format("the model has no action like '{}'", words), {},
            suggest(words_of(words).front(), {names.begin(), names.end()}));
   }
-  std::ranges::stable_partition(actions,
-                                [&](int action) { return stage.model().actions[action].guard != core::kFalse; });
+  std::stable_partition(actions.begin(), actions.end(),
+                        [&](int action) { return stage.model().actions[action].guard != core::kFalse; });
   const size_t left_out = actions.size() - std::min(actions.size(), kMostExplained);
   actions.resize(actions.size() - left_out);
   const std::vector<explore::Explanation> explanations = explain(*stage.design, stage.walk, actions);

@@ -86,7 +86,7 @@ std::vector<int> clocks_against(const core::Model& model, const Answer& answer, 
                                 Budget& budget) {
   const core::Model instance = closed(model, answer.unknowns);
   core::Run run = answer.run;
-  if (!replay(instance, run)) throw InternalError("Z3 found a run that the model does not have");
+  if (!core::replay(instance, run)) throw InternalError("Z3 found a run that the model does not have");
   if (answer.clocked.empty()) return {};
   smt::Encoding encoding(instance);
   return smt::guarded(encoding.context, budget, [&] {

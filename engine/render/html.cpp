@@ -26,7 +26,7 @@ PageData data_of(const Story& story) {
   for (const trace::Step& step : timeline.steps) data["changes"].push_back(pairs_of(step.changes));
   for (const Row& row : story.rows) {
     const bool is_step = row.kind == Row::Kind::Step;
-    const std::string when = is_step ? fmt::format("Step {}, {}", story.number(row), story.time(row)) : "Not taken";
+    const std::string when = is_step ? fmt::format("Step {}, {}", Story::number(row), story.time(row)) : "Not taken";
     data["rows"].push_back({{"said", printable(fmt::format("{}: {} {}", when, story.lanes[row.lane], row.text))},
                             {"warning", printable(row.warning)},
                             {"taken", row.index + (is_step ? 1 : 0)},

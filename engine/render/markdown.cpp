@@ -53,7 +53,7 @@ std::string step_cell(const Story& story, const Row& row) {
 Cells cells_of(const Story& story, const Row& row) {
   Cells changes;
   for (const std::string& change : story.changes(row)) changes.push_back(markdown_code(change));
-  return {story.number(row) + (row.in_loop ? " ↻" : ""), story.time(row),
+  return {Story::number(row) + (row.in_loop ? " ↻" : ""), story.time(row),
           row.kind == Row::Kind::Fold ? "…" : markdown_text(story.lanes[row.lane]), step_cell(story, row),
           join(changes, "<br>")};
 }

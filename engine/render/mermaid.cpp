@@ -49,7 +49,7 @@ std::string statements_for(const Story& story, const Row& row, const std::string
   }
   std::vector<std::string> words = story.brief_changes(row);
   words.insert(words.begin(),
-               is_step ? fmt::format("{}. ({}) {}", story.number(row), story.time(row), row.text) : row.text);
+               is_step ? fmt::format("{}. ({}) {}", Story::number(row), story.time(row), row.text) : row.text);
   words.insert(words.end(), {row.warning, row.remark});
   text += fmt::format("  Note over a{}: {}\n", row.lane, mermaid_lines(words, kNoteWidth));
   if (!row.violates && row.warning.empty()) return text;

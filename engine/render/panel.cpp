@@ -166,7 +166,7 @@ void Panel::draw_card(Canvas& canvas, size_t index) const {
   if (!row.warning.empty()) look = is_step ? "card marked stale" : "card marked faint good";
   if (row.violates) look = "card marked bad";
   canvas.add(R"(<g class="step {}" data-row="{}">)", colours_[row.lane], index);
-  if (is_step) canvas.text({left_ - 6, card.top + kLining + 13}, story_->number(row), "aside end");
+  if (is_step) canvas.text({left_ - 6, card.top + kLining + 13}, Story::number(row), "aside end");
   canvas.box(card, "paper");
   canvas.box(card, look);
   canvas.dot({card.centre().x, card.top}, 3, "tinted");

@@ -116,9 +116,7 @@ std::optional<size_t> Story::row_of(size_t step) const {
 
 std::string Story::headline() const { return saved->property.empty() ? verdict : verdict + ' ' + saved->property; }
 
-std::string Story::number(const Row& row) const {
-  return row.kind == Row::Kind::Step ? std::to_string(row.index + 1) : "";
-}
+std::string Story::number(const Row& row) { return row.kind == Row::Kind::Step ? std::to_string(row.index + 1) : ""; }
 
 std::string Story::time(const Row& row) const {
   return row.kind == Row::Kind::Step ? "+" + format_duration(step(row).time) : "";

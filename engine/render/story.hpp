@@ -41,7 +41,7 @@ struct Story {
   // "VIOLATED no_pod_on_deleted_node"
   [[nodiscard]] std::string headline() const;
   // These are empty for a row that is no step.
-  [[nodiscard]] std::string number(const Row& row) const;
+  [[nodiscard]] static std::string number(const Row& row);
   [[nodiscard]] std::string time(const Row& row) const;
   // "pod[web-0].phase = Running", without the actor's own name in front.
   [[nodiscard]] std::vector<std::string> changes(const Row& row) const;

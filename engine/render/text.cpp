@@ -51,7 +51,7 @@ class TextColumn {
     const std::string time = story_->time(row);
     const std::string& actor = story_->lanes[row.lane];
     const std::string margin =
-        fmt::format("{:>4}  {}{}  {}{}  ", row.kind == Row::Kind::Step ? story_->number(row) : "x",
+        fmt::format("{:>4}  {}{}  {}{}  ", row.kind == Row::Kind::Step ? Story::number(row) : "x",
                     padding(time, time_width_), time, printable(actor), padding(actor, actor_width_));
     Block words{row.text, row.warning, row.remark};
     std::erase(words, "");

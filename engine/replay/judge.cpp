@@ -17,7 +17,7 @@ Judge::Judge(Inspector& inspector, const core::Property& property, std::optional
   for (const Case& instance : property.cases) {
     if (!exclusive || instance.blame == blame) cases_.push_back(&instance);
   }
-  std::ranges::stable_partition(cases_, [&](const Case* instance) { return instance->blame == blame; });
+  std::stable_partition(cases_.begin(), cases_.end(), [&](const Case* instance) { return instance->blame == blame; });
 }
 
 Finding Judge::examine(const core::Run& run) {

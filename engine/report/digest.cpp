@@ -8,7 +8,7 @@ namespace {
 using check::Verdict;
 using Standing = Case::Standing;
 
-Case case_of(gate::Finding finding, const CheckReport& report) {
+Case case_of(const gate::Finding& finding, const CheckReport& report) {
   const check::PropertyResult& property = finding.property;
   const bool limited = !report.result.limits_reached.empty();
   Case entry{Standing::Passed, property.proof ? "proved" : "holds", finding, gist(property, limited)};
@@ -44,7 +44,7 @@ Chapter chapter_without_cases(const CheckReport& report) {
 Digest digest_of(const CheckReport& report, std::string_view work) {
   Chapter chapter = chapter_without_cases(report);
   for (const check::PropertyResult& property : report.result.properties) {
-    for (gate::Finding& finding : gate::split(property)) chapter.cases.push_back(case_of(std::move(finding), report));
+    for (const gate::Finding& finding : gate::split(property)) chapter.cases.push_back(case_of(finding, report));
   }
   std::ranges::stable_sort(chapter.cases, {}, &Case::standing);
   chapter.doubts = caveats(report, work);

@@ -87,6 +87,18 @@ Json proof_json(const check::Proof& proof) {
           {"invariant", proof.invariant}};
 }
 
+Json growth_json(const check::Growth& growth) {
+  const auto shares_json = [](const std::vector<check::Growth::Share>& shares, const char* unit) {
+    return array_of(shares, [&](const check::Growth::Share& share) {
+      return Json{{"name", share.name}, {unit, share.amount}};
+    });
+  };
+  return {{"sampled", growth.sampled},
+          {"variables", shares_json(growth.variables, "values")},
+          {"actors", shares_json(growth.actors, "percent")},
+          {"advice", growth.advice}};
+}
+
 Json variant_json(const VariantReport& report) {
   const auto expectation_json = [](const Expectation& expectation) {
     return Json{{"property", expectation.property},
@@ -167,7 +179,13 @@ Json check_json(const CheckReport& report) {
             {"clocks", stats.clocks},
             {"parts", stats.parts},
             {"repeated_parts", stats.repeated_parts},
+            {"partial_order", stats.partial_order},
+            {"states_resumed", stats.states_resumed},
+            {"ranks", std::max<size_t>(stats.states_by_rank.size(), 1)},
+            {"states_by_rank", stats.states_by_rank.empty() ? std::vector{stats.states} : stats.states_by_rank},
+            {"bytes_sent", stats.bytes_sent},
             {"seconds", report.seconds}}},
+          {"growth", result.growth ? growth_json(*result.growth) : Json()},
           {"properties", array_of(result.properties, property_json)},
           {"waivers", array_of(report.waivers, waiver_json)},
           {"effort", or_null(report.effort)},

@@ -15,6 +15,29 @@ std::string division(const check::Stats& stats) {
   return fmt::format(", over {} parts ({} distinct),", stats.parts, stats.parts - stats.repeated_parts);
 }
 
+void add_growth(Page& page, const check::Growth& growth) {
+  if (growth.variables.empty()) return;
+  std::vector<std::string> variables;
+  std::vector<std::string> actors;
+  variables.reserve(growth.variables.size());
+  actors.reserve(growth.actors.size());
+  for (const auto& [name, values] : growth.variables)
+    variables.push_back(fmt::format("{} ({})", name, fmt::group_digits(values)));
+  for (const auto& [name, percent] : growth.actors) actors.push_back(fmt::format("{} ({}%)", name, percent));
+  page.line("What multiplies the states, in a sample of {}:", fmt::group_digits(growth.sampled));
+  page.line("  the variables with the most values, each with all its entries together: {}", join(variables));
+  if (!actors.empty()) page.line("  the actors with the most steps: {}", join(actors));
+  page.section("For fewer states, try", growth.advice);
+}
+
+std::string means(const check::Stats& stats) {
+  std::vector<std::string> parts{stats.backend, counted(stats.threads, "thread")};
+  if (!stats.states_by_rank.empty()) parts.back() += " on each of " + counted(stats.states_by_rank.size(), "rank");
+  if (stats.partial_order) parts.emplace_back("independent steps in one order");
+  if (stats.states_resumed > 0) parts.push_back(counted(stats.states_resumed, "state") + " from the checkpoint");
+  return join(parts);
+}
+
 void add_caveats(Page& page, const CheckReport& report, std::string_view work) {
   for (const std::string& caveat : caveats(report, work)) page.line("{}", caveat);
 }
@@ -83,11 +106,11 @@ std::string to_text(const CheckReport& report) {
   if (!report.effort.empty()) {
     page.line("Made {}.", report.effort);
   } else {
-    page.line("{} {} and {} to depth {}{} in {:.2f}s ({}, {}).", extent(result), counted(stats.states, "state"),
-              counted(stats.transitions, "transition"), stats.depth, division(stats), report.seconds, stats.backend,
-              counted(stats.threads, "thread"));
+    page.line("{} {} and {} to depth {}{} in {:.2f}s ({}).", extent(result), counted(stats.states, "state"),
+              counted(stats.transitions, "transition"), stats.depth, division(stats), report.seconds, means(stats));
   }
   add_caveats(page, report, "check");
+  if (result.growth) add_growth(page, *result.growth);
   return page.text;
 }
 

@@ -18,6 +18,8 @@ Pages::~Pages() {
   if (data_ != nullptr) munmap(data_, bytes_);
 }
 
+void Pages::release(size_t first, size_t words) { madvise(data_ + first, words * sizeof(Word), MADV_DONTNEED); }
+
 Pages& Pages::operator=(Pages&& other) noexcept {
   std::swap(data_, other.data_);
   std::swap(bytes_, other.bytes_);

@@ -18,6 +18,8 @@ class Pages {
   Pages& operator=(Pages&& other) noexcept;
 
   [[nodiscard]] Word* data() const { return data_; }
+  // Gives some whole pages back. Their words must not be used again.
+  void release(size_t first, size_t words);
 
  private:
   Word* data_ = nullptr;

@@ -45,8 +45,7 @@ RowSet select(Space& space, int depth, const std::function<Word(Stepper&, const 
       found[worker].insert(states + std::countr_zero(lanes) * space.words());
     }
   });
-  for (size_t worker = 1; worker < found.size(); ++worker) found[0].merge(found[worker]);
-  return std::move(found[0]);
+  return space.pool(std::move(found), true);
 }
 
 Path path_along(Space& space, std::vector<RowSet> marked) {

@@ -77,8 +77,10 @@ void project(Space& space, const core::Pool& pool, std::vector<core::Valuations>
     for (size_t i = 0; i < count; ++i) collectors[worker].add(states + i * width);
   });
   for (size_t index = 0; index < tables.size(); ++index) {
-    RowSet& distinct = collectors[0].set(index);
-    for (size_t worker = 1; worker < collectors.size(); ++worker) distinct.merge(collectors[worker].set(index));
+    std::vector<RowSet> found;
+    found.reserve(collectors.size());
+    for (Collector& collector : collectors) found.push_back(std::move(collector.set(index)));
+    const RowSet distinct = space.pool(std::move(found), false);
     core::Valuations& table = tables[index];
     table.rows = distinct.size();
     space.budget().reserve(table.rows * table.columns.size() * sizeof(core::Int));

@@ -1,40 +1,42 @@
 #include "search/space.hpp"
 
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "search/checkpoint.hpp"
 
 namespace kr::search {
 
-constexpr int kFirstTableBits = 12;
-constexpr int kSmallTableBits = 23;  // Up to here the table quadruples, since filling it again costs more than space.
-
-int thread_count(const Options& options) {
-  return options.threads > 0 ? options.threads : tbb::info::default_concurrency();
-}
+int thread_count(const Options& options) { return options.threads > 0 ? options.threads : default_thread_count(); }
 
 Space::Space(const Problem& problem, Backends& backends, const Tracking& tracking, const Options& options,
              Budget& budget)
     : problem_(problem),
       backends_(backends),
       budget_(budget),
+      checkpoint_(options.checkpoint != nullptr && options.checkpoint->is_open() ? options.checkpoint : nullptr),
+      peers_(options.peers),
       clocks_(problem, tracking),
-      parallelism_(tbb::global_control::max_allowed_parallelism, thread_count(options)),
-      threads_(thread_count(options)) {
-  for (int i = 0; i < thread_count(options); ++i) {
+      crew_(thread_count(options)) {
+  if (checkpoint_ != nullptr)
+    number_in_checkpoint_ = checkpoint_->begin(identity_of(problem, tracking, options.symmetry));
+  if (peers_ != nullptr) require_same_search(tracking, options.symmetry);
+  for (size_t i = 0; i < crew_.size(); ++i) {
     Stepper stepper(problem, backends, clocks_, options.symmetry);
     const size_t width = stepper.words();
-    workers_.push_back({std::move(stepper), {width, budget}, std::vector<std::uint8_t>(problem.model.actions.size())});
+    workers_.push_back({std::move(stepper), Recent(width), Arena(width, budget),
+                        std::vector<std::uint8_t>(problem.model.actions.size()),
+                        std::vector<Parcel>(peers_ != nullptr ? peers_->size() : 0)});
   }
-  table_.emplace(words(), problem.layout.words, kFirstTableBits);
+  seen_ = std::make_unique<Seen>(words(), problem.layout.words, crew_, budget);
   Permutation applied;
   for (int initial = 0; initial < std::ssize(problem.model.initial); ++initial) {
-    while (!store(workers_[0], stepper().start(initial, applied).data(), 1)) grow();
+    std::vector<Word> state = stepper().start(initial, applied);
+    if (peers_ == nullptr || owner(state.data()) == peers_->rank()) store_all({{state.data(), 1}}, true);
   }
+  drop_subsumed();
   close_level();
 }
 
 std::uint64_t Space::transitions() const {
-  std::uint64_t total = 0;
+  std::uint64_t total = elsewhere_.transitions;
   for (const Worker& worker : workers_) total += worker.transitions;
   return total;
 }
@@ -43,25 +45,35 @@ bool Space::has_fired(int action) const {
   return std::ranges::any_of(workers_, [&](const Worker& worker) { return worker.fired[action] != 0; });
 }
 
-std::span<const Block> Space::level(int depth) const {
-  return {blocks_.data() + level_starts_[depth], blocks_.data() + level_starts_[depth + 1]};
+// This process's transitions, and then a bit for each action that has fired.
+std::vector<Word> Space::steps_taken() const {
+  const size_t actions = problem_.model.actions.size();
+  std::vector<Word> steps(2 + actions / 64);
+  steps[0] = transitions() - elsewhere_.transitions;
+  for (size_t action = 0; action < actions; ++action) {
+    if (has_fired(static_cast<int>(action))) steps[1 + action / 64] |= Word{1} << action % 64;
+  }
+  return steps;
 }
 
-void Space::on_workers(size_t blocks, const std::function<void(size_t worker)>& work) {
-  if (blocks <= 1) return work(0);
-  threads_.execute([&] { tbb::parallel_for(size_t{0}, std::min(blocks, workers()), work); });
+void Space::note_fired(std::span<const Word> steps_taken) {
+  std::vector<std::uint8_t>& fired = workers_[0].fired;
+  for (size_t action = 0; action < fired.size(); ++action) {
+    if (core::row_bit(&steps_taken[1], action)) fired[action] = 1;
+  }
+}
+
+std::span<const Block> Space::level(int depth) const {
+  return {blocks_.data() + level_starts_[depth], blocks_.data() + level_starts_[depth + 1]};
 }
 
 void Space::visit(std::span<const Block> blocks, const Visitor& visitor) {
   const size_t batch = stepper().batch();
   const size_t width = words();
-  std::atomic<size_t> cursor = 0;
-  on_workers(blocks.size(), [&](size_t worker) {
-    for (size_t at = cursor++; at < blocks.size(); at = cursor++) {
-      budget_.check();
-      const auto [states, count] = blocks[at];
-      for (size_t i = 0; i < count; i += batch) visitor(worker, states + i * width, std::min(batch, count - i));
-    }
+  crew_.share(blocks.size(), [&](size_t worker, size_t block) {
+    budget_.check();
+    const auto [states, count] = blocks[block];
+    for (size_t i = 0; i < count; i += batch) visitor(worker, states + i * width, std::min(batch, count - i));
   });
 }
 
@@ -73,116 +85,144 @@ std::vector<size_t> Space::goals_met(const std::vector<size_t>& goals) {
         met[i] = true;
     }
   });
+  std::vector<Parcel> by_rank{Parcel(met.begin(), met.end())};
+  if (peers_ != nullptr) by_rank = peers_->gather(by_rank[0]);
+  for (const Parcel& there : by_rank) std::ranges::transform(by_rank[0], there, by_rank[0].begin(), std::bit_or());
   std::vector<size_t> found;
   for (size_t i = 0; i < goals.size(); ++i) {
-    if (met[i]) found.push_back(goals[i]);
+    if (by_rank[0][i] != 0) found.push_back(goals[i]);
   }
   return found;
 }
 
-// False, with nothing stored, if the table might get too full.
-bool Space::store(Worker& worker, const Word* states, size_t count) {
+// The worker has room for them all. Returns how many were new.
+size_t Space::store(Worker& worker, Block states) {
   size_t added = 0;
-  const bool room = claimed_.fetch_add(count, std::memory_order_relaxed) + count <= table_->capacity() / 4 * 3;
-  if (room) {
-    table_->insert(states, count, [&](const Word* state) {
-      worker.arena.add(state);
-      ++added;
-    });
-  }
-  claimed_.fetch_sub(count - added, std::memory_order_relaxed);
-  states_.fetch_add(added, std::memory_order_relaxed);
-  return room;
+  seen_->table().insert(states.states, states.count, [&](const Word* state) {
+    worker.arena.add(state);
+    ++added;
+  });
+  worker.room -= added;
+  return added;
 }
 
-bool Space::expand(Worker& worker) {
-  for (Block& rest = worker.unexpanded; rest.count > 0;) {
-    const size_t count = std::min(rest.count, worker.stepper.batch());
-    const Stepper::Successors successors = worker.stepper.expand(rest.states, count);
-    if (!store(worker, successors.states, successors.count)) return false;
-    worker.transitions += successors.count;
-    std::uint8_t* const fired = worker.fired.data();
-    for (size_t i = 0; i < successors.count; ++i) fired[core::action_of(successors.causes[i])] = 1;
-    rest = {rest.states + count * worker.stepper.words(), rest.count - count};
+// Unless `into_level`, they are in the levels already, and only the table lacks them.
+void Space::store_all(const std::vector<Block>& blocks, bool into_level) {
+  size_t count = 0;
+  for (const Block& block : blocks) count += block.count;
+  size_t& room = workers_[0].room;
+  while (!seen_->claim(room, count)) seen_->grow(count);
+  std::atomic<size_t> added = 0;
+  crew_.share(blocks.size(), [&](size_t worker, size_t block) {
     budget_.check();
-  }
-  budget_.count(states_, depth() + 1);
-  return true;
+    size_t fresh = 0;
+    seen_->table().insert(blocks[block].states, blocks[block].count, [&](const Word* state) {
+      if (into_level) workers_[worker].arena.add(state);
+      ++fresh;
+    });
+    added += fresh;
+  });
+  room -= added;
+  if (into_level) states_ += added;
 }
 
-void Space::grow() {
-  const int bits = std::countr_zero(table_->capacity());
-  const int new_bits = bits + (bits + 2 <= kSmallTableBits ? 2 : 1);
-  table_.reset();
-  budget_.reserve((words() * sizeof(Word)) << new_bits);
-  StateTable& table = table_.emplace(words(), problem_.layout.words, new_bits);
-  for (Worker& worker : workers_) worker.arena.hand_over(blocks_);
-  claimed_ = states_.load();
-  std::atomic<size_t> cursor = 0;
-  on_workers(blocks_.size(), [&](size_t) {
-    for (size_t at = cursor++; at < blocks_.size(); at = cursor++) {
-      budget_.check();
-      table.insert(blocks_[at].states, blocks_[at].count, [](const Word*) {});
+// False if all have to pause, for the table to grow or the post to go out.
+bool Space::expand(Worker& worker) {
+  constexpr size_t kFewStates = 1 << 15;  // Their table is in the processor's cache anyway.
+  const bool sifts = peers_ != nullptr || seen_->table().capacity() > kFewStates;
+  size_t added = 0;
+  bool goes_on = true;
+  for (Block& rest = worker.unexpanded; rest.count > 0 && goes_on;) {
+    const size_t count = std::min(rest.count, worker.stepper.batch());
+    const Stepper::Successors next = worker.stepper.expand(rest.states, count);
+    goes_on = peers_ != nullptr || seen_->claim(worker.room, next.count);
+    if (!goes_on) break;
+    const Block fresh = sifts ? worker.recent.sift(next.states, next.count) : Block{next.states, next.count};
+    if (peers_ != nullptr) {
+      goes_on = post(worker, fresh);
+    } else {
+      added += store(worker, fresh);
+    }
+    worker.transitions += next.count;
+    std::uint8_t* const fired = worker.fired.data();
+    for (size_t i = 0; i < next.count; ++i) fired[core::action_of(next.causes[i])] = 1;
+    rest = {rest.states + count * worker.stepper.words(), rest.count - count};
+    if (budget_.exhausted()) break;
+  }
+  budget_.count((states_ += added) + elsewhere_.states, depth() + 1);
+  return goes_on;
+}
+
+// False if it had to pause.
+bool Space::expand_level(std::atomic<size_t>& cursor) {
+  const size_t last = level_starts_.back();
+  std::atomic<bool> paused = false;
+  crew_.run(level(depth()).size(), [&](size_t index) {
+    Worker& worker = workers_[index];
+    while (!paused) {
+      if (!expand(worker)) {
+        paused = true;
+        return;
+      }
+      const size_t at = cursor++;
+      if (at >= last) return;
+      worker.unexpanded = blocks_[at];
     }
   });
+  return !paused;
 }
 
 bool Space::advance() {
+  if (checkpoint_ != nullptr && restore_level()) return close_level();
   backends_.reconsider();
-  const size_t first = level_starts_[depth()];
-  const size_t last = level_starts_.back();
-  std::atomic<size_t> cursor = first;
-  for (std::atomic<bool> full = false;; full = false) {
-    on_workers(last - first, [&](size_t index) {
-      Worker& worker = workers_[index];
-      while (!full) {
-        if (!expand(worker)) full = true;
-        if (worker.unexpanded.count > 0) return;
-        const size_t at = cursor++;
-        if (at >= last) return;
-        worker.unexpanded = blocks_[at];
-      }
-    });
-    if (!full) return close_level();
-    grow();
+  if (!seen_) {
+    seen_ = std::make_unique<Seen>(words(), problem_.layout.words, crew_, budget_);
+    store_all(blocks_, false);
   }
+  std::atomic<size_t> cursor = level_starts_[depth()];
+  if (peers_ != nullptr) {
+    while (deliver(!expand_level(cursor))) budget_.count(states(), depth() + 1);
+  } else {
+    while (!expand_level(cursor)) seen_->grow();
+  }
+  drop_subsumed();
+  if (checkpoint_ != nullptr) save_level();
+  return close_level();
 }
 
-// A zone inside another of the same state, found no later, can lead nowhere new and nowhere sooner.
-void Space::drop_subsumed(Block& block) const {
+// Collects the new level. A zone inside another of the same state, found no later, can lead nowhere new and nowhere
+// sooner.
+void Space::drop_subsumed() {
+  for (Worker& worker : workers_) worker.arena.hand_over(blocks_);
+  if (clocks_.tracked().empty()) return;
   const size_t key = problem_.layout.words;
-  size_t kept = 0;
-  for (size_t i = 0; i < block.count; ++i) {
-    const Word* state = block.states + i * (key + 1);
-    const Zone& zone = clocks_.zone(state[key]);
-    if (table_->any_with_key(
-            state, [&](const Word* other) { return *other != state[key] && clocks_.zone(*other).includes(zone); }))
-      continue;
-    if (kept != i) std::copy_n(state, key + 1, block.states + kept * (key + 1));
-    ++kept;
-  }
-  block.count = kept;
+  const size_t first = level_starts_.back();
+  crew_.share(blocks_.size() - first, [&](size_t, size_t index) {
+    Block& block = blocks_[first + index];
+    size_t kept = 0;
+    for (size_t i = 0; i < block.count; ++i) {
+      const Word* state = block.states + i * (key + 1);
+      const Zone& zone = clocks_.zone(state[key]);
+      const auto subsumes = [&](const Word* other) {
+        return *other != state[key] && clocks_.zone(*other).includes(zone);
+      };
+      if (seen_->table().any_with_key(state, subsumes)) continue;
+      if (kept != i) std::copy_n(state, key + 1, block.states + kept * (key + 1));
+      ++kept;
+    }
+    states_ -= block.count - kept;
+    block.count = kept;
+  });
+  const auto empty = [](const Block& block) { return block.count == 0; };
+  blocks_.erase(std::remove_if(blocks_.begin() + static_cast<std::ptrdiff_t>(first), blocks_.end(), empty),
+                blocks_.end());
 }
 
 bool Space::close_level() {
-  for (Worker& worker : workers_) worker.arena.hand_over(blocks_);
-  const size_t first = level_starts_.back();
-  if (!clocks_.tracked().empty()) {
-    std::atomic<size_t> cursor = first;
-    on_workers(blocks_.size() - first, [&](size_t) {
-      for (size_t at = cursor++; at < blocks_.size(); at = cursor++) {
-        states_ -= blocks_[at].count;
-        drop_subsumed(blocks_[at]);
-        states_ += blocks_[at].count;
-      }
-    });
-    const auto empty = [](const Block& block) { return block.count == 0; };
-    blocks_.erase(std::remove_if(blocks_.begin() + static_cast<std::ptrdiff_t>(first), blocks_.end(), empty),
-                  blocks_.end());
-  }
-  if (blocks_.size() == first) return false;
+  const bool has_level = blocks_.size() > level_starts_.back();
+  if (!(peers_ != nullptr ? count_all(has_level) : has_level)) return false;
   level_starts_.push_back(blocks_.size());
-  budget_.count(states_, depth());
+  budget_.count(states(), depth());
   return true;
 }
 

@@ -24,6 +24,18 @@ inline Word hash_words(const Word* words, size_t count) {
   return hash;
 }
 
+// Calls `work` with the width as a constant if it is a common one, and otherwise with 0.
+template <class Work>
+auto with_width(size_t words, Work work) {
+  switch (words) {
+    case 1: return work.template operator()<1>();
+    case 2: return work.template operator()<2>();
+    case 3: return work.template operator()<3>();
+    case 4: return work.template operator()<4>();
+    default: return work.template operator()<0>();
+  }
+}
+
 class StateTable {
  public:
   // Only the first `key_words` are hashed, so states that differ in the rest alone are neighbours.
@@ -40,7 +52,25 @@ class StateTable {
   // The table is bound by memory latency, so each slot is fetched some way ahead of its use.
   template <class OnNew>
   void insert(const Word* states, size_t count, OnNew on_new) {
-    words_ == 1 ? insert<1>(states, count, on_new) : insert<0>(states, count, on_new);
+    with_width(words_, [&]<size_t kWidth> { insert<kWidth>(states, count, on_new); });
+  }
+
+  // Empties some slots into another table, and gives their memory back. Nothing else may use this table any more.
+  void move_into(StateTable& other, size_t first, size_t count) {
+    constexpr size_t kSlotsAtOnce = 1024;
+    const size_t words = words_;
+    for (size_t begin = first; begin < first + count; begin += kSlotsAtOnce) {
+      Word* const states = slots_.data() + begin * words;
+      size_t found = 0;
+      for (size_t slot = 0; slot < std::min(kSlotsAtOnce, first + count - begin); ++slot) {
+        const Word head = states[slot * words];
+        for (size_t w = 1; w < words; ++w) states[found * words + w] = states[slot * words + w];
+        states[found * words] = head & ~kTaken;
+        found += head != 0 ? 1 : 0;
+      }
+      other.insert(states, found, [](const Word*) {});
+    }
+    slots_.release(first * words, count * words);
   }
 
   // Whether `test` accepts the words after the key in some state with this key. Not while any thread inserts.
@@ -64,7 +94,7 @@ class StateTable {
   template <size_t kWidth, class OnNew>
   void insert(const Word* states, size_t count, OnNew& on_new) {
     const size_t words = kWidth != 0 ? kWidth : words_;
-    const size_t key_words = kWidth != 0 ? kWidth : key_words_;
+    const size_t key_words = kWidth == 1 ? 1 : key_words_;
     const int shift = shift_;
     const size_t last = last_;
     Word* const slots = slots_.data();

@@ -22,9 +22,9 @@ const Word* Stepper::without_zones(const Word* states, size_t count) {
   return packed_.data();
 }
 
-const Word* Stepper::canonical(const Word* packed) {
-  canonical_.assign(packed, packed + problem_.layout.words);
-  symmetry_.canonicalize(canonical_.data());
+const Word* Stepper::canonical(const Word* packed, size_t count) {
+  canonical_.assign(packed, packed + count * problem_.layout.words);
+  symmetry_.canonicalize(canonical_.data(), count);
   return canonical_.data();
 }
 
@@ -36,7 +36,7 @@ const Word* Stepper::probe_plainly(size_t which, const Word* packed, size_t coun
 
 std::vector<Word> Stepper::start(int initial, Permutation& applied) {
   std::vector<Word> state = problem_.layout.pack(problem_.model.initial[initial]);
-  applied = symmetry_.canonicalize(state.data());
+  symmetry_.canonicalize(state.data(), 1, [&](size_t, const Permutation& permutation) { applied = permutation; });
   if (timed_) {
     const Word* enabled = probe_plainly(Problem::kClockProbe, state.data(), 1);
     state.push_back(timer_.step(0, Timer::kNoAction, nullptr, state.data(), enabled).at(0));
@@ -52,9 +52,11 @@ Stepper::Successors Stepper::expand_plainly(const Word* packed, size_t count) {
 Stepper::Successors Stepper::expand(const Word* states, size_t count, std::vector<Permutation>* applied) {
   const Successors plain = expand_plainly(without_zones(states, count), count);
   if (timed_) return add_time(states, plain, applied);
-  for (size_t i = 0; i < plain.count && (applied != nullptr || !symmetry_.trivial()); ++i) {
-    const Permutation& permutation = symmetry_.canonicalize(successors_.data() + i * words());
-    if (applied != nullptr) applied->push_back(permutation);
+  if (applied == nullptr) {
+    symmetry_.canonicalize(plain.states, plain.count);
+  } else {
+    symmetry_.canonicalize(plain.states, plain.count,
+                           [&](size_t, const Permutation& permutation) { applied->push_back(permutation); });
   }
   return plain;
 }
@@ -65,23 +67,21 @@ Stepper::Successors Stepper::add_time(const Word* states, Successors plain, std:
   const size_t row = core::row_words(problem_.probes[Problem::kClockProbe]);
   timed_successors_.clear();
   timed_causes_.clear();
+  canonical_.assign(plain.states, plain.states + plain.count * words);
   const Word* enabled = nullptr;
-  for (size_t i = 0; i < plain.count; ++i, enabled += row) {
-    Word* target = successors_.data() + i * words;
-    if (i % core::kBatch == 0)
-      enabled = probe_plainly(Problem::kClockProbe, target, std::min(core::kBatch, plain.count - i));
+  symmetry_.canonicalize(canonical_.data(), plain.count, [&](size_t i, const Permutation& permutation) {
+    const Word* target = plain.states + i * words;
+    enabled = i % core::kBatch != 0
+                  ? enabled + row
+                  : probe_plainly(Problem::kClockProbe, target, std::min(core::kBatch, plain.count - i));
     const Word* source = states + core::source_of(plain.causes[i]) * (words + 1);
-    const std::vector<Word>& zones =
-        timer_.step(source[words], core::action_of(plain.causes[i]), source, target, enabled);
-    if (zones.empty()) continue;
-    const Permutation& permutation = symmetry_.canonicalize(target);
-    for (const Word zone : zones) {
-      timed_successors_.insert(timed_successors_.end(), target, target + words);
+    for (const Word zone : timer_.step(source[words], core::action_of(plain.causes[i]), source, target, enabled)) {
+      for (size_t w = 0; w < words; ++w) timed_successors_.push_back(canonical_[i * words + w]);
       timed_successors_.push_back(symmetry_.trivial() ? zone : timer_.permute(zone, permutation, symmetry_));
       timed_causes_.push_back(plain.causes[i]);
       if (applied != nullptr) applied->push_back(permutation);
     }
-  }
+  });
   return {timed_successors_.data(), timed_causes_.data(), timed_causes_.size()};
 }
 

@@ -12,7 +12,7 @@ namespace kr::search {
 class Stepper {
  public:
   struct Successors {
-    const Word* states;
+    Word* states;
     const core::Cause* causes;
     size_t count;
   };
@@ -32,8 +32,8 @@ class Stepper {
   Successors expand_plainly(const Word* packed, size_t count);
   const Word* probe_plainly(size_t which, const Word* packed, size_t count);
   const Word* without_zones(const Word* states, size_t count);
-  // Of a packed state. Valid until the next call.
-  const Word* canonical(const Word* packed);
+  // Of packed states. Valid until the next call of this or of `expand`.
+  const Word* canonical(const Word* packed, size_t count);
 
   // A bit for each of the states in which the goal is met.
   Word meeting(size_t goal, const Word* states, size_t count);

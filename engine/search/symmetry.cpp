@@ -53,6 +53,31 @@ Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool en
   colours_.assign(identity_.size() + 1, Colours(identity_.size()));
   sorted_ = classes_;
   swap_ = candidate_ = best_ = identity_;
+  const auto few = [](const std::vector<int>& twins) { return twins.size() <= Sorter::kMostTwins; };
+  if (!trivial() && identity_.size() <= 4 * Sorter::kMostTwins && std::ranges::all_of(classes_, few)) make_sorter();
+}
+
+void Symmetry::make_sorter() {
+  std::vector<Sorter::Cell> cells;
+  std::vector<size_t> cell_of(model_.slots.size());
+  for (const Cell& cell : cells_) {
+    const int type = model_.slots[cell.slot].type->symmetric;
+    const int size = type < 0 ? 0 : static_cast<int>(model_.symmetric[type].twin.size());
+    cell_of[cell.slot] = cells.size();
+    cells.push_back({cell.field, cell.tag, {}, cell.holds, size});
+    for (const Place& place : cell.places) cells.back().members.push_back(place.member);
+  }
+  std::vector<std::vector<Sorter::Swap>> classes;
+  for (const std::vector<int>& twins : classes_) {
+    std::vector<Sorter::Swap>& swaps = classes.emplace_back();
+    for (size_t i = 1; i < twins.size(); ++i) {
+      Permutation swapped = identity_;
+      std::swap(swapped[twins[i - 1]], swapped[twins[i]]);
+      Sorter::Swap& swap = swaps.emplace_back(Sorter::Swap{twins[i - 1], twins[i], {}});
+      for (const Cell& cell : cells_) swap.images.push_back(cell_of[image(cell, swapped)]);
+    }
+  }
+  sorter_.emplace(layout_.words, identity_.size(), cells, classes);
 }
 
 int Symmetry::move_action(int action, const Permutation& permutation) const {
@@ -153,17 +178,21 @@ std::vector<int> Symmetry::tie_to_break(const Colours& colours) {
   return {};
 }
 
+void Symmetry::rename(const Permutation& permutation, std::vector<Word>& renamed) const {
+  for (size_t w = 0; w < layout_.words; ++w) renamed[w] = state_[w] & unmoved_[w];
+  for (const Entry& entry : entries_) {
+    const core::Field& target = layout_.fields[image(*entry.cell, permutation)];
+    renamed[target.word] |= moved_code(*entry.cell, entry.code, permutation) << target.shift;
+  }
+}
+
 // A leaf equal to the best one shows an automorphism. If that maps the one's path to the other's, the rest of the
 // branch at which they parted repeats what has been seen. Returns the depth to resume at.
 size_t Symmetry::offer_leaf() {
   for (size_t c = 0; c < classes_.size(); ++c) {
     for (size_t i = 0; i < classes_[c].size(); ++i) candidate_[sorted_[c][i]] = classes_[c][i];
   }
-  for (size_t w = 0; w < layout_.words; ++w) candidate_state_[w] = state_[w] & unmoved_[w];
-  for (const Entry& entry : entries_) {
-    const core::Field& target = layout_.fields[image(*entry.cell, candidate_)];
-    candidate_state_[target.word] |= moved_code(*entry.cell, entry.code, candidate_) << target.shift;
-  }
+  rename(candidate_, candidate_state_);
   if (!has_best_ || candidate_state_ < best_state_) {
     has_best_ = true;
     best_state_.swap(candidate_state_);
@@ -200,14 +229,45 @@ size_t Symmetry::search(size_t depth) {
   return kCarryOn;
 }
 
-const Permutation& Symmetry::canonicalize(Word* state) {
-  if (trivial()) return identity_;
+// Leaves what it applied in `best_`.
+void Symmetry::search_for_form(Word* state) {
   state_ = state;
   list_entries(colours_[0]);
   has_best_ = false;
   search(0);
   std::ranges::copy(best_state_, state);
-  return best_;
+}
+
+void Symmetry::canonicalize(Word* states, size_t count, const OnEach& on_each) {
+  if (trivial()) {
+    for (size_t index = 0; index < count && on_each; ++index) on_each(index, identity_);
+    return;
+  }
+  for (size_t first = 0; first < count; first += Sorter::kLanes) {
+    Word* const batch = states + first * layout_.words;
+    const size_t lanes = std::min(Sorter::kLanes, count - first);
+    const Word all = ~Word{0} >> (64 - lanes);
+    const Word left = sorter_ ? sorter_->sort(batch, lanes) : all;
+    for (Word rest = on_each ? all : left; rest != 0; rest &= rest - 1) {
+      const size_t lane = std::countr_zero(rest);
+      if ((left >> lane & 1) != 0) {
+        search_for_form(batch + lane * layout_.words);
+      } else {
+        for (size_t place = 0; place < best_.size(); ++place) best_[sorter_.value().member_at(place, lane)] = place;
+      }
+      if (on_each) on_each(first + lane, best_);
+    }
+  }
+}
+
+void Symmetry::swap_members(Word* state, int type, int a, int b) {
+  if (a == b) return;
+  state_ = state;
+  list_entries(colours_[0]);
+  std::swap(swap_[first_member_[type] + a], swap_[first_member_[type] + b]);
+  rename(swap_, candidate_state_);
+  std::swap(swap_[first_member_[type] + a], swap_[first_member_[type] + b]);
+  std::ranges::copy(candidate_state_, state);
 }
 
 }  // namespace kr::search

@@ -3,12 +3,15 @@
 // Members are coloured by what the state says of them and of their neighbours, and sorted by colour. A tie between
 // members that the state treats alike needs no breaking. Any other tie is broken in every way, and the least result
 // wins: McKay's individualisation and refinement. Colours are hashes, but a collision only makes more ties.
+// A `Sorter` settles most states before it comes to that.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "search/pages.hpp"
+#include "search/sorter.hpp"
 
 namespace kr::search {
 
@@ -16,14 +19,17 @@ namespace kr::search {
 using Permutation = std::vector<std::uint16_t>;
 
 // One for each thread.
-class Symmetry {
+class Symmetry {  // NOLINT(clang-analyzer-optin.performance.Padding): as for its Sorter.
  public:
   Symmetry(const core::Model& model, const core::Layout& layout, bool enabled);
 
   [[nodiscard]] bool trivial() const { return classes_.empty(); }
   [[nodiscard]] const Permutation& identity() const { return identity_; }
-  // In place. Returns what it applied, which is valid until the next call.
-  const Permutation& canonicalize(Word* state);
+  // In place. Many states cost little more than one. `on_each` is told, in order, what was applied to each.
+  using OnEach = std::function<void(size_t index, const Permutation& applied)>;
+  void canonicalize(Word* states, size_t count, const OnEach& on_each = {});
+  // Gives two twins each other's names, in place.
+  void swap_members(Word* state, int type, int a, int b);
   [[nodiscard]] int move_action(int action, const Permutation& permutation) const;
 
  private:
@@ -50,6 +56,9 @@ class Symmetry {
 
   [[nodiscard]] static int image(const Cell& cell, const Permutation& permutation);
   [[nodiscard]] static Word moved_code(const Cell& cell, Word code, const Permutation& permutation);
+  void make_sorter();
+  void search_for_form(Word* state);
+  void rename(const Permutation& permutation, std::vector<Word>& renamed) const;
   void list_entries(Colours& colours);
   bool swap_is_harmless(int a, int b);
   void refine(Colours& colours);
@@ -65,6 +74,7 @@ class Symmetry {
   std::vector<Cell> cells_;
   std::vector<Word> unmoved_;  // A mask.
   Permutation identity_;
+  std::optional<Sorter> sorter_;
 
   const Word* state_ = nullptr;
   std::vector<Entry> room_for_entries_;

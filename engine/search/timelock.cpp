@@ -18,8 +18,7 @@ RowSet stalling_states(Space& space) {
       if (stalls[i] != 0) found[worker].insert(packed + i * words);
     }
   });
-  for (size_t worker = 1; worker < found.size(); ++worker) found[0].merge(found[worker]);
-  return std::move(found[0]);
+  return space.pool(std::move(found), false);
 }
 
 // Explores all that can happen from one state without time passing, for all the readings of a zone at once. A
@@ -119,15 +118,13 @@ RowSet suspected_timelocks(Space& space) {
   Stepper& stepper = space.stepper();
   std::vector<std::vector<size_t>> predecessors(stalling.size());
   std::vector<size_t> escaping;
-  std::vector<Word> target(words);
   for (size_t first = 0; first < stalling.size(); first += stepper.batch()) {
     space.budget().check();
     const auto next = stepper.expand_plainly(stalling[first], std::min(stepper.batch(), stalling.size() - first));
+    stepper.symmetry().canonicalize(next.states, next.count);
     for (size_t i = 0; i < next.count; ++i) {
       if (problem.model.waits(problem.model.actions[core::action_of(next.causes[i])])) continue;
-      std::copy_n(next.states + i * words, words, target.begin());
-      stepper.symmetry().canonicalize(target.data());
-      const std::optional<size_t> still = stalling.find(target.data());
+      const std::optional<size_t> still = stalling.find(next.states + i * words);
       (still ? predecessors[*still] : escaping).push_back(first + core::source_of(next.causes[i]));
     }
   }
@@ -153,6 +150,7 @@ std::optional<core::Run> find_timelock(Space& space, const RowSet& suspects) {
         if (suspects.find(state) && frozen_part(space, state)) frozen.insert(state);
       }
     }
+    frozen = space.pool({std::move(frozen)}, true);
     if (frozen.size() > 0) return run_into(space, depth, std::move(frozen));
   }
   return {};

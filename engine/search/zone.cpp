@@ -11,6 +11,20 @@ Millis sum(Millis a, Millis b) { return a >= kUnbounded || b >= kUnbounded ? kUn
 
 size_t hash_value(const Zone& zone) { return boost::hash_value(std::tie(zone.clocks_, zone.bounds_)); }
 
+void Zone::write(std::vector<std::uint64_t>& words) const {
+  words.push_back(clocks_.size());
+  words.insert(words.end(), clocks_.begin(), clocks_.end());
+  words.insert(words.end(), bounds_.begin(), bounds_.end());
+}
+
+Zone Zone::read(const std::vector<std::uint64_t>& words, size_t& at) {
+  Zone zone;
+  for (size_t left = words.at(at++); left > 0; --left) zone.clocks_.push_back(static_cast<int>(words.at(at++)));
+  zone.bounds_.resize(zone.size() * zone.size());
+  for (Millis& bound : zone.bounds_) bound = static_cast<Millis>(words.at(at++));
+  return zone;
+}
+
 core::Range Zone::reading(int clock) const { return {-bound(0, index(clock)), bound(index(clock), 0)}; }
 
 bool Zone::includes(const Zone& other) const {

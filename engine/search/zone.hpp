@@ -40,6 +40,10 @@ class Zone {
   // of Behrmann, Bouyer, Larsen and Pelanek. There are ceilings for every action.
   void extrapolate(const std::vector<Ceilings>& ceilings);
 
+  // Appends it; and reads one, moving `at` past it.
+  void write(std::vector<std::uint64_t>& words) const;
+  static Zone read(const std::vector<std::uint64_t>& words, size_t& at);
+
   bool operator==(const Zone&) const = default;
   friend size_t hash_value(const Zone& zone);
 

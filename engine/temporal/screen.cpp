@@ -24,16 +24,21 @@ Screen::Screen(search::Space& searched, Enablings& enablings, search::Backends& 
     }
   });
 
-  const auto class_of = [&](search::Stepper& stepper, const Word* state) {
-    return quotient_.find(stepper.canonical(state));
+  const auto classes_of = [&](search::Stepper& stepper, const Word* states, size_t count) {
+    std::vector<NodeId> classes;
+    quotient_.states().find_all(stepper.canonical(states, count), count, classes);
+    return classes;
   };
   endings_.emplace(searched, enablings, backends, std::move(seeds),
-                   [&](search::Stepper& stepper, const Word* source, const Word* target) {
-                     const std::optional<size_t> there = class_of(stepper, target);
-                     return there && component_of[*there] == component_of[class_of(stepper, source).value()];
+                   [&](search::Stepper& stepper, const Word* sources, const Word* targets, size_t count) {
+                     const std::vector<NodeId> from = classes_of(stepper, sources, count);
+                     const std::vector<NodeId> to = classes_of(stepper, targets, count);
+                     std::vector<bool> stays(count);
+                     for (size_t i = 0; i < count; ++i)
+                       stays[i] = to[i] != kNoNode && component_of[to[i]] == component_of.at(from[i]);
+                     return stays;
                    });
-  for (NodeId node = 0; node < endings_->size(); ++node)
-    classes_.push_back(static_cast<NodeId>(class_of(searched.stepper(), endings_->state(node)).value()));
+  classes_ = classes_of(searched.stepper(), endings_->state(0), endings_->size());
 }
 
 std::optional<size_t> Screen::nearest_suspect(const Question& question, const std::function<bool(const Word*)>& known) {

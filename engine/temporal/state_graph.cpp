@@ -1,6 +1,6 @@
 #include "temporal/state_graph.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
+#include <numeric>
 
 namespace kr::temporal {
 
@@ -25,8 +25,7 @@ StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Ba
       enablings_(enablings),
       budget_(searched.budget()),
       no_clocks_(problem_, {std::vector<bool>(problem_.model.actions.size())}),
-      parallelism_(tbb::global_control::max_allowed_parallelism, searched.workers()),
-      threads_(static_cast<int>(searched.workers())),
+      crew_(searched.crew()),
       states_(problem_.layout.words) {
   for (size_t i = 0; i < searched.workers(); ++i) steppers_.emplace_back(problem_, backends, no_clocks_, symmetry);
 }
@@ -37,13 +36,18 @@ StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Ba
   names_ = names;
   for (int index = 0; index < std::ssize(problem_.model.initial); ++index) {
     std::vector<Word> state = problem_.layout.pack(problem_.model.initial[index]);
-    if (names == Names::Canonical) steppers_[0].symmetry().canonicalize(state.data());
+    if (names == Names::Canonical) steppers_[0].symmetry().canonicalize(state.data(), 1);
     if (states_.insert(state.data()) == initial_.size()) initial_.push_back(index);
   }
   const std::optional<search::RowSet> in_time = states_without_zones(searched);
-  explore(backends, [&](Stepper& stepper, const Word*, const Word* target) {
-    return !in_time || in_time->find(names == Names::Canonical ? target : stepper.canonical(target));
-  });
+  const Filter time_allows = [&](Stepper& stepper, const Word*, const Word* targets, size_t count) {
+    std::vector<NodeId> found;
+    in_time.value().find_all(names == Names::Canonical ? targets : stepper.canonical(targets, count), count, found);
+    std::vector<bool> taken(count);
+    for (size_t i = 0; i < count; ++i) taken[i] = found[i] != kNoNode;
+    return taken;
+  };
+  explore(backends, in_time ? time_allows : Filter());
 }
 
 StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, search::RowSet seeds,
@@ -75,15 +79,11 @@ void StateGraph::explore(search::Backends& backends, const Filter& filter) {
 
 void StateGraph::in_batches(NodeId first, NodeId last, const std::function<void(Stepper&, NodeId, size_t)>& work) {
   const size_t batch = steppers_[0].batch();
-  std::atomic<size_t> cursor = first;
-  const auto run = [&](Stepper& stepper) {
-    for (size_t from = cursor.fetch_add(batch); from < last; from = cursor.fetch_add(batch)) {
-      budget_.check();
-      work(stepper, static_cast<NodeId>(from), std::min(batch, last - from));
-    }
-  };
-  if (last - first <= 2 * batch) return run(steppers_[0]);
-  threads_.execute([&] { tbb::parallel_for(size_t{0}, steppers_.size(), [&](size_t i) { run(steppers_[i]); }); });
+  crew_.share((last - first + batch - 1) / batch, [&](size_t worker, size_t task) {
+    budget_.check();
+    const size_t from = first + task * batch;
+    work(steppers_[worker], static_cast<NodeId>(from), std::min(batch, last - from));
+  });
 }
 
 void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, const Filter& filter, Expansion& into) const {
@@ -93,21 +93,36 @@ void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, const Filt
 
   const Stepper::Successors next = names_ == Names::Canonical ? stepper.expand(states_[first], count)
                                                               : stepper.expand_plainly(states_[first], count);
-  std::vector<std::uint64_t> order(next.count);
-  for (size_t i = 0; i < next.count; ++i) order[i] = std::uint64_t{next.causes[i]} << 32 | i;
-  std::ranges::sort(order);
+  static_assert(search::RowSet::kAbsent == kNoNode);
+  std::vector<NodeId> known;
+  states_.find_all(next.states, next.count, known);
+  std::vector<bool> dropped(next.count);
+  if (filter) {
+    std::vector<Word> sources;
+    std::vector<Word> targets;
+    for (size_t i = 0; i < next.count; ++i) {
+      if (known[i] != kNoNode) continue;
+      std::copy_n(states_[first + core::source_of(next.causes[i])], words, std::back_inserter(sources));
+      std::copy_n(next.states + i * words, words, std::back_inserter(targets));
+    }
+    const std::vector<bool> taken = filter(stepper, sources.data(), targets.data(), targets.size() / words);
+    for (size_t i = 0, asked = 0; i < next.count; ++i) dropped[i] = known[i] == kNoNode && !taken[asked++];
+  }
+
+  // A counting sort by source keeps each one's successors in the order of their actions.
   into.degrees.assign(count, 0);
+  for (size_t i = 0; i < next.count; ++i) into.degrees[core::source_of(next.causes[i])] += dropped[i] ? 0 : 1;
+  std::vector<size_t> places(count);
+  std::exclusive_scan(into.degrees.begin(), into.degrees.end(), places.begin(), size_t{0});
+  std::vector<size_t> order(places.back() + into.degrees.back());
+  for (size_t i = 0; i < next.count; ++i) {
+    if (!dropped[i]) order[places[core::source_of(next.causes[i])]++] = i;
+  }
   into.edges.clear();
   into.fresh.clear();
-  for (const std::uint64_t entry : order) {
-    const auto i = static_cast<std::uint32_t>(entry);
-    const Word* target = next.states + i * words;
-    const std::optional<size_t> known = states_.find(target);
-    if (!known && !filter(stepper, states_[first + core::source_of(next.causes[i])], target)) continue;
-    ++into.degrees[core::source_of(next.causes[i])];
-    into.edges.push_back(
-        {static_cast<NodeId>(known.value_or(kNoNode)), static_cast<std::uint16_t>(core::action_of(next.causes[i]))});
-    if (!known) into.fresh.insert(into.fresh.end(), target, target + words);
+  for (const size_t i : order) {
+    into.edges.push_back({known[i], static_cast<std::uint16_t>(core::action_of(next.causes[i]))});
+    if (known[i] == kNoNode) std::copy_n(next.states + i * words, words, std::back_inserter(into.fresh));
   }
 }
 

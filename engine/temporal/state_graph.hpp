@@ -1,9 +1,6 @@
 // States and steps of a model, with time left out.
 #pragma once
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <deque>
 #include <functional>
 
@@ -17,8 +14,9 @@ namespace kr::temporal {
 // Whatever does any work may throw Stopped.
 class StateGraph : public Graph {
  public:
-  // Which states to take in, as seen from the one that leads there.
-  using Filter = std::function<bool(search::Stepper&, const Word* source, const Word* target)>;
+  // Says which of some states to take in, each as seen from the one that leads there. If it is unset, all are.
+  using Filter =
+      std::function<std::vector<bool>(search::Stepper&, const Word* sources, const Word* targets, size_t count)>;
 
   enum class Names : std::uint8_t {
     Real,
@@ -38,7 +36,7 @@ class StateGraph : public Graph {
   NodeSet assuming;
 
   [[nodiscard]] const Word* state(NodeId node) const { return states_[node]; }
-  [[nodiscard]] std::optional<size_t> find(const Word* state) const { return states_.find(state); }
+  [[nodiscard]] const search::RowSet& states() const { return states_; }
   [[nodiscard]] size_t depth(NodeId node) const {
     return std::ranges::upper_bound(level_ends_, node) - level_ends_.begin();
   }
@@ -68,8 +66,7 @@ class StateGraph : public Graph {
   Enablings& enablings_;
   Budget& budget_;
   search::Clocks no_clocks_;
-  tbb::global_control parallelism_;
-  tbb::task_arena threads_;
+  search::Crew& crew_;
   std::deque<search::Stepper> steppers_;
   Names names_ = Names::Real;
   search::RowSet states_;

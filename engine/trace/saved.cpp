@@ -137,7 +137,7 @@ void read(const Document& json, T& value) {
   } else if constexpr (List<T>) {
     for (const Document& item : json.get_ref<const Document::array_t&>()) read(item, value.emplace_back());
   } else if constexpr (std::is_same_v<T, Saved::Role>) {
-    const auto role = std::ranges::find(kRoles, json.get<std::string>());
+    const auto* const role = std::ranges::find(kRoles, json.get<std::string>());
     if (role == kRoles.end()) throw std::out_of_range("its role is unknown");
     value = static_cast<Saved::Role>(role - kRoles.begin());
   } else {

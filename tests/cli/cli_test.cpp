@@ -261,7 +261,7 @@ TEST_CASE("liveness keeps its symmetry where every run comes to rest", "[cli]") 
   CHECK(steps_of(property_in(report, "each_lit")).size() == 39);
 }
 
-TEST_CASE("liveness that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
+TEST_CASE("Slow: liveness that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
   // Up to symmetry there are 41 states. They are all on loops, whose fairness needs all 2^40.
   Folder folder;
   const std::string model = folder.write("lamps.kr", R"(

@@ -108,7 +108,7 @@ Json field_in(const Json& finding, const std::string& path) {
   return {};
 }
 
-TEST_CASE("a finding suggests the toleration that works, and not the unpinning that does not", "[findings]") {
+TEST_CASE("Slow: a finding suggests the toleration that works, and not the unpinning that does not", "[findings]") {
   Folder folder;
   const std::string node = folder.write("node.yaml", node_manifest("node-a", kEvictingTaint));
   const std::string job = folder.write("job.yaml", job_manifest("dump", "nodeName: node-a"));
@@ -198,7 +198,7 @@ TEST_CASE("a finding about room names the workload that takes it", "[findings]")
   CHECK(field_in(finding, "status.allocatable.cpu").at("name") == "node-a");
 }
 
-TEST_CASE("a finding about a drain points at the budget", "[findings]") {
+TEST_CASE("Slow: a finding about a drain points at the budget", "[findings]") {
   Folder folder;
   const Words arguments{folder.write("web.yaml", web_manifest(2)), "--event", "drain:any"};
   SECTION("that allows no eviction") {
@@ -266,7 +266,7 @@ items:
   CHECK_THAT(run(arguments).out, Catch::Contains("Checked remedy") && !Catch::Contains("\x1b"));
 }
 
-TEST_CASE("findings past the allowance of trials say that theirs were not tried", "[findings]") {
+TEST_CASE("Slow: findings past the allowance of trials say that theirs were not tried", "[findings]") {
   std::string manifests = node_manifest("node-a");
   for (int i = 0; i < 30; ++i) manifests += job_manifest(fmt::format("job-{}", i), "nodeSelector: { a: b, c: d }");
   Folder folder;

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <catch2/catch.hpp>
 
 #include "support/program.hpp"
@@ -71,7 +73,8 @@ TEST_CASE("A typed invariant is answered from the explored states only where the
   CHECK_THAT(answers[5], Contains("reached in 4 steps") && Contains("creates pod-2"));
 }
 
-TEST_CASE("A typed invariant can name the Job, and gets the verdict that check gives its saved file", "[explore]") {
+TEST_CASE("Slow: a typed invariant can name the Job, and gets the verdict that check gives its saved file",
+          "[explore]") {
   const Folder folder;
   const Words target = split("scale-down-race --variant taint-sleep-recheck");
   const std::vector<std::array<std::string, 3>> claims{
@@ -81,7 +84,8 @@ TEST_CASE("A typed invariant can name the Job, and gets the verdict that check g
       {"none_made", "job.tally[etl].made == 0", "violated"},
       {"not_on_b", "pod[etl-0].node != node-b", "violated"}};
   Words commands{"check"};
-  for (const auto& [name, condition, verdict] : claims) commands.push_back("invariant " + name + ": " + condition);
+  for (const auto& [name, condition, verdict] : claims)
+    commands.push_back(fmt::format("invariant {}: {}", name, condition));
   const auto [answers, complaints] = explore(target, commands + Words{"save invariants " + folder.path("mine.kr")});
   CHECK(complaints.empty());
   CHECK_THAT(answers[4], Contains("left out job.tally"));
@@ -91,7 +95,7 @@ TEST_CASE("A typed invariant can name the Job, and gets the verdict that check g
     const Json checked = property_in(
         report_of(Words{"check", folder.path("mine.kr"), "--property", name} + target, holds ? 0 : 1), name);
     const std::string length = holds ? "" : "   " + std::to_string(steps_of(checked).size()) + " step";
-    CHECK_THAT(answers[index + 1], Contains((holds ? "HOLDS " : "VIOLATED ") + name + length));
+    CHECK_THAT(answers[index + 1], Contains(fmt::format("{} {}{}", holds ? "HOLDS" : "VIOLATED", name, length)));
   }
 }
 
@@ -130,7 +134,7 @@ TEST_CASE("A parameter can be changed and checked again, and mistakes lose nothi
   CHECK_THAT(answers[12], Contains("HOLDS no_pod_on_deleted_node") && Contains("HOLDS kept"));
 }
 
-TEST_CASE("Every example in the prompt's help that needs no earlier step runs", "[explore]") {
+TEST_CASE("Slow: every example in the prompt's help that needs no earlier step runs", "[explore]") {
   for (const std::string command : {"get", "state", "caches", "print", "steps", "why", "invariant", "reach",
                                     "reachable", "liveness", "rate", "check", "set"}) {
     std::istringstream help(explore({"scale-down-race"}, {"help " + command}).answers[0]);
@@ -162,9 +166,13 @@ TEST_CASE("A name that objects share must be qualified", "[explore]") {
   Folder folder;
   std::string jobs;
   for (const std::string name_space : {"a", "b"}) {
-    jobs += "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: etl, namespace: " + name_space +
-            "}, spec: {completions: " + (name_space == "a" ? "1" : "2") +
-            ", template: {spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}}}\n";
+    jobs += fmt::format(R"(---
+apiVersion: batch/v1
+kind: Job
+metadata: {{name: etl, namespace: {}}}
+spec: {{completions: {}, template: {{spec: {{restartPolicy: Never, containers: [{{name: c, image: c}}]}}}}}}
+)",
+                        name_space, name_space == "a" ? 1 : 2);
   }
   const auto [answers, complaints] =
       explore({folder.write("jobs.yaml", jobs)}, {"jobs[etl]", "job_of(Job/b/etl).completions", "get Job"});

@@ -48,7 +48,7 @@ test("the page steps through a run, with the state beside it", async () => {
   assert.match((await texts(".warning"))[0], /lacks step 4/);
   await page.keyboard.press("End");
   assert.match((await texts(".current"))[0], /deletes node-a/);
-  await page.click('.step[data-row="2"]');
+  await page.click('.step[data-row="2"] .card');
   assert.equal(await valueOf("pod[etl-0].node"), "none");
 });
 
@@ -101,7 +101,7 @@ test("a picture follows the reader's colour scheme", async () => {
 
 test("Mermaid draws each diagram, with every step's words", async () => {
   await page.goto(`file://${write("empty.html", "<!doctype html><meta charset=utf-8>")}`);
-  await page.addScriptTag({ path: path.join(root, "node_modules/mermaid/dist/mermaid.min.js") });
+  await page.addScriptTag({ path: path.join(root, "tests/formats/node_modules/mermaid/dist/mermaid.min.js") });
   for (const trace of traces) {
     const drawn = await page.evaluate(async (diagram) => {
       document.body.innerHTML = (await window.mermaid.render("diagram", diagram)).svg;

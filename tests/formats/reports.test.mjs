@@ -16,7 +16,7 @@ const schemas = new Ajv2020({
   schemas: filesIn(path.join(root, "docs/schemas")).map((file) => JSON.parse(read(file), closed)),
 });
 const isSarif = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false }).compile(
-  JSON.parse(read(root, "node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json")));
+  JSON.parse(read(root, "tests/formats/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json")));
 
 const conforms = (schema, value) => assert.ok(schemas.validate(schema, value), schemas.errorsText());
 
@@ -46,7 +46,7 @@ for (const [status, command, failures, errors, skipped] of [
   [0, "check scale-down-race --waive no_pod_on_deleted_node", 0, 0, 1],
   [3, "check scale-down-race --variant two-loops --property no_pod_on_deleted_node --max-states 5", 0, 2, 0],
   [1, "check manifest-pitfalls --variant never-scheduled --property pods_get_scheduled", 1, 0, 0],
-  [0, "check crash-loop-backoff", 0, 0, 0],
+  [1, "check crash-loop-backoff", 1, 0, 0],
   [0, `prove ${models}/scale_down.kr`, 0, 0, 0],
   [0, "test restart-count", 0, 0, 0],
   [1, "test scale-down-race --variant taint-sleep-recheck --set delay=3s", 1, 0, 0],

@@ -26,10 +26,8 @@ TEST_CASE("A waiver covers only the finding that it names", "[gate]") {
 }
 
 TEST_CASE("A waiver does not turn an unfinished search into a pass", "[gate]") {
-  const Words both{"check",        SOURCE_ROOT "/tests/cli/endless.kr",
-                   "--property",   "never_meets",
-                   "--property",   "stays_put",
-                   "--max-states", "1000"};
+  const Words both = Words{"check", SOURCE_ROOT "/tests/cli/endless.kr"} +
+                     split("--property never_meets --property stays_put --max-states 1000");
   report_of(both, 1);
   report_of(both + split("--waive stays_put"), 3);
   report_of(both + split("--waive stays_put --waive never_meets"), 3);

@@ -88,7 +88,7 @@ TEST_CASE("the kubelet rejects a pod over a NoExecute taint from 1.24", "[librar
   CHECK_FALSE(fired("1.24"));
 }
 
-TEST_CASE("under Allow, stuck Jobs pile up but a corrected template runs", "[library]") {
+TEST_CASE("Slow: under Allow, stuck Jobs pile up but a corrected template runs", "[library]") {
   Folder folder;
   std::string corrected = cron_job_with("Allow");
   corrected.replace(corrected.find("image: app"), 10, "image: new");

@@ -40,6 +40,8 @@ Options mode_with(bool reduce, const kr::search::Options& search) {
   Options mode;
   mode.reduce = reduce;
   mode.search = search;
+  // Small as the models are, every shortcut is tried on 2 threads or more.
+  if (search.threads > 1) mode.shortcuts_from = 0;
   return mode;
 }
 

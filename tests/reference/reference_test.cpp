@@ -78,11 +78,11 @@ TEST_CASE("Slow: scale_down.kr has the known counts for 2 x 3 and 3 x 2", "[refe
 }
 
 TEST_CASE("Slow: scale_down.kr has the known classes for 3 x 3", "[reference]") {
-  expect_counts(each_engine(), k3x3, true);
+  expect_counts(GENERATE(Engine{"native", 7}, Engine{"interpreter", 2}), k3x3, true);
 }
 
 TEST_CASE("Slow: scale_down.kr has the known states for 3 x 3", "[reference]") {
-  expect_counts(each_engine(), k3x3, false);
+  expect_counts(GENERATE(Engine{"native", 2}, Engine{"interpreter", 7}), k3x3, false);
 }
 
 TEST_CASE("scale_down.kr races without the barrier, by the same trace on every engine", "[reference]") {

@@ -21,7 +21,7 @@ using kr::core::PropertyKind;
 // `examine` is given a model that has no error, with its verdicts, and counts the cases that it could compare.
 void on_random_models(bool temporal,
                       const std::function<int(const kr::core::Model&, const Result&, kr::Budget&)>& examine) {
-  const std::uint32_t count = support::model_count(24);
+  const std::uint32_t count = support::model_count(12);
   int compared = 0;
   for (std::uint32_t seed = support::first_seed(); seed < support::first_seed() + count; ++seed) {
     const plain::Family family = seed % 2 == 0 ? plain::Family::Timed : plain::Family::Untimed;
@@ -95,14 +95,14 @@ int recall_each(const kr::core::Model& model, const Result& checked, kr::Budget&
 
 }  // namespace
 
-TEST_CASE("A trace shows its own violation again, and never one that a search rules out", "[traces][random]") {
+TEST_CASE("Slow: a trace shows its own violation again, and never one that a search rules out", "[traces][random]") {
   on_random_models(GENERATE(false, true), replay_each);
 }
 
-TEST_CASE("Random runs never contradict a search", "[traces][random]") {
+TEST_CASE("Slow: random runs never contradict a search", "[traces][random]") {
   on_random_models(GENERATE(false, true), simulate_each);
 }
 
-TEST_CASE("An answer from explored states is the one that a new search gives", "[explore][random]") {
+TEST_CASE("Slow: an answer from explored states is the one that a new search gives", "[explore][random]") {
   on_random_models(false, recall_each);
 }

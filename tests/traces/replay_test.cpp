@@ -21,8 +21,8 @@ TEST_CASE("A saved counterexample fails until the design is fixed", "[traces]") 
 
 TEST_CASE("Replay fits new times to the steps, and knows when there are none", "[traces]") {
   const Folder folder;
-  report_of({"check", SOURCE_ROOT "/tests/models/taint_delay.kr", "--set", "delay=3s", "--trace-dir", folder.path()},
-            1);
+  const std::string model = SOURCE_ROOT "/tests/models/taint_delay.kr";
+  report_of({"check", model, "--set", "delay=3s", "--trace-dir", folder.path()}, 1);
   const Words replay{"replay", folder.path("no_pod_on_deleted_node.json"), "--set"};
   report_of(replay + Words{"delay=1s"}, 1);
   CHECK(report_of(replay + Words{"delay=5s"}, 0).at("outcome") == "impossible");

@@ -2,7 +2,6 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["build*/"] },
   js.configs.recommended,
   { files: ["engine/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   // These run in Node, and hand functions to a page.

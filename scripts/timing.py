@@ -1,0 +1,35 @@
+"""Runs a whole process, and takes its time and its peak memory."""
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+KUBERACE = str(ROOT / "build/kuberace")
+THREADS = 2
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+def run(command: Sequence[str], statuses: Sequence[int] = (0,)) -> Run:
+    start = time.monotonic()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in statuses:
+        sys.exit(f"{' '.join(command)} failed:\n{output}")
+    return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output)
+
+
+def target(met: bool, text: str) -> bool:
+    print(f"{'met   ' if met else 'MISSED'}  {text}")
+    return met

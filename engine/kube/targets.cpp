@@ -50,7 +50,7 @@ bool looks_like_object(const Field& document) {
 std::vector<std::string> bundled_scenario_names(const Files& files) {
   std::vector<std::string> names;
   for (const Path& path : files.list({kScenarioFolder, true})) {
-    std::string name = path.name.parent_path().filename().string();
+    std::string name = path.name.parent_path().lexically_relative(kScenarioFolder).string();
     if (path == bundled_scenario_path(name)) names.push_back(std::move(name));
   }
   return names;

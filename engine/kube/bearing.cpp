@@ -127,6 +127,7 @@ Topics topics_of(const std::string& property) {
       {"job_finishes_in_time", kJobEnds | kCronJob},
       {"job_succeeds", kJobEnds},
       {"kubelet_request_rate", kRestarts},
+      {"node_count_settles", kPlacement | kReplicas | kRemoval},
       {"no_pod_churn", kChurn},
       {"no_pod_on_deleted_node", kRemoval},
       {"pod_creation_rate", kChurn},

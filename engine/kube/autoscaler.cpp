@@ -17,9 +17,10 @@ struct ModelledFlag {
   std::string_view name;
   const char* parameter;
   Type type;
+  std::int64_t since = kOldestRelease;
 };
 
-constexpr std::array<ModelledFlag, 11> kModelledFlags{{
+constexpr std::array<ModelledFlag, 12> kModelledFlags{{
     {"node-delete-delay-after-taint", "delay", Type::Duration},
     {"cordon-node-before-terminating", "cordon_before_delete", Type::Boolean},
     {"max-graceful-termination-sec", "max_graceful_termination", Type::Seconds},
@@ -31,6 +32,7 @@ constexpr std::array<ModelledFlag, 11> kModelledFlags{{
     {"skip-nodes-with-custom-controller-pods", "skip_nodes_with_custom_controller_pods", Type::Boolean},
     {"expendable-pods-priority-cutoff", "expendable_priority_cutoff", Type::Integer},
     {"max-drain-parallelism", "max_drain_parallelism", Type::Count},
+    {"max-pod-eviction-time", "max_pod_eviction_time", Type::Duration, release(1, 25)},
 }};
 
 // Any flag that is neither modelled nor listed here is reported. A final '*' stands for any ending.
@@ -75,6 +77,33 @@ std::int64_t release_of(const Field& image, const Reading& reading) {
                            format_release(kNewestRelease)));
   }
   return *tagged;
+}
+
+// What the simulation of a drain leaves of the node changed within these releases.
+struct SimulationChange {
+  std::int64_t release;
+  std::int64_t patch;
+  const char* before;
+  const char* after;
+};
+
+constexpr std::array<SimulationChange, 4> kSimulationChanges{{
+    {release(1, 32), 3, "EmptyNode", "NoNode"},
+    {release(1, 33), 5, "NoNode", "TaintedNode"},
+    {release(1, 34), 4, "NoNode", "TaintedNode"},
+    {release(1, 35), 1, "NoNode", "TaintedNode"},
+}};
+
+void apply_patch_release(const Field& image, Autoscaler& autoscaler) {
+  const std::string tag = parse_image(image.text()).tag;
+  const auto* change = std::ranges::find(kSimulationChanges, autoscaler.release, &SimulationChange::release);
+  if (change == kSimulationChanges.end() || parse_release(tag) != autoscaler.release) return;
+  const std::string version = tag.substr(0, tag.find_first_of("-+"));
+  if (std::ranges::count(version, '.') != 2) return;
+  const std::int64_t patch = parse_integer(version.substr(version.rfind('.') + 1)).value_or(0);
+  const std::string remnant = patch >= change->patch ? change->after : change->before;
+  // The library's own choice for these releases needs no setting.
+  if (remnant != "NoNode") autoscaler.settings["simulated_drain_leaves"] = {remnant, image.span()};
 }
 
 std::string value_of(const Flag& flag, bool is_boolean) {
@@ -144,6 +173,9 @@ void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
   const std::string value = value_of(flag, is_parameter ? modelled->type == Type::Boolean : is_dynamic_delay);
   if (value.find('$') != std::string::npos) {
     reading.ignore(flag.span, fmt::format("--{} is not modelled, as {} is known only when it runs", flag.name, value));
+  } else if (is_parameter && autoscaler.release < modelled->since) {
+    reading.ignore(flag.span,
+                   fmt::format("--{} does not exist before autoscaler {}", flag.name, format_release(modelled->since)));
   } else if (is_parameter) {
     autoscaler.settings[modelled->parameter] = {setting_text(flag, modelled->type, value), flag.span};
   } else if (!is_dynamic_delay) {
@@ -175,6 +207,7 @@ Field autoscaler_container(const Object& deployment) {
 Autoscaler read_autoscaler(const Field& container, std::optional<std::int64_t> chosen_release, const Reading& reading) {
   Autoscaler autoscaler{chosen_release ? *chosen_release : release_of(container["image"], reading),
                         reading.object.origin};
+  if (!chosen_release) apply_patch_release(container["image"], autoscaler);
   for (const Flag& flag : flags_in(command_line(container))) apply(flag, reading, autoscaler);
   // The measured delay replaces the fixed one, and has no lower bound.
   if (autoscaler.dynamic_delay) autoscaler.settings["delay"] = {"0s", *autoscaler.dynamic_delay};

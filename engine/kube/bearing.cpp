@@ -128,8 +128,11 @@ Topics topics_of(const std::string& property) {
       {"job_succeeds", kJobEnds},
       {"kubelet_request_rate", kRestarts},
       {"node_count_settles", kPlacement | kReplicas | kRemoval},
+      {"no_eviction_in_vain", kBudgets | kDrain | kRemoval},
       {"no_pod_churn", kChurn},
       {"no_pod_on_deleted_node", kRemoval},
+      {"no_pod_on_unready_node", kRemoval},
+      {"no_surplus_nodes", kPlacement},
       {"pod_creation_rate", kChurn},
       {"pods_get_scheduled", kPlacement | kReplicas | kRollout},
       {"pods_terminate_gracefully", kRemoval},
@@ -138,6 +141,7 @@ Topics topics_of(const std::string& property) {
       {"restart_count_monotonic", kRestarts},
       {"restart_rate", kRestarts},
       {"status_update_rate", kRestarts},
+      {"tolerant_pods_stay", kRemoval},
   };
   const auto found = table.find(property);
   return found == table.end() ? ~Topics{0} : found->second;

@@ -97,27 +97,32 @@ std::string new_node_name(const std::vector<Node>& nodes) {
   }
 }
 
-void add_spares(Cluster& cluster) {
+void add_spares(Cluster& cluster, std::int64_t spares_per_group) {
   for (size_t index = 0; index < cluster.groups.size(); ++index) {
     const Group& group = cluster.groups[index];
-    if (group.declared && std::ranges::count(cluster.nodes, index, &Node::group) >= group.max_size) continue;
+    // A group that is full can still grow again after it has shrunk.
+    const bool is_full = std::ranges::count(cluster.nodes, index, &Node::group) >= group.max_size;
+    if (group.declared && is_full && group.min_size == group.max_size) continue;
     const auto original = std::ranges::find_if(
         cluster.nodes, [&](const Node& node) { return node.group == index && !node.control_plane; });
     if (original == cluster.nodes.end()) continue;
-    Node spare{.name = new_node_name(cluster.nodes),
+    Node spare{.name = {},
                .labels = original->labels,
                .taints = lasting_taints(*original),
                .allocatable = original->allocatable,
                .spare = true,
                .group = index};
-    spare.labels[kHostnameLabel] = spare.name;
-    cluster.nodes.push_back(std::move(spare));
+    for (std::int64_t added = 0; added < spares_per_group; ++added) {
+      spare.name = new_node_name(cluster.nodes);
+      spare.labels[kHostnameLabel] = spare.name;
+      cluster.nodes.push_back(spare);
+    }
   }
 }
 
 }  // namespace
 
-void form_groups(Cluster& cluster, Notes& notes) {
+void form_groups(Cluster& cluster, std::int64_t spares_per_group, Notes& notes) {
   std::vector<Node*> nodes;
   nodes.reserve(cluster.nodes.size());
   for (Node& node : cluster.nodes) nodes.push_back(&node);
@@ -126,7 +131,7 @@ void form_groups(Cluster& cluster, Notes& notes) {
   } else {
     group_by_shape(cluster, fill_declared_groups(cluster, nodes, notes));
   }
-  if (cluster.autoscaler) add_spares(cluster);
+  if (cluster.autoscaler) add_spares(cluster, spares_per_group);
 }
 
 }  // namespace kr::kube

@@ -6,7 +6,7 @@
 
 namespace kr::kube {
 
-// Puts every node in a group, and adds a spare slot to each group that the autoscaler can grow. No group is empty.
-void form_groups(Cluster& cluster, Notes& notes);
+// Puts every node in a group, and adds spare slots to each group that the autoscaler can grow. No group is empty.
+void form_groups(Cluster& cluster, std::int64_t spares_per_group, Notes& notes);
 
 }  // namespace kr::kube

@@ -377,7 +377,7 @@ std::vector<Node> make_up_nodes(const Cluster& cluster, const NodeChoice& choice
   accommodate_all(cluster, exactly, planner);
   if (!exactly && cluster.autoscaler && planner.all_are_asked_for()) planner.add_twin();
   // The node controller evicts nothing unless some node is left, and the autoscaler needs one to remove.
-  const size_t least = cluster.autoscaler || allowed_fault(cluster, "node-loss") != nullptr ? 2 : 1;
+  const size_t least = cluster.autoscaler || node_failures(cluster, 1) > 0 ? 2 : 1;
   while (planner.size() < exactly.value_or(least)) planner.add_twin();
   form_domains(cluster, !exactly, planner);
 

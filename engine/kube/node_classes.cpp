@@ -92,8 +92,7 @@ class Classes {
 
   [[nodiscard]] std::set<std::string> nodes_that_matter() const {
     // The node controller evicts nothing unless some node is healthy, however little else that one matters.
-    const bool loses_nodes =
-        allowed_fault(cluster_, "node-loss") != nullptr || std::ranges::any_of(cluster_.nodes, &Node::lost);
+    const bool loses_nodes = node_failures(cluster_, 1) > 0 || std::ranges::any_of(cluster_.nodes, &Node::lost);
     bool needs_a_bystander = loses_nodes;
     std::map<std::string, std::int64_t> seen;
     std::set<std::string> kept;

@@ -21,7 +21,7 @@ std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
   std::vector<Cap> caps = cap_replicas(cluster, recipe.choices.scope.max_replicas);
   if (cluster.nodes.empty()) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
   complete_sizes(recipe.nodes, cluster, notes);
-  form_groups(cluster, notes);
+  form_groups(cluster, recipe.choices.scope.new_nodes_per_group, notes);
   warn_of_wide_jobs(cluster, notes);
   return caps;
 }

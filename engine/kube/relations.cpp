@@ -124,6 +124,14 @@ bool is_named_by_an_event(const Cluster& cluster, const std::string& node_name) 
   return !node_name.empty() && std::ranges::count(cluster.events, node_name, &ClusterEvent::node_name) > 0;
 }
 
+std::int64_t node_failures(const Cluster& cluster, std::int64_t if_endless) {
+  std::int64_t count = 0;
+  for (const char* name : {"node-loss", "node-outage"}) {
+    if (const Fault* fault = allowed_fault(cluster, name)) count += fault->most.value_or(if_endless);
+  }
+  return count;
+}
+
 std::int64_t nodes_taken(const Cluster& cluster) {
   std::set<std::string> named;
   std::int64_t others = 0;
@@ -135,14 +143,10 @@ std::int64_t nodes_taken(const Cluster& cluster) {
       named.insert(event.node_name);
     }
   }
-  if (const Fault* loss = allowed_fault(cluster, "node-loss")) others += loss->most.value_or(1);
-  return others + std::ssize(named);
+  return others + node_failures(cluster, 1) + std::ssize(named);
 }
 
-bool loses_nodes_without_end(const Cluster& cluster) {
-  const Fault* loss = allowed_fault(cluster, "node-loss");
-  return loss != nullptr && !loss->most;
-}
+bool loses_nodes_without_end(const Cluster& cluster) { return node_failures(cluster, 1) > node_failures(cluster, 0); }
 
 bool is_evicted_by(const PodTemplate& pod, const Taint& taint) {
   const auto first =

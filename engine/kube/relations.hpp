@@ -45,7 +45,10 @@ bool is_open_to(const Workload& workload, const Node& node);
 const Fault* allowed_fault(const Cluster& cluster, std::string_view name);
 bool concerns_nodes(const ClusterEvent& event);
 bool is_named_by_an_event(const Cluster& cluster, const std::string& node_name);
-// How many nodes events and faults can put out of use. Node loss without a count is taken for one.
+// How often a node can be lost or go silent. A fault without a count is taken for `if_endless`.
+std::int64_t node_failures(const Cluster& cluster, std::int64_t if_endless);
+
+// How many nodes events and faults can put out of use. A fault without a count is taken for one.
 std::int64_t nodes_taken(const Cluster& cluster);
 bool loses_nodes_without_end(const Cluster& cluster);
 

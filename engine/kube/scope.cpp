@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "kube/field.hpp"
 #include "syntax/program.hpp"
@@ -63,13 +64,16 @@ Scope read_scope(const Settings& settings, const Files& files) {
   return {.pods_per_job = static_cast<size_t>(settings.contains("pods_per_job") ? value_of("pods_per_job") : 0),
           .usual_pods_per_job = static_cast<size_t>(declared.at("pods_per_job").usual),
           .jobs_per_cronjob = static_cast<size_t>(value_of("jobs_per_cronjob")),
-          .max_replicas = value_of("max_replicas")};
+          .max_replicas = value_of("max_replicas"),
+          .new_nodes_per_group = value_of("new_nodes_per_group")};
 }
 
 void refuse_if_in_scope(const std::string& parameter) {
-  if (parameter != "pods_per_job" && parameter != "jobs_per_cronjob" && parameter != "max_replicas") return;
-  refuse("unsolvable", fmt::format("cannot solve for '{}': it decides how many pods and Jobs the model has", parameter),
-         {}, fmt::format("check each of its values with --set {}=VALUE", parameter));
+  constexpr std::array kInScope{"pods_per_job", "jobs_per_cronjob", "max_replicas", "new_nodes_per_group"};
+  if (std::ranges::count(kInScope, parameter) == 0) return;
+  refuse("unsolvable",
+         fmt::format("cannot solve for '{}': it decides how many pods, Jobs or nodes the model has", parameter), {},
+         fmt::format("check each of its values with --set {}=VALUE", parameter));
 }
 
 bool has_built_in_library(const Files& files) { return models_and_properties(files) == models_and_properties(Files()); }

@@ -11,6 +11,7 @@ struct Scope {
   size_t usual_pods_per_job = 0;
   size_t jobs_per_cronjob = 0;
   std::int64_t max_replicas = 0;
+  std::int64_t new_nodes_per_group = 1;
 };
 
 // Their ranges and defaults are read from the library. Throws InputError.

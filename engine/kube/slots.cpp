@@ -55,7 +55,7 @@ std::int64_t nodes_emptied(const Cluster& cluster, const Workload& workload) {
   std::int64_t count = std::ranges::count_if(cluster.events, [&](const ClusterEvent& event) {
     return concerns_nodes(event) && (!event.taint || is_evicted_by(workload.pod, *event.taint));
   });
-  if (const Fault* loss = allowed_fault(cluster, "node-loss")) count += loss->most.value_or(kMostSlots);
+  count += node_failures(cluster, kMostSlots);
   return count + std::ranges::count_if(cluster.nodes, [&](const Node& node) {
            return node.lost && std::ranges::count(workload.present, node.name, &PresentPod::node_name) > 0;
          });

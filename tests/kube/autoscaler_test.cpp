@@ -31,6 +31,7 @@ TEST_CASE("The autoscaler's flags become settings", "[kube]") {
       {"--node-delete-delay-after-taint=1s, --node-delete-delay-after-taint=$(WAIT)", "delay", "9s"},
       {"--cordon-node-before-terminating, 'false'", "cordon_before_delete", "true"},
       {"--max-graceful-termination-sec=600", "max_graceful_termination", "600s"},
+      {"--max-pod-eviction-time=15m", "max_pod_eviction_time", "15m"},
       {"--scale-down-enabled=0", "scale_down_enabled", "false"},
       {"--scale-down-utilization-threshold=0.07", "utilization_threshold", "7"},
       {"--scale-down-utilization-threshold=0.651", "utilization_threshold", "66"},
@@ -62,6 +63,7 @@ TEST_CASE("The dynamic delay replaces the fixed one from 1.29", "[kube]") {
 
 TEST_CASE("Other autoscaler flags are reported, and bad values refused", "[kube]") {
   CHECK(mentions(with_flags("--max-nodes-total=3").ignored, "Deployment scaler: --max-nodes-total is not modelled"));
+  CHECK(mentions(with_flags("--max-pod-eviction-time=5m", {.autoscaler = "1.24"}).ignored, "before autoscaler 1.25"));
   CHECK(mentions(with_flags("--nodes=$(UNSET)").ignored, "known only when it runs"));
   for (const char* bad :
        {"--node-delete-delay-after-taint=5", "--node-delete-delay-after-taint", "--scale-down-enabled=no",

@@ -155,7 +155,7 @@ inline std::string requesting(const std::string& requests) {
   return fmt::format("containers: [{{resources: {{requests: {{{}}}}}}}],", requests);
 }
 
-inline std::string autoscaler(const std::string& args = {}, const std::string& tag = ":v1.32.1") {
+inline std::string autoscaler(const std::string& args = {}, const std::string& tag = ":v1.32.3") {
   return object(
       "apps/v1", "Deployment", "scaler",
       fmt::format("spec: {{template: {{spec: {{containers: [{{image: 'example.invalid:5000/cluster-autoscaler{}', "

@@ -97,7 +97,7 @@ TEST_CASE("Made-up nodes take the names that pods ask for", "[kube]") {
 
 TEST_CASE("Nodes join declared groups by label, and other groups by shape", "[kube]") {
   const Subject subject = load_text(
-      autoscaler("'--nodes=1:2:full', --nodes, '0:5:open', '--nodes=0:1:https://example.invalid/empty'") +
+      autoscaler("'--nodes=2:2:full', --nodes, '0:5:open', '--nodes=0:1:https://example.invalid/empty'") +
       node("f1, labels: {pool: full}") + node("f2, labels: {pool: full}") +
       node("o, labels: {pool: open, kubernetes.io/hostname: o}",
            "unschedulable: true, taints: [{key: ToBeDeletedByClusterAutoscaler, effect: NoSchedule}, "

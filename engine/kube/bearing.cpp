@@ -119,12 +119,14 @@ Topics topics_of(const std::string& property) {
   constexpr Topics kChurn = kPlacement | kJob | kRemoval;
   static const std::map<std::string, Topics> table{
       {"backoff_limit_respected", kJob | kPlacement},
+      {"cronjob_lists_its_jobs", kJob | kCronJob},
       {"cronjob_never_overlaps", kJob},
       {"cronjob_runs_latest_template", kJobEnds | kCronJob},
       {"disruption_budget_respected", kBudgets | kReplicas | kRollout},
       {"drain_completes", kBudgets | kDrain | kReplicas | kPlacement | kRollout | kImages},
       {"job_finishes", kJobEnds | kCronJob},
       {"job_finishes_in_time", kJobEnds | kCronJob},
+      {"job_keeps_its_count", kJob},
       {"job_succeeds", kJobEnds},
       {"kubelet_request_rate", kRestarts},
       {"node_count_settles", kPlacement | kReplicas | kRemoval},
@@ -140,6 +142,8 @@ Topics topics_of(const std::string& property) {
       {"restart_count_exact", kRestarts},
       {"restart_count_monotonic", kRestarts},
       {"restart_rate", kRestarts},
+      {"rollout_completes", kPlacement | kReplicas | kRollout | kImages},
+      {"scheduled_pods_fit", kPlacement},
       {"status_update_rate", kRestarts},
       {"tolerant_pods_stay", kRemoval},
   };

@@ -35,6 +35,7 @@ struct PodTemplate {
   Millis active_deadline = kUnbounded;
   std::vector<std::string> images;  // Of its containers, and then of its init containers.
   bool always_pulls = false;
+  bool best_effort = false;
   std::optional<bool> safe_to_evict;
   bool disk_volume = false;    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
   bool memory_volume = false;  // Likewise, an emptyDir in memory.
@@ -183,6 +184,7 @@ struct Node {
   std::vector<Taint> taints{};
   bool cordoned = false;
   Resources allocatable{};
+  std::set<std::string> pressures{};  // The types of its conditions, such as DiskPressure.
   bool control_plane = false;
   bool scale_down_disabled = false;
   bool spare = false;

@@ -27,6 +27,7 @@ std::vector<FaultSummary> known_faults() {
           {"kubelet-restart", "A kubelet restarts and forgets what it held in memory. Its containers go on running."},
           {"node-loss", "A node stops for good, without warning. Its Node object stays."},
           {"node-outage", "A node sends no heartbeats for a while, and then comes back. Its containers go on running."},
+          {"node-pressure", "A node is short of memory, disk or process IDs for a while, and its kubelet evicts pods."},
           {"controller-restart", "A controller restarts and forgets what it held in memory."},
           {"api-error", "A controller's request to the API server fails, before or after it has taken effect."},
           {"cloud-error", "A request to the cloud provider fails."}};

@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "kube/pressure.hpp"
 #include "kube/relation_tables.hpp"
 #include "kube/tables.hpp"
 #include "kube/workloads.hpp"
@@ -48,10 +49,12 @@ Data toleration_data(const Toleration& toleration) {
 }
 
 Data node_data(const Node& node, const Cluster& cluster, const std::vector<std::string>& resources) {
+  const auto is_raised = [&](const PressureKind& kind) { return Data{node.pressures.contains(kind.condition)}; };
   return {Record{{"name", {node.name}},
                  {"origin", {node.origin}},
                  {"labels", list_of(node.labels, label_data)},
                  {"taints", list_of(node.taints, taint_data)},
+                 {"pressures", list_of(kPressureKinds, is_raised)},
                  {"cordoned", {node.cordoned}},
                  {"allocatable", resources_data(node.allocatable, resources)},
                  {"daemon_requests", resources_data(daemon_requests(cluster.daemons, node), resources)},
@@ -218,6 +221,8 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
                  {"shares_a_port", relations.shares_a_port(pod)},
                  {"port_taken", relations.port_taken(pod)},
                  {"priority", {pod.priority}},
+                 // Parts that differ in nothing else then share a search.
+                 {"best_effort", {pod.best_effort && can_have_pressure(cluster)}},
                  {"grace_period", {pod.grace_period}},
                  {"restart_policy", {pod.restart_policy}},
                  {"active_deadline", {pod.active_deadline}},

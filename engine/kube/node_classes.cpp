@@ -114,7 +114,10 @@ class Classes {
   // With this many of a class, one is always as good as new, just as with any more.
   [[nodiscard]] std::int64_t enough() const {
     if (loses_nodes_without_end(cluster_)) return kPlenty;
-    bool placement_matters = nodes_taken(cluster_) > 0 || allowed_fault(cluster_, "node-reboot") != nullptr ||
+    const Fault* pressure = allowed_fault(cluster_, "node-pressure");
+    const std::int64_t disturbed =
+        nodes_taken(cluster_) + (pressure != nullptr ? pressure->most.value_or(kMostSlots) : 0);
+    bool placement_matters = disturbed > 0 || allowed_fault(cluster_, "node-reboot") != nullptr ||
                              allowed_fault(cluster_, "kubelet-restart") != nullptr;
     std::int64_t pods = 0;
     for (size_t index = 0; index < cluster_.workloads.size(); ++index) {
@@ -128,7 +131,7 @@ class Classes {
       placement_matters =
           placement_matters || !pod.requests.empty() || !pod.host_ports.empty() || !terms_of(pod).empty();
     }
-    return placement_matters ? std::max<std::int64_t>(pods, 1) + nodes_taken(cluster_) : 1;
+    return placement_matters ? std::max<std::int64_t>(pods, 1) + disturbed : 1;
   }
 
   [[nodiscard]] bool is_alone(const Node& node, const std::string& key) const {
@@ -173,6 +176,7 @@ class Classes {
     std::string text = fmt::format("{} {}", node.cordoned, node.lost);
     const auto add = [&](const std::string& word) { text += fmt::format(" {}:{}", word.size(), word); };
     for (const auto& [name, amount] : node.allocatable) add(std::to_string(amount));
+    for (const std::string& condition : node.pressures) add(condition);
     for (const Taint& taint : node.taints) {
       for (const std::string& word : {taint.key, taint.value, taint.effect}) add(word);
     }

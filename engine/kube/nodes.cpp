@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/pressure.hpp"
 #include "kube/relations.hpp"
 #include "kube/slots.hpp"
 #include "kube/workloads.hpp"
@@ -163,6 +164,7 @@ Node read_node(const Reading& reading) {
   node.lost = std::ranges::any_of(status["conditions"].items(), [](const Field& condition) {
     return condition["type"].text() == "Ready" && condition["status"].text() != "True";
   });
+  read_pressures(status["conditions"], node);
   report_unmodelled(reading);
   return node;
 }

@@ -7,6 +7,7 @@
 
 #include "kube/images.hpp"
 #include "kube/pod_relations.hpp"
+#include "kube/pressure.hpp"
 
 namespace kr::kube {
 namespace {
@@ -205,6 +206,7 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
   }
   for (const auto& [key, value] : added) result.labels[key] = value;
   read_pod_relations(spec, reading, result);
+  result.best_effort = is_best_effort(spec);
   read_volumes(pod, reading, result);
   report_unmodelled(pod, reading);
   return result;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kube/pressure.hpp"
+
 namespace kr::kube {
 namespace {
 
@@ -155,7 +157,8 @@ bool is_evicted_by(const PodTemplate& pod, const Taint& taint) {
 }
 
 bool drives_out(const Node& node, const PodTemplate& pod) {
-  return node.lost || std::ranges::any_of(node.taints, [&](const Taint& taint) { return is_evicted_by(pod, taint); });
+  return node.lost || runs_into_pressure(pod, node) ||
+         std::ranges::any_of(node.taints, [&](const Taint& taint) { return is_evicted_by(pod, taint); });
 }
 
 bool starts_in_place(const Cluster& cluster, const Workload& workload) {

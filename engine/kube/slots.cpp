@@ -46,6 +46,7 @@ bool is_replaced_in_place(const Cluster& cluster, size_t index) {
     return !node.lost && drives_out(node, workload.pod) && can_reach(workload, node);
   };
   const bool shuts_down = cluster.kubelet && allowed_fault(cluster, "node-reboot") != nullptr;
+  if (allowed_fault(cluster, "node-pressure") != nullptr) return true;
   return cluster.autoscaler || shuts_down || !workload.pod.node_name.empty() ||
          std::ranges::any_of(cluster.nodes, evicts) || shrinks_and_grows(*app_of(cluster, workload), index);
 }

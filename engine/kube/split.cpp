@@ -86,7 +86,13 @@ bool autoscaler_ties_nothing(const Cluster& cluster, const Settings& settings) {
          std::ranges::none_of(cluster.faults, &Fault::allowed) && std::ranges::none_of(cluster.events, concerns_nodes);
 }
 
-void tie_by_resources(const Cluster& cluster, bool has_occupants, Ties& ties) {
+// The scheduler can count room as free that a kubelet does not, and then it matters who else is on the node.
+bool can_overbook(const Cluster& cluster, const Settings& settings) {
+  return settings.contains("early_terminal_phase") || allowed_fault(cluster, "api-error") != nullptr;
+}
+
+void tie_by_resources(const Cluster& cluster, const Settings& settings, Ties& ties) {
+  const bool has_occupants = !all_can_come_late(cluster, settings);
   Room room(cluster);
   std::vector<std::optional<bool>> is_independent(cluster.workloads.size());
   for (size_t node = 0; node < cluster.nodes.size(); ++node) {
@@ -98,7 +104,7 @@ void tie_by_resources(const Cluster& cluster, bool has_occupants, Ties& ties) {
       for (size_t index = 0; index < cluster.workloads.size(); ++index) {
         if (!competes(index)) continue;
         if (!is_independent[index]) is_independent[index] = needs_no_rivals(cluster, room, index, has_occupants);
-        if (is_independent[index] == true) continue;
+        if (is_independent[index] == true && !can_overbook(cluster, settings)) continue;
         ties.tie_all(competes);
         break;
       }
@@ -179,7 +185,8 @@ void take_workloads(const Cluster& whole, const Members& members, Cluster& part)
 }  // namespace
 
 bool can_tie_workloads(const std::string& parameter) {
-  return parameter == "reaction_time" || parameter == "min_nodes" || parameter == "utilization_threshold";
+  return parameter == "reaction_time" || parameter == "min_nodes" || parameter == "utilization_threshold" ||
+         parameter == "early_terminal_phase" || parameter == "terminated_pod_gc_threshold";
 }
 
 std::vector<Members> independent_sets(const Cluster& cluster, const Settings& settings) {
@@ -197,7 +204,10 @@ std::vector<Members> independent_sets(const Cluster& cluster, const Settings& se
   for (const DisruptionBudget& budget : cluster.budgets) {
     ties.tie_all([&](size_t index) { return matches(budget.selector, workloads[index]); });
   }
-  tie_by_resources(cluster, !all_can_come_late(cluster, settings), ties);
+  tie_by_resources(cluster, settings, ties);
+  if (settings.contains("terminated_pod_gc_threshold")) {
+    ties.tie_all([&](size_t index) { return workloads[index].job.has_value(); });
+  }
   if (cluster.autoscaler && !autoscaler_ties_nothing(cluster, settings)) ties.tie_all([](size_t) { return true; });
   return ties.sets();
 }

@@ -19,14 +19,14 @@ TEST_CASE("Faults come from the options, or else from the scenario", "[kube]") {
   const std::string text = scenario("faults: [container-crash, kubelet-restart=2]") + job("j");
   const Subject subject = load_text(text);
   CHECK(input(subject, "faults").column<bool>("allowed") ==
-        std::vector{false, true, false, true, false, false, false, false});
+        std::vector{false, true, false, true, false, false, false, false, false, false});
   CHECK(input(subject, "faults")[1]["most"].is_none());
   CHECK(input(subject, "faults")[3]["most"].number() == 2);
   CHECK(mentions(subject.assumptions, "container-crash (any number of times), kubelet-restart (at most 2 times)"));
 
   const Subject replaced = load_text(text, {.faults = {"image-pull=100"}});
   CHECK(input(replaced, "faults").column<bool>("allowed") ==
-        std::vector{true, false, false, false, false, false, false, false});
+        std::vector{true, false, false, false, false, false, false, false, false, false});
   CHECK(mentions(load_text(job("j")).assumptions, "no faults"));
 
   for (const char* fault : {"image-pull=0", "image-pull=101", "image-pull=", "image-pull=x"}) {
@@ -34,7 +34,7 @@ TEST_CASE("Faults come from the options, or else from the scenario", "[kube]") {
   }
   CHECK_THAT(text_refusal(text, {.faults = {"image-pull", "image-pull=1"}}).message, Catch::Contains("twice"));
   CHECK(text_refusal(text, {.faults = {"cloud-error"}}).code == "unusable-option");
-  CHECK(input(load_text(text, {.autoscaler = "1.34", .faults = {"cloud-error"}}), "faults")[7]["allowed"].flag());
+  CHECK(input(load_text(text, {.autoscaler = "1.34", .faults = {"cloud-error"}}), "faults")[9]["allowed"].flag());
 }
 
 TEST_CASE("An event adds Jobs, Pods and CronJobs, and the made-up nodes suit them", "[kube]") {

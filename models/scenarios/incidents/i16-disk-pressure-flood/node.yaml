@@ -1,0 +1,10 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-a
+  labels: { kubernetes.io/hostname: node-a }
+status:
+  allocatable: { cpu: "2", memory: 8Gi, pods: "110" }
+  conditions:
+    - { type: Ready, status: "True" }
+    - { type: DiskPressure, status: "True" }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "base/text.hpp"
 #include "kube/daemons.hpp"
@@ -88,6 +89,14 @@ std::optional<std::int64_t> written_replicas(AppKind kind, const Object& object)
 
 std::int64_t usual_replicas(AppKind kind) { return kind == AppKind::DaemonSet ? 0 : 1; }
 
+// A dump has replicas whoever set them, and only its annotation tells what was applied.
+bool was_applied_with_replicas(const Object& app) {
+  const Field metadata = app.root["metadata"];
+  if (!metadata["uid"] && !metadata["resourceVersion"]) return static_cast<bool>(app.root["spec"]["replicas"]);
+  const std::string applied = metadata["annotations"]["kubectl.kubernetes.io/last-applied-configuration"].text();
+  return applied.find("\"replicas\":") != std::string::npos;
+}
+
 // As it is once the events so far have happened, in their order.
 App after_changes(App app) {
   for (const Change& change : app.changes) {
@@ -99,7 +108,7 @@ App after_changes(App app) {
 
 bool alters(const Change& change, const App& app) {
   return change.deletes || (change.workload && change.workload != app.workload) ||
-         change.replicas.value_or(app.replicas) != app.replicas;
+         change.replicas.value_or(app.replicas) != app.replicas || (change.replicas && app.hpa);
 }
 
 }  // namespace
@@ -165,6 +174,7 @@ void AppReader::add(const Reading& reading, const Owners& owners) {
   app->replicas = written_replicas(app->kind, reading.object).value_or(usual_replicas(app->kind));
   const size_t index = cluster_.apps.size();
   cluster_.apps.push_back(*app);
+  applied_with_replicas_[index] = was_applied_with_replicas(reading.object);
   const Template strategy = read_strategy(app->kind, reading);
   const std::vector<Revision> revisions = revisions_of(*app, reading, owners);
   for (const Revision& revision : revisions) {
@@ -196,7 +206,9 @@ bool AppReader::apply(const Reading& reading, size_t event) {
 
   const Template strategy = read_strategy(read->kind, reading);
   Change change{.event = event, .replicas = written_replicas(read->kind, object)};
-  if (!change.replicas && !before.workload) change.replicas = usual_replicas(read->kind);
+  // To apply a manifest without a field that the last one had clears that field, which then takes its default.
+  const bool clears_replicas = std::exchange(applied_with_replicas_[index], change.replicas.has_value());
+  if (!change.replicas && (!before.workload || clears_replicas)) change.replicas = usual_replicas(read->kind);
   for (const auto& [workload, pod] : written_) {
     const std::optional<Template>& earlier = cluster_.workloads[workload].of_app;
     if (!earlier || earlier->app != index || !is_same_template(pod, spec["template"])) continue;

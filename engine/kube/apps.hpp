@@ -38,7 +38,8 @@ class AppReader {
   Cluster& cluster_;
   std::map<size_t, Field> written_;  // The template of each workload that is added here, unless only a Pod shows it.
   std::vector<std::pair<Origin, Term>> adopters_;
-  std::map<size_t, Span> new_strategies_;  // By event.
+  std::map<size_t, Span> new_strategies_;         // By event.
+  std::map<size_t, bool> applied_with_replicas_;  // By app.
 };
 
 }  // namespace kr::kube

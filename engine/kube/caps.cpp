@@ -84,7 +84,8 @@ std::int64_t pods_to_block(const Cluster& cluster, const Room& room, const Workl
 // `is_plain`: it has no rollout, budget or present pod, whose fate would depend on how many pods are left over.
 Floor floor_on_fixed_nodes(const Cluster& cluster, Room& room, size_t index, size_t app, bool is_plain) {
   const Workload& workload = cluster.workloads[index];
-  if (cluster.autoscaler) return {};  // Utilisation decides which nodes it removes.
+  // Utilisation decides which nodes an autoscaler removes, and which the scheduler and a descheduler prefer.
+  if (cluster.autoscaler || is_indivisible(cluster)) return {};
   const Floor overflowing = is_plain ? Floor(room.capacity(index) + 1) : Floor();
   if (!room.is_ample_around(index) || shares_a_spread(cluster, workload, app) || workload.pod.spread.size() > 1) {
     return overflowing;

@@ -10,6 +10,7 @@
 #include "base/data.hpp"
 #include "kube/placement.hpp"
 #include "kube/pod_terms.hpp"
+#include "kube/policies.hpp"
 #include "kube/quantity.hpp"
 #include "kube/release.hpp"
 
@@ -29,7 +30,9 @@ struct PodTemplate {
   std::vector<PodTerm> anti_affinity;
   std::vector<Spread> spread;
   std::vector<HostPort> host_ports;
+  Preferences preferences{};
   std::int64_t priority = 0;
+  bool preempts = true;
   Millis grace_period = 0;
   std::string restart_policy;
   Millis active_deadline = kUnbounded;
@@ -39,6 +42,11 @@ struct PodTemplate {
   std::optional<bool> safe_to_evict;
   bool disk_volume = false;    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
   bool memory_volume = false;  // Likewise, an emptyDir in memory.
+  bool local_volume = false;   // Either, whatever the autoscaler is told.
+  bool do_not_disrupt = false;
+  bool invites_eviction = false;   // By the descheduler's annotation.
+  bool lacks_cpu_request = false;  // In some container.
+  std::optional<WarmUp> warm_up{};
 };
 
 enum class Response : std::uint8_t { Count, Ignore, FailJob };
@@ -84,11 +92,6 @@ struct CronJob {
   std::set<size_t> deleted_by{};
 };
 
-struct Amount {
-  std::int64_t value = 0;
-  bool percent = false;
-};
-
 // What an event does to an app.
 struct Change {
   size_t event = 0;
@@ -106,6 +109,7 @@ struct App {
   std::int64_t replicas = 0;         // 0 for a DaemonSet.
   bool ordered = false;
   std::vector<Change> changes{};
+  std::optional<Hpa> hpa{};
 };
 
 enum class Strategy : std::uint8_t { RollingUpdate, Recreate, OnDelete };
@@ -154,13 +158,13 @@ struct Workload {
   std::optional<Job> job{};
   std::string owner_kind{};
   std::string owner_name{};
-  bool already_running = false;
   std::optional<size_t> applied_by{};
   std::optional<std::string> missing_image{};
   bool never_ready = false;
   std::optional<Template> of_app{};
   std::vector<PresentPod> present{};
   std::set<size_t> deleted_by{};
+  bool preemptible = false;
 };
 
 // What has room set aside on a node, and goes with it: a mirror Pod, or a DaemonSet or one of its Pods.
@@ -189,6 +193,8 @@ struct Node {
   bool scale_down_disabled = false;
   bool spare = false;
   size_t group = 0;
+  std::optional<size_t> pool{};
+  bool do_not_disrupt = false;
   bool lost = false;
 };
 
@@ -227,6 +233,7 @@ struct ClusterEvent {
   std::string node_name{};  // Empty for drain:any, and for an event that is not about a node.
   std::optional<Taint> taint{};
   Span span{};
+  bool rolls = false;  // drain:each
 };
 
 struct Cluster {
@@ -236,6 +243,9 @@ struct Cluster {
   size_t jobs_per_cronjob = 0;
   std::optional<Autoscaler> autoscaler;
   std::optional<Kubelet> kubelet;
+  std::optional<Descheduler> descheduler;
+  std::vector<NodePool> pools;
+  bool scores = false;  // The scheduler picks only among the best nodes.
   std::vector<Fault> faults;
   std::vector<ClusterEvent> events;
   std::vector<App> apps;

@@ -66,6 +66,7 @@ void add_daemon_set_as_room(const Reading& reading, Cluster& cluster) {
 }
 
 void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& notes) {
+  if (!cluster.pools.empty()) return;  // On a new node, its pod has to win its room.
   std::int64_t highest = std::numeric_limits<std::int64_t>::min();
   std::vector<Workload*> candidates;
   for (Workload& workload : cluster.workloads) {
@@ -79,7 +80,8 @@ void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& not
   std::map<std::string, int> templates;
   for (const Workload* workload : candidates) ++templates[qualified_name(workload->origin)];
   std::erase_if(candidates, [&](const Workload* workload) {
-    return workload->pod.priority <= highest || templates[qualified_name(workload->origin)] > 1;
+    return workload->pod.priority <= highest || !workload->pod.preempts ||
+           templates[qualified_name(workload->origin)] > 1;
   });
 
   std::vector<Daemon> daemons = cluster.daemons;

@@ -11,8 +11,8 @@ void add_daemon_tolerations(PodTemplate& pod, bool host_network);
 // With an autoscaler, a DaemonSet is no app.
 void add_daemon_set_as_room(const Reading& reading, Cluster& cluster);
 
-// Preemption is not modelled, so a DaemonSet that would preempt every other pod has its room from the start, and its
-// workload requests nothing more. Needs every workload and event, and the Nodes if any are given.
+// To save following each preemption, a DaemonSet that would preempt every other pod has its room from the start, and
+// its workload requests nothing more. Needs every workload and event, and the Nodes if any are given.
 void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& notes);
 
 // Those that have a pod on the node, each DaemonSet once.

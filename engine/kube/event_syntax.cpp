@@ -19,7 +19,7 @@ struct EventForm {
 
 constexpr std::array<EventForm, 5> kEventForms{
     {{"apply", EventKind::Applies, "a file", "apply:FILE"},
-     {"drain", EventKind::Drains, "a node", "drain:NODE or drain:any"},
+     {"drain", EventKind::Drains, "a node", "drain:NODE, drain:any or drain:each"},
      {"taint", EventKind::Taints, "a node, a key and an effect", "taint:NODE:KEY[=VALUE]:EFFECT"},
      {"scale", EventKind::Scales, "an object and a count", "scale:KIND/NAME=N"},
      {"delete", EventKind::Deletes, "an object", "delete:KIND/NAME"}}};

@@ -8,7 +8,10 @@
 #include "kube/apps.hpp"
 #include "kube/autoscaler.hpp"
 #include "kube/budgets.hpp"
+#include "kube/descheduler.hpp"
+#include "kube/hpas.hpp"
 #include "kube/kubelet.hpp"
+#include "kube/node_pools.hpp"
 #include "kube/other_kinds.hpp"
 #include "kube/references.hpp"
 #include "kube/workloads.hpp"
@@ -73,6 +76,11 @@ class EventReader {
   }
 
   void drain(const Event& event) {
+    if (event.target == "each") {
+      record(event, "each", "Every node is drained and uncordoned in turn");
+      cluster_.events.back().rolls = true;
+      return;
+    }
     if (event.target == "any") return record(event, "any", "Any one node is drained");
     record(event, event.target, fmt::format("Node {} is drained", event.target), event.target);
   }
@@ -172,6 +180,10 @@ class EventReader {
       refuse_change(
           object, before == nullptr ? "add" : "change",
           "Nodes, the kubelet, the autoscaler and DaemonSets beside an autoscaler stay as they are for a run");
+    }
+    if (is_hpa(object) || is_node_pool(object) || descheduler_policy(object)) {
+      if (!is_same) reading.ignore_object("no event can add or change one");
+      return false;
     }
     if (app_kind(object)) {
       if (owners.owner_of(object) != nullptr) return false;

@@ -56,9 +56,10 @@ std::vector<Fault> read_faults(const std::vector<Setting>& requests) {
 
 void check_faults(const Cluster& cluster, bool has_models) {
   const auto fault = std::ranges::find(cluster.faults, "cloud-error", &Fault::name);
-  if (fault == cluster.faults.end() || !fault->allowed || cluster.autoscaler || has_models) return;
+  if (fault == cluster.faults.end() || !fault->allowed || cluster.autoscaler || !cluster.pools.empty() || has_models)
+    return;
   refuse("unusable-option", "the fault cloud-error needs something that calls the cloud", {},
-         "add an autoscaler, with its Deployment or --autoscaler, or a model of your own controller");
+         "add an autoscaler, with its Deployment or --autoscaler, a NodePool, or a model of your own controller");
 }
 
 std::string describe_faults(const std::vector<Fault>& faults) {

@@ -204,6 +204,13 @@ std::optional<Millis> parse_go_duration(std::string_view text) {
   return text == "unbounded" ? std::nullopt : parse_duration(text);
 }
 
+Millis read_go_duration(const Field& field) {
+  const std::optional<Millis> duration = parse_go_duration(field.text("0"));
+  if (!duration)
+    field.fail("bad-value", fmt::format("must be a duration such as 30s or 1m30s, not '{}'", field.text()));
+  return *duration;
+}
+
 std::string place(const Span& span) {
   return span.line > 0 ? fmt::format("{}:{}", span.file->name, span.line) : span.file->name;
 }

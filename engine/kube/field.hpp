@@ -75,6 +75,9 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 // As Go writes one, such as "1m30s" or "0". Nothing if it is negative or finer than a millisecond.
 std::optional<Millis> parse_go_duration(std::string_view text);
 
+// 0 if the field is missing.
+Millis read_go_duration(const Field& field);
+
 // "file:line".
 std::string place(const Span& span);
 

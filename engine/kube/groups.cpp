@@ -90,13 +90,6 @@ void group_made_up_nodes(Cluster& cluster, const std::vector<Node*>& nodes, Note
   }
 }
 
-std::string new_node_name(const std::vector<Node>& nodes) {
-  for (int number = 1;; ++number) {
-    std::string name = fmt::format("new-node-{}", number);
-    if (std::ranges::find(nodes, name, &Node::name) == nodes.end()) return name;
-  }
-}
-
 void add_spares(Cluster& cluster, std::int64_t spares_per_group) {
   for (size_t index = 0; index < cluster.groups.size(); ++index) {
     const Group& group = cluster.groups[index];
@@ -113,7 +106,7 @@ void add_spares(Cluster& cluster, std::int64_t spares_per_group) {
                .spare = true,
                .group = index};
     for (std::int64_t added = 0; added < spares_per_group; ++added) {
-      spare.name = new_node_name(cluster.nodes);
+      spare.name = unused_node_name("new-node", cluster.nodes);
       spare.labels[kHostnameLabel] = spare.name;
       cluster.nodes.push_back(spare);
     }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "kube/pressure.hpp"
+#include "kube/policy_tables.hpp"
 #include "kube/relation_tables.hpp"
 #include "kube/tables.hpp"
 #include "kube/workloads.hpp"
@@ -131,7 +132,8 @@ Data event_data(const ClusterEvent& event, const Cluster& cluster) {
   return {Record{{"name", {event.name}},
                  {"kind", enumerator(event.kind, {"Applies", "Drains", "Taints", "Scales", "Deletes"})},
                  {"node", node_named(event.node_name, cluster)},
-                 {"taint", event.taint ? taint_data(*event.taint) : Data{}}}};
+                 {"taint", event.taint ? taint_data(*event.taint) : Data{}},
+                 {"rolls", {event.rolls}}}};
 }
 
 Data amount_data(const std::optional<Amount>& amount) {
@@ -217,12 +219,13 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
                  {"node_name", node_named(pod.node_name, cluster)},
                  {"affinity", relations.terms(pod.affinity)},
                  {"anti_affinity", relations.terms(pod.anti_affinity)},
-                 {"spread", relations.spread(pod)},
+                 {"spread", relations.spread(pod.spread, pod.selector, true)},
                  {"shares_a_port", relations.shares_a_port(pod)},
                  {"port_taken", relations.port_taken(pod)},
                  {"priority", {pod.priority}},
                  // Parts that differ in nothing else then share a search.
                  {"best_effort", {pod.best_effort && can_have_pressure(cluster)}},
+                 {"preempts", {pod.preempts}},
                  {"grace_period", {pod.grace_period}},
                  {"restart_policy", {pod.restart_policy}},
                  {"active_deadline", {pod.active_deadline}},
@@ -230,7 +233,7 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
                  {"image_missing", {workload.missing_image.has_value()}},
                  {"never_ready", {workload.never_ready}},
                  {"always_pulls", {pod.always_pulls}},
-                 {"already_running", {workload.already_running}},
+                 {"do_not_disrupt", {pod.do_not_disrupt}},
                  {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},
                  {"local_storage", {pod.disk_volume || (pod.memory_volume && memory_is_local)}}}};
 }
@@ -278,38 +281,41 @@ Inputs model_inputs(const Cluster& cluster) {
   const std::vector<CustomResource> customs = at_least_one(cluster.customs);
   const RelationTables relations(cluster);
   const std::vector<std::string> resources = resource_names(cluster);
-  return {{"kubernetes_release", {cluster.kubernetes}},
-          {"has_autoscaler", {cluster.autoscaler.has_value()}},
-          {"autoscaler_release", {cluster.autoscaler ? cluster.autoscaler->release : kDefaultRelease}},
-          {"node_slots", number(cluster.nodes.size())},
-          {"pod_slots", number(cluster.pods.size())},
-          {"workload_count", number(cluster.workloads.size())},
-          {"group_count", number(cluster.groups.size())},
-          {"resource_count", number(resources.size())},
-          {"app_count", number(apps.size())},
-          {"budget_count", number(budgets.size())},
-          {"custom_count", number(customs.size())},
-          {"topology_count", number(relations.topology_count())},
-          {"most_terms", number(most_terms)},
-          {"apps", list_of(apps, app_data)},
-          {"budgets", list_of(budgets, [&](const DisruptionBudget& budget) { return budget_data(budget, relations); })},
-          {"customs", list_of(customs, custom_data)},
-          {"topologies", relations.topologies()},
-          {"cron_job_count", number(cron_jobs.size())},
-          {"event_count", number(events.size())},
-          {"most_labels", number(most_labels)},
-          {"most_taints", number(most_taints)},
-          {"most_tolerations", number(most_tolerations)},
-          {"most_revisions", number(most_revisions)},
-          {"nodes", list_of(cluster.nodes, [&](const Node& node) { return node_data(node, cluster, resources); })},
-          {"groups", list_of(cluster.groups, group_data)},
-          {"workloads",
-           list_of(cluster.workloads,
-                   [&](const Workload& workload) { return workload_data(workload, cluster, resources, relations); })},
-          {"pods", list_of(cluster.pods, [&](const PodSlot& slot) { return pod_data(slot, cluster); })},
-          {"cron_jobs", list_of(cron_jobs, cron_job_data)},
-          {"events", list_of(events, [&](const ClusterEvent& event) { return event_data(event, cluster); })},
-          {"faults", list_of(cluster.faults, fault_data)}};
+  Inputs inputs{
+      {"kubernetes_release", {cluster.kubernetes}},
+      {"has_autoscaler", {cluster.autoscaler.has_value()}},
+      {"autoscaler_release", {cluster.autoscaler ? cluster.autoscaler->release : kDefaultRelease}},
+      {"node_slots", number(cluster.nodes.size())},
+      {"pod_slots", number(cluster.pods.size())},
+      {"workload_count", number(cluster.workloads.size())},
+      {"group_count", number(cluster.groups.size())},
+      {"resource_count", number(resources.size())},
+      {"app_count", number(apps.size())},
+      {"budget_count", number(budgets.size())},
+      {"custom_count", number(customs.size())},
+      {"topology_count", number(relations.topology_count())},
+      {"most_terms", number(most_terms)},
+      {"apps", list_of(apps, app_data)},
+      {"budgets", list_of(budgets, [&](const DisruptionBudget& budget) { return budget_data(budget, relations); })},
+      {"customs", list_of(customs, custom_data)},
+      {"topologies", relations.topologies()},
+      {"cron_job_count", number(cron_jobs.size())},
+      {"event_count", number(events.size())},
+      {"most_labels", number(most_labels)},
+      {"most_taints", number(most_taints)},
+      {"most_tolerations", number(most_tolerations)},
+      {"most_revisions", number(most_revisions)},
+      {"nodes", list_of(cluster.nodes, [&](const Node& node) { return node_data(node, cluster, resources); })},
+      {"groups", list_of(cluster.groups, group_data)},
+      {"workloads",
+       list_of(cluster.workloads,
+               [&](const Workload& workload) { return workload_data(workload, cluster, resources, relations); })},
+      {"pods", list_of(cluster.pods, [&](const PodSlot& slot) { return pod_data(slot, cluster); })},
+      {"cron_jobs", list_of(cron_jobs, cron_job_data)},
+      {"events", list_of(events, [&](const ClusterEvent& event) { return event_data(event, cluster); })},
+      {"faults", list_of(cluster.faults, fault_data)}};
+  inputs.merge(policy_inputs(cluster, relations, resources));
+  return inputs;
 }
 
 }  // namespace kr::kube

@@ -43,7 +43,6 @@ Spot pod_template_in(const Spot& object);
 Spot job_spec_in(const Spot& object);
 std::vector<Spot> containers_in(const Spot& pod_spec);
 
-constexpr const char* kRequiredTerms = "requiredDuringSchedulingIgnoredDuringExecution";
 constexpr const char* kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 
 }  // namespace kr::kube

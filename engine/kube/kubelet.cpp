@@ -42,13 +42,6 @@ std::optional<bool> read_gate(const Field& gate, std::int64_t since, const Readi
   return gate.boolean();
 }
 
-Millis read_kubelet_duration(const Field& field) {
-  const std::optional<Millis> duration = parse_go_duration(field.text("0"));
-  if (!duration)
-    field.fail("bad-value", fmt::format("must be a duration such as 30s or 1m30s, not '{}'", field.text()));
-  return *duration;
-}
-
 void read_crash_loop(const Reading& reading, Settings& settings) {
   constexpr Millis kLeastPeriod = 1000;
   constexpr Millis kMostPeriod = 300'000;
@@ -89,7 +82,7 @@ void read_kubelet_limits(const Field& root, Settings& settings) {
 
 void read_shutdown(const Reading& reading, Settings& settings) {
   const auto period_of = [](const Field& field) {
-    const Millis period = read_kubelet_duration(field);
+    const Millis period = read_go_duration(field);
     if (period > 0 && period < 1000) field.fail("bad-value", "must be 0s, or at least 1s");
     return period;
   };
@@ -117,19 +110,8 @@ void report_unmodelled_settings(const Reading& reading) {
 std::optional<Object> kubelet_configuration(const Object& object) {
   if (object.is(kKubeletGroup, kKubeletKind)) return object;
   if (!object.is("", "ConfigMap")) return {};
-  for (const char* key : {"kubelet", "config", "config.yaml"}) {
-    const Field field = object.root["data"][key];
-    const std::string text = field.is_scalar() ? field.text() : "";
-    // Other programs' settings use these keys too, and need not be YAML.
-    if (text.find(kKubeletGroup) == std::string::npos || text.find(kKubeletKind) == std::string::npos) continue;
-    const std::string name = fmt::format("{} ({})", place(field.key_span()), field.path());
-    for (const yaml::ValuePtr& value : yaml::parse(std::make_shared<SourceFile>(SourceFile{name, text}))) {
-      const Field document(value);
-      if (!document.is_mapping() || !document["kind"].is_scalar() || document["kind"].text() != kKubeletKind) continue;
-      if (Object held = read_objects({document}).front(); held.group == kKubeletGroup) return held;
-    }
-  }
-  return {};
+  const Field data = object.root["data"];
+  return object_held_in({data["kubelet"], data["config"], data["config.yaml"]}, kKubeletGroup, kKubeletKind);
 }
 
 Settings read_kubelet_settings(const Reading& reading) {

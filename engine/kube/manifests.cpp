@@ -7,12 +7,16 @@
 #include "kube/autoscaler.hpp"
 #include "kube/budgets.hpp"
 #include "kube/daemons.hpp"
+#include "kube/descheduler.hpp"
 #include "kube/dumps.hpp"
 #include "kube/faults.hpp"
+#include "kube/hpas.hpp"
 #include "kube/images.hpp"
 #include "kube/kubelet.hpp"
+#include "kube/node_pools.hpp"
 #include "kube/nodes.hpp"
 #include "kube/other_kinds.hpp"
+#include "kube/preferences.hpp"
 #include "kube/workloads.hpp"
 
 namespace kr::kube {
@@ -56,6 +60,10 @@ bool add_object(const Reading& reading, const Owners& owners, const Choices& cho
     add_budget(reading, cluster);
   } else if (const std::optional<Object> configuration = kubelet_configuration(object)) {
     add_kubelet({*configuration, reading.kubernetes, reading.notes}, cluster);
+  } else if (const std::optional<Object> policy = descheduler_policy(object)) {
+    add_descheduler(reading.of(*policy), cluster);
+  } else if (is_node_pool(object)) {
+    add_node_pool(reading, cluster);
   } else if (is_custom_resource(reading)) {
     add_custom_resource(reading, cluster);
   } else {
@@ -80,7 +88,9 @@ std::vector<Node> further_nodes(const std::vector<Object>& objects, std::int64_t
 
 void add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, Cluster& cluster,
                             Notes& notes) {
-  Survey survey{.has_autoscaler = choices.autoscaler.has_value(), .has_models = choices.has_models};
+  Survey survey{.has_autoscaler = choices.autoscaler.has_value(),
+                .has_models = choices.has_models,
+                .needs_preferences = choices.settings.contains("scheduler_scores")};
   for (const Event& event : choices.events) survey.add(read_objects(event.documents));
   std::vector<Object> node_objects = read_objects(choices.nodes);
   std::erase_if(node_objects, [](const Object& object) { return !object.is("", "Node"); });
@@ -90,18 +100,28 @@ void add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   owners.add(objects);
   AppReader apps(cluster);
   OtherKinds others;
+  std::vector<const Object*> hpas;
   for (const Object& object : objects) {
     const Object* owner = owners.owner_of(object);
     if (owner != nullptr && accounts_for_dependents(*owner, survey)) continue;
     const Reading reading{object, cluster.kubernetes, notes, {}, survey};
     const size_t workloads = cluster.workloads.size();
     warn_of_removed_api(reading);
-    if (!add_object(reading, owners, choices, apps, cluster)) others.add(reading);
+    if (is_hpa(object)) {
+      hpas.push_back(&object);
+    } else if (!add_object(reading, owners, choices, apps, cluster)) {
+      others.add(reading);
+    }
     if (cluster.workloads.size() == workloads && accounts_for_dependents(object, survey))
       ignore_dependents(reading, owners);
   }
   others.report(notes);
+  // An HPA decides whether an event changes its target, which an event may also be what brings.
+  const auto attaches = [&](const Object* hpa) { return attach_hpa({*hpa, cluster.kubernetes, notes}, cluster); };
+  std::erase_if(hpas, attaches);
   apply_events(choices.events, objects, survey, apps, cluster, notes);
+  std::erase_if(hpas, attaches);
+  for (const Object* hpa : hpas) report_missing_target({*hpa, cluster.kubernetes, notes}, cluster);
   apps.report_orphans(notes);
   set_room_aside(cluster.nodes.empty() ? further_nodes(node_objects, cluster.kubernetes) : cluster.nodes, cluster,
                  notes);
@@ -128,6 +148,7 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
         fmt::format("The autoscaler's dynamic delay ({}) can be as short as its node cache is quick, so delay is 0s.",
                     place(*cluster.autoscaler->dynamic_delay))));
   }
+  settle_preferences(choices.settings, cluster);
   check_faults(cluster, choices.has_models);
   mark_images(cluster.workloads, choices.settings, notes);
   describe_unready_pods(cluster.workloads, notes);

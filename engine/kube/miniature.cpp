@@ -39,6 +39,7 @@ class Miniature {
       : cluster_(cluster), app_(cluster.apps[app]), templates_(templates_of(cluster, app)) {
     sizes_[app_.replicas] = 0;
     for (const Change& change : app_.changes) sizes_[change.replicas.value_or(app_.replicas)] = 0;
+    if (app_.hpa) sizes_.insert({{app_.hpa->min_replicas, 0}, {app_.hpa->max_replicas, 0}});
     std::int64_t next = size;
     for (auto& [before, after] : sizes_) {
       after = std::min(before, next);
@@ -61,6 +62,10 @@ class Miniature {
     app_.replicas = sizes_.at(app_.replicas);
     for (Change& change : app_.changes) {
       if (change.replicas) change.replicas = sizes_.at(*change.replicas);
+    }
+    if (std::optional<Hpa>& hpa = app_.hpa) {
+      hpa->min_replicas = sizes_.at(hpa->min_replicas);
+      hpa->max_replicas = sizes_.at(hpa->max_replicas);
     }
     return changes_;
   }

@@ -15,36 +15,6 @@ namespace {
 
 constexpr std::int64_t kGibibyte = std::int64_t{1} << 30;
 
-// Every pod fits at once, so that a made-up size never keeps one out. The daemons and any one pod take under half, so
-// that at the autoscaler's default threshold it never rules out a scale-down either.
-Resources roomy_size(const Cluster& cluster) {
-  Resources daemons;
-  for (const Node& node : cluster.nodes) raise_to(daemons, daemon_requests(cluster.daemons, node));
-  Resources with_one_pod;
-  Resources with_every_pod = daemons;
-  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
-    const Resources& requests = cluster.workloads[index].pod.requests;
-    if (is_daemon_set(cluster, cluster.workloads[index])) {
-      add_to(daemons, requests);
-    } else {
-      raise_to(with_one_pod, requests);
-    }
-    // No model has more slots than this.
-    const std::int64_t pods = std::min<std::int64_t>(most_on_one_node(cluster, index), kMostSlots);
-    for (const auto& [name, amount] : requests) {
-      with_every_pod[name] = std::min(with_every_pod[name] + pods * amount, kLargestAmount * std::int64_t{kMostSlots});
-    }
-  }
-  add_to(with_one_pod, daemons);
-
-  Resources size{{"cpu", 4000}, {"memory", 16 * kGibibyte}, {"pods", 110}};
-  for (const auto& [name, total] : with_every_pod) {
-    std::int64_t& amount = size.emplace(name, 1).first->second;
-    while (amount < total || amount <= 2 * amount_of(with_one_pod, name)) amount *= 2;
-  }
-  return size;
-}
-
 std::string describe_size(const Resources& size) {
   std::vector<std::string> parts;
   for (const auto& [name, amount] : size) {
@@ -112,6 +82,50 @@ void fill_in_sizes(Cluster& cluster, Notes& notes) {
   }
 }
 
+void report_unmodelled(const Reading& reading) {
+  const Field& root = reading.object.root;
+  reading.ignore_field(root["metadata"]["deletionTimestamp"]);
+  for (const Field& annotation : root["metadata"]["annotations"].members()) {
+    if (annotation.key().starts_with("delay-deletion.cluster-autoscaler.kubernetes.io/")) {
+      reading.ignore(annotation.key_span(), annotation.path() + " is not modelled");
+    }
+  }
+  reading.ignore_all_but(
+      root["spec"], {"taints", "unschedulable", "configSource", "externalID", "podCIDR", "podCIDRs", "providerID"});
+}
+
+}  // namespace
+
+// Every pod fits at once, so that a made-up size never keeps one out. The daemons and any one pod take under half, so
+// that at the autoscaler's default threshold it never rules out a scale-down either.
+Resources roomy_size(const Cluster& cluster) {
+  Resources daemons;
+  for (const Node& node : cluster.nodes) raise_to(daemons, daemon_requests(cluster.daemons, node));
+  Resources with_one_pod;
+  Resources with_every_pod = daemons;
+  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+    const Resources& requests = cluster.workloads[index].pod.requests;
+    if (is_daemon_set(cluster, cluster.workloads[index])) {
+      add_to(daemons, requests);
+    } else {
+      raise_to(with_one_pod, requests);
+    }
+    // No model has more slots than this.
+    const std::int64_t pods = std::min<std::int64_t>(most_on_one_node(cluster, index), kMostSlots);
+    for (const auto& [name, amount] : requests) {
+      with_every_pod[name] = std::min(with_every_pod[name] + pods * amount, kLargestAmount * std::int64_t{kMostSlots});
+    }
+  }
+  add_to(with_one_pod, daemons);
+
+  Resources size{{"cpu", 4000}, {"memory", 16 * kGibibyte}, {"pods", 110}};
+  for (const auto& [name, total] : with_every_pod) {
+    std::int64_t& amount = size.emplace(name, 1).first->second;
+    while (amount < total || amount <= 2 * amount_of(with_one_pod, name)) amount *= 2;
+  }
+  return size;
+}
+
 void check_node_names(const Cluster& cluster) {
   std::vector<std::string> names;
   names.reserve(cluster.nodes.size());
@@ -132,19 +146,12 @@ void check_node_names(const Cluster& cluster) {
   for (const ClusterEvent& event : cluster.events) check("an event", event.node_name, event.span);
 }
 
-void report_unmodelled(const Reading& reading) {
-  const Field& root = reading.object.root;
-  reading.ignore_field(root["metadata"]["deletionTimestamp"]);
-  for (const Field& annotation : root["metadata"]["annotations"].members()) {
-    if (annotation.key().starts_with("delay-deletion.cluster-autoscaler.kubernetes.io/")) {
-      reading.ignore(annotation.key_span(), annotation.path() + " is not modelled");
-    }
+std::string unused_node_name(const std::string& stem, const std::vector<Node>& nodes) {
+  for (int number = 1;; ++number) {
+    std::string name = with_suffix(stem, std::to_string(number));
+    if (std::ranges::find(nodes, name, &Node::name) == nodes.end()) return name;
   }
-  reading.ignore_all_but(
-      root["spec"], {"taints", "unschedulable", "configSource", "externalID", "podCIDR", "podCIDRs", "providerID"});
 }
-
-}  // namespace
 
 Node read_node(const Reading& reading) {
   reading.object.require_name();
@@ -161,6 +168,7 @@ Node read_node(const Reading& reading) {
                        node.labels.contains("node-role.kubernetes.io/master");
   const Field disabled = root["metadata"]["annotations"]["cluster-autoscaler.kubernetes.io/scale-down-disabled"];
   node.scale_down_disabled = node.control_plane || disabled.text() == "true";
+  node.do_not_disrupt = root["metadata"]["annotations"]["karpenter.sh/do-not-disrupt"].text() == "true";
   node.lost = std::ranges::any_of(status["conditions"].items(), [](const Field& condition) {
     return condition["type"].text() == "Ready" && condition["status"].text() != "True";
   });

@@ -28,6 +28,13 @@ void take_nodes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
 // Makes up whatever sizes the nodes lack.
 void complete_sizes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
 
+Resources roomy_size(const Cluster& cluster);
+
+// "STEM-1", or the first such name that no node has.
+std::string unused_node_name(const std::string& stem, const std::vector<Node>& nodes);
+
+// Refuses a pod or an event that names a node which the cluster lacks.
+void check_node_names(const Cluster& cluster);
 void check_node_count(size_t count);
 
 }  // namespace kr::kube

@@ -79,6 +79,21 @@ std::vector<Object> read_objects(const std::vector<Field>& documents) {
   return objects;
 }
 
+std::optional<Object> object_held_in(const std::vector<Field>& entries, std::string_view group, std::string_view kind) {
+  for (const Field& field : entries) {
+    const std::string text = field.is_scalar() ? field.text() : "";
+    // Other programs' settings need not be YAML.
+    if (text.find(group) == std::string::npos || text.find(kind) == std::string::npos) continue;
+    const std::string name = fmt::format("{} ({})", place(field.key_span()), field.path());
+    for (const yaml::ValuePtr& value : yaml::parse(std::make_shared<SourceFile>(SourceFile{name, text}))) {
+      const Field document(value);
+      if (!document.is_mapping() || !document["kind"].is_scalar() || document["kind"].text() != kind) continue;
+      if (Object held = read_objects({document}).front(); held.group == group) return held;
+    }
+  }
+  return {};
+}
+
 std::string remark_on(const Origin& origin, std::string_view remark) {
   return printable(fmt::format("{}:{}: {}{}{}: {}", origin.file, origin.line, origin.kind,
                                origin.name.empty() ? "" : " ", origin.name, remark));

@@ -29,6 +29,9 @@ struct Object {
 // Lists give way to their items. Refuses two objects of one kind, namespace and name.
 std::vector<Object> read_objects(const std::vector<Field>& documents);
 
+// The first object of this kind in the text of one of a ConfigMap's entries.
+std::optional<Object> object_held_in(const std::vector<Field>& entries, std::string_view group, std::string_view kind);
+
 // "file:line: Kind name: remark".
 std::string remark_on(const Origin& origin, std::string_view remark);
 

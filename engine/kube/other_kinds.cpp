@@ -61,11 +61,6 @@ bool leaves_pods_alone(const Object& object) {
 
 // What follows from leaving it out. Empty if there is nothing in particular to say.
 std::string consequence(const Object& object) {
-  if (object.is("autoscaling", "HorizontalPodAutoscaler")) {
-    const Field target = object.root["spec"]["scaleTargetRef"];
-    const std::string name = target["kind"].text() + "/" + target["name"].text();
-    return fmt::format("{} keeps its replicas; to try another count, use --event scale:{}=N", name, name);
-  }
   if (object.is("", "LimitRange")) return "pods get no default requests from it, and none is refused";
   if (object.is("", "ResourceQuota")) return "no pod is refused for want of quota";
   return {};
@@ -107,13 +102,11 @@ void warn_of_removed_api(const Reading& reading) {
 
 void OtherKinds::add(const Reading& reading) {
   const Object& object = reading.object;
+  if (object.is("scheduling.k8s.io", "PriorityClass")) return;  // The survey has read it.
   if (leaves_pods_alone(object)) {
     const auto [batch, is_new] = batch_of_.emplace(std::pair(object.origin.file, object.origin.kind), batches_.size());
     if (is_new) batches_.emplace_back();
     batches_[batch->second].push_back(object.origin);
-  } else if (object.is("scheduling.k8s.io", "PriorityClass")) {
-    if (object.root["preemptionPolicy"].text() == "Never") return;
-    reading.ignore(object.root.span(), "its pods get its priority, but preemption is not modelled");
   } else if (is_modelled_kind(object.origin.kind)) {
     reading.ignore_object("its apiVersion is " + object.api_version);
   } else if (const std::string follows = consequence(object); !follows.empty()) {

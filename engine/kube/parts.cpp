@@ -127,9 +127,9 @@ std::vector<Part> parts_of(const Cluster& cluster, const Division& division, Not
   for (const Members& members : sets) {
     Cluster part = restricted_to(cluster, members);
     // An autoscaler goes by sizes and counts of nodes.
-    if (!cluster.autoscaler) reduce_nodes(part);
+    if (!cluster.autoscaler && !is_indivisible(cluster)) reduce_nodes(part);
     parts.push_back(make_part(part));
-    warn_of_contention(part, parts.back(), notes);
+    if (!is_indivisible(cluster)) warn_of_contention(part, parts.back(), notes);
   }
   return parts;
 }

@@ -11,14 +11,6 @@ using Operator = Requirement::Operator;
 
 std::string read_effect(const Field& field) { return field.one_of({"NoSchedule", "NoExecute", "PreferNoSchedule"}); }
 
-Term read_term(const Field& field) {
-  field.allow_only({"matchExpressions", "matchFields"});
-  Term term;
-  for (const Field& item : field["matchExpressions"].items()) term.push_back(read_requirement(item, false));
-  for (const Field& item : field["matchFields"].items()) term.push_back(read_requirement(item, true));
-  return term;
-}
-
 }  // namespace
 
 bool Requirement::accepts(const std::optional<std::string>& value) const {
@@ -57,9 +49,10 @@ Labels read_labels(const Field& mapping) {
   return labels;
 }
 
-Requirement read_requirement(const Field& field, bool on_node_name) {
+Requirement read_requirement(const Field& field, bool on_node_name, std::vector<std::string> further_keys) {
   const std::vector<std::string> names{"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"};  // In Operator's order.
-  field.allow_only({"key", "operator", "values"});
+  further_keys.insert(further_keys.end(), {"key", "operator", "values"});
+  field.allow_only(further_keys);
   const Field key = field["key"].required();
   const std::string name = field["operator"].required().one_of(names);
   const std::vector<std::string> values = field["values"].texts();
@@ -79,19 +72,27 @@ Requirement read_requirement(const Field& field, bool on_node_name) {
           on_node_name};
 }
 
+Term read_node_term(const Field& field) {
+  field.allow_only({"matchExpressions", "matchFields"});
+  Term term;
+  for (const Field& item : field["matchExpressions"].items()) term.push_back(read_requirement(item, false));
+  for (const Field& item : field["matchFields"].items()) term.push_back(read_requirement(item, true));
+  return term;
+}
+
 NodeSelector read_node_selector(const Field& pod_spec) {
   NodeSelector selector;
   for (const auto& [key, value] : read_labels(pod_spec["nodeSelector"])) {
     selector.always.push_back({key, Operator::In, {value}});
   }
-  const Field required = pod_spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+  const Field required = pod_spec["affinity"]["nodeAffinity"][kRequiredTerms];
   if (!required) return selector;
   const Field terms = required["nodeSelectorTerms"];
   if (terms.empty()) terms.fail("missing-field", "needs at least one term");
   selector.alternatives.clear();
   for (const Field& field : terms.items()) {
     // The scheduler lets an empty term match no node.
-    if (Term term = read_term(field); !term.empty()) selector.alternatives.push_back(std::move(term));
+    if (Term term = read_node_term(field); !term.empty()) selector.alternatives.push_back(std::move(term));
   }
   return selector;
 }

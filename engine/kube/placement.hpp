@@ -15,6 +15,8 @@ namespace kr::kube {
 using Labels = std::map<std::string, std::string>;
 
 constexpr const char* kHostnameLabel = "kubernetes.io/hostname";
+constexpr const char* kRequiredTerms = "requiredDuringSchedulingIgnoredDuringExecution";
+constexpr const char* kPreferredTerms = "preferredDuringSchedulingIgnoredDuringExecution";
 
 struct Requirement {
   enum class Operator : std::uint8_t { In, NotIn, Exists, DoesNotExist, Gt, Lt };
@@ -57,7 +59,9 @@ struct Toleration {
 };
 
 Labels read_labels(const Field& mapping);
-Requirement read_requirement(const Field& field, bool on_node_name);
+// `further_keys` are allowed beside those of a requirement.
+Requirement read_requirement(const Field& field, bool on_node_name, std::vector<std::string> further_keys = {});
+Term read_node_term(const Field& field);
 NodeSelector read_node_selector(const Field& pod_spec);
 std::vector<Taint> read_taints(const Field& list);
 Toleration read_toleration(const Field& field);

@@ -61,23 +61,24 @@ std::optional<std::set<std::string>> read_namespaces(const Field& term, const Re
   return names;
 }
 
-std::vector<PodTerm> read_pod_terms(const Field& affinity, const Labels& labels, const Reading& reading) {
-  constexpr const char* kTerms = "requiredDuringSchedulingIgnoredDuringExecution";
-  reading.ignore_all_but(affinity, {kTerms, "preferredDuringSchedulingIgnoredDuringExecution"});
-  std::vector<PodTerm> terms;
-  for (const Field& field : affinity[kTerms].items()) {
-    field.allow_only(
-        {"labelSelector", "matchLabelKeys", "mismatchLabelKeys", "namespaceSelector", "namespaces", "topologyKey"});
-    PodTerm term{read_topology_key(field, reading),
-                 {read_pod_selector(field["labelSelector"], reading), read_namespaces(field, reading)}};
-    if (const Field keys = field["matchLabelKeys"]; reading.honours(keys, release(1, 31))) {
-      add_label_keys(keys, Requirement::Operator::In, labels, term.selector);
-    }
-    if (const Field keys = field["mismatchLabelKeys"]; reading.honours(keys, release(1, 31))) {
-      add_label_keys(keys, Requirement::Operator::NotIn, labels, term.selector);
-    }
-    terms.push_back(std::move(term));
+PodTerm read_pod_term(const Field& field, const Labels& labels, const Reading& reading) {
+  field.allow_only(
+      {"labelSelector", "matchLabelKeys", "mismatchLabelKeys", "namespaceSelector", "namespaces", "topologyKey"});
+  PodTerm term{read_topology_key(field, reading),
+               {read_pod_selector(field["labelSelector"], reading), read_namespaces(field, reading)}};
+  if (const Field keys = field["matchLabelKeys"]; reading.honours(keys, release(1, 31))) {
+    add_label_keys(keys, Requirement::Operator::In, labels, term.selector);
   }
+  if (const Field keys = field["mismatchLabelKeys"]; reading.honours(keys, release(1, 31))) {
+    add_label_keys(keys, Requirement::Operator::NotIn, labels, term.selector);
+  }
+  return term;
+}
+
+std::vector<PodTerm> read_pod_terms(const Field& affinity, const Labels& labels, const Reading& reading) {
+  reading.ignore_all_but(affinity, {kRequiredTerms, kPreferredTerms});
+  std::vector<PodTerm> terms;
+  for (const Field& field : affinity[kRequiredTerms].items()) terms.push_back(read_pod_term(field, labels, reading));
   return terms;
 }
 
@@ -106,19 +107,36 @@ Spread read_constraint(const Field& field, const Labels& labels, const Reading& 
   return spread;
 }
 
-std::vector<Spread> read_spread(const Field& list, const Labels& labels, const Reading& reading) {
+std::vector<Spread> read_spread(const Field& list, const std::string& kind, const Labels& labels,
+                                const Reading& reading) {
   std::vector<Spread> constraints;
   std::set<std::string> keys;
   for (const Field& field : list.items()) {
     field.allow_only({"labelSelector", "matchLabelKeys", "maxSkew", "minDomains", "nodeAffinityPolicy",
                       "nodeTaintsPolicy", "topologyKey", "whenUnsatisfiable"});
-    if (field["whenUnsatisfiable"].required().one_of({"DoNotSchedule", "ScheduleAnyway"}) != "DoNotSchedule") continue;
+    if (field["whenUnsatisfiable"].required().one_of({"DoNotSchedule", "ScheduleAnyway"}) != kind) continue;
     constraints.push_back(read_constraint(field, labels, reading));
     if (!keys.insert(constraints.back().term.topology_key).second) {
       field.fail("bad-value", "repeats a constraint's topologyKey and whenUnsatisfiable");
     }
   }
   return constraints;
+}
+
+Preferences read_preferences(const Field& spec, const Labels& labels, const Reading& reading) {
+  const auto weight_of = [](const Field& field) { return field["weight"].required().integer(1, 100).value_or(1); };
+  Preferences preferences{.spread = read_spread(spec["topologySpreadConstraints"], "ScheduleAnyway", labels, reading)};
+  for (const Field& field : spec["affinity"]["nodeAffinity"][kPreferredTerms].items()) {
+    Term term = read_node_term(field["preference"]);
+    if (!term.empty()) preferences.for_nodes.emplace_back(std::move(term), weight_of(field));
+  }
+  for (const auto& [kind, sign] : {std::pair("podAffinity", 1), std::pair("podAntiAffinity", -1)}) {
+    for (const Field& field : spec["affinity"][kind][kPreferredTerms].items()) {
+      preferences.for_pods.emplace_back(read_pod_term(field["podAffinityTerm"].required(), labels, reading),
+                                        sign * weight_of(field));
+    }
+  }
+  return preferences;
 }
 
 void add_host_ports(const Field& container, bool host_network, std::vector<HostPort>& ports) {
@@ -154,7 +172,8 @@ std::vector<HostPort> read_host_ports(const Field& spec, const Reading& reading)
 void read_pod_relations(const Field& spec, const Reading& reading, PodTemplate& pod) {
   pod.affinity = read_pod_terms(spec["affinity"]["podAffinity"], pod.labels, reading);
   pod.anti_affinity = read_pod_terms(spec["affinity"]["podAntiAffinity"], pod.labels, reading);
-  pod.spread = read_spread(spec["topologySpreadConstraints"], pod.labels, reading);
+  pod.spread = read_spread(spec["topologySpreadConstraints"], "DoNotSchedule", pod.labels, reading);
+  if (reading.survey.needs_preferences) pod.preferences = read_preferences(spec, pod.labels, reading);
   pod.host_ports = read_host_ports(spec, reading);
 }
 

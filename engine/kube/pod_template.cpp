@@ -5,15 +5,13 @@
 #include <algorithm>
 #include <limits>
 
+#include "kube/hpas.hpp"
 #include "kube/images.hpp"
 #include "kube/pod_relations.hpp"
 #include "kube/pressure.hpp"
 
 namespace kr::kube {
 namespace {
-
-constexpr const char* kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
-constexpr const char* kPreferred = "preferredDuringSchedulingIgnoredDuringExecution";
 
 Resources container_requests(const Field& container, const Reading& reading) {
   const Field resources = container["resources"];
@@ -71,18 +69,23 @@ std::vector<Toleration> read_tolerations(const Field& list, const Reading& readi
 }
 
 std::int64_t read_priority(const Field& spec, const Reading& reading) {
-  constexpr std::int64_t kClusterCritical = 2'000'000'000;
-  constexpr std::int64_t kNodeCritical = kClusterCritical + 1000;
   if (const auto resolved = spec["priority"].integer(std::numeric_limits<std::int32_t>::min())) return *resolved;
-  const Field field = spec["priorityClassName"];
-  const std::string name = field.text();
-  if (name == "system-cluster-critical") return kClusterCritical;
-  if (name == "system-node-critical") return kNodeCritical;
-  if (name.empty()) return reading.survey.default_priority;
-  const auto& classes = reading.survey.priority_classes;
-  if (const auto known = classes.find(name); known != classes.end()) return known->second;
-  reading.ignore(field.span(), fmt::format("the priority class {} is not in the input, so the priority is 0", name));
-  return 0;
+  const Field name = spec["priorityClassName"];
+  return name.empty() && reading.survey.default_class.empty() ? 0 : priority_of_class(name, reading);
+}
+
+bool read_preempts(const Field& spec, const Survey& survey) {
+  const Field name = spec["priorityClassName"];
+  return spec["preemptionPolicy"].one_of({"PreemptLowerPriority", "Never"}) != "Never" &&
+         !survey.patient_classes.contains(name.empty() ? survey.default_class : name.text());
+}
+
+void read_annotations(const Field& annotations, const Reading& reading, PodTemplate& pod) {
+  const Field protection = annotations["karpenter.sh/do-not-disrupt"];
+  pod.do_not_disrupt = protection.text() == "true";
+  if (!pod.do_not_disrupt && protection.text() != "false") reading.ignore_field(protection);
+  pod.invites_eviction = static_cast<bool>(annotations["descheduler.alpha.kubernetes.io/evict"]);
+  pod.warm_up = read_warm_up(annotations);
 }
 
 std::optional<bool> read_safe_to_evict(const Field& annotations, const Reading& reading) {
@@ -103,15 +106,13 @@ void read_volumes(const Field& pod, const Reading& reading, PodTemplate& result)
                                "gcePersistentDisk", "iscsi", "rbd"}) {
       reading.ignore_field(volume[source]);
     }
-    if (disregarded.find(fmt::format(",{},", volume["name"].text())) != std::string::npos) continue;
     // A volume with no source defaults to an emptyDir.
     const bool has_source =
         std::ranges::any_of(volume.members(), [](const Field& member) { return member && member.key() != "name"; });
-    if (volume["emptyDir"]["medium"].text() == "Memory") {
-      result.memory_volume = true;
-    } else if (volume["hostPath"] || volume["emptyDir"] || !has_source) {
-      result.disk_volume = true;
-    }
+    if (has_source && !volume["hostPath"] && !volume["emptyDir"]) continue;
+    result.local_volume = true;
+    if (disregarded.find(fmt::format(",{},", volume["name"].text())) != std::string::npos) continue;
+    (volume["emptyDir"]["medium"].text() == "Memory" ? result.memory_volume : result.disk_volume) = true;
   }
 }
 
@@ -148,7 +149,7 @@ void report_containers(const Field& spec, const Reading& reading) {
   for (const Field& container : spec["containers"].items()) reading.ignore_field(container["restartPolicy"]);
 }
 
-// Preferences need no report: the model's scheduler may pick any node that passes the filters.
+// Preferences need no report: unless it scores, the model's scheduler may pick any node that passes the filters.
 void report_unmodelled(const Field& pod, const Reading& reading) {
   const Field spec = pod["spec"];
   reading.ignore_all_but(pod, {"apiVersion", "kind", "metadata", "spec", "status"});
@@ -156,20 +157,30 @@ void report_unmodelled(const Field& pod, const Reading& reading) {
   reading.ignore_all_but(
       spec, {// Read here, or by the callers.
              "activeDeadlineSeconds", "affinity", "containers", "hostNetwork", "initContainers", "nodeName",
-             "nodeSelector", "overhead", "priority", "priorityClassName", "restartPolicy", "schedulerName",
-             "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints", "volumes",
+             "nodeSelector", "overhead", "preemptionPolicy", "priority", "priorityClassName", "restartPolicy",
+             "schedulerName", "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints", "volumes",
              // Of no consequence to placement or removal.
              "automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks", "ephemeralContainers",
              "hostAliases", "hostIPC", "hostPID", "hostUsers", "hostname", "hostnameOverride", "imagePullSecrets", "os",
-             "preemptionPolicy", "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN",
-             "shareProcessNamespace", "subdomain"});
+             "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN", "shareProcessNamespace",
+             "subdomain"});
   const Field affinity = spec["affinity"];
   reading.ignore_all_but(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
-  reading.ignore_all_but(affinity["nodeAffinity"], {kRequired, kPreferred});
+  reading.ignore_all_but(affinity["nodeAffinity"], {kRequiredTerms, kPreferredTerms});
   report_finalizers(pod, reading);
 }
 
 }  // namespace
+
+std::int64_t priority_of_class(const Field& name, const Reading& reading) {
+  const std::string text = name.empty() ? reading.survey.default_class : name.text();
+  if (text == "system-cluster-critical") return kClusterCritical;
+  if (text == "system-node-critical") return kClusterCritical + 1000;
+  const auto& classes = reading.survey.priority_classes;
+  if (const auto known = classes.find(text); known != classes.end()) return known->second;
+  reading.ignore(name.span(), fmt::format("the priority class {} is not in the input, so the priority is 0", text));
+  return 0;
+}
 
 std::vector<Field> all_containers(const Field& pod_spec) {
   std::vector<Field> containers = pod_spec["containers"].items();
@@ -196,6 +207,7 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
                      .node_name = spec["nodeName"].rendered_text(),
                      .node_name_span = spec["nodeName"].span(),
                      .priority = read_priority(spec, reading),
+                     .preempts = read_preempts(spec, reading.survey),
                      .grace_period = grace_seconds.value_or(kDefaultGraceSeconds) * 1000,
                      .restart_policy = restart_policy.empty() ? "Always" : restart_policy,
                      .active_deadline = deadline_seconds ? *deadline_seconds * 1000 : kUnbounded,
@@ -204,6 +216,10 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
     if (!container["image"].empty()) result.images.push_back(container["image"].rendered_text());
     result.always_pulls |= always_pulls(container);
   }
+  result.lacks_cpu_request = std::ranges::any_of(spec["containers"].items(), [](const Field& container) {
+    return !container["resources"]["requests"]["cpu"] && !container["resources"]["limits"]["cpu"];
+  });
+  read_annotations(pod["metadata"]["annotations"], reading, result);
   for (const auto& [key, value] : added) result.labels[key] = value;
   read_pod_relations(spec, reading, result);
   result.best_effort = is_best_effort(spec);

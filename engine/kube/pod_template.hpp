@@ -12,6 +12,11 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
 // Likewise, of an app, whose pods must be meant to run for ever.
 PodTemplate read_lasting_pod(const Field& pod, const Reading& reading, const Labels& added = {});
 
+constexpr std::int64_t kClusterCritical = 2'000'000'000;
+
+// Of the default class if `name` is empty. Reports a class that is not in the input.
+std::int64_t priority_of_class(const Field& name, const Reading& reading);
+
 // Its containers, and then its init containers.
 std::vector<Field> all_containers(const Field& pod_spec);
 

@@ -7,9 +7,11 @@
 #include "kube/groups.hpp"
 #include "kube/inventory.hpp"
 #include "kube/made_up_nodes.hpp"
+#include "kube/node_pools.hpp"
 #include "kube/parts.hpp"
 #include "kube/references.hpp"
 #include "kube/slots.hpp"
+#include "kube/victims.hpp"
 
 namespace kr::kube {
 namespace {
@@ -19,9 +21,16 @@ std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
   // Nodes that are given or counted decide how far replicas can be capped. Others are made up to suit what is left.
   if (recipe.nodes.count) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
   std::vector<Cap> caps = cap_replicas(cluster, recipe.choices.scope.max_replicas);
-  if (cluster.nodes.empty()) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
-  complete_sizes(recipe.nodes, cluster, notes);
-  form_groups(cluster, recipe.choices.scope.new_nodes_per_group, notes);
+  if (cluster.nodes.empty() && cluster.pools.empty()) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
+  if (!cluster.nodes.empty()) {
+    complete_sizes(recipe.nodes, cluster, notes);
+    form_groups(cluster, recipe.choices.scope.new_nodes_per_group, notes);
+  }
+  if (!cluster.pools.empty()) {
+    fill_node_pools(recipe.choices.scope.new_nodes_per_group, cluster, notes);
+    check_node_names(cluster);
+  }
+  mark_victims(cluster);
   warn_of_wide_jobs(cluster, notes);
   return caps;
 }

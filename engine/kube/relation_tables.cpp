@@ -19,6 +19,10 @@ bool in_same_domain(const Node& a, const Node& b, const std::string& key) {
 
 RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster) {
   std::set<std::string> keys = topology_keys(cluster);
+  for (const Workload& workload : cluster.workloads) {
+    for (const auto& preferred : workload.pod.preferences.for_pods) keys.insert(preferred.first.topology_key);
+    for (const Spread& spread : workload.pod.preferences.spread) keys.insert(spread.term.topology_key);
+  }
   if (keys.empty()) keys.emplace();
   keys_.assign(keys.begin(), keys.end());
 }
@@ -41,18 +45,21 @@ Data RelationTables::matches(const LabelSelector& selector) const {
                            [&](const Workload& workload) { return kube::matches(selector, workload); });
 }
 
-Data RelationTables::terms(const std::vector<PodTerm>& terms) const {
-  return tables::list_of(terms, [&](const PodTerm& term) {
-    return Data{Data::Record{{"topology", topology_of(term)}, {"matches", matches(term.selector)}}};
-  });
+Data RelationTables::term(const PodTerm& term) const {
+  return {Data::Record{{"topology", topology_of(term)}, {"matches", matches(term.selector)}}};
 }
 
-Data RelationTables::spread(const PodTemplate& pod) const {
-  return tables::list_of(pod.spread, [&](const Spread& spread) {
+Data RelationTables::terms(const std::vector<PodTerm>& terms) const {
+  return tables::list_of(terms, [&](const PodTerm& each) { return term(each); });
+}
+
+Data RelationTables::spread(const std::vector<Spread>& constraints, const NodeSelector& selector,
+                            bool needs_every_key) const {
+  return tables::list_of(constraints, [&](const Spread& spread) {
     const auto is_counted = [&](const Node& node) {
       const auto has_key = [&](const Spread& any) { return node.labels.contains(any.term.topology_key); };
-      return std::ranges::all_of(pod.spread, has_key) &&
-             (!spread.honours_affinity || pod.selector.selects(node.name, node.labels));
+      return (needs_every_key ? std::ranges::all_of(constraints, has_key) : has_key(spread)) &&
+             (!spread.honours_affinity || selector.selects(node.name, node.labels));
     };
     return Data{Data::Record{{"topology", topology_of(spread.term)},
                              {"matches", matches(spread.term.selector)},

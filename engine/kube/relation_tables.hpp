@@ -16,7 +16,10 @@ class RelationTables {
   [[nodiscard]] Data topologies() const;
   [[nodiscard]] Data matches(const LabelSelector& selector) const;
   [[nodiscard]] Data terms(const std::vector<PodTerm>& terms) const;
-  [[nodiscard]] Data spread(const PodTemplate& pod) const;
+  [[nodiscard]] Data term(const PodTerm& term) const;
+  // With `needs_every_key`, a node counts for one constraint only if it has the keys of them all.
+  [[nodiscard]] Data spread(const std::vector<Spread>& constraints, const NodeSelector& selector,
+                            bool needs_every_key) const;
   [[nodiscard]] Data shares_a_port(const PodTemplate& pod) const;
   [[nodiscard]] Data port_taken(const PodTemplate& pod) const;
 

@@ -32,7 +32,7 @@ std::vector<size_t> templates_of(const Cluster& cluster, size_t app) {
 }
 
 std::int64_t most_replicas(const App& app) {
-  std::int64_t most = app.replicas;
+  std::int64_t most = std::max(app.replicas, app.hpa ? app.hpa->max_replicas : 0);
   for (const Change& change : app.changes) most = std::max(most, change.replicas.value_or(0));
   return most;
 }
@@ -161,6 +161,12 @@ bool drives_out(const Node& node, const PodTemplate& pod) {
          std::ranges::any_of(node.taints, [&](const Taint& taint) { return is_evicted_by(pod, taint); });
 }
 
+bool moves_pods_freely(const Cluster& cluster) {
+  return cluster.descheduler || !cluster.pools.empty() || std::ranges::any_of(cluster.events, &ClusterEvent::rolls);
+}
+
+bool is_indivisible(const Cluster& cluster) { return cluster.scores || moves_pods_freely(cluster); }
+
 bool starts_in_place(const Cluster& cluster, const Workload& workload) {
   const auto is_placed = [](const PresentPod& pod) {
     return pod.running && !pod.terminating && pod.deleted_by.empty();
@@ -168,7 +174,7 @@ bool starts_in_place(const Cluster& cluster, const Workload& workload) {
   if (workload.job || !workload.deleted_by.empty() || !std::ranges::all_of(workload.present, is_placed)) return false;
   if (!workload.of_app) return !workload.present.empty();
   const App& app = cluster.apps[workload.of_app->app];
-  if (!app.changes.empty() || templates_of(cluster, workload.of_app->app).size() > 1) return false;
+  if (!app.changes.empty() || app.hpa || templates_of(cluster, workload.of_app->app).size() > 1) return false;
   if (app.kind == AppKind::DaemonSet) {
     return std::ranges::all_of(cluster.nodes, [&](const Node& node) {
       return !can_reach(workload, node) || std::ranges::count(workload.present, node.name, &PresentPod::node_name) > 0;
@@ -188,8 +194,9 @@ bool can_be_dislodged(const Cluster& cluster, const Workload& workload) {
     if (event.kind == EventKind::Drains) return !is_daemon_set(cluster, workload);
     return concerns_nodes(event);
   };
-  return cluster.autoscaler || std::ranges::any_of(cluster.faults, &Fault::allowed) ||
-         std::ranges::any_of(cluster.events, reaches_it) || std::ranges::any_of(cluster.nodes, is_unsafe);
+  return cluster.autoscaler || moves_pods_freely(cluster) || workload.preemptible ||
+         std::ranges::any_of(cluster.faults, &Fault::allowed) || std::ranges::any_of(cluster.events, reaches_it) ||
+         std::ranges::any_of(cluster.nodes, is_unsafe);
 }
 
 }  // namespace kr::kube

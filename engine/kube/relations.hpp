@@ -15,7 +15,7 @@ const App* app_of(const Cluster& cluster, const Workload& workload);
 bool is_daemon_set(const Cluster& cluster, const Workload& workload);
 // The indices of its workloads, oldest first.
 std::vector<size_t> templates_of(const Cluster& cluster, size_t app);
-// At the start or after any event.
+// At the start, after any event, or by its HPA.
 std::int64_t most_replicas(const App& app);
 
 // As the Deployment controller rounds them, for so many replicas. 0 unless the strategy is RollingUpdate.
@@ -51,6 +51,11 @@ std::int64_t node_failures(const Cluster& cluster, std::int64_t if_endless);
 // How many nodes events and faults can put out of use. A fault without a count is taken for one.
 std::int64_t nodes_taken(const Cluster& cluster);
 bool loses_nodes_without_end(const Cluster& cluster);
+
+// Something other than the cluster autoscaler can take any pod from its node, again and again.
+bool moves_pods_freely(const Cluster& cluster);
+// Every pod and every node, with all its room, can bear on what becomes of any other.
+bool is_indivisible(const Cluster& cluster);
 
 // It is an app or a bare Pod, each pod that it wants is on a node from the start, and no event changes it.
 bool starts_in_place(const Cluster& cluster, const Workload& workload);

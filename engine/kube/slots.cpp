@@ -36,7 +36,7 @@ bool shrinks_and_grows(const App& app, size_t workload) {
     if (change.workload) current = change.workload;
     was_current = was_current || current == workload;
   }
-  return sizes.size() > 2 || (sizes.size() == 2 && *sizes.begin() < app.replicas);
+  return (app.hpa && !sizes.empty()) || sizes.size() > 2 || (sizes.size() == 2 && *sizes.begin() < app.replicas);
 }
 
 // Whether any number of its pods can be removed from nodes that stay in use.
@@ -46,9 +46,9 @@ bool is_replaced_in_place(const Cluster& cluster, size_t index) {
     return !node.lost && drives_out(node, workload.pod) && can_reach(workload, node);
   };
   const bool shuts_down = cluster.kubelet && allowed_fault(cluster, "node-reboot") != nullptr;
-  if (allowed_fault(cluster, "node-pressure") != nullptr) return true;
-  return cluster.autoscaler || shuts_down || !workload.pod.node_name.empty() ||
-         std::ranges::any_of(cluster.nodes, evicts) || shrinks_and_grows(*app_of(cluster, workload), index);
+  return cluster.autoscaler || moves_pods_freely(cluster) || workload.preemptible || shuts_down ||
+         !workload.pod.node_name.empty() || std::ranges::any_of(cluster.nodes, evicts) ||
+         shrinks_and_grows(*app_of(cluster, workload), index);
 }
 
 // How many nodes its pods can be driven from.

@@ -7,6 +7,7 @@
 
 #include "kube/relations.hpp"
 #include "kube/room.hpp"
+#include "kube/victims.hpp"
 
 namespace kr::kube {
 namespace {
@@ -101,10 +102,19 @@ void tie_by_resources(const Cluster& cluster, const Settings& settings, Ties& ti
       const auto competes = [&](size_t index) {
         return room.reaches(index, node) && amount_of(cluster.workloads[index].pod.requests, request.first) > 0;
       };
+      // A pod that lacks room even for a moment takes it from another.
+      const auto can_preempt_there = [&](size_t index) {
+        const Workload& preemptor = cluster.workloads[index];
+        if (starts_in_place(cluster, preemptor) && !can_be_dislodged(cluster, preemptor)) return false;
+        for (size_t other = 0; other < cluster.workloads.size(); ++other) {
+          if (competes(other) && outranks(preemptor, cluster.workloads[other])) return true;
+        }
+        return false;
+      };
       for (size_t index = 0; index < cluster.workloads.size(); ++index) {
         if (!competes(index)) continue;
         if (!is_independent[index]) is_independent[index] = needs_no_rivals(cluster, room, index, has_occupants);
-        if (is_independent[index] == true && !can_overbook(cluster, settings)) continue;
+        if (is_independent[index] == true && !can_overbook(cluster, settings) && !can_preempt_there(index)) continue;
         ties.tie_all(competes);
         break;
       }
@@ -186,7 +196,8 @@ void take_workloads(const Cluster& whole, const Members& members, Cluster& part)
 
 bool can_tie_workloads(const std::string& parameter) {
   return parameter == "reaction_time" || parameter == "min_nodes" || parameter == "utilization_threshold" ||
-         parameter == "early_terminal_phase" || parameter == "terminated_pod_gc_threshold";
+         parameter == "early_terminal_phase" || parameter == "terminated_pod_gc_threshold" ||
+         parameter == "scheduler_scores";
 }
 
 std::vector<Members> independent_sets(const Cluster& cluster, const Settings& settings) {
@@ -208,7 +219,8 @@ std::vector<Members> independent_sets(const Cluster& cluster, const Settings& se
   if (settings.contains("terminated_pod_gc_threshold")) {
     ties.tie_all([&](size_t index) { return workloads[index].job.has_value(); });
   }
-  if (cluster.autoscaler && !autoscaler_ties_nothing(cluster, settings)) ties.tie_all([](size_t) { return true; });
+  if (is_indivisible(cluster) || (cluster.autoscaler && !autoscaler_ties_nothing(cluster, settings)))
+    ties.tie_all([](size_t) { return true; });
   return ties.sets();
 }
 
@@ -219,6 +231,9 @@ Cluster restricted_to(const Cluster& cluster, const Members& members) {
                .jobs_per_cronjob = cluster.jobs_per_cronjob,
                .autoscaler = cluster.autoscaler,
                .kubelet = cluster.kubelet,
+               .descheduler = cluster.descheduler,
+               .pools = cluster.pools,
+               .scores = cluster.scores,
                .faults = cluster.faults,
                .daemons = cluster.daemons,
                .nodes = cluster.nodes,

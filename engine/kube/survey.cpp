@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "kube/autoscaler.hpp"
+#include "kube/descheduler.hpp"
 #include "kube/object.hpp"
 
 namespace kr::kube {
@@ -18,7 +19,7 @@ std::int64_t priority_value(const Object& object) {
 }  // namespace
 
 void Survey::add(const std::vector<Object>& objects) {
-  std::optional<std::int64_t> least_default;  // The admission plugin settles a tie in this way.
+  std::optional<std::pair<std::int64_t, std::string>> least_default;  // The admission plugin settles a tie in this way.
   for (const Object& object : objects) {
     const Origin& origin = object.origin;
     const Field labels = object.root["metadata"]["labels"];
@@ -31,14 +32,19 @@ void Survey::add(const std::vector<Object>& objects) {
       for (const Field& label : labels.members()) node_label_keys->insert(label.key());
     } else if (object.is("scheduling.k8s.io", "PriorityClass")) {
       const std::int64_t value = priority_classes[origin.name] = priority_value(object);
-      if (object.root["globalDefault"].boolean()) least_default = std::min(value, least_default.value_or(value));
+      if (object.root["preemptionPolicy"].one_of({"PreemptLowerPriority", "Never"}) == "Never")
+        patient_classes.insert(origin.name);
+      if (object.root["globalDefault"].boolean() && (!least_default || value < least_default->first))
+        least_default = {value, origin.name};
+    } else if (descheduler_policy(object)) {
+      needs_preferences = true;
     } else if (object.group == "apps" || object.group == "batch" || object.is("", "Pod") ||
                object.is("", "ReplicationController")) {
       namespaces[origin.name_space][kNamespaceNameLabel] = origin.name_space;
       has_autoscaler |= is_autoscaler(object) && object.root["spec"]["replicas"].integer() != 0;
     }
   }
-  default_priority = least_default.value_or(default_priority);
+  if (least_default) default_class = least_default->second;
 }
 
 const Survey& empty_survey() {

@@ -18,10 +18,12 @@ struct Survey {
   std::map<std::string, Labels> namespaces{};  // Every one that has pods, with or without a Namespace.
   std::set<std::string> declared_namespaces{};
   std::map<std::string, std::int64_t> priority_classes{};
-  std::int64_t default_priority = 0;
+  std::set<std::string> patient_classes{};  // They never preempt.
+  std::string default_class{};
   std::optional<std::set<std::string>> node_label_keys{};  // Nothing if no Node is given.
   bool has_autoscaler = false;
   bool has_models = false;
+  bool needs_preferences = false;  // For the scheduler's scores, or a descheduler.
 
   // An object that comes again replaces the earlier one.
   void add(const std::vector<Object>& objects);

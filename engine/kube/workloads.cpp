@@ -38,9 +38,8 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
       reading.ignore(owner.span(), fmt::format("its owner, {} {}, is not modelled, so nothing replaces the pod",
                                                owner_kind, owner_name));
     }
+    cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, reading.applied_by});
     // The API server drops the status of a pod that is applied.
-    const bool running = phase == "Running" && !pod.node_name.empty() && !reading.applied_by;
-    cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, running, reading.applied_by});
     if (!reading.applied_by) cluster.workloads.back().present.push_back(read_present_pod(reading.object));
   }
 }

@@ -47,7 +47,6 @@ TEST_CASE("An event adds Jobs, Pods and CronJobs, and the made-up nodes suit the
   CHECK(workloads[1]["applied_by"].number() == 0);
   CHECK(workloads[1]["selects"][0].flag());
   CHECK(workloads[2]["applied_by"].number() == 1);
-  CHECK_FALSE(workloads[2]["already_running"].flag());
   CHECK(input(subject, "cron_jobs")[0]["revisions"][0]["applied_by"].number() == 1);
   CHECK(input(subject, "event_count").number() == 2);
   CHECK(mentions(subject.assumptions, "event-1.yaml is applied once"));

@@ -236,7 +236,7 @@ TEST_CASE("Lists give way to their items", "[kube]") {
       {"metadata": {"name": "p", "labels": null}, "spec": {"nodeName": "n", "containers": [{}]},
        "status": {"phase": "Running"}}]}]})");
   CHECK(first(subject)["origin"].as<Origin>().line == 3);
-  CHECK(first(subject)["already_running"].flag());
+  CHECK(input(subject, "pods")[0]["start"]["running"].flag());
   CHECK(first(subject)["restart_policy"].text() == "Always");
 }
 

@@ -1,0 +1,15 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  replicas: 1
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata:
+      labels: { app: web }
+      annotations: { kuberace/startup-cpu: 500m, kuberace/startup-time: 5m }
+    spec:
+      containers:
+        - name: web
+          image: web:1
+          resources: { requests: { cpu: 500m } }

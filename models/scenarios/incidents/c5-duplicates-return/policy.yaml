@@ -1,0 +1,13 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: descheduler-policy, namespace: kube-system }
+data:
+  policy.yaml: |
+    apiVersion: descheduler/v1alpha2
+    kind: DeschedulerPolicy
+    profiles:
+      - name: default
+        pluginConfig:
+          - name: RemoveDuplicates
+        plugins:
+          balance: { enabled: [RemoveDuplicates] }

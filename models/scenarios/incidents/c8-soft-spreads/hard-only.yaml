@@ -1,0 +1,10 @@
+apiVersion: descheduler/v1alpha2
+kind: DeschedulerPolicy
+profiles:
+  - name: default
+    pluginConfig:
+      - name: RemovePodsViolatingTopologySpreadConstraint
+        args:
+          constraints: [DoNotSchedule]
+    plugins:
+      balance: { enabled: [RemovePodsViolatingTopologySpreadConstraint] }

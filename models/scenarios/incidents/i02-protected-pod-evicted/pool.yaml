@@ -1,0 +1,10 @@
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: { name: default }
+spec:
+  template:
+    spec:
+      nodeClassRef: { kind: EC2NodeClass, name: default }
+      requirements:
+        - { key: karpenter.k8s.aws/instance-cpu, operator: In, values: ["4"] }
+  disruption: { consolidationPolicy: WhenEmptyOrUnderutilized }

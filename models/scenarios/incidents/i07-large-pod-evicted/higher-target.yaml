@@ -1,0 +1,13 @@
+apiVersion: descheduler/v1alpha2
+kind: DeschedulerPolicy
+profiles:
+  - name: default
+    pluginConfig:
+      - name: DefaultEvictor
+        args: { nodeFit: true }
+      - name: LowNodeUtilization
+        args:
+          thresholds: { memory: 25 }
+          targetThresholds: { memory: 80 }
+    plugins:
+      balance: { enabled: [LowNodeUtilization] }

@@ -93,24 +93,46 @@ void Inquiries::begin(search::Space& searched, search::Backends& backends) {
   backends_ = &backends;
 }
 
+temporal::StateGraph& Inquiries::add_graph(size_t most) {
+  return graphs_.emplace_back(*searched_, enablings_, *backends_, options_.search.symmetry,
+                              temporal::StateGraph::Names::Real, most);
+}
+
 temporal::StateGraph& Inquiries::labelled(const temporal::Question& question) {
-  if (!states_)
-    states_.emplace(*searched_, enablings_, *backends_, options_.search.symmetry, temporal::StateGraph::Names::Real);
-  states_->label(question);
-  return *states_;
+  if (graphs_.empty() || !graphs_.back().is_whole()) add_graph(temporal::StateGraph::kWhole);
+  graphs_.back().label(question);
+  return graphs_.back();
+}
+
+// Interchangeable members multiply the states with real names, but a loop seldom needs more than a few of them.
+void Inquiries::glimpse(size_t property, Refiner& refiner, std::map<int, Finding>& decided) {
+  constexpr size_t kGlimpses = 2;
+  for (size_t round = 0; round < kGlimpses; ++round) {
+    for (size_t i = 0; i < questions_.size(); ++i) {
+      const Case& instance = *agenda_.inquiries[i].instance;
+      if (agenda_.inquiries[i].property != property || decided.contains(instance.blame)) continue;
+      temporal::StateGraph& graph =
+          round < graphs_.size() ? graphs_[round] : add_graph(options_.first_glimpse << 3 * round);
+      if (graph.is_whole()) return;
+      graph.label(questions_[i]);
+      std::optional<core::Run> run = real(Liveness(graph, questions_[i]), &Liveness::find_lasso, refiner);
+      if (!run) continue;
+      tighten(*run, problem_);
+      decided.emplace(instance.blame, Finding{.instance = &instance, .run = std::move(run), .violates = true});
+    }
+  }
 }
 
 // A run to rest stands if no loop could be as near, so that it is what the search without symmetry would find.
-std::map<int, Inquiries::Finding> Inquiries::screen(size_t property, bool limited) {
-  std::map<int, Finding> decided;
+void Inquiries::screen(size_t property, bool limited, size_t most, std::map<int, Finding>& decided) {
   for (size_t i = 0; i < summaries_.size(); ++i) {
-    if (agenda_.summaries[i].property != property) continue;
+    if (agenda_.summaries[i].property != property || decided.contains(agenda_.summaries[i].blame)) continue;
     if (!screen_) screen_.emplace(*searched_, enablings_, *backends_);
     const int blame = agenda_.summaries[i].blame;
     const std::optional<core::Run>& rest = rests_->run(i);
-    const std::optional<size_t> suspect = screen_->nearest_suspect(summaries_[i], [&](const core::Word* state) {
-      return rest && rests_->violates(searched_->stepper(), i, state);
-    });
+    const std::optional<size_t> suspect = screen_->nearest_suspect(
+        summaries_[i],
+        [&](const core::Word* state) { return rest && rests_->violates(searched_->stepper(), i, state); }, most);
     if (suspect && (!rest || *suspect <= rest->actions.size())) continue;
     if (!rest && limited && screen_->has_hopeless_wait(summaries_[i])) continue;
 
@@ -122,12 +144,11 @@ std::map<int, Inquiries::Finding> Inquiries::screen(size_t property, bool limite
     if (instance == properties_[property]->cases.end()) throw InternalError("a state of rest violates no case");
     decided.emplace(blame, Finding{.instance = &*instance, .run = rest, .violates = rest.has_value()});
   }
-  return decided;
 }
 
 Inquiries::Finding Inquiries::liveness(const Case& instance, const temporal::Question& question, Refiner& refiner,
                                        bool limited) {
-  const Liveness liveness(*states_, question);
+  const Liveness liveness(graphs_.back(), question);
   Finding finding{&instance, real(liveness, &Liveness::find_lasso, refiner)};
   finding.violates = finding.run.has_value();
   finding.left_open = limited && !finding.violates && real(liveness, &Liveness::find_hopeless_wait, refiner);
@@ -137,11 +158,11 @@ Inquiries::Finding Inquiries::liveness(const Case& instance, const temporal::Que
 
 // Once no wait is endless, raising the ceiling comes to an end.
 Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Question& question, Refiner& refiner) {
-  if (auto endless = real(Liveness(*states_, question), &Liveness::find_lasso, refiner))
+  if (auto endless = real(Liveness(graphs_.back(), question), &Liveness::find_lasso, refiner))
     return {&instance, std::move(endless), kUnbounded, true};
   for (Millis ceiling = std::max<Millis>(2 * instance.time, 1000);;) {
     auto [longest, run, capped] = confirmed(
-        refiner, [&](search::Tracking& tracking) { return temporal::longest_wait(*states_, ceiling, tracking); });
+        refiner, [&](search::Tracking& tracking) { return temporal::longest_wait(graphs_.back(), ceiling, tracking); });
     if (longest <= ceiling) return {&instance, std::move(run), longest, longest > instance.time, capped};
     ceiling *= 4;
     if (ceiling >= kUnbounded / 8) throw Stopped("a wait is too long to measure");
@@ -149,8 +170,9 @@ Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Que
 }
 
 Inquiries::Finding Inquiries::rate(const Case& instance, Refiner& refiner) {
-  auto [count, run, capped] = confirmed(
-      refiner, [&](search::Tracking& tracking) { return temporal::busiest_window(*states_, instance.time, tracking); });
+  auto [count, run, capped] = confirmed(refiner, [&](search::Tracking& tracking) {
+    return temporal::busiest_window(graphs_.back(), instance.time, tracking);
+  });
   const core::Int worst = count == kUnbounded ? kUnbounded : count * instance.weight;
   return {&instance, std::move(run), worst, worst > instance.most, capped};
 }
@@ -176,7 +198,10 @@ std::vector<Inquiries::Finding> Inquiries::findings_on(size_t property, Refiner&
   if (searched_->states() >= options_.shortcuts_from &&
       temporal::ends_by_one_step(*searched_, problem_.model, *properties_[property]))
     return {{properties_[property]->cases.data()}};
-  const std::map<int, Finding> screened = screen(property, limited);
+  std::map<int, Finding> screened;
+  screen(property, limited, options_.first_glimpse / 16 + 4 * searched_->states(), screened);
+  if (claim != Claim::Rate && claim != Claim::Deadline) glimpse(property, refiner, screened);
+  if (!graphs_.empty() && !graphs_.back().is_whole()) screen(property, limited, temporal::StateGraph::kWhole, screened);
   std::vector<Finding> findings;
   std::ranges::transform(screened, std::back_inserter(findings), [](const auto& entry) { return entry.second; });
   for (size_t i = 0; i < questions_.size(); ++i) {

@@ -1,6 +1,7 @@
 // Verdicts on liveness, deadlines and rates, once the search for states has found no error.
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "check/agenda.hpp"
@@ -39,9 +40,12 @@ class Inquiries {
     bool left_open = false;  // By a scope limit, if one was reached.
   };
 
+  temporal::StateGraph& add_graph(size_t most);
   temporal::StateGraph& labelled(const temporal::Question& question);
-  // Those of the property's blamed objects that symmetry is enough to decide, each with its finding.
-  std::map<int, Finding> screen(size_t property, bool limited);
+  // These two add to the findings for the property's blamed objects: where symmetry is enough, with at most so many
+  // states that have real names; and where the first states of a large graph already have a loop.
+  void screen(size_t property, bool limited, size_t most, std::map<int, Finding>& decided);
+  void glimpse(size_t property, Refiner& refiner, std::map<int, Finding>& decided);
   std::vector<Finding> findings_on(size_t property, Refiner& refiner, bool limited);
   // Whether some behaviour meets what one of its cases assumes.
   bool has_behaviours(size_t property, Refiner& refiner);
@@ -63,7 +67,7 @@ class Inquiries {
   search::Space* searched_ = nullptr;
   search::Backends* backends_ = nullptr;
   std::optional<temporal::Screen> screen_;
-  std::optional<temporal::StateGraph> states_;
+  std::deque<temporal::StateGraph> graphs_;  // With real names. Each is larger than the last, until one is whole.
 };
 
 }  // namespace kr::check

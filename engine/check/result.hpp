@@ -21,6 +21,8 @@ struct Options {
   bool partial_order = true;  // Along with `reduce`.
   // With fewer states than this, it costs more to look for a shortcut than to do without.
   std::uint64_t shortcuts_from = 2000;
+  // A graph with real names that has more states than this is looked at for loops before it is whole.
+  size_t first_glimpse = size_t{1} << 17;
   bool explains_growth = false;  // If it is cut short.
 };
 

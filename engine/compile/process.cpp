@@ -74,15 +74,22 @@ void Process::end_all() {
 
 void Process::build() {
   const syntax::Declaration& declaration = *symbol_.declaration;
+  bool may_start = true;  // If not, its steps need only be checked for their types.
   const auto add = [&](const syntax::Step& step, Int stage) {
     builder_.build({.owner = symbol_,
                     .step = step,
                     .suffix = stage == 0 ? "" : "." + step.name.text,
                     .fairness = fairness_of(symbol_, step),
-                    .enter = [&](const Binding& indices) { return enter(indices, stage); },
+                    .enter =
+                        [&](const Binding& indices) {
+                          return machine_.pool.both(enter(indices, stage), may_start ? kTrue : kFalse);
+                        },
                     .after_body = [&] { finish(stage, step.name.span); }});
   };
+  const auto first = std::ssize(machine_.model.actions);
   add(declaration.step, 0);
+  may_start = std::any_of(machine_.model.actions.begin() + first, machine_.model.actions.end(),
+                          [](const core::Action& start) { return start.guard != kFalse; });
   std::map<std::string, Span> names;
   for (size_t stage = 0; stage < declaration.stages.size(); ++stage) {
     for (const syntax::Step& step : declaration.stages[stage]) {

@@ -140,8 +140,12 @@ void add_descheduler(const Reading& reading, Cluster& cluster) {
     const Origin& first = cluster.descheduler->origin;
     return reading.ignore_object(fmt::format("there is already a DeschedulerPolicy at {}:{}", first.file, first.line));
   }
-  reading.ignore_all_but(policy.root, {"apiVersion", "kind", "metadata", "profiles"});
-  Descheduler descheduler{policy.origin};
+  reading.ignore_all_but(policy.root, {"apiVersion", "kind", "maxNoOfPodsToEvictPerNamespace",
+                                       "maxNoOfPodsToEvictPerNode", "maxNoOfPodsToEvictTotal", "metadata", "profiles"});
+  Descheduler descheduler{.origin = policy.origin,
+                          .most_in_a_run = policy.root["maxNoOfPodsToEvictTotal"].integer(),
+                          .most_from_a_node = policy.root["maxNoOfPodsToEvictPerNode"].integer(),
+                          .most_from_a_namespace = policy.root["maxNoOfPodsToEvictPerNamespace"].integer()};
   for (const Field& profile : policy.root["profiles"].items()) add_profile(profile, reading, descheduler);
   if (descheduler.plugins.empty()) return reading.ignore_object("it enables no plugin that is");
   if (!reading.survey.node_label_keys) {

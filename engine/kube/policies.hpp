@@ -62,6 +62,9 @@ constexpr std::array<const char*, 5> kDeschedulerPlugins{
 
 struct Descheduler {
   Origin origin;
+  std::optional<std::int64_t> most_in_a_run{};
+  std::optional<std::int64_t> most_from_a_node{};
+  std::optional<std::int64_t> most_from_a_namespace{};
   std::map<std::string, EvictionFilter> plugins{};
   std::map<std::string, std::int64_t> thresholds{};
   std::map<std::string, std::int64_t> target_thresholds{};

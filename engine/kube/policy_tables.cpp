@@ -62,6 +62,9 @@ Data descheduler_data(const Descheduler& descheduler, const Cluster& cluster,
         resources, [&](const std::string& name) { return given.contains(name) ? Data{given.at(name)} : Data{}; });
   };
   return {Data::Record{{"origin", {descheduler.origin}},
+                       {"most_in_a_run", tables::number_or_none(descheduler.most_in_a_run)},
+                       {"most_from_a_node", tables::number_or_none(descheduler.most_from_a_node)},
+                       {"most_from_a_namespace", tables::number_or_none(descheduler.most_from_a_namespace)},
                        {"plugins", tables::list_of(kDeschedulerPlugins, plugin_data)},
                        {"thresholds", percentages(descheduler.thresholds)},
                        {"target_thresholds", percentages(descheduler.target_thresholds)},

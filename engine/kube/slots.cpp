@@ -46,9 +46,9 @@ bool is_replaced_in_place(const Cluster& cluster, size_t index) {
     return !node.lost && drives_out(node, workload.pod) && can_reach(workload, node);
   };
   const bool shuts_down = cluster.kubelet && allowed_fault(cluster, "node-reboot") != nullptr;
-  return cluster.autoscaler || moves_pods_freely(cluster) || workload.preemptible || shuts_down ||
-         !workload.pod.node_name.empty() || std::ranges::any_of(cluster.nodes, evicts) ||
-         shrinks_and_grows(*app_of(cluster, workload), index);
+  return cluster.autoscaler || !cluster.pools.empty() || std::ranges::any_of(cluster.events, &ClusterEvent::rolls) ||
+         workload.preemptible || shuts_down || !workload.pod.node_name.empty() ||
+         std::ranges::any_of(cluster.nodes, evicts) || shrinks_and_grows(*app_of(cluster, workload), index);
 }
 
 // How many nodes its pods can be driven from.
@@ -71,7 +71,12 @@ std::int64_t replica_slots(const Cluster& cluster, size_t index, const Template&
   const std::int64_t wanted = std::max(
       {most_replicas(cluster.apps[of_app.app]), of_app.starting_replicas, std::ssize(workload.present) - terminating});
   const std::int64_t on_each_node = keys_kept_apart(workload, workload).empty() ? wanted : 1;
-  const std::int64_t replaced = is_replaced_in_place(cluster, index) ? wanted : emptied * on_each_node + deleted;
+  const std::optional<Descheduler>& descheduler = cluster.descheduler;
+  const std::int64_t descheduled = !descheduler ? 0
+                                                : std::min(descheduler->most_in_a_run.value_or(wanted),
+                                                           descheduler->most_from_a_namespace.value_or(wanted));
+  const std::int64_t replaced =
+      is_replaced_in_place(cluster, index) ? wanted : emptied * on_each_node + deleted + descheduled;
   return wanted + terminating + std::min(replaced, wanted) + (may_duplicate(cluster) ? 1 : 0);
 }
 

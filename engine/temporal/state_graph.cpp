@@ -1,6 +1,7 @@
 #include "temporal/state_graph.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace kr::temporal {
 
@@ -31,7 +32,7 @@ StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Ba
 }
 
 StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry,
-                       Names names)
+                       Names names, size_t most)
     : StateGraph(searched, enablings, backends, symmetry) {
   names_ = names;
   for (int index = 0; index < std::ssize(problem_.model.initial); ++index) {
@@ -47,25 +48,27 @@ StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Ba
     for (size_t i = 0; i < count; ++i) taken[i] = found[i] != kNoNode;
     return taken;
   };
-  explore(backends, in_time ? time_allows : Filter());
+  explore(backends, in_time ? time_allows : Filter(), most);
 }
 
 StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, search::RowSet seeds,
-                       const Filter& filter)
+                       const Filter& filter, size_t most)
     : StateGraph(searched, enablings, backends, true) {
   states_ = std::move(seeds);
-  explore(backends, filter);
+  explore(backends, filter, most);
 }
 
 // Threads expand a round of states and look their successors up. One then numbers those that are new, in order.
-void StateGraph::explore(search::Backends& backends, const Filter& filter) {
+void StateGraph::explore(search::Backends& backends, const Filter& filter, size_t most) {
   constexpr size_t kBatchesInRound = 128;
   const size_t batch = steppers_[0].batch();
   std::vector<Expansion> expansions(kBatchesInRound);
   while (size() < states_.size()) {
+    if (size() >= most && size() >= initial_.size()) return drop_loose_edges();
     if (level_ends_.empty() || size() == level_ends_.back()) level_ends_.push_back(states_.size());
     const NodeId first = size();
-    const auto last = static_cast<NodeId>(std::min(level_ends_.back(), first + kBatchesInRound * batch));
+    const auto last = static_cast<NodeId>(
+        std::min({level_ends_.back(), first + kBatchesInRound * batch, std::max(most, initial_.size())}));
     backends.reconsider();
     in_batches(first, last, [&](Stepper& stepper, NodeId from, size_t count) {
       expand(stepper, from, count, filter, expansions[(from - first) / batch]);
@@ -75,6 +78,17 @@ void StateGraph::explore(search::Backends& backends, const Filter& filter) {
     // Enough for a vector to move, and for the analyses that follow.
     if (last - first > batch) budget_.reserve(edges.size() * sizeof(Edge) + states_.size() * 32);
   }
+}
+
+void StateGraph::drop_loose_edges() {
+  size_t kept = 0;
+  for (NodeId node = 0; node < size(); ++node) {
+    for (size_t at = std::exchange(first_edge[node], kept); at < first_edge[node + 1]; ++at) {
+      if (edges[at].target < size()) edges[kept++] = edges[at];
+    }
+  }
+  first_edge.back() = kept;
+  edges.resize(kept);
 }
 
 void StateGraph::in_batches(NodeId first, NodeId last, const std::function<void(Stepper&, NodeId, size_t)>& work) {

@@ -18,16 +18,22 @@ class StateGraph : public Graph {
   using Filter =
       std::function<std::vector<bool>(search::Stepper&, const Word* sources, const Word* targets, size_t count)>;
 
+  static constexpr size_t kWhole = SIZE_MAX;
+
   enum class Names : std::uint8_t {
     Real,
     Canonical,  // One state for each class. There, a loop that starves a member looks like one that serves all in turn.
   };
 
   // `searched` is a whole search of the problem. States that its clocks ruled out are left out here too.
-  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry, Names names);
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry, Names names,
+             size_t most = kWhole);
   // With real names, from these states instead of the initial ones.
   StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, search::RowSet seeds,
-             const Filter& filter);
+             const Filter& filter, size_t most);
+
+  // If not, it stopped at about `most` states, and lacks the steps to the rest. Its loops are real all the same.
+  [[nodiscard]] bool is_whole() const { return size() == states_.size(); }
 
   // Sets the three sets below, and marks the edges.
   void label(const Question& question);
@@ -56,7 +62,8 @@ class StateGraph : public Graph {
   };
 
   StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry);
-  void explore(search::Backends& backends, const Filter& filter);
+  void explore(search::Backends& backends, const Filter& filter, size_t most);
+  void drop_loose_edges();
   void in_batches(NodeId first, NodeId last,
                   const std::function<void(search::Stepper&, NodeId first, size_t count)>& work);
   void expand(search::Stepper& stepper, NodeId first, size_t count, const Filter& filter, Expansion& into) const;

@@ -157,6 +157,19 @@ TEST_CASE("Three peers find what one process does", "[large][random]") {
   });
 }
 
+TEST_CASE("To look for loops in the first states of a graph changes no verdict", "[large][random]") {
+  int violated = 0;
+  for_each_seed(60, loosely_coupled, [&](const kr::core::Model& model, std::uint32_t seed) {
+    Options options{.properties = {"moves"}, .search = {.threads = 1, .symmetry = seed % 3 != 0}};
+    const Result whole = run_check(model, options);
+    options.first_glimpse = 4 + seed % 40;
+    const Result glimpsed = run_check(model, options);
+    CHECK(glimpsed.verdict() == whole.verdict());
+    violated += whole.verdict() == kr::check::Verdict::Violated ? 1 : 0;
+  });
+  CHECK((violated > 0 || support::model_count(60) < 60));
+}
+
 TEST_CASE("A check that is stopped again and again resumes to the same result", "[large][random]") {
   for_each_seed(8, GENERATE(any_model, loosely_coupled), [](const kr::core::Model& model, std::uint32_t seed) {
     Options options{.reduce = seed % 4 != 0, .search = {.threads = 1, .symmetry = seed % 3 != 0}, .shortcuts_from = 0};

@@ -4,6 +4,7 @@ kind: Scenario
 metadata: { name: c3-two-spreads }
 spec:
   description: Hard spreads by node and by zone leave no place for the sixth pod that an HPA asks for.
+  set: { max_replicas: 6 }
   properties: [pods_get_scheduled]
   variants:
     - name: reported

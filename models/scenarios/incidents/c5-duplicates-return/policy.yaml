@@ -5,6 +5,7 @@ data:
   policy.yaml: |
     apiVersion: descheduler/v1alpha2
     kind: DeschedulerPolicy
+    maxNoOfPodsToEvictTotal: 1
     profiles:
       - name: default
         pluginConfig:

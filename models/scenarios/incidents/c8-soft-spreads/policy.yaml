@@ -1,5 +1,6 @@
 apiVersion: descheduler/v1alpha2
 kind: DeschedulerPolicy
+maxNoOfPodsToEvictTotal: 1
 profiles:
   - name: default
     pluginConfig:

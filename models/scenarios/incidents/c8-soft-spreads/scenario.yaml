@@ -11,6 +11,6 @@ spec:
       manifests: [nodes.yaml, web.yaml, pods.yaml, policy.yaml]
       expect: { evictions_stop: violated }
     - name: hard-only
-      description: The descheduler acts on hard constraints only.
-      manifests: [nodes.yaml, web.yaml, pods.yaml, hard-only.yaml]
+      description: The descheduler acts on hard constraints only, wherever the scheduler puts the pods.
+      manifests: [nodes.yaml, web.yaml, hard-only.yaml]
       expect: { evictions_stop: holds }

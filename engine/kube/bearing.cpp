@@ -126,6 +126,7 @@ Topics topics_of(const std::string& property) {
       {"evictions_stop", kPlacement | kReplicas},
       {"hpa_minimum_respected", kReplicas},
       {"no_needless_replicas", kRollout},
+      {"nodes_stay_up", kPlacement | kReplicas},
       {"nominations_respected", kPlacement},
       {"protected_pods_left_alone", kRemoval},
       {"replica_count_never_swings", kRollout},

@@ -245,7 +245,8 @@ struct Cluster {
   std::optional<Kubelet> kubelet;
   std::optional<Descheduler> descheduler;
   std::vector<NodePool> pools;
-  bool scores = false;  // The scheduler picks only among the best nodes.
+  bool scores = false;     // The scheduler picks only among the best nodes.
+  bool overloads = false;  // A node that is too full stops answering.
   std::vector<Fault> faults;
   std::vector<ClusterEvent> events;
   std::vector<App> apps;

@@ -4,8 +4,8 @@
 #include <array>
 #include <set>
 
-#include "kube/pressure.hpp"
 #include "kube/policy_tables.hpp"
+#include "kube/pressure.hpp"
 #include "kube/relation_tables.hpp"
 #include "kube/tables.hpp"
 #include "kube/workloads.hpp"

@@ -148,6 +148,7 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
         fmt::format("The autoscaler's dynamic delay ({}) can be as short as its node cache is quick, so delay is 0s.",
                     place(*cluster.autoscaler->dynamic_delay))));
   }
+  cluster.overloads = choices.settings.contains("overload_threshold");
   settle_preferences(choices.settings, cluster);
   check_faults(cluster, choices.has_models);
   mark_images(cluster.workloads, choices.settings, notes);

@@ -162,7 +162,8 @@ bool drives_out(const Node& node, const PodTemplate& pod) {
 }
 
 bool moves_pods_freely(const Cluster& cluster) {
-  return cluster.descheduler || !cluster.pools.empty() || std::ranges::any_of(cluster.events, &ClusterEvent::rolls);
+  return cluster.descheduler || cluster.overloads || !cluster.pools.empty() ||
+         std::ranges::any_of(cluster.events, &ClusterEvent::rolls);
 }
 
 bool is_indivisible(const Cluster& cluster) { return cluster.scores || moves_pods_freely(cluster); }

@@ -46,9 +46,11 @@ bool is_replaced_in_place(const Cluster& cluster, size_t index) {
     return !node.lost && drives_out(node, workload.pod) && can_reach(workload, node);
   };
   const bool shuts_down = cluster.kubelet && allowed_fault(cluster, "node-reboot") != nullptr;
-  return cluster.autoscaler || !cluster.pools.empty() || std::ranges::any_of(cluster.events, &ClusterEvent::rolls) ||
-         workload.preemptible || shuts_down || !workload.pod.node_name.empty() ||
-         std::ranges::any_of(cluster.nodes, evicts) || shrinks_and_grows(*app_of(cluster, workload), index);
+  if (allowed_fault(cluster, "node-pressure") != nullptr) return true;
+  return cluster.autoscaler || cluster.overloads || !cluster.pools.empty() ||
+         std::ranges::any_of(cluster.events, &ClusterEvent::rolls) || workload.preemptible || shuts_down ||
+         !workload.pod.node_name.empty() || std::ranges::any_of(cluster.nodes, evicts) ||
+         shrinks_and_grows(*app_of(cluster, workload), index);
 }
 
 // How many nodes its pods can be driven from.

@@ -195,9 +195,11 @@ void take_workloads(const Cluster& whole, const Members& members, Cluster& part)
 }  // namespace
 
 bool can_tie_workloads(const std::string& parameter) {
-  return parameter == "reaction_time" || parameter == "min_nodes" || parameter == "utilization_threshold" ||
-         parameter == "early_terminal_phase" || parameter == "terminated_pod_gc_threshold" ||
-         parameter == "scheduler_scores";
+  static const std::set<std::string> parameters{"early_terminal_phase", "min_nodes",
+                                                "overload_threshold",   "reaction_time",
+                                                "scheduler_scores",     "terminated_pod_gc_threshold",
+                                                "utilization_threshold"};
+  return parameters.contains(parameter);
 }
 
 std::vector<Members> independent_sets(const Cluster& cluster, const Settings& settings) {
@@ -234,6 +236,7 @@ Cluster restricted_to(const Cluster& cluster, const Members& members) {
                .descheduler = cluster.descheduler,
                .pools = cluster.pools,
                .scores = cluster.scores,
+               .overloads = cluster.overloads,
                .faults = cluster.faults,
                .daemons = cluster.daemons,
                .nodes = cluster.nodes,

@@ -4,6 +4,7 @@ kind: Scenario
 metadata: { name: i01-daemon-crowded-out }
 spec:
   description: The scheduler gives workload pods the room that Karpenter left on a new node for a DaemonSet.
+  set: { new_nodes_per_group: 2 }
   properties: [daemons_cover_nodes]
   variants:
     - name: reported

@@ -1,0 +1,17 @@
+# Source: https://github.com/bingzheliu/Kivi/blob/81e6c253573b0cc41727885948c1240892d1a6e2/kivi/cases/case_generator.py (S4)
+apiVersion: kuberace/v1
+kind: Scenario
+metadata: { name: c4-packed-nodes-crash }
+spec:
+  description: Tightly packed nodes stop answering in turn, as each one's pods are replaced on another.
+  set: { overload_threshold: 98 }
+  properties: [nodes_stay_up]
+  variants:
+    - name: reported
+      description: Three replicas on two nodes, which stop answering with two of them.
+      manifests: [nodes.yaml, web.yaml]
+      expect: { nodes_stay_up: violated }
+    - name: headroom
+      description: The pods are small enough to leave room on any node.
+      manifests: [nodes.yaml, small-web.yaml]
+      expect: { nodes_stay_up: holds }

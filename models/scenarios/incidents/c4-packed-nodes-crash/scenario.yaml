@@ -8,10 +8,10 @@ spec:
   properties: [nodes_stay_up]
   variants:
     - name: reported
-      description: Three replicas on two nodes, which stop answering with two of them.
-      manifests: [nodes.yaml, web.yaml]
+      description: Two nodes of 64 CPUs with 42 taken on each, and one more pod of 21 that has to go somewhere.
+      manifests: [nodes.yaml, tenants.yaml, web.yaml]
       expect: { nodes_stay_up: violated }
     - name: headroom
-      description: The pods are small enough to leave room on any node.
-      manifests: [nodes.yaml, small-web.yaml]
+      description: The pod requests 8 CPUs, which leaves room on any node.
+      manifests: [nodes.yaml, tenants.yaml, small-web.yaml]
       expect: { nodes_stay_up: holds }

@@ -2,7 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }
 spec:
-  replicas: 3
+  replicas: 1
   selector: { matchLabels: { app: web } }
   template:
     metadata:

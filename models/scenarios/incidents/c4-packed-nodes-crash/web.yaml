@@ -2,7 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }
 spec:
-  replicas: 3
+  replicas: 1
   selector: { matchLabels: { app: web } }
   template:
     metadata:
@@ -11,4 +11,4 @@ spec:
       containers:
         - name: web
           image: web:1
-          resources: { requests: { cpu: 31500m } }
+          resources: { requests: { cpu: "21" } }

@@ -21,6 +21,8 @@ import bundles
 import speed
 from timing import KUBERACE, ROOT, THREADS, Run, run, target
 
+MOST_SECONDS_FOR_C3 = 1
+MOST_SECONDS_AN_INCIDENT = 10
 MOST_SECONDS_A_VARIANT = 5
 MOST_SECONDS_FOR_ALL_VARIANTS = 60
 MOST_SECONDS_A_BUNDLE = 2
@@ -39,18 +41,38 @@ class Question:
     most_seconds: int = MOST_SECONDS_A_PROOF
 
 
-def scenarios() -> bool:
-    times = []
+def time_variants(from_the_field: bool) -> dict[str, float]:
+    times = {}
     for scenario in json.loads(run([KUBERACE, "list", "--format", "json"]).output)["scenarios"]:
+        if scenario["name"].startswith("incidents/") != from_the_field:
+            continue
         for variant in scenario["variants"]:
             os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
-            times.append(run([KUBERACE, "test", scenario["name"], "--variant", variant["name"]]).seconds)
-            print(f"{scenario['name'] + ', ' + variant['name']:59}{times[-1]:7.2f}", flush=True)
+            name = f"{scenario['name']}, {variant['name']}"
+            times[name] = run([KUBERACE, "test", scenario["name"], "--variant", variant["name"]]).seconds
+            print(f"{name:69}{times[name]:7.2f}", flush=True)
+    return times
+
+
+def scenarios() -> bool:
+    times = time_variants(False).values()
     return all([
         target(max(times) <= MOST_SECONDS_A_VARIANT,
                f"{max(times):.2f} s for the slowest variant, of at most {MOST_SECONDS_A_VARIANT}"),
         target(sum(times) <= MOST_SECONDS_FOR_ALL_VARIANTS,
                f"{sum(times):.1f} s for them all, of at most {MOST_SECONDS_FOR_ALL_VARIANTS}"),
+    ])
+
+
+def incidents() -> bool:
+    times = time_variants(True)
+    kivi = times["incidents/c3-two-spreads, reported"]
+    slowest = max(times.values())
+    print(f"        {sum(times.values()):.1f} s for all {len(times)}")
+    return all([
+        target(kivi < MOST_SECONDS_FOR_C3, f"{kivi:.2f} s for C3, of under {MOST_SECONDS_FOR_C3}"),
+        target(slowest <= MOST_SECONDS_AN_INCIDENT,
+               f"{slowest:.2f} s for the slowest variant, of at most {MOST_SECONDS_AN_INCIDENT}"),
     ])
 
 
@@ -184,7 +206,9 @@ def typed_invariants(repeats: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=["peers", "engine", "orders", "scenarios", "manifests", "proofs", "explore"])
+    parser.add_argument("--only",
+                        choices=["peers", "engine", "orders", "scenarios", "incidents", "manifests", "proofs",
+                                 "explore"])
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
     parser.add_argument("--plot", type=lambda name: Path(name).resolve(), help="draw time and memory against size here")
@@ -204,6 +228,8 @@ def main() -> int:
             speed.plot_growth(arguments.plot)
         if arguments.only in (None, "scenarios"):
             met &= scenarios()
+        if arguments.only in (None, "incidents"):
+            met &= incidents()
         if arguments.only in (None, "manifests"):
             met &= manifests(arguments.bundle, arguments.repeats)
         if arguments.only in (None, "proofs"):

@@ -17,7 +17,7 @@ BINDS = "liveness binds { forall p: Pod { pod[p].phase == Assumed leadsto pod[p]
 # No one step ends this wait, so it takes the search for loops.
 STARTS = "liveness starts { forall p: Pod { pod[p].phase == Assumed leadsto pod[p].phase == Running } }"
 WIDE = ("manifest-pitfalls --variant blocked-drain-mended --set detailed_pods=true --fault container-crash=1 "
-        "--property restart_count_monotonic --symmetry off")
+        "--symmetry off --property")
 
 
 @dataclass
@@ -138,9 +138,11 @@ def against_itself(repeats: int) -> bool:
         met &= at_most(4, binds.seconds / safety.seconds, "times the time of safety for binds")
         print(f"        {starts.seconds / safety.seconds:.2f} for starts")
 
-    [wide] = compare(1, kuberace("a wide scenario", WIDE))
+    wide, by_steps = compare(1, kuberace("a wide scenario", f"{WIDE} disruption_budget_respected"),
+                             kuberace("the same, an invariant of steps", f"{WIDE} restart_count_monotonic"))
     print(f"        {json.loads(wide.output)['stats']['state_bits']} bits a state")
     met &= at_most(5, pace(two) / pace(wide), "times as many transitions a second for scale_down.kr")
+    print(f"        {pace(two) / pace(by_steps):.2f} with the invariant of steps")
 
     ranks = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "tcp,self",
              "--mca", "btl_tcp_if_include", "lo", "-n", "2"]

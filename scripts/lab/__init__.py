@@ -1,0 +1,1 @@
+"""Drives a real Kubernetes control plane on loopback, to hold the models to it."""

@@ -131,8 +131,16 @@ std::string Parser::string() {
 
 Sentence Parser::sentence() {
   if (!at(Token::Kind::String)) expected("a sentence in double quotes");
-  const Token token = take();
   Sentence phrases(1);
+  add_phrases(take(), phrases);
+  while (at(Token::Kind::String) && peek().starts_line) {
+    phrases.back().text += ' ';
+    add_phrases(take(), phrases);
+  }
+  return phrases;
+}
+
+void Parser::add_phrases(const Token& token, Sentence& phrases) {
   Span cursor = span_of(token);
   size_t measured = 0;
   for (size_t i = 1; i + 1 < token.text.size(); ++i) {
@@ -151,7 +159,6 @@ Sentence Parser::sentence() {
     phrases.back().value = Parser(token.text.substr(begin, i - begin), cursor).whole_expression();
     phrases.emplace_back();
   }
-  return phrases;
 }
 
 }  // namespace kr::syntax

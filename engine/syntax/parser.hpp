@@ -54,6 +54,7 @@ class Parser {
   bool more_items(std::string_view closer, bool first);
   std::string string();
   Sentence sentence();
+  void add_phrases(const Token& token, Sentence& phrases);
 
   // parse_expression.cpp
   ExprPtr expression();

@@ -43,8 +43,8 @@ class Author:
         spec: Object = {"nodeSelector": {"story": self.name, **({"disk": "ssd"} if self.chance(0.2) else {})},
                         "restartPolicy": self.random.choice(policies), "containers": [container]}
         if self.chance(0.35):
-            limit = self.random.choice([{}, {"effect": "NoSchedule"}, {"effect": "NoExecute", "tolerationSeconds": 2}])
-            spec["tolerations"] = [{"key": "dedicated", "operator": "Exists", **limit}]
+            limits: list[Object] = [{}, {"effect": "NoSchedule"}, {"effect": "NoExecute", "tolerationSeconds": 2}]
+            spec["tolerations"] = [{"key": "dedicated", "operator": "Exists", **self.random.choice(limits)}]
         if kind not in ("DaemonSet", "Pod") and self.chance(0.4):
             term = {"labelSelector": selector, "topologyKey": self.random.choice([HOSTNAME, ZONE])}
             if self.chance(0.5):

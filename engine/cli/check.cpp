@@ -16,11 +16,10 @@ namespace {
 std::optional<report::CheckReport> decide(Arguments& arguments, const Files& files) {
   const kube::Subject subject = kube::load(arguments.request, files).front();
   std::optional<search::Checkpoint> checkpoint;
-  if (arguments.resume) search::Checkpoint::copy(*arguments.resume, arguments.checkpoint.value_or(*arguments.resume));
-  if (arguments.checkpoint || arguments.resume) {
+  if (const auto& folder = arguments.checkpoint ? arguments.checkpoint : arguments.resume) {
+    if (arguments.resume) search::Checkpoint::copy(*arguments.resume, *folder);
     std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is an error like a full disk.
-    arguments.options.search.checkpoint =
-        &checkpoint.emplace(arguments.checkpoint ? *arguments.checkpoint : *arguments.resume);
+    arguments.options.search.checkpoint = &checkpoint.emplace(*folder);
   }
   Checker checker(files, arguments.options);
   std::optional<report::CheckReport> report = decide_with_waivers(subject, arguments, checker);

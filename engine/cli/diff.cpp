@@ -41,7 +41,7 @@ class Version {
         checker(files, arguments.options),
         subjects(kube::load(arguments.request, files)) {
     for (kube::Subject& subject : subjects) {
-      const std::vector<std::string> declared = property_names(subject, arguments, checker);
+      const std::vector<std::string> declared = property_names(checker.program_of(subject));
       std::ranges::copy_if(declared, std::back_inserter(properties),
                            [&](const std::string& name) { return std::ranges::count(properties, name) == 0; });
       // A property that only one side has, or that applies only there, is a finding and not a mistake.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/text.hpp"
 #include "cli/supervisor.hpp"
 #include "kube/roster.hpp"
@@ -36,10 +38,14 @@ void find_waived_object(gate::Waiver& waiver, const kube::Roster& roster) {
 
 }  // namespace
 
-std::vector<std::string> property_names(const kube::Subject& subject, const Arguments& arguments, Checker& checker) {
-  std::vector<std::string> names;
-  for (const auto& entry : sites_of(subject, arguments, checker).properties) names.push_back(entry.first);
-  return names;
+std::vector<std::string> property_names(const syntax::Program& program) {
+  std::set<std::string> names;
+  for (const syntax::File& file : program.files) {
+    for (const syntax::Declaration& declaration : file.declarations) {
+      if (declaration.kind >= syntax::Declaration::Kind::Invariant) names.insert(declaration.name.text);
+    }
+  }
+  return {names.begin(), names.end()};
 }
 
 std::vector<gate::Waiver> read_waivers(const kube::Subject& subject, const Arguments& arguments,
@@ -76,7 +82,7 @@ void warn_of_stale(const std::vector<gate::Waiver>& waivers, std::vector<std::st
 
 std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subject, const Arguments& arguments,
                                                        Checker& checker, Method* prover) {
-  std::vector<gate::Waiver> waivers = read_waivers(subject, arguments, property_names(subject, arguments, checker));
+  std::vector<gate::Waiver> waivers = read_waivers(subject, arguments, property_names(checker.program_of(subject)));
   Census census = prover != nullptr ? Census(*prover) : Census(!waivers.empty());
   std::optional<report::CheckReport> report =
       supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });

@@ -6,8 +6,8 @@
 
 namespace kr::cli {
 
-// Every property that the subject's model declares, whether or not it applies.
-std::vector<std::string> property_names(const kube::Subject& subject, const Arguments& arguments, Checker& checker);
+// Every property that the model declares, whether or not it applies.
+std::vector<std::string> property_names(const syntax::Program& program);
 
 // The scenario's, and then the command line's. Refuses one that is malformed, ambiguous or of none of `properties`.
 std::vector<gate::Waiver> read_waivers(const kube::Subject& subject, const Arguments& arguments,

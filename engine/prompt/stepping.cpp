@@ -1,8 +1,9 @@
 // The commands that make a run by hand, and move about in it.
-#include <charconv>
 #include <numeric>
+#include <utility>
 
 #include "explore/why.hpp"
+#include "kube/field.hpp"
 #include "prompt/commands.hpp"
 #include "prompt/layout.hpp"
 #include "trace/narrate.hpp"
@@ -12,16 +13,10 @@ namespace {
 
 using explore::Walk;
 
-std::optional<size_t> as_number(const std::string& text) {
-  size_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
 size_t number_within(const std::string& text, size_t least, size_t most, const std::string& otherwise) {
-  const std::optional<size_t> number = text.empty() ? 1 : as_number(text);
-  if (!number) refuse("bad-value", fmt::format("'{}' is not a number of steps", text));
-  if (*number < least || *number > most) refuse("cannot-step", otherwise);
+  const std::optional<std::int64_t> number = text.empty() ? 1 : kube::parse_integer(text);
+  if (!number || *number < 0) refuse("bad-value", fmt::format("'{}' is not a number of steps", text));
+  if (std::cmp_less(*number, least) || std::cmp_greater(*number, most)) refuse("cannot-step", otherwise);
   return *number;
 }
 
@@ -76,7 +71,7 @@ void list_steps(Session& session, const std::string& filter) {
 
 void take_step(Session& session, const std::string& choice) {
   Walk& walk = session.stage->walk;
-  if (as_number(choice)) {
+  if (kube::parse_integer(choice)) {
     const size_t count = walk.choices().size();
     walk.take(walk.choices()[number_within(choice, 1, count,
                                            fmt::format("there is no step {} here: 'steps' lists {}", choice, count)) -

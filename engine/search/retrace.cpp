@@ -51,35 +51,20 @@ class Footprints {
   std::vector<std::array<Word, 256>> writers_;  // For each byte and each difference in it, the masks that cover that.
 };
 
-core::State with_members_swapped(const core::Model& model, const core::State& state, int type, int a, int b) {
-  const auto swapped = [&](core::Int member) {
-    if (member == a) return core::Int{b};
-    return member == b ? core::Int{a} : member;
-  };
-  core::State image(state.size());
-  for (size_t slot = 0; slot < state.size(); ++slot) {
-    auto place = static_cast<core::Int>(slot);
-    for (const core::Coordinate& at : model.slots[slot].coordinates) {
-      if (at.type == type) place += (swapped(at.member) - at.member) * at.stride;
-    }
-    image[place] = model.slots[slot].type->symmetric == type ? swapped(state[slot]) : state[slot];
-  }
-  return image;
-}
-
 // Every state that the search takes for this one, or nothing if there are too many to be of use.
 std::vector<Packed> images_of(Space& space, const Word* state) {
   constexpr size_t kMostImages = 150;
   const Problem& problem = space.problem();
   std::vector<Packed> images{{state, state + problem.layout.words}};
-  if (space.stepper().symmetry().trivial()) return images;
+  Symmetry& symmetry = space.stepper().symmetry();
+  if (symmetry.trivial()) return images;
   for (size_t next = 0; next < images.size(); ++next) {
-    const core::State unpacked = problem.layout.unpack(images[next].data());
     for (int type = 0; type < std::ssize(problem.model.symmetric); ++type) {
       const std::vector<int>& twin = problem.model.symmetric[type].twin;
       for (int member = 0; member < std::ssize(twin); ++member) {
         if (twin[member] == member) continue;
-        Packed image = problem.layout.pack(with_members_swapped(problem.model, unpacked, type, twin[member], member));
+        Packed image = images[next];
+        symmetry.swap_members(image.data(), type, twin[member], member);
         if (std::ranges::find(images, image) == images.end()) images.push_back(std::move(image));
       }
     }

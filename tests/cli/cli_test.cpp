@@ -262,13 +262,13 @@ TEST_CASE("liveness keeps its symmetry where every run comes to rest", "[cli]") 
 }
 
 TEST_CASE("Slow: liveness that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
-  // Up to symmetry there are 41 states. They are all on loops, whose fairness needs all 2^40.
+  // Up to symmetry there are 41 states. They are all on loops, and it takes all 2^40 to see that no fair one fails.
   Folder folder;
   const std::string model = folder.write("lamps.kr", R"(
     symmetric Lamp[40]
     var lit: set[Lamp]
     controller c { action flip(l: Lamp) { lit[l] = !lit[l] } }
-    liveness all_lit { eventually lit.len() == 40 })");
+    liveness all_lit(l: Lamp) { always eventually lit[l] })");
   const auto [option, value] = GENERATE(
       table<std::string, std::string>({{"--max-states", "1000"}, {"--max-memory", "200Mi"}, {"--timeout", "1s"}}));
   const Json report = report_of({"check", model, option, value}, 3);

@@ -123,9 +123,18 @@ TEST_CASE("A changed template is a new workload, and a rollback reuses the old o
   CHECK(templates[0]["labels"][1]["value"].text() != templates[1]["labels"][1]["value"].text());
   const View changes = input(subject, "apps")[0]["changes"];
   CHECK(changes[0]["template"].number() == 1);
-  CHECK(changes[0]["replicas"].is_none());
   CHECK(changes[1]["template"].number() == 0);
   CHECK(changes[1]["replicas"].number() == 2);
+}
+
+TEST_CASE("An apply without replicas resets them only if the last manifest had them", "[kube]") {
+  const auto web = [](const std::string& spec, const std::string& image) {
+    return app_manifest("Deployment", "web", spec, with_image(image));
+  };
+  const Subject subject = load_applying(web("replicas: 2,", "web:1"), {web("", "web:2"), web("", "web:3")});
+  const View changes = input(subject, "apps")[0]["changes"];
+  CHECK(changes[0]["replicas"].number() == 1);
+  CHECK(changes[1]["replicas"].is_none());
 }
 
 TEST_CASE("An applied app that is unchanged matters only after another event", "[kube]") {
@@ -183,7 +192,7 @@ TEST_CASE("Events name objects as kubectl does", "[kube]") {
 TEST_CASE("A mistaken event is refused with a way forward", "[kube]") {
   const auto [event, code, hint] = GENERATE(table<std::string, std::string, std::string>({
       {"drian:any", "unknown-event", "did you mean 'drain'?"},
-      {"drain", "bad-event", "drain:NODE or drain:any"},
+      {"drain", "bad-event", "drain:NODE, drain:any or drain:each"},
       {"drain:node-b", "unknown-node", "node-a"},
       {"taint:node-a:k", "bad-event", "taint:NODE:KEY[=VALUE]:EFFECT"},
       {"taint:node-a:=v:NoExecute", "bad-event", "taint:NODE:KEY[=VALUE]:EFFECT"},

@@ -34,16 +34,6 @@ status: {{ allocatable: {{ cpu: "4", memory: 16Gi, pods: "110" }} }}
                      name, spec);
 }
 
-TEST_CASE("every bundled scenario meets its expectations", "[library]") {
-  const Json scenarios = report_of({"list"}, 0).at("scenarios");
-  REQUIRE_FALSE(scenarios.empty());
-  for (const Json& scenario : scenarios) {
-    const Json report = report_of({"test", scenario.at("name")}, 0);
-    CHECK(report.at("passed") == true);
-    CHECK(report.at("variants").size() == std::max<size_t>(scenario.value("variants", Json()).size(), 1));
-  }
-}
-
 TEST_CASE("the autoscaler's sleep is safe exactly when it exceeds the sum of the lags", "[library]") {
   const auto [lags, sum_ms] = GENERATE(
       table<std::string, int>({{"", 4000},

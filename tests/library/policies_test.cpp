@@ -62,14 +62,24 @@ TEST_CASE("an HPA cannot scale by the utilization of pods that request no CPU", 
 
 TEST_CASE("healthy bundles with an HPA or a NodePool pass by default", "[library]") {
   const std::string app = AppText{.container = asking_for("100m")}.text();
-  const Json scaled = report_on(app + hpa_text("minReplicas: 2, maxReplicas: 10") + budget_text("maxUnavailable: 1"),
-                                "--event drain:any", 0);
+  const Json scaled =
+      report_on(app + hpa_text("minReplicas: 2, maxReplicas: 10") + budget_text("maxUnavailable: 1"), "", 0);
   CHECK(property_in(scaled, "replica_count_settles").at("vacuous") == false);
   CHECK(property_in(report_on(app + pool_text(), "", 0), "node_count_settles").at("vacuous") == false);
 }
 
+TEST_CASE("a drain overdraws a budget only if an HPA scales before the budget's status follows", "[library]") {
+  const std::string manifests = AppText{.container = asking_for("100m")}.text() +
+                                hpa_text("minReplicas: 2, maxReplicas: 10") + budget_text("maxUnavailable: 1");
+  report_on(manifests, "--event drain:any --set load_changes=0", 0);
+  const Json report = report_on(manifests, "--event drain:any", 1);
+  for (const Json& property : report.at("properties"))
+    CHECK((property.at("verdict") == "violated") == (property.at("name") == "disruption_budget_respected"));
+  CHECK(times_taken(property_in(report, "disruption_budget_respected"), "scale_up") == 1);
+}
+
 TEST_CASE("an apply clears replicas only if the last manifest had them", "[library]") {
-  const Folder folder;
+  Folder folder;
   const auto without_replicas = [](const std::string& image) {
     std::string text = AppText{.image = image, .container = asking_for("100m")}.text();
     return text.erase(text.find("replicas: 2,"), std::string("replicas: 2,").size());
@@ -78,6 +88,7 @@ TEST_CASE("an apply clears replicas only if the last manifest had them", "[libra
   const std::string options = "--event apply:" + folder.write("new.yaml", without_replicas("app:2"));
   verdict_on(AppText{.container = asking_for("100m")}.text() + hpa, "hpa_minimum_respected", options, 1);
   verdict_on(without_replicas("app:1") + hpa, "hpa_minimum_respected", options, 0);
+  verdict_on(without_replicas("app:1") + hpa, "hpa_minimum_respected", "--event scale:deploy/web=1", 1);
 }
 
 TEST_CASE("scores keep a scheduler from a choice that the filters allow", "[library]") {
@@ -107,8 +118,7 @@ TEST_CASE("a pod of higher priority gets the room, unless its class never preemp
         AppText{.name = "db", .replicas = 1, .pod = "priorityClassName: gold,", .container = asking_for("2")}.text();
     const Json property = verdict_on(manifests, "pods_get_scheduled", options, 1);
     std::set<std::string> names;
-    for (const Json& offender : property.at("offenders"))
-      names.insert(offender.at("objects").at(0).at("name").get<std::string>());
+    for (const Json& offender : property.at("offenders")) names.insert(offender.at("name").get<std::string>());
     return names;
   };
   const std::string options = GENERATE("--reduce on", "--reduce off");

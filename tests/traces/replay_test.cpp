@@ -43,12 +43,14 @@ TEST_CASE("Replay follows edits to the model, and refuses an action that is gone
   CHECK_THAT(refusal_of(replay), Contains("missing-action") && Contains("c.grows"));
 }
 
-TEST_CASE("Slow: every bundled trace replays to its own verdict", "[traces]") {
+TEST_CASE("Slow: every bundled scenario meets its expectations, and its traces replay", "[library][traces]") {
   const Folder folder;
   const Json catalogue = report_of({"list"}, 0);
   for (const Json& scenario : catalogue.at("scenarios")) {
     const std::string name = scenario.at("name");
-    REQUIRE(run({"test", name, "--trace-dir", folder.path(name)}).status == 0);
+    const Json report = report_of({"test", name, "--trace-dir", folder.path(name)}, 0);
+    CHECK(report.at("passed") == true);
+    CHECK(report.at("variants").size() == std::max<size_t>(scenario.value("variants", Json()).size(), 1));
   }
   int counterexamples = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path())) {

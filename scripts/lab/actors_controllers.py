@@ -5,7 +5,7 @@ from datetime import datetime
 
 from lab.admission import tolerates
 from lab.api import Object, name_of
-from lab.pod_status import is_finished, is_terminating
+from lab.pod_status import is_terminating
 from lab.reproduce_run import Prevented, Run, action, ending_of, owner_of
 
 SELECTOR_FORMS = {"Exists": "{}", "DoesNotExist": "!{}", "In": "{} in ({})", "NotIn": "{} notin ({})"}
@@ -167,9 +167,8 @@ def await_deletion(run: Run, pod: str) -> str:
     return f"{real} {'is gone' if run.pods[pod] in run.removed else 'has a deletionTimestamp'}"
 
 
-@action("pod_gc.discard", "clears away {pod},")
-def discard(run: Run, pod: str) -> str:
-    """The model frees the pod's slot. A real ReplicaSet just leaves the pod there."""
-    if not is_finished(run.pod(pod)) and run.pods[pod] not in run.removed:
-        raise Prevented(f"{name_of(run.pod(pod))} has not ended")
-    return f"{name_of(run.pod(pod))} has ended"
+@action("pod_gc.collect", "removes {pod},")
+def await_removal(run: Run, pod: str) -> str:
+    real = name_of(run.pod(pod))
+    run.await_(f"{real} to be removed", lambda: run.pods[pod] in run.removed)
+    return f"{real} is gone"

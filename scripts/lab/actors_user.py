@@ -7,7 +7,7 @@ import subprocess
 from lab.api import Object, name_of
 from lab.pod_status import is_terminating
 from lab.reproduce_run import Prevented, Run, action, names, occupants
-from lab.reproduce_setup import Refusal
+from lab.reproduce_setup import WORKLOAD_KINDS, Refusal
 
 
 def as_served(run: Run, item: Object) -> Object:
@@ -36,10 +36,12 @@ def event_of(run: Run, kind: str) -> tuple[int, str]:
     return index, run.setup.events[index].removeprefix(f"{kind}:")
 
 
-def object_in(reference: str) -> list[str]:
-    """From KIND/NAME or KIND/NAMESPACE/NAME."""
-    kind, *namespace, name = reference.split("/")
-    return [f"{kind}/{name}", *(f"--namespace={each}" for each in namespace)]
+def object_in(run: Run, reference: str) -> list[str]:
+    """From KIND/NAMESPACE/NAME, or KIND/NAME for an object in any namespace."""
+    kind, *namespaces, name = reference.split("/")
+    namespaces += [item["metadata"].get("namespace", "default")
+                   for item in run.setup.of_kind(*WORKLOAD_KINDS, "PodDisruptionBudget") if name_of(item) == name]
+    return [f"{kind}/{name}", *(f"--namespace={each}" for each in namespaces[:1])]
 
 
 @action("user.apply", "applies ")
@@ -52,12 +54,12 @@ def apply(run: Run) -> str:
 @action("user.scale", "scales ")
 def scale(run: Run) -> str:
     reference, replicas = event_of(run, "scale")[1].split("=")
-    return kubectl(run, "scale", *object_in(reference), f"--replicas={replicas}")
+    return kubectl(run, "scale", *object_in(run, reference), f"--replicas={replicas}")
 
 
 @action("user.delete", "deletes ")
 def delete(run: Run) -> str:
-    return kubectl(run, "delete", *object_in(event_of(run, "delete")[1]), "--wait=false")
+    return kubectl(run, "delete", *object_in(run, event_of(run, "delete")[1]), "--wait=false")
 
 
 @action("user.taint", "taints ")

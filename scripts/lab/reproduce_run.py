@@ -18,7 +18,7 @@ from lab.reproduce_setup import WORKLOAD_KINDS, Setup
 T = TypeVar("T")
 Handler = Callable[..., str]
 
-PATIENCE = 45  # Real seconds for a real component to act. The longest of its own pauses is 10 s.
+PATIENCE = 60  # Real seconds for a real component to act. Pod garbage collection can be 40 s later than a trace.
 
 
 class Prevented(Exception):
@@ -190,10 +190,14 @@ class Run:
 
     def cached_pods(self, lag: str) -> tuple[list[Object], str]:
         """What a played cache holds: it lacks the steps that the trace says, as far as the parameter `lag` allows."""
-        for lacked in sorted(self.step["lacks"]):
+        lacks: set[int] = set()  # A variant may look at a step where the trace did not, so earlier steps count too.
+        for step in self.trace["steps"][:self.index + 1]:
+            if step["actor"] == self.step["actor"]:
+                lacks = (lacks - set(step["delivers"])) | set(step["lacks"])
+        for lacked in sorted(lacks):
             snapshot = self.snapshots[lacked]
             if self.now - snapshot.time <= self.setup.seconds(lag):
                 age = time.time() - snapshot.real_time
                 return snapshot.pods, f"a list of pods from before step {lacked + 1}, {age:.1f} s old"
-        overdue = f", as {lag}={self.setup.parameters[lag]} allows no older one" if self.step["lacks"] else ""
+        overdue = f", as {lag}={self.setup.parameters[lag]} allows no older one" if lacks else ""
         return self.api.items("Pod"), f"a fresh list of pods{overdue}"

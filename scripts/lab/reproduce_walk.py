@@ -132,6 +132,8 @@ def drive(run: Run, plan: Plan) -> bool:
         actors_autoscaler.remove_nodes(run)
         if trace["loop_start"] == len(trace["steps"]):
             run.note(rest(run))
+        elif trace["loop_start"] is not None:
+            run.gate.open()  # The loop must go on by itself.
         print(f"REPRODUCED {trace['property']}: {check(run)}")
         return True
     except (Prevented, TimeoutError) as error:

@@ -10,6 +10,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 set(KUBERACE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+set(KUBERACE_UNOPTIMISED "" CACHE STRING "Folders of the engine to build without optimisation")
 option(KUBERACE_WERROR "Treat compiler warnings as errors" OFF)
 option(KUBERACE_MPI "Build --distributed, if Open MPI is installed" ON)
 

@@ -61,5 +61,8 @@ set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 foreach(target kr_explore kr_gate kr_kube kr_prompt kr_prove kr_reach kr_render kr_report kr_solve kuberace)
   target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 endforeach()
+foreach(layer ${KUBERACE_UNOPTIMISED})
+  target_compile_options(kr_${layer} PRIVATE -O0)
+endforeach()
 
 include(install.cmake)

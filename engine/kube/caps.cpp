@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/field.hpp"
 #include "kube/made_up_nodes.hpp"
 #include "kube/miniature.hpp"
 #include "kube/node_needs.hpp"
@@ -95,6 +96,27 @@ Floor floor_on_fixed_nodes(const Cluster& cluster, Room& room, size_t index, siz
   return blocking == 0 || is_plain ? Floor(blocking) : Floor();
 }
 
+// A value that is no count is refused later, when the library is compiled.
+std::optional<std::int64_t> count_set_for(const Settings& settings, const std::string& name) {
+  const auto setting = settings.find(name);
+  if (setting == settings.end()) return {};
+  return std::clamp<std::int64_t>(parse_integer(setting->second.text).value_or(0), 0, kMostSlots);
+}
+
+// An overshoot is counted in pods, so the load must stay as it is, with room above it for one too many.
+Floor floor_for_overshoot(const Cluster& cluster, size_t index, const Settings& settings) {
+  const App& app = cluster.apps[index];
+  const auto warms_up = [&](const Workload& workload) { return belongs_to(workload, index) && workload.pod.warm_up; };
+  const bool can_overshoot =
+      std::ranges::any_of(cluster.workloads, warms_up) || settings.contains("hpa_counts_status_replicas");
+  if (!app.hpa || !can_overshoot) return 1;
+  const std::int64_t needless = count_set_for(settings, "max_needless_replicas").value_or(0);
+  const bool load_changes = count_set_for(settings, "load_changes") != 0;
+  // It grows with the load, so one that is small enough at a low load may not be at a high one.
+  if (load_changes && needless > 0) return {};
+  return std::clamp(app.replicas, app.hpa->min_replicas, app.hpa->max_replicas) + (load_changes ? 1 : 0) + needless + 1;
+}
+
 // Decides on the cluster as it is written, so that no app's cap depends on another's.
 class Floors {
  public:
@@ -135,7 +157,13 @@ class Floors {
 
 }  // namespace
 
-std::vector<Cap> cap_replicas(Cluster& cluster, std::int64_t max_replicas) {
+std::vector<Cap> cap_replicas(Cluster& cluster, std::int64_t max_replicas, const Settings& settings,
+                              const std::vector<std::string>& properties) {
+  // These set a number of pods against a fixed one, which no smaller app can stand in for.
+  const auto counts_pods = [](const std::string& name) {
+    return name == "replicas_stay_available" || name == "pod_creation_rate";
+  };
+  if (std::ranges::any_of(properties, counts_pods)) return {};
   std::optional<Floors> floors;
   std::vector<Cap> caps;
   for (size_t app = 0; app < cluster.apps.size(); ++app) {
@@ -143,9 +171,10 @@ std::vector<Cap> cap_replicas(Cluster& cluster, std::int64_t max_replicas) {
     if (before <= max_replicas) continue;
     if (!floors) floors.emplace(cluster);
     const Floor floor = floors->of(app);
-    if (!floor) continue;
+    const Floor for_overshoot = floor_for_overshoot(cluster, app, settings);
+    if (!floor || !for_overshoot) continue;
     const std::int64_t last = std::min<std::int64_t>(before - 1, kMostSlots);
-    for (std::int64_t size = std::max(max_replicas, *floor); size <= last; ++size) {
+    for (std::int64_t size = std::max({max_replicas, *floor, *for_overshoot}); size <= last; ++size) {
       const std::optional<std::vector<std::string>> changes = shrink_app(cluster, app, size);
       if (!changes) continue;
       const Origin& origin = cluster.apps[app].origin;

@@ -13,8 +13,9 @@ struct Cap {
   std::string text;  // "Deployment web from 10 to 3 (maxSurge 1)".
 };
 
-// If the cluster has no nodes yet, they will be made up to suit what is left.
-std::vector<Cap> cap_replicas(Cluster& cluster, std::int64_t max_replicas);
+// If the cluster has no nodes yet, they will be made up to suit what is left. `properties` are those asked for by name.
+std::vector<Cap> cap_replicas(Cluster& cluster, std::int64_t max_replicas, const Settings& settings,
+                              const std::vector<std::string>& properties);
 
 // One line for the report's scope limits.
 std::string describe_caps(const std::vector<Cap>& caps, std::int64_t max_replicas);

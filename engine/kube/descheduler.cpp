@@ -16,11 +16,25 @@ std::set<std::string> text_set(const Field& list) {
   return {texts.begin(), texts.end()};
 }
 
-Field plugin_arguments(const Field& profile, const std::string& plugin) {
+Field plugin_config(const Field& profile, const std::string& plugin) {
   for (const Field& entry : profile["pluginConfig"].items()) {
-    if (entry["name"].text() == plugin) return entry["args"];
+    if (entry["name"].text() == plugin) return entry;
   }
   return {};
+}
+
+// For either mistake, the descheduler fails to build the profile, and runs none of its plugins.
+void check_enabling(const Field& enabled, const Field& point, const Field& profile) {
+  const std::string name = enabled.text();
+  const bool judges_each_pod =
+      name == "RemovePodsViolatingInterPodAntiAffinity" || name == "RemovePodsViolatingNodeTaints";
+  const std::string proper = judges_each_pod ? "deschedule" : "balance";
+  if (point.key() != proper) {
+    enabled.fail("bad-value", fmt::format("is {}, which the descheduler refuses under {}", name, point.key()),
+                 fmt::format("enable it under {}", proper));
+  }
+  if (!plugin_config(profile, name))
+    enabled.fail("missing-field", fmt::format("is {}, which needs an entry under pluginConfig", name));
 }
 
 EvictionFilter read_evictor(const Field& arguments, const Reading& reading) {
@@ -80,8 +94,8 @@ void read_spread_arguments(const Field& arguments, Descheduler& descheduler) {
   if (const Field fit = arguments["topologyBalanceNodeFit"]) descheduler.balance_node_fit = fit.boolean();
 }
 
-void add_plugin(const Field& enabled, const Field& profile, EvictionFilter filter, const Reading& reading,
-                Descheduler& descheduler) {
+void add_plugin(const Field& enabled, const Field& point, const Field& profile, EvictionFilter filter,
+                const Reading& reading, Descheduler& descheduler) {
   const std::string name = enabled.text();
   const std::vector<std::string> modelled(kDeschedulerPlugins.begin(), kDeschedulerPlugins.end());
   if (std::ranges::count(modelled, name) == 0) {
@@ -89,10 +103,11 @@ void add_plugin(const Field& enabled, const Field& profile, EvictionFilter filte
     return reading.ignore(enabled.span(),
                           fmt::format("the plugin {} is not modelled{}{}", name, hint.empty() ? "" : "; ", hint));
   }
+  check_enabling(enabled, point, profile);
   if (descheduler.plugins.contains(name)) {
     return reading.ignore(enabled.span(), fmt::format("a second use of the plugin {} is not modelled", name));
   }
-  const Field arguments = plugin_arguments(profile, name);
+  const Field arguments = plugin_config(profile, name)["args"];
   std::vector<std::string> known{"labelSelector", "namespaces"};
   if (name == "RemoveDuplicates") {
     known = {"excludeOwnerKinds", "namespaces"};
@@ -116,10 +131,10 @@ void add_plugin(const Field& enabled, const Field& profile, EvictionFilter filte
 // A plugin runs only if it is listed as enabled, whatever configuration it has.
 void add_profile(const Field& profile, const Reading& reading, Descheduler& descheduler) {
   reading.ignore_all_but(profile, {"name", "pluginConfig", "plugins"});
-  const EvictionFilter evictor = read_evictor(plugin_arguments(profile, "DefaultEvictor"), reading);
+  const EvictionFilter evictor = read_evictor(plugin_config(profile, "DefaultEvictor")["args"], reading);
   for (const Field& point : profile["plugins"].members()) {
     for (const Field& enabled : point["enabled"].items()) {
-      if (enabled.text() != "DefaultEvictor") add_plugin(enabled, profile, evictor, reading, descheduler);
+      if (enabled.text() != "DefaultEvictor") add_plugin(enabled, point, profile, evictor, reading, descheduler);
     }
   }
 }

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/machine_sizes.hpp"
 #include "kube/made_up_nodes.hpp"
 #include "kube/manifests.hpp"
+#include "kube/node_needs.hpp"
 #include "kube/nodes.hpp"
 #include "kube/relations.hpp"
 #include "kube/selectors.hpp"
@@ -16,12 +18,18 @@ namespace {
 
 constexpr const char* kPoolLabel = "karpenter.sh/nodepool";
 
-Term read_pool_requirements(const Field& node_template, const std::string& pool_name) {
+Term read_pool_requirements(const Field& node_template, const Reading& reading) {
   Labels labels = read_labels(node_template["metadata"]["labels"]);
-  labels[kPoolLabel] = pool_name;
+  labels[kPoolLabel] = reading.object.origin.name;
+  const auto report_size = [&](const Requirement& requirement, const Field& field) {
+    if (!hides_a_size(requirement)) return;
+    reading.ignore(field.span(), fmt::format("how {} bounds a node's size is not modelled", requirement.key));
+  };
   Term requirements = requiring(labels);
+  for (const Requirement& label : requirements) report_size(label, node_template["metadata"]["labels"][label.key]);
   for (const Field& item : node_template["spec"]["requirements"].items()) {
     requirements.push_back(read_requirement(item, false, {"minValues"}));
+    report_size(requirements.back(), item);
   }
   return requirements;
 }
@@ -47,60 +55,70 @@ void read_consolidation(const Field& disruption, const Reading& reading, NodePoo
   pool.budget = budget.value_or(disruption["budgets"].empty() ? kUsualBudget : Amount{100, true});
 }
 
-// Karpenter gives a node a label that a pod asks for only if the pool or the cloud knows that label.
-bool can_launch_for(const NodePool& pool, const Workload& workload) {
+// Empty if nothing plainly stands in the way. Karpenter gives a node a label only if the pool or the cloud knows it.
+std::string obstacle_to_launch(const NodePool& pool, const PodTemplate& pod) {
+  if (!pod.node_name.empty()) return "has a nodeName";
+  for (const Taint& taint : pool.taints) {
+    if (!tolerates(pod, taint)) return "does not tolerate the taint " + taint.key;
+  }
   const auto is_known = [&](const Requirement& demand) {
     return demand.accepts({}) || demand.key.find("kubernetes.io/") != std::string::npos ||
            demand.key.starts_with("karpenter.") || demand.key.starts_with("topology.") ||
            std::ranges::count(pool.requirements, demand.key, &Requirement::key) > 0;
   };
+  const auto unknown = std::ranges::find_if_not(pod.selector.always, is_known);
+  if (unknown != pod.selector.always.end()) return "selects the unknown label " + unknown->key;
   const auto all_known = [&](const Term& term) { return std::ranges::all_of(term, is_known); };
-  const PodTemplate& pod = workload.pod;
-  return pod.node_name.empty() && all_known(pod.selector.always) &&
-         std::ranges::any_of(pod.selector.alternatives, all_known) &&
-         std::ranges::all_of(pool.taints, [&](const Taint& taint) { return tolerates(pod, taint); });
+  return std::ranges::any_of(pod.selector.alternatives, all_known) ? "" : "has a node affinity for an unknown label";
 }
 
-// Their labels are made up as for a cluster with no Nodes, whose every pod also asked for the pool's requirements.
-std::vector<Node> nodes_to_suit(const NodePool& pool, const Cluster& cluster, size_t least) {
-  Cluster alone{.apps = cluster.apps};
+// The pods that may use the pool, in a cluster with no Nodes, as if each also asked for the pool's requirements.
+Cluster pods_for(const NodePool& pool, const Cluster& cluster) {
+  Cluster alone{.pods_per_job = cluster.pods_per_job,
+                .usual_pods_per_job = cluster.usual_pods_per_job,
+                .faults = cluster.faults,
+                .events = cluster.events,
+                .apps = cluster.apps,
+                .daemons = cluster.daemons};
+  std::erase_if(alone.daemons, [](const Daemon& daemon) { return !daemon.pod.node_name.empty(); });
+  // An event on a Node that is given calls for a spare, but not for one of that name.
+  for (ClusterEvent& event : alone.events) event.node_name.clear();
   for (Workload workload : cluster.workloads) {
-    if (!can_launch_for(pool, workload)) continue;
+    if (!obstacle_to_launch(pool, workload.pod).empty()) continue;
     workload.present.clear();
     Term& always = workload.pod.selector.always;
     always.insert(always.end(), pool.requirements.begin(), pool.requirements.end());
     alone.workloads.push_back(std::move(workload));
   }
+  return alone;
+}
+
+std::vector<Node> nodes_to_suit(const NodePool& pool, const Cluster& cluster, const Resources& size, size_t least) {
+  const Cluster alone = pods_for(pool, cluster);
   if (alone.workloads.empty()) return {};
   Notes unheard;
   std::vector<Node> nodes = make_up_nodes(alone, {}, unheard);
+  least = std::max(least, machines_to_hold(alone, size) + spare_nodes(alone));
   if (nodes.size() < least) nodes = make_up_nodes(alone, {.count = least}, unheard);
   std::erase_if(nodes, [&](const Node& node) { return !meets_all(pool.requirements, node.labels); });
   return nodes;
 }
 
-// The most cores that the pool's requirements allow an instance.
-std::optional<std::int64_t> most_cores(const NodePool& pool) {
-  constexpr std::int64_t kMostCores = 1024;
-  Term limits = pool.requirements;
-  std::erase_if(limits, [](const Requirement& limit) {
-    return !limit.key.ends_with("/instance-cpu") && !limit.key.ends_with("/sku-cpu");
-  });
-  for (std::int64_t cores = kMostCores; cores > 0; --cores) {
-    if (std::ranges::all_of(limits, [&](const Requirement& limit) { return limit.accepts(std::to_string(cores)); })) {
-      return cores == kMostCores ? std::nullopt : std::optional(cores);
-    }
-  }
-  return {};
+std::string describe_machine(const Resources& stated) {
+  std::vector<std::string> amounts;
+  if (stated.contains("cpu")) amounts.push_back(counted(stated.at("cpu") / 1000, "CPU"));
+  if (stated.contains("memory")) amounts.push_back(fmt::format("{}Mi", stated.at("memory") >> 20));
+  if (amounts.empty()) return "room for them all";
+  return fmt::format("the most that it allows, {}, none of it reserved for the system", join(amounts, " and "));
 }
 
 void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster& cluster, Notes& notes) {
   const NodePool& pool = cluster.pools[index];
-  Resources size = roomy;
-  const std::optional<std::int64_t> cores = most_cores(pool);
-  if (cores) size["cpu"] = *cores * 1000;
+  const Resources stated = stated_size(pool.requirements);
+  Resources size = stated;
+  size.insert(roomy.begin(), roomy.end());
   std::vector<std::string> names;
-  for (Node node : nodes_to_suit(pool, cluster, least)) {
+  for (Node node : nodes_to_suit(pool, cluster, size, least)) {
     node.name = unused_node_name(pool.origin.name, cluster.nodes);
     node.labels[kHostnameLabel] = node.name;
     node.taints = pool.taints;
@@ -113,8 +131,18 @@ void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster
   if (names.empty()) return notes.warnings.push_back(remark_on(pool.origin, "no pod can use a node of this pool"));
   notes.assumptions.push_back(printable(fmt::format(
       "NodePool {} ({}:{}) can launch {}, with labels to suit the pods and {}. No node is replaced with a cheaper one.",
-      pool.origin.name, pool.origin.file, pool.origin.line, abridged(names),
-      cores ? fmt::format("the most CPUs that it allows, {}", *cores) : "room for them all")));
+      pool.origin.name, pool.origin.file, pool.origin.line, abridged(names), describe_machine(stated))));
+}
+
+std::string why_no_pool_suits(const Workload& workload, const Cluster& cluster) {
+  std::vector<std::string> reasons;
+  for (const NodePool& pool : cluster.pools) {
+    const std::string obstacle = obstacle_to_launch(pool, workload.pod);
+    reasons.push_back(fmt::format("for NodePool {} ({}:{}), it {}", pool.origin.name, pool.origin.file,
+                                  pool.origin.line,
+                                  obstacle.empty() ? "selects labels that the requirements rule out" : obstacle));
+  }
+  return remark_on(workload.origin, join(reasons, "; "));
 }
 
 }  // namespace
@@ -137,7 +165,7 @@ void add_node_pool(const Reading& reading, Cluster& cluster) {
                          unless_never({"budgets", "consolidateAfter", "consolidationPolicy"}, spec["disruption"]));
   NodePool pool{.origin = object.origin,
                 .is_v1 = object.api_version != "karpenter.sh/v1beta1",
-                .requirements = read_pool_requirements(node_template, object.origin.name),
+                .requirements = read_pool_requirements(node_template, reading),
                 .taints = read_taints(node_template["spec"]["taints"])};
   read_consolidation(spec["disruption"], reading, pool);
   cluster.pools.push_back(std::move(pool));
@@ -152,8 +180,16 @@ void fill_node_pools(size_t new_nodes, Cluster& cluster, Notes& notes) {
     }
     add_pool_spares(index, new_nodes, roomy, cluster, notes);
   }
-  if (cluster.nodes.empty())
-    refuse_nothing_to_check("there are no Nodes, and no pod can use a node of a NodePool", notes);
+  std::vector<std::string> unsuited;
+  for (const Workload& workload : cluster.workloads) {
+    const auto suits = [&](const Node& node) { return node.spare && is_open_to(workload, node); };
+    if (std::ranges::any_of(cluster.nodes, suits)) report_unknown_sizes(workload, notes);
+    if (cluster.nodes.empty()) unsuited.push_back(why_no_pool_suits(workload, cluster));
+  }
+  if (cluster.nodes.empty()) {
+    refuse_nothing_to_check("there are no Nodes, and no pod can use a node of a NodePool: " + abridged(unsuited, "; "),
+                            notes);
+  }
   if (cluster.groups.empty()) cluster.groups.emplace_back();
 }
 

@@ -20,7 +20,8 @@ std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
   take_nodes(recipe.nodes, cluster, notes);
   // Nodes that are given or counted decide how far replicas can be capped. Others are made up to suit what is left.
   if (recipe.nodes.count) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
-  std::vector<Cap> caps = cap_replicas(cluster, recipe.choices.scope.max_replicas);
+  std::vector<Cap> caps =
+      cap_replicas(cluster, recipe.choices.scope.max_replicas, recipe.choices.settings, recipe.base.properties);
   if (cluster.nodes.empty() && cluster.pools.empty()) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
   if (!cluster.nodes.empty()) {
     complete_sizes(recipe.nodes, cluster, notes);

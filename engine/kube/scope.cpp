@@ -69,7 +69,8 @@ Scope read_scope(const Settings& settings, const Files& files) {
 }
 
 void refuse_if_in_scope(const std::string& parameter) {
-  constexpr std::array kInScope{"pods_per_job", "jobs_per_cronjob", "max_replicas", "new_nodes_per_group"};
+  constexpr std::array kInScope{"pods_per_job", "jobs_per_cronjob", "max_replicas", "new_nodes_per_group",
+                                "max_needless_replicas"};
   if (std::ranges::count(kInScope, parameter) == 0) return;
   refuse("unsolvable",
          fmt::format("cannot solve for '{}': it decides how many pods, Jobs or nodes the model has", parameter), {},

@@ -12,13 +12,34 @@ namespace {
 
 constexpr const char* kNamespaceNameLabel = "kubernetes.io/metadata.name";
 
+// Higher priorities, and the prefix system-, are kept for the two classes that every cluster has.
 std::int64_t priority_value(const Object& object) {
-  return object.root["value"].integer(std::numeric_limits<std::int32_t>::min()).value_or(0);
+  constexpr std::int64_t kHighestOfUsers = 1'000'000'000;
+  using Limits = std::numeric_limits<std::int32_t>;
+  const std::string& name = object.origin.name;
+  const bool is_built_in = name == "system-cluster-critical" || name == "system-node-critical";
+  if (!is_built_in && name.starts_with("system-"))
+    object.root["metadata"]["name"].fail("bad-value", "must not begin with 'system-', which Kubernetes reserves");
+  return object.root["value"].integer(Limits::min(), is_built_in ? Limits::max() : kHighestOfUsers).value_or(0);
+}
+
+// The API server refuses a second default. Only a race gets one past it, which a dump may show.
+void check_one_default(const std::vector<Object>& objects) {
+  Field first;
+  for (const Object& object : objects) {
+    if (!object.is("scheduling.k8s.io", "PriorityClass")) continue;
+    const Field is_default = object.root["globalDefault"];
+    if (!is_default.boolean()) continue;
+    if (first && !object.root["metadata"]["uid"])
+      is_default.fail("bad-value", "may be true of only one PriorityClass, and already is at " + place(first.span()));
+    first = is_default;
+  }
 }
 
 }  // namespace
 
 void Survey::add(const std::vector<Object>& objects) {
+  check_one_default(objects);
   std::optional<std::pair<std::int64_t, std::string>> least_default;  // The admission plugin settles a tie in this way.
   for (const Object& object : objects) {
     const Origin& origin = object.origin;

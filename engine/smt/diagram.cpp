@@ -49,7 +49,7 @@ class Layer {
 }  // namespace
 
 // Sorted rows that agree before a column share a node there. The layers are built from the last column back.
-z3::expr describe(Encoding& encoding, const core::Pool& pool, const core::Valuations& table) {
+z3::expr describe(Encoding& encoding, const core::Pool& pool, const core::Valuations& table, Budget& budget) {
   if (table.rows == 0) return encoding.context.bool_val(false);
   const size_t width = table.columns.size();
   struct Entry {
@@ -73,6 +73,7 @@ z3::expr describe(Encoding& encoding, const core::Pool& pool, const core::Valuat
     Layer layer(encoding, encoding.variable(leaf.slot, leaf.op), formulas);
     std::vector<Entry> merged;
     for (size_t i = 0; i < entries.size(); ++i) {
+      budget.check();
       if (i == 0 || entries[i].shared < column) merged.push_back(entries[i]);
       layer.add_edge(entries[i].row[column], entries[i].node);
       if (i + 1 == entries.size() || entries[i + 1].shared < column) merged.back().node = layer.close_node();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/budget.hpp"
 #include "core/valuations.hpp"
 #include "smt/encoding.hpp"
 
@@ -7,6 +8,6 @@ namespace kr::smt {
 
 // A formula that is true of exactly the table's rows. It is a decision diagram with runs of values merged, so its size
 // follows the structure of the set and not the number of rows.
-z3::expr describe(Encoding& encoding, const core::Pool& pool, const core::Valuations& table);
+z3::expr describe(Encoding& encoding, const core::Pool& pool, const core::Valuations& table, Budget& budget);
 
 }  // namespace kr::smt

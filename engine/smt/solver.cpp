@@ -82,7 +82,7 @@ Schedule Solver::schedule(const core::Run& run, const std::vector<int>& clocked,
 bool Solver::true_in_all(core::Expr condition, const core::Valuations& table) {
   return guarded([&] {
     const z3::check_result result =
-        ask(*encoding_, describe(*encoding_, model_.pool, table) && !encoding_->truth(condition));
+        ask(*encoding_, describe(*encoding_, model_.pool, table, budget_) && !encoding_->truth(condition));
     if (result != z3::unknown) return result == z3::unsat;
     auto value = table.values.begin();
     for (size_t row = 0; row < table.rows; ++row) {

@@ -193,12 +193,7 @@ class EventReader {
       return apps_.apply({object, reading.kubernetes, is_same ? repeated : notes_, index(), survey_}, index());
     }
     if (is_workload(object)) return !is_same && apply_workload(reading, before, owners);
-    if (is_budget(object)) {
-      if (before != nullptr && before->root["spec"].same_as(object.root["spec"])) return false;
-      if (before != nullptr) mark_deleted(cluster_.budgets, object.origin, index());
-      add_budget(reading, cluster_);
-      return true;
-    }
+    if (is_budget(object)) return apply_budget(reading, before);
     if (is_custom_resource(reading)) {
       if (is_same) return false;
       if (before != nullptr) mark_deleted(cluster_.customs, object.origin, index());
@@ -207,6 +202,15 @@ class EventReader {
     }
     others.add(reading);
     return false;
+  }
+
+  bool apply_budget(const Reading& reading, const Object* before) {
+    if (before != nullptr) {
+      if (before->root["spec"].same_as(reading.object.root["spec"])) return false;
+      mark_deleted(cluster_.budgets, reading.object.origin, index());
+    }
+    add_budget(reading, cluster_);
+    return true;
   }
 
   bool apply_workload(const Reading& reading, const Object* before, const Owners& owners) {

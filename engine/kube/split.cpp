@@ -92,6 +92,16 @@ bool can_overbook(const Cluster& cluster, const Settings& settings) {
   return settings.contains("early_terminal_phase") || allowed_fault(cluster, "api-error") != nullptr;
 }
 
+// A pod that lacks room even for a moment takes it from another.
+bool can_preempt(const Cluster& cluster, size_t index, const std::function<bool(size_t)>& competes) {
+  const Workload& preemptor = cluster.workloads[index];
+  if (starts_in_place(cluster, preemptor) && !can_be_dislodged(cluster, preemptor)) return false;
+  for (size_t other = 0; other < cluster.workloads.size(); ++other) {
+    if (competes(other) && outranks(preemptor, cluster.workloads[other])) return true;
+  }
+  return false;
+}
+
 void tie_by_resources(const Cluster& cluster, const Settings& settings, Ties& ties) {
   const bool has_occupants = !all_can_come_late(cluster, settings);
   Room room(cluster);
@@ -102,19 +112,11 @@ void tie_by_resources(const Cluster& cluster, const Settings& settings, Ties& ti
       const auto competes = [&](size_t index) {
         return room.reaches(index, node) && amount_of(cluster.workloads[index].pod.requests, request.first) > 0;
       };
-      // A pod that lacks room even for a moment takes it from another.
-      const auto can_preempt_there = [&](size_t index) {
-        const Workload& preemptor = cluster.workloads[index];
-        if (starts_in_place(cluster, preemptor) && !can_be_dislodged(cluster, preemptor)) return false;
-        for (size_t other = 0; other < cluster.workloads.size(); ++other) {
-          if (competes(other) && outranks(preemptor, cluster.workloads[other])) return true;
-        }
-        return false;
-      };
       for (size_t index = 0; index < cluster.workloads.size(); ++index) {
         if (!competes(index)) continue;
         if (!is_independent[index]) is_independent[index] = needs_no_rivals(cluster, room, index, has_occupants);
-        if (is_independent[index] == true && !can_overbook(cluster, settings) && !can_preempt_there(index)) continue;
+        if (is_independent[index] == true && !can_overbook(cluster, settings) && !can_preempt(cluster, index, competes))
+          continue;
         ties.tie_all(competes);
         break;
       }

@@ -1,6 +1,7 @@
 # One library for each folder. The links are the architecture: they point one way.
-function(add_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+function(add_layer folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  cmake_path(GET folder FILENAME name)
   add_library(kr_${name} STATIC ${sources})
   target_link_libraries(kr_${name} PUBLIC ${ARGN})
 endfunction()
@@ -11,7 +12,9 @@ add_layer(syntax kr_base)
 add_layer(core kr_base)
 add_layer(compile kr_syntax kr_core)
 add_layer(kube kr_syntax PkgConfig::YAML)
+add_layer(kube/history kr_kube nlohmann_json::nlohmann_json)
 add_layer(interpreter kr_core)
+add_layer(conform kr_interpreter)
 add_layer(native kr_core PkgConfig::XXHASH ${CMAKE_DL_LIBS})
 add_layer(search kr_interpreter kr_native TBB::tbb)
 add_layer(mpi kr_search)
@@ -32,7 +35,7 @@ add_layer(gate kr_check)
 add_layer(any_size kr_compile kr_check)
 add_layer(prove kr_check kr_reach)
 add_layer(solve kr_check kr_reach)
-add_layer(report kr_gate kr_replay kr_solve nlohmann_json::nlohmann_json)
+add_layer(report kr_conform kr_gate kr_replay kr_solve nlohmann_json::nlohmann_json)
 add_layer(prompt kr_explore kr_kube kr_report)
 
 # The library, and the styles and script of timelines, travel inside the program, so that a copy of it works anywhere.
@@ -52,13 +55,13 @@ embed(render render/canvas.hpp kr::drawing::assets ${CMAKE_CURRENT_SOURCE_DIR}/r
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kuberace ${cli_sources})
-target_link_libraries(kuberace PRIVATE kr_any_size kr_mpi kr_prompt kr_prove kr_render kr_simulate Boost::program_options
-                                      PkgConfig::EDIT)
+target_link_libraries(kuberace PRIVATE kr_any_size kr_history kr_mpi kr_prompt kr_prove kr_render kr_simulate
+                                      Boost::program_options PkgConfig::EDIT)
 target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}")
 set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Little of a run is spent in these, and much of a build would be.
-foreach(target kr_explore kr_gate kr_kube kr_prompt kr_prove kr_reach kr_render kr_report kr_solve kuberace)
+foreach(target kr_explore kr_gate kr_history kr_kube kr_prompt kr_prove kr_reach kr_render kr_report kr_solve kuberace)
   target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 endforeach()
 foreach(layer ${KUBERACE_UNOPTIMISED})

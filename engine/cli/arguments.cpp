@@ -186,6 +186,7 @@ void read_own_options(const Reader& reader, Arguments& arguments) {
   arguments.seed = reader.text("seed") == "0" ? 0 : reader.count("seed", UINT64_MAX).value_or(1);
   arguments.runs = reader.count("runs", UINT64_MAX).value_or(kRuns);
   arguments.steps = reader.count("steps", kMostSteps).value_or(kSteps);
+  arguments.histories = reader.all("history");
   arguments.titles = reader.all("title");
   arguments.hidden = reader.all("hide");
 }

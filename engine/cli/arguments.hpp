@@ -57,6 +57,8 @@ struct Arguments {
   std::uint64_t runs = 0;
   std::uint64_t steps = 0;
 
+  std::vector<std::string> histories;
+
   std::vector<std::string> titles;
   std::vector<std::string> hidden;
 };

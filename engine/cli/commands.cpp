@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/check.hpp"
 #include "cli/checker.hpp"
+#include "cli/conform.hpp"
 #include "cli/diff.hpp"
 #include "cli/explore.hpp"
 #include "cli/prove.hpp"
@@ -137,6 +138,7 @@ Exit run(const Arguments& arguments) {
     case Command::Simulate: return run_simulate(arguments);
     case Command::Replay: return run_replay(arguments);
     case Command::Render: return run_render(arguments);
+    case Command::Conform: return run_conform(arguments, files);
     case Command::Completion:
     case Command::Manual:
     case Command::Print: break;

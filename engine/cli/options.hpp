@@ -16,6 +16,7 @@ enum class Command {
   Simulate,
   Replay,
   Render,
+  Conform,
   List,
   Completion,
   Manual,

@@ -233,7 +233,8 @@ struct ClusterEvent {
   std::string node_name{};  // Empty for drain:any, and for an event that is not about a node.
   std::optional<Taint> taint{};
   Span span{};
-  bool rolls = false;  // drain:each
+  bool rolls = false;                 // drain:each
+  std::optional<size_t> unselects{};  // A workload.
 };
 
 struct Cluster {

@@ -133,7 +133,8 @@ Data event_data(const ClusterEvent& event, const Cluster& cluster) {
                  {"kind", enumerator(event.kind, {"Applies", "Drains", "Taints", "Scales", "Deletes"})},
                  {"node", node_named(event.node_name, cluster)},
                  {"taint", event.taint ? taint_data(*event.taint) : Data{}},
-                 {"rolls", {event.rolls}}}};
+                 {"rolls", {event.rolls}},
+                 {"unselects", number_or_none(event.unselects)}}};
 }
 
 Data amount_data(const std::optional<Amount>& amount) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "kube/caps.hpp"
 #include "kube/groups.hpp"
 #include "kube/inventory.hpp"
 #include "kube/made_up_nodes.hpp"
@@ -14,7 +13,6 @@
 #include "kube/victims.hpp"
 
 namespace kr::kube {
-namespace {
 
 std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
   take_nodes(recipe.nodes, cluster, notes);
@@ -35,6 +33,8 @@ std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
   warn_of_wide_jobs(cluster, notes);
   return caps;
 }
+
+namespace {
 
 bool is_checked(const Origin& workload, const std::vector<Part>& parts) {
   return std::ranges::any_of(parts, [&](const Part& part) {

@@ -1,6 +1,7 @@
 // From documents and choices, with every file already read, to a subject's parts and notes.
 #pragma once
 
+#include "kube/caps.hpp"
 #include "kube/manifests.hpp"
 #include "kube/nodes.hpp"
 #include "kube/subject.hpp"
@@ -17,7 +18,12 @@ struct Recipe {
   bool splits = false;
 };
 
-// Throws InputError.
+// One for each variant that is asked for. These three throw InputError.
+std::vector<Recipe> read_recipes(const Request& request, const Files& files);
+
+// Gives a cluster that has just been read its nodes and their groups, and caps its replicas.
+std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes);
+
 Subject make_subject(Recipe recipe);
 
 }  // namespace kr::kube

@@ -90,7 +90,7 @@ std::int64_t affordable_replicas(const Choices& choices) {
   return choices.events.size() > 1 || std::ranges::any_of(choices.faults, &Fault::allowed) ? 2 : kMostSlots;
 }
 
-Subject load_variant(const Request& request, Sources sources, const Variant& variant, const Files& files) {
+Recipe recipe_of(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
   const std::vector<Event> events = chosen_events(request, variant, sources);
@@ -125,7 +125,7 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
                   nodes.documents};
   if (!subject.has_manifests) {
     subject.parts.emplace_back();
-    return subject;
+    return {.base = std::move(subject)};
   }
   if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
   std::ranges::for_each(request.varied, refuse_if_in_scope);
@@ -136,19 +136,26 @@ Subject load_variant(const Request& request, Sources sources, const Variant& var
   // A controller or a property of the user's may tie any workload to any other.
   const bool is_separable = !has_model && has_built_in_library(files);
   const bool splits = request.splits && std::ranges::none_of(request.varied, can_tie_workloads);
-  return make_subject(
-      {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, splits});
+  return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, splits};
 }
 
 }  // namespace
 
-std::vector<Subject> load(const Request& request, const Files& files) {
+std::vector<Recipe> read_recipes(const Request& request, const Files& files) {
   DocumentCache cache(files);
   Sources sources(cache);
   for (const std::string& target : request.targets) sources.add_target(target);
-  std::vector<Subject> subjects;
+  std::vector<Recipe> recipes;
   for (const Variant& variant : chosen_variants(request, sources.scenario())) {
-    subjects.push_back(load_variant(request, sources, variant, files));
+    recipes.push_back(recipe_of(request, sources, variant, files));
+  }
+  return recipes;
+}
+
+std::vector<Subject> load(const Request& request, const Files& files) {
+  std::vector<Subject> subjects;
+  for (Recipe& recipe : read_recipes(request, files)) {
+    subjects.push_back(recipe.base.has_manifests ? make_subject(std::move(recipe)) : std::move(recipe.base));
   }
   return subjects;
 }

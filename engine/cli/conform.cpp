@@ -1,0 +1,95 @@
+#include "cli/conform.hpp"
+
+#include <iostream>
+
+#include "base/text.hpp"
+#include "cli/supervisor.hpp"
+#include "cli/terminal.hpp"
+#include "kube/history/question.hpp"
+#include "report/conformance.hpp"
+
+namespace kr::cli {
+namespace {
+
+using Conformity = conform::Result::Outcome;
+
+class Hearing {
+ public:
+  Hearing(const Arguments& arguments, const Files& files, Budget& budget)
+      : arguments_(arguments),
+        recipe_(kube::read_recipes(arguments.request, files).front()),
+        history_(kube::history::read_history(arguments.histories, files)),
+        checker_(files, {}),
+        budget_(budget) {}
+
+  // A refusal counts only if it owes nothing to the reuse of a slot.
+  report::ConformanceReport run() {
+    constexpr size_t kFirstSpare = 3;
+    for (size_t spare = kFirstSpare; !attempt(spare); spare *= 2) {
+      report_.result.outcome = Conformity::Inconclusive;
+      report_.result.why_open =
+          "no run was found, but one in which caches lag further would need more pod slots than a model can have";
+    }
+    return std::move(report_);
+  }
+
+ private:
+  // False if more spare slots could change the answer.
+  bool attempt(size_t spare) {
+    kube::history::Question question;
+    core::Model model;
+    try {
+      question = kube::history::pose(recipe_, history_, spare);
+      model = checker_.model_of(question.subject, question.subject.parts.front());
+    } catch (const InputError&) {
+      if (report_.observations.empty()) throw;
+      return true;
+    }
+    const kube::Subject& subject = question.subject;
+    if (arguments_.strict && !subject.ignored.empty())
+      refuse("ignored-input", "with --strict, nothing may be ignored: " + join(subject.ignored, "; "));
+    conform::Result result = conform::explain(model, question.observations, budget_);
+    result.states += report_.result.states;
+    report_ = {{subject.scenario, subject.variant, subject.description},
+               std::move(question.observations.sequence),
+               history_.events,
+               question.events_followed,
+               std::move(result)};
+    report_.subject.ignored = subject.ignored;
+    report_.subject.result.warnings = subject.warnings;
+    std::vector<std::string>& assumptions = report_.subject.result.assumptions;
+    assumptions = model.assumptions;
+    assumptions.insert(assumptions.end(), subject.assumptions.begin(), subject.assumptions.end());
+    return report_.result.outcome != Conformity::Refused || report_.result.explained < question.without_reuse;
+  }
+
+  const Arguments& arguments_;
+  kube::Recipe recipe_;
+  kube::history::History history_;
+  Checker checker_;
+  Budget& budget_;
+  report::ConformanceReport report_;
+};
+
+}  // namespace
+
+Exit run_conform(const Arguments& arguments, const Files& files) {
+  if (arguments.histories.empty()) refuse("usage", "conform needs --history FILE", {}, "see 'kuberace conform --help'");
+  const auto start = std::chrono::steady_clock::now();
+  report::ConformanceReport report;
+  {
+    ProgressLine progress;
+    Budget::Limits limits = arguments.limits;
+    limits.interrupted = &catch_interrupts();
+    limits.on_progress = [&](const Progress& now) { progress.show(now); };
+    Budget budget(limits);
+    report = Hearing(arguments, files, budget).run();
+  }
+  report.subject.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  std::ranges::for_each(report.subject.result.warnings, warn);
+  std::cout << (arguments.json ? to_json(report) : to_text(report));
+  if (report.result.outcome == Conformity::Inconclusive) return Exit::Inconclusive;
+  return report.result.outcome == Conformity::Explained ? Exit::Holds : Exit::Violated;
+}
+
+}  // namespace kr::cli

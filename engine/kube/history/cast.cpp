@@ -17,7 +17,8 @@ Origin real_owner(const WatchEvent& event) {
 
 Stay stay_of(const Life& life, bool (*is_over)(const WatchEvent&)) {
   const auto end = std::ranges::find_if(life, is_over);
-  return {life.front().index, end == life.end() ? kNever : end->index};
+  if (end == life.end()) return {life.front().index};
+  return {life.front().index, end->is_going() ? life.back().index : end->index};
 }
 
 // A Job keeps its slot until its last pod has ended. Those that had finished before the history began need none.

@@ -254,6 +254,7 @@ class PodObserver {
       outcomes.push_back(phase == "Failed" ? kFailed : kSucceeded);
       if (was_terminating || pod.condition("DisruptionTarget")["reason"].text() == "DeletionByPodGC")
         outcomes.push_back(kAbsent);
+      if (phase == "Failed" && was_terminating) observation->conditions.push_back({cell("failure_shows"), 1});
       if (phase == "Failed" && has_crashed(pod)) observation->advice = crash_advice();
     } else {
       observation = was_terminating ? &script_.changes_at(pod, "is removed")

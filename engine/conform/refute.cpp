@@ -16,6 +16,16 @@ bool has_scope_limits(const core::Model& model) {
   });
 }
 
+// A cache of something that is forgotten could hold anything at all.
+void keep_sources(const core::Model& model, std::vector<bool>& kept) {
+  for (const core::Watch& watch : model.watches) {
+    for (const auto& [cache, source] : watch.cells) {
+      if (!kept[cache]) continue;
+      for (const int slot : model.pool.reads(std::array{source})) kept[slot] = true;
+    }
+  }
+}
+
 // Walks back from the last step, through those that changed what it reads. The observed steps among them are known to
 // be possible, so they are looked into only if no hidden one has guessed.
 std::set<int> guessed_slots(const Problem& whole, const Abstraction& abstraction, core::Run run,
@@ -59,6 +69,7 @@ Refutation refute(const Problem& problem, size_t stage, std::uint64_t patience, 
     const std::set<int> guessed = guessed_slots(problem, *abstraction, search.run(), kept);
     if (guessed.empty()) break;
     for (const int slot : guessed) kept[slot] = true;
+    keep_sources(problem.model, kept);
   }
   return result;
 }

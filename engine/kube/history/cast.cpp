@@ -182,9 +182,26 @@ class Casting {
       slot_for(fmt::format("{}-{}", app.origin.name, ordinal));
   }
 
+  // With no kubelet to remove them, the pods of a hot loop pile up without end.
+  void abandon_oldest(const std::vector<Role*>& tenants, std::vector<Stay>& stays) {
+    const size_t most_kept = spare_ + 5;
+    std::multimap<size_t, size_t> lingering;
+    for (size_t i = 0; i < tenants.size(); ++i) {
+      if (tenants[i] != nullptr && stays[i].to == kNever && tenants[i]->life->back().is_going())
+        lingering.emplace(tenants[i]->life->back().index, i);
+    }
+    if (lingering.size() <= most_kept) return;
+    auto oldest = lingering.begin();
+    for (auto newest = std::next(oldest, static_cast<std::ptrdiff_t>(most_kept)); newest != lingering.end();
+         ++newest, ++oldest) {
+      tenants[oldest->second]->abandoned = &tenants[newest->second]->life->back();
+      stays[oldest->second].to = newest->first;
+      cast_.first_reuse = std::min(cast_.first_reuse, newest->first);
+    }
+  }
+
   // The pods in the manifests come first, and have their slots already.
   void seat_in_turn(size_t workload, const std::vector<Role*>& roles, size_t first) {
-    constexpr std::ptrdiff_t kCrowd = 8;
     std::vector<Role*> tenants(cluster_.pods.size() - first);
     for (Role* role : roles) {
       const std::vector<PresentPod>& present = cluster_.workloads[workload].present;
@@ -196,12 +213,7 @@ class Casting {
       stays.push_back(role == nullptr ? Stay{} : stay_of(*role->life, pod_is_over));
       if (role != nullptr && role->present) stays.back().from = 0;
     }
-    const bool is_crowded = std::ranges::count(stays, kNever, &Stay::to) > kCrowd;
-    for (size_t i = 0; is_crowded && i < tenants.size(); ++i) {
-      if (tenants[i] == nullptr || stays[i].to != kNever || !tenants[i]->life->back().is_going()) continue;
-      tenants[i]->abandoned = true;
-      stays[i].to = tenants[i]->life->back().index;
-    }
+    abandon_oldest(tenants, stays);
     const Seating seating = seat(stays, spare_);
     cast_.first_reuse = std::min(cast_.first_reuse, seating.first_reuse);
     for (size_t i = 0; i < tenants.size(); ++i) {

@@ -9,9 +9,10 @@ namespace kr::kube::history {
 struct Role {
   const Life* life;
   size_t workload;
-  size_t slot = 0;         // The rest is of a pod.
-  bool present = false;    // It is in the manifests, with its status.
-  bool abandoned = false;  // It stays terminating to the end, and is taken to be gone so that its slot is free.
+  size_t slot = 0;       // The rest is of a pod.
+  bool present = false;  // It is in the manifests, with its status.
+  // If set, it stays terminating to the end, and is taken to be gone after this event so that its slot is free.
+  const WatchEvent* abandoned = nullptr;
 };
 
 struct Cast {

@@ -54,6 +54,10 @@ bool is_unschedulable(const WatchEvent& pod) {
   return pod.condition("PodScheduled", "False")["reason"].text() == "Unschedulable";
 }
 
+bool is_doomed_by_a_taint(const WatchEvent& pod) {
+  return pod.condition("DisruptionTarget")["reason"].text() == "DeletionByTaintManager";
+}
+
 std::string daemon_target(const WatchEvent& pod) {
   for (const Field& term : pod["spec"]["affinity"]["nodeAffinity"][kRequiredTerms]["nodeSelectorTerms"].items()) {
     for (const Field& field : term["matchFields"].items()) {
@@ -99,8 +103,8 @@ class PodObserver {
       change(event);
       previous = &event;
     }
-    if (!role_.abandoned) return;
-    Observation& observation = script_.add_after(role_.life->back(), "is taken to be gone");
+    if (role_.abandoned == nullptr) return;
+    Observation& observation = script_.add_after(*role_.abandoned, "takes the place of an older pod");
     clear(observation);
     observation.agent = Observation::Agent::Outside;
     observation.source = Observation::Source::Assumed;
@@ -160,6 +164,8 @@ class PodObserver {
       script_.check_at(now, "cannot pull an image", {cell("pull_failed"), 1}).advice =
           script_.unless_allowed("image-pull", "an image that is not in missing_images and yet fails to pull");
     }
+    if (is_doomed_by_a_taint(now) && !is_doomed_by_a_taint(before))
+      script_.check_at(now, "is to leave its tainted node", {cell("must_leave"), 1});
     if (has_crashed(now) && !has_crashed(before) && restarts_of(now) == restarts_of(before))
       script_.check_at(now, "has a container that crashed", {cell("crashed"), 1}).advice = crash_advice();
   }

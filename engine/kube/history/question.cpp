@@ -64,10 +64,10 @@ void describe_gaps(const History& history, const Cast& cast, const Cluster& clus
     notes.assumptions.push_back(fmt::format("There is no history of these kinds, so no user has changed them: {}.",
                                             join({unwatched.begin(), unwatched.end()})));
   }
-  if (const size_t abandoned = std::ranges::count(cast.pods, true, &Role::abandoned); abandoned > 0) {
+  if (const size_t abandoned = cast.pods.size() - std::ranges::count(cast.pods, nullptr, &Role::abandoned);
+      abandoned > 0) {
     notes.assumptions.push_back(fmt::format(
-        "To free their slots, the {} that stay terminating to the end are each taken to go after their last event.",
-        counted(abandoned, "pod")));
+        "To free their slots, the oldest {} of those that stay terminating to the end are taken to go.", abandoned));
   }
   if (cast.strangers > 0) {
     notes.assumptions.push_back(

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time kuberace: its search beside SPIN, Rumur and a hand-written one, its scenarios and manifests with a cold cache,
-and its proofs, solutions and answers at the prompt.
+its proofs, solutions and answers at the prompt, and long histories, which it records on a real control plane.
 
-Run scripts/setup spin rumur libopenmpi-dev first. Exits 1 if a target is missed.
+Run scripts/setup spin rumur libopenmpi-dev python3-yaml first. Exits 1 if a target is missed.
 """
 import argparse
 import json
@@ -32,6 +32,7 @@ MOST_BYTES_A_BUNDLE = 10**9
 MOST_SECONDS_A_PROOF = 15
 MOST_SECONDS_A_CONDITION = 60
 MOST_SECONDS_A_TYPED_INVARIANT = 1
+MOST_SECONDS_A_HISTORY = 10
 
 
 @dataclass
@@ -204,11 +205,24 @@ def typed_invariants(repeats: int) -> bool:
     return met
 
 
+def histories(repeats: int) -> bool:
+    run([str(ROOT / "scripts/record.py"), "long-*", "--out", "histories"])
+    met = True
+    for folder in sorted(Path("histories").iterdir()):
+        files = [word for file in folder.glob("*.json") for word in ("--history", str(file))]
+        command = [KUBERACE, "conform", str(folder / "bundle.yaml"), *files, "--format", "json"]
+        runs = [run(command + (folder / "options").read_text().split()) for _ in range(repeats)]
+        stats, seconds = json.loads(runs[0].output)["stats"], statistics.median(each.seconds for each in runs)
+        met &= target(seconds < MOST_SECONDS_A_HISTORY, f"{seconds:5.2f} s, of under {MOST_SECONDS_A_HISTORY}: "
+                      f"{folder.name}, {stats['events']:,} events of which {stats['followed']} are followed")
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only",
                         choices=["peers", "engine", "orders", "scenarios", "incidents", "manifests", "proofs",
-                                 "explore"])
+                                 "explore", "histories"])
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
     parser.add_argument("--plot", type=lambda name: Path(name).resolve(), help="draw time and memory against size here")
@@ -236,6 +250,8 @@ def main() -> int:
             met &= proofs(arguments.repeats)
         if arguments.only in (None, "explore"):
             met &= typed_invariants(arguments.repeats)
+        if arguments.only in (None, "histories"):
+            met &= histories(arguments.repeats)
     return 0 if met else 1
 
 

@@ -93,12 +93,13 @@ def main() -> int:
     parser.add_argument("--port", type=int, default=16443, help="the first of three on 127.0.0.1; default: 16443")
     parser.add_argument("--random", type=int, default=0, metavar="N", help="record N random bundles")
     parser.add_argument("--seed", type=int, default=1, help="decides the bundles and disturbances, but not the races")
+    parser.add_argument("--disturbances", type=int, default=3, metavar="N", help="the most for a bundle; default: 3")
     parser.add_argument("--jobs", type=int, default=16, help="how many run side by side; default: 16")
-    parser.add_argument("--trim", action="store_true", help="leave out managedFields")
+    parser.add_argument("--trim", action="store_true", help="leave out bulky fields that nothing reads")
     parser.add_argument("--conform", type=Path, metavar="PROGRAM", help="check each history with this kuberace")
     arguments = parser.parse_args()
-    if arguments.random < 0 or arguments.jobs < 1:
-        parser.error("--random and --jobs must be positive")
+    if arguments.random < 0 or min(arguments.jobs, arguments.disturbances) < 1:
+        parser.error("--random, --disturbances and --jobs must be positive")
     if arguments.conform and not arguments.conform.is_file():
         parser.error(f"there is no program {arguments.conform}")
 
@@ -106,7 +107,8 @@ def main() -> int:
     names: set[str] = set()
     for pattern in arguments.cases or ([] if arguments.random else ["*"]):
         names.update(fnmatch.filter(written, pattern) or parser.error(f"no case on {arguments.release} is {pattern}"))
-    stories = [written[name] for name in sorted(names)] + random_stories(arguments.random, arguments.seed)
+    stories = [written[name] for name in sorted(names)]
+    stories += random_stories(arguments.random, arguments.seed, arguments.disturbances)
 
     with control_plane(arguments.release, arguments.port) as plane, watching(plane) as history:
         run = partial(record, plane.api, history, arguments.out, arguments.trim)

@@ -14,6 +14,10 @@ from lab.plane import Plane
 
 KINDS = ("Node", "Pod", "Job", "CronJob", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "PodDisruptionBudget")
 MARKER = "marker"
+BULK = frozenset("""
+    managedFields lastProbeTime lastTransitionTime lastUpdateTime lastHeartbeatTime startedAt finishedAt message imageID
+    nodeInfo daemonEndpoints terminationMessagePath terminationMessagePolicy dnsPolicy enableServiceLinks securityContext
+    blockOwnerDeletion selfLink observedGeneration""".split())
 
 
 def version_of(item: Object) -> int:
@@ -29,8 +33,7 @@ class Event:
     arrival: float
 
     def trimmed(self) -> str:
-        metadata = {key: value for key, value in self.item["metadata"].items() if key != "managedFields"}
-        event = {"type": self.change, "object": {**self.item, "metadata": metadata}}
+        event = json.loads(self.line, object_hook=lambda item: {key: item[key] for key in item if key not in BULK})
         return json.dumps(event, separators=(",", ":")) + "\n"
 
 

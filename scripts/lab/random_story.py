@@ -112,13 +112,13 @@ class Author:
             choices += [[on(workload, "set-image", NEXT_IMAGE)]] * 3
         return self.random.choice(choices)
 
-    def story(self) -> Story:
+    def story(self, most_disturbances: int) -> Story:
         is_tight = self.chance(0.3)
         nodes = [self.node(number + 1, is_tight) for number in range(self.random.randint(1, 3))]
         workloads = self.workloads(len(nodes), is_tight)
         budgets = [self.budget(self.random.choice(workloads))] if self.chance(0.4) else []
         steps = [Step("await"), Step("settle") if self.chance(0.7) else Step("sleep", seconds=0.3)]
-        for _ in range(self.random.randint(1, 3)):
+        for _ in range(self.random.randint(1, most_disturbances)):
             steps += [*self.disturbance(nodes, workloads), Step("sleep", seconds=self.random.choice([0, 0.5, 2]))]
         has_bad_image = any(step.do == "set-image" for step in steps) and self.chance(0.3)
         is_missing = self.chance(0.5)
@@ -129,5 +129,5 @@ class Author:
         return Story(self.name, [namespace, *nodes, *workloads, *budgets], kubelet, steps)
 
 
-def random_stories(count: int, seed: int) -> list[Story]:
-    return [Author(f"random-{number + 1}", seed).story() for number in range(count)]
+def random_stories(count: int, seed: int, most_disturbances: int) -> list[Story]:
+    return [Author(f"random-{number + 1}", seed).story(most_disturbances) for number in range(count)]

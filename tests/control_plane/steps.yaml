@@ -58,6 +58,23 @@
   kubelet: *silent
   hot: true
   until: {kind: Event, count: 1001}
+# For the benchmark, with the one above: rollouts, rollbacks, scaling and evictions, with no pause for the last to end.
+- cases: [long-rollouts]
+  manifests: 6-max1
+  release: "1.34"
+  steps:
+    - {state: Ready}
+    - {do: set-image, kind: Deployment, to: "example.invalid/app:v2"}
+    - {do: sleep, seconds: 1}
+    - {do: patch, kind: Deployment, value: {replicas: 3}}
+    - {do: settle}
+    - {do: evict, state: Ready, index: 0}
+    - {do: set-image, kind: Deployment, to: "example.invalid/app:v1"}
+    - {do: sleep, seconds: 1}
+    - {do: patch, kind: Deployment, value: {replicas: 2}}
+    - {do: settle}
+  times: 20
+  until: {kind: Event, count: 1001}
 - cases: [2-pod]
   kubelet: *removes
   until: {state: gone}

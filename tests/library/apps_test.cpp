@@ -48,6 +48,19 @@ invariant keeps_two { old(serving()) == 2 implies serving() >= 2 }
   during_rollout(app, updated(app), "keeps_two", "", 1, model);
 }
 
+TEST_CASE("a new count in the middle of a rollout is shared among the ReplicaSets in proportion", "[library]") {
+  // The rollout sticks at 2 old and 1 new. With 4 replicas there is room for 5: 2/3 of that is 3, and 1/3 is 2.
+  const AppText app{.spec = "strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } },"};
+  const std::string model = R"(
+func sizes(a: int, b: int): bool { return replica_set_size[0] == a && replica_set_size[1] == b }
+invariant shared { old(sizes(2, 1) && app[0].replicas == 4 && deployment.sized_for[0] == 2) implies sizes(2, 1) || sizes(3, 2) }
+)";
+  const std::string options =
+      "--event scale:Deployment/web=4 --set unready_images=app:2 --set max_replicas=4 --nodes 1 --set "
+      "detailed_pods=false";
+  CHECK(during_rollout(app, updated(app), "shared", options, 0, model).at("vacuous") == false);
+}
+
 TEST_CASE("Recreate never has two templates running, and a rolling update does", "[library]") {
   const std::string model = R"(
 invariant apart { !exists p: Pod, q: Pod { unfinished(p) && unfinished(q) && pods[p].workload != pods[q].workload } }

@@ -1,0 +1,39 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: 7-restart-limit2
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: 7-restart-limit2
+  labels:
+    kubernetes.io/hostname: 7-restart-limit2
+status:
+  capacity:
+    cpu: '4'
+    memory: 8Gi
+    pods: '110'
+  allocatable:
+    cpu: '4'
+    memory: 8Gi
+    pods: '110'
+  conditions:
+  - type: Ready
+    status: 'True'
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: work
+  namespace: 7-restart-limit2
+spec:
+  backoffLimit: 2
+  template:
+    spec:
+      nodeSelector:
+        kubernetes.io/hostname: 7-restart-limit2
+      restartPolicy: OnFailure
+      containers:
+      - name: main
+        image: example.invalid/app:v1

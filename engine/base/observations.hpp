@@ -29,14 +29,15 @@ struct Observation {
     std::int64_t least = 0;
     std::vector<std::int64_t> among{};  // Empty for any value.
   };
-  enum class Agent : std::uint8_t { Model, Either, Outside };
+  // Who may make the changes, where there are outside actions.
+  enum class Agent : std::uint8_t { Any, PreferablyModel, Outside };
   // A hint has only conditions. They are likely to hold, and a run need not meet them.
   enum class Source : std::uint8_t { Seen, Assumed, Hint };
 
   std::vector<Change> changes{};
   std::vector<Change> side_effects{};   // They may come with the changes, or on the way to them.
   std::vector<Condition> conditions{};  // They hold as the last change is made.
-  Agent agent = Agent::Model;
+  Agent agent = Agent::Any;
   std::vector<std::string> outside_actions{};  // Those that may bring it about, as "actor.action".
   Source source = Source::Seen;
   Span span{};

@@ -114,7 +114,10 @@ Result explain(const core::Model& model, const Observations& observations, Budge
   if (!search) return result;
   budget.carry(search->states());
   result.states += search->states();
+  // A search that is stopped may be just past the last observation.
   result.explained = search->furthest();
+  if (result.outcome == Result::Outcome::Inconclusive)
+    result.explained = std::min(result.explained, problem->stages.size() - 1);
   result.alternatives = describe(model, search->detours());
   return result;
 }

@@ -16,29 +16,32 @@ bool Frontier::Key::operator()(Id a, Id b) const {
 }
 
 void Frontier::add(const core::Word* state, const Node& node) {
-  // An observation is worth this much in hidden steps. So a run that gets stuck is given up, little by little, for
-  // other ways through the observations before it.
-  constexpr std::int64_t kWorth = 12;
-  const auto id = static_cast<Id>(nodes_.size());
+  const auto next = static_cast<Id>(nodes_.size());
   states_.insert(states_.end(), state, state + words_);
   nodes_.push_back(node);
-  if (seen_.insert(id).second) {
-    const std::int64_t position = node.position;
-    waiting_[{node.cost - kWorth * position, -position}].push_back(id);
-  } else {
-    states_.resize(id * words_);
+  const Id id = *seen_.insert(next).first;
+  if (id != next) {
+    states_.resize(next * words_);
     nodes_.pop_back();
+    if (node.cost >= nodes_[id].cost) return;
+    nodes_[id] = node;
   }
+  taken_.resize(nodes_.size());
+  const std::int64_t position = node.position;
+  if (!taken_[id]) waiting_[{node.cost - kWorth * position, -position}].push_back(id);
 }
 
 std::vector<Frontier::Id> Frontier::take(size_t most) {
-  if (waiting_.empty()) return {};
-  std::deque<Id>& best = waiting_.begin()->second;
-  const auto end = best.begin() + static_cast<std::ptrdiff_t>(std::min(most, best.size()));
-  std::vector<Id> taken(best.begin(), end);
-  best.erase(best.begin(), end);
-  if (best.empty()) waiting_.erase(waiting_.begin());
-  return taken;
+  std::vector<Id> batch;
+  while (batch.empty() && !waiting_.empty()) {
+    std::deque<Id>& best = waiting_.begin()->second;
+    for (; !best.empty() && batch.size() < most; best.pop_front()) {
+      if (!taken_[best.front()]) batch.push_back(best.front());
+      taken_[best.front()] = true;
+    }
+    if (best.empty()) waiting_.erase(waiting_.begin());
+  }
+  return batch;
 }
 
 core::Run Frontier::run_to(Id id) const {

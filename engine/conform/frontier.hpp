@@ -17,6 +17,9 @@ class Frontier {
   using Id = std::uint32_t;
   static constexpr int kStart = -1;  // The parent is then the number of an initial state.
   static constexpr int kNoStep = -2;
+  // An observation is worth this much cost. So a run that gets stuck is given up, little by little, for other ways
+  // through the observations before it.
+  static constexpr std::uint32_t kWorth = 12;
 
   struct Node {
     Id parent;
@@ -29,7 +32,7 @@ class Frontier {
   Frontier(const Frontier&) = delete;
   Frontier& operator=(const Frontier&) = delete;
 
-  // Does nothing if the state has been met at that position.
+  // If the state has been met at that position, this only keeps the cheaper way there.
   void add(const core::Word* state, const Node& node);
   // The most promising, all at one position. Empty once every state has been taken.
   std::vector<Id> take(size_t most);
@@ -49,6 +52,7 @@ class Frontier {
   size_t words_;
   std::vector<core::Word> states_;
   std::deque<Node> nodes_;
+  std::vector<bool> taken_;
   std::unordered_set<Id, Key, Key> seen_;
   std::map<std::pair<std::int64_t, std::int64_t>, std::deque<Id>> waiting_;
 };

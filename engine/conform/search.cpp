@@ -14,8 +14,8 @@ using core::Word;
 constexpr std::uint32_t kNearCost = 1;
 constexpr std::uint32_t kFarCost = 4;
 // What a controller could have done in a few hidden steps is not put down to a user.
-constexpr std::uint32_t kOutsideCost = 6;
-constexpr std::uint32_t kUnheededHintCost = 18;
+constexpr std::uint32_t kOutsideCost = Frontier::kWorth + 5;
+constexpr std::uint32_t kUnheededHintCost = Frontier::kWorth + 6;
 
 }  // namespace
 
@@ -40,14 +40,17 @@ Search::Search(const Problem& problem, Budget& budget)
 
 Search::End Search::go_on(std::uint64_t patience) {
   states_at_progress_ = states();
-  while (!goal_) {
+  while (true) {
     budget_.count(states(), static_cast<int>(furthest_));
-    if (states() - states_at_progress_ > patience && !problem_.stages[furthest_].is_hint()) return End::Stalled;
+    if (states() - states_at_progress_ > patience && furthest_ < problem_.stages.size() &&
+        !problem_.stages[furthest_].is_hint())
+      return End::Stalled;
     const std::vector<Frontier::Id> batch = frontier_.take(kBatch);
     if (batch.empty()) return End::Exhausted;
+    goal_ = batch.front();
+    if (frontier_[goal_].position == problem_.stages.size()) return End::Found;
     expand(batch);
   }
-  return End::Found;
 }
 
 std::vector<Search::Detour> Search::detours() const {
@@ -85,7 +88,7 @@ void Search::expand(const std::vector<Frontier::Id>& batch) {
   if (stage.is_hint()) skip_hint(batch);
   const std::vector<Word>& near = relevance_.mask(stage);
   const size_t found = kernel_->expand(sources_.data(), batch.size(), successors_.data(), causes_.data());
-  for (size_t i = 0; i < found && !goal_; ++i) {
+  for (size_t i = 0; i < found; ++i) {
     const Word* next = &successors_[i * words];
     if (i % kBatch == 0) read(next, std::min(kBatch, found - i), after_);
     const size_t source = core::source_of(causes_[i]);
@@ -102,7 +105,7 @@ void Search::expand(const std::vector<Frontier::Id>& batch) {
       Word touched = 0;
       for (size_t w = 0; w < words; ++w) touched |= (next[w] ^ sources_[source * words + w]) & near[w];
       node.cost += touched != 0 ? kNearCost : kFarCost;
-    } else if (problem_.is_outside(action) && stage.observation->agent == Observation::Agent::Either) {
+    } else if (problem_.is_outside(action) && stage.observation->agent == Observation::Agent::PreferablyModel) {
       node.cost += kOutsideCost;
     }
     arrive(next, {batch[source], action, node.position, node.cost}, after);
@@ -125,7 +128,6 @@ void Search::arrive(const Word* state, Frontier::Node node, Cells cells) {
     states_at_progress_ = states();
     detours_.clear();
   }
-  if (node.position == problem_.stages.size() && !goal_) goal_ = frontier_.size() - 1;
 }
 
 void Search::note_cut(const std::vector<Frontier::Id>& batch) {

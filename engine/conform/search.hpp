@@ -26,7 +26,7 @@ class Search {
 
   [[nodiscard]] size_t furthest() const { return furthest_; }
   [[nodiscard]] std::uint64_t states() const { return frontier_.size(); }
-  [[nodiscard]] core::Run run() const { return frontier_.run_to(goal_.value()); }
+  [[nodiscard]] core::Run run() const { return frontier_.run_to(goal_); }
   [[nodiscard]] std::vector<Detour> detours() const;
   // To a state in which a step meets a scope limit or an error.
   [[nodiscard]] std::optional<core::Run> cut() const;
@@ -52,7 +52,7 @@ class Search {
 
   size_t furthest_ = 0;
   std::uint64_t states_at_progress_ = 0;
-  std::optional<Frontier::Id> goal_;
+  Frontier::Id goal_ = 0;  // Once one is found.
   std::optional<Frontier::Id> cut_;
   // By the action's family, and then what it does to the observed object.
   std::map<std::vector<core::Int>, std::pair<Frontier::Id, int>> detours_;

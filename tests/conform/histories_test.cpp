@@ -47,7 +47,8 @@ TEST_CASE("a pod past the back-off limit is refused", "[conform]") {
   Recording recording("7-fail-limit2");
   const Json pod = renamed(recording.events.at("pods").front().at("object"), "one-too-many");
   const std::string last_failure = recording.events.at("pods").back().at("object").at("metadata").at("resourceVersion");
-  recording.add("pods", "ADDED", pod, GENERATE_COPY(last_failure, std::string()));
+  const bool before_the_job_fails = GENERATE(true, false);
+  recording.add("pods", "ADDED", pod, before_the_job_fails ? last_failure : "");
   const Json event = recording.report(1).at("unexplained");
   CHECK(event.at("text") == "Pod one-too-many is created");
   CHECK(event.at("line") == recording.events.at("pods").size());

@@ -150,8 +150,8 @@ class NodeObserver {
     Observation& observation = script_.changes_at(event, comes_or_goes ? coming : describe(cell, value));
     observation.changes.push_back({cell, value ? 1 : 0});
     if (cell.field == "registered") allow_outside(observation, value ? "register_node" : "delete_node");
-    if (cell.field == "cordoned") allow_outside(observation, "toggle_cordon");
-    if (cell.field == "marked") allow_outside(observation, "toggle_mark");
+    if (cell.field == "cordoned") observation.outside_actions.emplace_back("outside.toggle_cordon");
+    if (cell.field == "marked") observation.outside_actions.emplace_back("outside.toggle_mark");
     if (cell.field != "unreachable" || !value) return;
     observation.advice = script_.unless_allowed("node-outage", "a node that stops answering");
     for (size_t slot = 0; slot < cluster_.pods.size(); ++slot)

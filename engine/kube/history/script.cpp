@@ -51,7 +51,7 @@ std::pair<Observations, std::vector<size_t>> Script::finish() const {
 }
 
 void allow_outside(Observation& observation, const std::string& action) {
-  if (observation.agent == Observation::Agent::Model) observation.agent = Observation::Agent::Either;
+  if (observation.agent == Observation::Agent::Any) observation.agent = Observation::Agent::PreferablyModel;
   observation.outside_actions.push_back("outside." + action);
 }
 

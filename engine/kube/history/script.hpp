@@ -45,7 +45,7 @@ class Script {
   std::multimap<std::pair<size_t, Turn>, Observation> observations_;
 };
 
-// Lets the action of `outside` in models/history.kr bring it about, as well as the controllers.
+// Lets the action of `outside` in models/history.kr bring it about, if the controllers do not readily.
 void allow_outside(Observation& observation, const std::string& action);
 
 }  // namespace kr::kube::history

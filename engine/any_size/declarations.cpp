@@ -14,7 +14,7 @@ const Symbol* size_parameter(const compile::Symbols& symbols, const Symbol& symm
 
 Translator::Translator(Logic& logic, const syntax::Program& program, Settings settings)
     : settings_(std::move(settings)),
-      ground_(own_size_),
+      ground_(own_size_, Variation().widest_state),
       symbols(program),
       elaborator(ground_, symbols, settings_, no_inputs_, no_variation_),
       machine(logic, ground_.types),

@@ -57,6 +57,7 @@ struct Variation {
   Settings settings{};                  // These beat the user's.
   std::vector<std::string> unknowns{};  // Parameters to leave open. The model's unknowns come in this order.
   std::map<std::string, int> sizes{};   // Of symmetric types, whatever they declare.
+  int widest_state = 4096;              // In bits.
 };
 
 }  // namespace kr

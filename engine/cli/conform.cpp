@@ -13,6 +13,22 @@ namespace {
 
 using Conformity = conform::Result::Outcome;
 
+// A history calls for many slots, and pins down most of what is in them.
+constexpr int kWidestState = 32768;
+
+// The loader and the compiler give hints for `check`.
+Diagnostic with_own_hint(Diagnostic diagnostic) {
+  const bool is_json = diagnostic.span.file && diagnostic.span.file->name.ends_with(".json");
+  if (diagnostic.code == "yaml-syntax" && is_json) diagnostic.hint = "if this is a history, it needs its own --history";
+  if (diagnostic.code == "bad-event") diagnostic.hint = "conform cannot follow this edit: end the history before it";
+  if (diagnostic.code != "too-large" || !diagnostic.span.file || !diagnostic.span.file->name.ends_with(".kr"))
+    return diagnostic;
+  return {diagnostic.code,
+          "the model for this history is too large: " + diagnostic.message,
+          {},
+          "give the manifests of fewer workloads at a time, or a shorter history"};
+}
+
 class Hearing {
  public:
   Hearing(const Arguments& arguments, const Files& files, Budget& budget)
@@ -40,7 +56,7 @@ class Hearing {
     core::Model model;
     try {
       question = kube::history::pose(recipe_, history_, spare);
-      model = checker_.model_of(question.subject, question.subject.parts.front());
+      model = checker_.model_of(question.subject, question.subject.parts.front(), {.widest_state = kWidestState});
     } catch (const InputError&) {
       if (report_.observations.empty()) throw;
       return true;
@@ -77,13 +93,15 @@ Exit run_conform(const Arguments& arguments, const Files& files) {
   if (arguments.histories.empty()) refuse("usage", "conform needs --history FILE", {}, "see 'kuberace conform --help'");
   const auto start = std::chrono::steady_clock::now();
   report::ConformanceReport report;
-  {
+  try {
     ProgressLine progress;
     Budget::Limits limits = arguments.limits;
     limits.interrupted = &catch_interrupts();
     limits.on_progress = [&](const Progress& now) { progress.show(now); };
     Budget budget(limits);
     report = Hearing(arguments, files, budget).run();
+  } catch (const InputError& error) {
+    throw InputError(with_own_hint(error.diagnostic()));
   }
   report.subject.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   std::ranges::for_each(report.subject.result.warnings, warn);

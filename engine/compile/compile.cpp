@@ -28,7 +28,7 @@ class Compiler {
            const Variation& variation)
       : model_(model),
         symbols_(symbols),
-        machine_(model),
+        machine_(model, variation.widest_state),
         elaborator_(machine_, symbols, settings, inputs, variation) {}
 
   void run() {

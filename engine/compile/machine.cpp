@@ -6,9 +6,8 @@
 
 namespace kr::compile {
 
-constexpr int kWidestState = 4096;
-
-Machine::Machine(core::Model& model) : model(model), pool(model.pool), types(model) {
+Machine::Machine(core::Model& model, int widest_state)
+    : model(model), pool(model.pool), types(model), widest_state_(widest_state) {
   string("");
   model.origins.emplace_back();
 }
@@ -47,8 +46,9 @@ Place Machine::allocate(const std::string& name, const Type* type, const Span& s
     }
     state_bits_ += static_cast<int>(std::bit_width(leaf.type->range.span()));
   }
-  if ((state_bits_ > kWidestState && model.unknowns.empty()) || model.slots.size() + leaves.size() > kMostElements) {
-    refuse("too-large", fmt::format("with '{}', a state is wider than the limit of {} bits", name, kWidestState), span);
+  if ((state_bits_ > widest_state_ && model.unknowns.empty()) || model.slots.size() + leaves.size() > kMostElements) {
+    refuse("too-large", fmt::format("with '{}', a state is wider than the limit of {} bits", name, widest_state_),
+           span);
   }
   const std::vector<std::string> paths = types.paths(type);
   for (size_t i = 0; i < leaves.size(); ++i) {

@@ -51,7 +51,7 @@ class Machine {
         nullptr;  // If set, reads wait here until it is known how the loops should count them.
   };
 
-  explicit Machine(core::Model& model);
+  Machine(core::Model& model, int widest_state);
 
   core::Model& model;
   core::Pool& pool;
@@ -116,6 +116,7 @@ class Machine {
   std::shared_ptr<Storage> state_ = std::make_shared<Storage>();
   core::State start_;
   std::map<int, Expr> open_start_;  // What depends on unknowns, by slot.
+  int widest_state_;
   int state_bits_ = 0;
   size_t births_ = 0;
   std::map<std::string, Int> strings_;

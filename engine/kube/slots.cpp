@@ -39,6 +39,12 @@ bool shrinks_and_grows(const App& app, size_t workload) {
   return (app.hpa && !sizes.empty()) || sizes.size() > 2 || (sizes.size() == 2 && *sizes.begin() < app.replicas);
 }
 
+// Its new pods then come while the old ones terminate.
+bool is_made_again(const App& app) {
+  return std::any_of(std::ranges::find_if(app.changes, &Change::deletes), app.changes.end(),
+                     [](const Change& change) { return change.workload.has_value(); });
+}
+
 // Whether any number of its pods can be removed from nodes that stay in use.
 bool is_replaced_in_place(const Cluster& cluster, size_t index) {
   const Workload& workload = cluster.workloads[index];
@@ -88,7 +94,8 @@ std::int64_t slots_with(const Cluster& cluster, size_t index, std::int64_t empti
   if (workload.job) {
     count = job_slots(cluster, *workload.job);
   } else if (is_daemon_set(cluster, workload)) {
-    count = std::ranges::count_if(cluster.nodes, [&](const Node& node) { return can_reach(workload, node); }) +
+    count = std::ranges::count_if(cluster.nodes, [&](const Node& node) { return can_reach(workload, node); }) *
+                (is_made_again(*app_of(cluster, workload)) ? 2 : 1) +
             (may_duplicate(cluster) ? 1 : 0);
   } else if (workload.of_app && cluster.apps[workload.of_app->app].kind == AppKind::StatefulSet) {
     const std::int64_t replicas = most_replicas(cluster.apps[workload.of_app->app]);

@@ -40,6 +40,8 @@ TEST_CASE("what users did is listed, and what controllers did is not", "[conform
   CHECK_THAT(outside_input(Recording("4-replace").report(0)),
              Contains("CronJob tick is edited") && !Contains("deleted"));
   CHECK_THAT(outside_input(Recording("7-deleted-limit2-on-1.18").report(0)), Contains("is deleted"));
+  CHECK_THAT(outside_input(Recording("replicaset-scaled-by-hand").report(0)),
+             Contains("4 replicas") && !Contains("Pod"));
   CHECK_THAT(outside_input(Recording("1-job-default-on-1.18").report(0)), !Contains("Pod"));
 }
 
@@ -111,6 +113,20 @@ TEST_CASE("a falling restart count is refused", "[conform]") {
   const std::string count = "/object/status/containerStatuses/0/restartCount";
   recording.first("pods", count, 2)[Json::json_pointer(count)] = 0;
   CHECK_THAT(recording.refused_event(), Contains("has the restart count 0, after 1"));
+}
+
+TEST_CASE("what has ended stays ended", "[conform]") {
+  Recording recording("7-fail-limit2");
+  SECTION("a pod") {
+    recording.add("pods", "MODIFIED", recording.first("pods", "/object/status/phase", "Running").at("object"));
+    CHECK_THAT(recording.refused_event(), Contains("after its end"));
+  }
+  SECTION("a Job") {
+    Json job = recording.events.at("jobs").back().at("object");
+    job["status"]["conditions"] = Json::array({Json{{"type", "Complete"}, {"status", "True"}}});
+    recording.add("jobs", "MODIFIED", job);
+    CHECK_THAT(recording.refused_event(), Contains("changes its outcome"));
+  }
 }
 
 TEST_CASE("a deletion that taint eviction has signed needs a taint", "[conform]") {

@@ -51,6 +51,10 @@ TEST_CASE("a history of other objects, or of nothing that is modelled, is never 
     recording.bundle = Recording("6-max1").bundle;
     CHECK_THAT(refusal_of(recording.command()), Contains("foreign-history"));
   }
+  SECTION("another image") {
+    recording.each("pods", [](Json& pod) { pod["spec"]["containers"][0]["image"] = "other"; });
+    CHECK_THAT(refusal_of(recording.command()), Contains("other images"));
+  }
   SECTION("no pods") {
     recording.events.erase("pods");
     CHECK_THAT(refusal_of(recording.command()), Contains("no Pods"));

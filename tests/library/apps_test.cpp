@@ -61,6 +61,17 @@ invariant shared { old(sizes(2, 1) && app[0].replicas == 4 && deployment.sized_f
   CHECK(during_rollout(app, updated(app), "shared", options, 0, model).at("vacuous") == false);
 }
 
+TEST_CASE("an app that is deleted and made again does not wait for its old pods", "[library]") {
+  const AppText app{.kind = GENERATE("Deployment", "DaemonSet"), .replicas = 1};
+  Folder folder;
+  const std::string own =
+      folder.write("own.kr", "import \"kubernetes\"\nreachable two { count p: Pod { active(p) } == 2 }");
+  const std::string events = fmt::format(" --nodes 1 --event delete:{}/web --event apply:{}", app.kind,
+                                         folder.write("again.yaml", app.text()));
+  verdict_on(app.text(), "two", own + events, 0);
+  verdict_on(app.text(), "replicas_converge", events, 0);
+}
+
 TEST_CASE("Recreate never has two templates running, and a rolling update does", "[library]") {
   const std::string model = R"(
 invariant apart { !exists p: Pod, q: Pod { unfinished(p) && unfinished(q) && pods[p].workload != pods[q].workload } }

@@ -74,15 +74,17 @@ class Casting {
         job_slots_.contains(&life)
             ? templates_.workload_of(first, real_owner(first), first["spec"]["template"], job_slots_.at(&life))
             : templates_.workload_named(first);
-    if (workload) cast_.jobs.push_back({&life, *workload});
+    if (!workload) return;
+    require_images(first, first["spec"]["template"], cluster_.workloads[*workload]);
+    cast_.jobs.push_back({&life, *workload});
   }
 
   void add_replica_set(const Life& life) {
-    const WatchEvent& first = life.front();
-    // One that an earlier rollout has left behind may be of a template that the manifests no longer have.
-    if (std::ranges::all_of(life, [](const WatchEvent& each) { return each["spec"]["replicas"].integer() == 0; }))
-      return;
-    if (const auto workload = templates_.workload_of(first, real_owner(first), first["spec"]["template"]))
+    // One that an earlier rollout has left behind is of no template that the model has, until a rollback to it.
+    const auto first =
+        std::ranges::find_if(life, [](const WatchEvent& each) { return each["spec"]["replicas"].integer() != 0; });
+    if (first == life.end()) return;
+    if (const auto workload = templates_.workload_of(*first, real_owner(*first), (*first)["spec"]["template"]))
       cast_.replica_sets.push_back({&life, *workload});
   }
 
@@ -141,6 +143,7 @@ class Casting {
       cast_.strangers += life.back()["spec"]["nodeName"].empty() ? 0 : 1;
       return;
     }
+    require_images(first, first.object.root, cluster_.workloads[*workload]);
     const bool is_scheduled = first.condition("PodScheduled") && !first["spec"]["nodeName"].empty();
     if (first.is_going() || is_scheduled || first["status"]["phase"].text("Pending") != "Pending") {
       refuse("late-history", fmt::format("the history begins after {} was created", first.name()),

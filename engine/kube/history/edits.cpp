@@ -58,9 +58,9 @@ class EditFinder {
   }
 
   void create_again(const WatchEvent& at) {
-    if (!is_deleted_by_outside()) return apply(at, "is created again", as_written(at));
+    if (!is_deleted_by_outside()) return apply(at, "is created", as_written(at));
     edits_.push_back({nullptr, {}, naming(EventKind::Deletes, at)});
-    apply(at, "is created again", at.object.root);
+    apply(at, "is created", at.object.root);
   }
 
   // The API server adds defaults, and a rollback has to be known for the template that the manifests have.

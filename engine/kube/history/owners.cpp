@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "kube/owners.hpp"
 
 namespace kr::kube::history {
 namespace {
@@ -40,6 +41,46 @@ void end_job(const WatchEvent& job, size_t workload, Script& script) {
   if (is_deleted) allow_outside(observation, "remove_job");
 }
 
+void begin_job(const WatchEvent& job, size_t workload, Script& script) {
+  Observation& observation = script.changes_at(job, "is created");
+  observation.changes.push_back({workload_cell(workload, "in_progress"), 1});
+  if (job["metadata"]["annotations"]["cronjob.kubernetes.io/instantiate"].text() == "manual" &&
+      controller_of(job["metadata"])) {
+    observation.agent = Observation::Agent::Outside;
+    allow_outside(observation, "run_job_now");
+  }
+}
+
+bool loses_its_outcome(const WatchEvent& before, const WatchEvent& now) {
+  return std::ranges::any_of(std::array{"Complete", "Failed"}, [&](const char* type) {
+    return static_cast<bool>(before.condition(type)) != static_cast<bool>(now.condition(type));
+  });
+}
+
+// Upstream gives a field to whoever last changed it.
+bool was_resized_by_hand(const WatchEvent& replica_set) {
+  return std::ranges::any_of(replica_set["metadata"]["managedFields"].items(), [](const Field& entry) {
+    return entry["fieldsV1"]["f:spec"]["f:replicas"] && entry["subresource"].text() == "scale";
+  });
+}
+
+// The model's counts go up to the most that any event asks for, so this adds one that never happens.
+void make_room_for(std::int64_t replicas, size_t workload, Cluster& cluster) {
+  App& app = cluster.apps[cluster.workloads[workload].of_app.value().app];
+  app.changes.push_back({.event = cluster.events.size(), .replicas = replicas});
+  cluster.events.push_back({.kind = EventKind::Scales});
+}
+
+void resize(const WatchEvent& replica_set, size_t workload, Cluster& cluster, Script& script) {
+  const std::int64_t size = replica_set["spec"]["replicas"].integer().value_or(1);
+  Observation& observation = script.changes_at(replica_set, "is to have " + counted(size, "replica"));
+  observation.changes.push_back({workload_cell(workload, "size"), size});
+  if (!was_resized_by_hand(replica_set)) return;
+  observation.agent = Observation::Agent::Outside;
+  allow_outside(observation, "resize_replica_set");
+  make_room_for(size, workload, cluster);
+}
+
 }  // namespace
 
 void observe_jobs(const History& history, const Cast& cast, const Cluster& cluster, Script& script) {
@@ -48,28 +89,35 @@ void observe_jobs(const History& history, const Cast& cast, const Cluster& clust
     script.follow(workload_cell(workload, "in_progress"));
   for (const Role& role : cast.jobs) {
     const Life& life = *role.life;
-    script.changes_at(life.front(), "is created").changes.push_back({workload_cell(role.workload, "in_progress"), 1});
-    for (size_t i = 1; i < life.size(); ++i) {
-      check_status(life[i - 1], life[i], role.workload, script);
-      if (!job_is_over(life[i])) continue;
-      end_job(life[i], role.workload, script);
-      break;
+    begin_job(life.front(), role.workload, script);
+    size_t next = 1;
+    for (; next < life.size() && !job_is_over(life[next - 1]); ++next) {
+      check_status(life[next - 1], life[next], role.workload, script);
+      if (job_is_over(life[next])) end_job(life[next], role.workload, script);
+    }
+    for (; next < life.size() && !life[next - 1].is_going(); ++next) {
+      if (loses_its_outcome(life[next - 1], life[next]))
+        script.impossible_at(life[next], "changes its outcome", workload_cell(role.workload, "outcome"));
     }
   }
 }
 
-void observe_replica_sets(const History& history, const Cast& cast, const Cluster& cluster, Script& script) {
+void observe_replica_sets(const History& history, const Cast& cast, Cluster& cluster, Script& script) {
   if (!history.has("ReplicaSet")) return;
   for (size_t workload = 0; workload < cluster.workloads.size(); ++workload)
     script.follow(workload_cell(workload, "size"));
   for (const Role& role : cast.replica_sets) {
-    std::optional<std::int64_t> size;
+    std::string size;
     for (const WatchEvent& event : *role.life) {
-      const std::int64_t now = event["spec"]["replicas"].integer().value_or(1);
-      if (event.is_going()) break;
-      if (std::exchange(size, now) == now) continue;
-      script.changes_at(event, fmt::format("is to have {}", counted(now, "replica")))
-          .changes.push_back({workload_cell(role.workload, "size"), now});
+      if (event.is_going()) {
+        Observation& observation = script.changes_at(event, "is deleted");
+        observation.changes.push_back({workload_cell(role.workload, "size"), 0});
+        observation.agent = Observation::Agent::Outside;
+        allow_outside(observation, "delete_replica_set");
+        break;
+      }
+      const std::string now = event["spec"]["replicas"].text("1");
+      if (std::exchange(size, now) != now) resize(event, role.workload, cluster, script);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kube/owners.hpp"
 #include "kube/relations.hpp"
 #include "kube/workloads.hpp"
 
@@ -81,6 +82,18 @@ Disruptions disruptions_in(const History& history) {
   return found;
 }
 
+// A controller lets go of a pod whose labels it no longer selects, and makes another.
+void require_same_labels(const WatchEvent& before, const WatchEvent& now) {
+  const Field labels = now["metadata"]["labels"];
+  if (controller_of(now["metadata"]) && !labels.same_as(before["metadata"]["labels"])) {
+    for (const Field& label : before["metadata"]["labels"].members()) {
+      if (!label.same_as(labels[label.key()]))
+        labels[label.key()].fail("unmodelled-edit", "changes, and a pod's labels are fixed in the model",
+                                 "end the history before this edit");
+    }
+  }
+}
+
 class PodObserver {
  public:
   PodObserver(const Role& role, const Cluster& cluster, const Disruptions& disruptions, Script& script,
@@ -97,7 +110,11 @@ class PodObserver {
     const WatchEvent* previous = nullptr;
     if (role_.present) view_ = view_at_start();
     for (const WatchEvent& event : *role_.life) {
-      if (pod_is_over(event)) return end(event);
+      if (pod_is_over(event)) {
+        end(event);
+        return check_aftermath();
+      }
+      if (previous != nullptr) require_same_labels(*previous, event);
       if (previous != nullptr && !event.is_going()) check_troubles(*previous, event);
       if (previous != nullptr && event.is_going() && !previous->is_going()) hint_at_start(event);
       change(event);
@@ -243,6 +260,19 @@ class PodObserver {
     Observation& observation = script_.changes_at(pod, what);
     allow_outside(observation, by_a_user);
     return observation;
+  }
+
+  // The model has let go of the pod by now, and never takes one up again.
+  void check_aftermath() {
+    const Life& life = *role_.life;
+    for (auto before = std::ranges::find_if(life, pod_is_over), now = before + 1; now != life.end(); before = now++) {
+      const std::string phase = (*before)["status"]["phase"].text();
+      const bool has_finished = phase == "Succeeded" || phase == "Failed";
+      if ((has_finished && (*now)["status"]["phase"].text() != phase) || !pod_is_over(*now) ||
+          !(*now)["spec"]["nodeName"].same_as((*before)["spec"]["nodeName"])) {
+        return script_.impossible_at(*now, "changes its phase or node after its end", cell("outcome"));
+      }
+    }
   }
 
   void clear(Observation& observation) const {

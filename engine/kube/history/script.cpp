@@ -26,6 +26,10 @@ Observation& Script::check_at(const WatchEvent& event, const std::string& what, 
   return observation;
 }
 
+void Script::impossible_at(const WatchEvent& event, const std::string& what, Cell cell) {
+  check_at(event, what, {std::move(cell), std::numeric_limits<std::int64_t>::max()});
+}
+
 Observation& Script::add_after(const WatchEvent& event, const std::string& what) {
   return add(event, Turn::After, what);
 }

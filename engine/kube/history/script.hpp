@@ -26,6 +26,8 @@ class Script {
   Observation& changes_at(const WatchEvent& event, const std::string& what);
   // Something that must be so by the time of the event.
   Observation& check_at(const WatchEvent& event, const std::string& what, Observation::Condition condition);
+  // Something that no state shows, about the object of this cell.
+  void impossible_at(const WatchEvent& event, const std::string& what, Cell cell);
   // One that the history does not have, right after the event.
   Observation& add_after(const WatchEvent& event, const std::string& what);
 

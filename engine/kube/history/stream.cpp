@@ -25,7 +25,7 @@ yaml::ValuePtr to_value(const Json& json, const Span& span, size_t depth) {
   if (json.is_object()) {
     value.kind = Kind::Mapping;
     for (const auto& [key, member] : json.items()) {
-      if (key != "managedFields") value.entries.push_back({to_value(key, span, 0), to_value(member, span, depth + 1)});
+      value.entries.push_back({to_value(key, span, 0), to_value(member, span, depth + 1)});
     }
   } else if (json.is_array()) {
     value.kind = Kind::Sequence;
@@ -36,6 +36,12 @@ yaml::ValuePtr to_value(const Json& json, const Span& span, size_t depth) {
     value.text = json.is_string() ? json.get<std::string>() : json.dump();
   }
   return std::make_shared<yaml::Value>(std::move(value));
+}
+
+// Only a ReplicaSet's are read, to tell who has resized it.
+void drop_bulk(Json& event) {
+  const Json::json_pointer fields("/object/metadata/managedFields");
+  if (event.contains(fields) && event["object"]["kind"] != "ReplicaSet") event[fields] = nullptr;
 }
 
 void add_event(const Json& json, const Span& span, std::vector<Versioned>& events) {
@@ -88,6 +94,7 @@ void read_stream(const std::shared_ptr<const SourceFile>& file, std::vector<Vers
       refuse("broken-history", "the history is cut off in the middle of this event", span,
              "drop this event, and those of the other files that come after it");
     }
+    drop_bulk(json);
     add_event(json, span, events);
   }
 }

@@ -22,7 +22,19 @@ bool has_images_of(const Field& pod, const Workload& workload) {
   return std::ranges::all_of(workload.pod.images, [&](const std::string& image) { return images.contains(image); });
 }
 
+[[noreturn]] void refuse_images(const WatchEvent& event, const Origin& owner) {
+  refuse("foreign-history",
+         fmt::format("{} has other images than {} {} has had so far", event.name(), owner.kind, owner.name),
+         event.object.root.span(),
+         fmt::format("give the manifests as they were when the history began, and the history of each {} too",
+                     owner.kind));
+}
+
 }  // namespace
+
+void require_images(const WatchEvent& event, const Field& pod, const Workload& workload) {
+  if (!has_images_of(pod, workload)) refuse_images(event, workload.origin);
+}
 
 size_t Templates::current_since(size_t workload, size_t index) const {
   const auto since = [&](std::optional<size_t> event) -> size_t {
@@ -67,13 +79,7 @@ std::optional<size_t> Templates::workload_of(const WatchEvent& event, const Orig
       best = std::max(best, std::optional(std::tuple(hashes_[index].empty(), since, index)));
   }
   if (!is_ours) return {};
-  if (!best) {
-    refuse("foreign-history",
-           fmt::format("{} has other images than any template of {} {} so far", event.name(), owner.kind, owner.name),
-           event.object.root.span(),
-           fmt::format("give the manifests as they were when the history began, and the history of each {} too",
-                       owner.kind));
-  }
+  if (!best) refuse_images(event, owner);
   const size_t workload = std::get<2>(*best);
   hashes_[workload] = hash;
   return workload;

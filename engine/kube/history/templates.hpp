@@ -5,6 +5,9 @@
 
 namespace kr::kube::history {
 
+// Refuses an object whose pod or pod template lacks an image of the workload.
+void require_images(const WatchEvent& event, const Field& pod, const Workload& workload);
+
 // Asked in the history's order.
 class Templates {
  public:

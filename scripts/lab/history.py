@@ -34,6 +34,9 @@ class Event:
 
     def trimmed(self) -> str:
         event = json.loads(self.line, object_hook=lambda item: {key: item[key] for key in item if key not in BULK})
+        if scaled := [entry for entry in self.item["metadata"].get("managedFields", [])
+                      if entry.get("subresource") == "scale"]:
+            event["object"]["metadata"]["managedFields"] = scaled
         return json.dumps(event, separators=(",", ":")) + "\n"
 
 

@@ -53,7 +53,7 @@ TEST_CASE("a history of other objects, or of nothing that is modelled, is never 
   }
   SECTION("another image") {
     recording.each("pods", [](Json& pod) { pod["spec"]["containers"][0]["image"] = "other"; });
-    CHECK_THAT(refusal_of(recording.command()), Contains("other images"));
+    CHECK_THAT(refusal_of(recording.command()), Contains("lacks an image"));
   }
   SECTION("no pods") {
     recording.events.erase("pods");

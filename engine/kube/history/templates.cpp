@@ -24,7 +24,8 @@ bool has_images_of(const Field& pod, const Workload& workload) {
 
 [[noreturn]] void refuse_images(const WatchEvent& event, const Origin& owner) {
   refuse("foreign-history",
-         fmt::format("{} has other images than {} {} has had so far", event.name(), owner.kind, owner.name),
+         fmt::format("{} lacks an image that the manifests or the history give {} {}", event.name(), owner.kind,
+                     owner.name),
          event.object.root.span(),
          fmt::format("give the manifests as they were when the history began, and the history of each {} too",
                      owner.kind));

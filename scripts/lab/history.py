@@ -16,8 +16,8 @@ KINDS = ("Node", "Pod", "Job", "CronJob", "Deployment", "ReplicaSet", "StatefulS
 MARKER = "marker"
 BULK = frozenset("""
     managedFields lastProbeTime lastTransitionTime lastUpdateTime lastHeartbeatTime startedAt finishedAt message imageID
-    nodeInfo daemonEndpoints terminationMessagePath terminationMessagePolicy dnsPolicy enableServiceLinks securityContext
-    blockOwnerDeletion selfLink observedGeneration""".split())
+    nodeInfo daemonEndpoints terminationMessagePath terminationMessagePolicy dnsPolicy enableServiceLinks
+    securityContext blockOwnerDeletion selfLink observedGeneration""".split())
 
 
 def version_of(item: Object) -> int:

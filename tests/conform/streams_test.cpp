@@ -37,7 +37,7 @@ TEST_CASE("a file that is no whole history is refused with the cause", "[conform
       {object, "--output-watch-events"},
       {"NAME READY STATUS\n", "not a JSON event"},
       {"{\"type\": ADDED}\n" + whole, "not JSON"},
-      {"{\"type\": \"ADDED\", \"object\": " + std::string(1000, '[') + std::string(1000, ']') + "}", "nested"},
+      {R"({"type": "ADDED", "object": )" + std::string(1000, '[') + std::string(1000, ']') + "}", "nested"},
       {whole + R"({"type": "ERROR", "object": {"message": "too old resource version"}})", "too old resource version"},
   };
   for (const auto& [text, cause] : files)

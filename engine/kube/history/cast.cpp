@@ -88,7 +88,7 @@ class Casting {
       cast_.replica_sets.push_back({&life, *workload});
   }
 
-  std::optional<size_t> workload_of_job_pod(const WatchEvent& pod) const {
+  [[nodiscard]] std::optional<size_t> workload_of_job_pod(const WatchEvent& pod) const {
     const Origin owner = real_owner(pod);
     const std::string uid = controller_of(pod["metadata"])["uid"].text();
     for (const Role& job : cast_.jobs) {

@@ -58,6 +58,7 @@ struct Variation {
   std::vector<std::string> unknowns{};  // Parameters to leave open. The model's unknowns come in this order.
   std::map<std::string, int> sizes{};   // Of symmetric types, whatever they declare.
   int widest_state = 4096;              // In bits.
+  bool trusts_library = false;          // Its code is known to be well typed, so what cannot run is passed over.
 };
 
 }  // namespace kr

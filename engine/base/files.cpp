@@ -42,6 +42,7 @@ Path Path::sibling(const std::string& relative) const {
 Files::Files() : library_(bundled_files()) {}
 
 Files::Files(const fs::path& directory) : Files() {
+  from_disk_ = true;
   std::erase_if(library_, [](const auto& entry) { return !entry.first.starts_with("models/scenarios/"); });
   for (const char* part : {"models", "properties"}) {
     if (!is_directory({directory / part})) {

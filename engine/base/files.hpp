@@ -38,9 +38,11 @@ class Files {
   [[nodiscard]] bool is_directory(const Path& path) const;
   // Every file at any depth below `directory`, sorted, hidden ones aside.
   [[nodiscard]] std::vector<Path> list(const Path& directory) const;
+  [[nodiscard]] bool has_library_from_disk() const { return from_disk_; }
 
  private:
   std::map<std::string, std::string> library_;
+  bool from_disk_ = false;
 };
 
 }  // namespace kr

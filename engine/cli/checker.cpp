@@ -178,7 +178,9 @@ const syntax::Program& Checker::program_of(const kube::Subject& subject) {
 }
 
 core::Model Checker::model_of(const kube::Subject& subject, const kube::Part& part, const Variation& variation) {
-  return compile::compile(program_of(subject), subject.settings, part.inputs, variation);
+  Variation chosen = variation;
+  chosen.trusts_library = is_library_built_in_;
+  return compile::compile(program_of(subject), subject.settings, part.inputs, chosen);
 }
 
 core::Model Checker::outline_of(const kube::Subject& subject) {

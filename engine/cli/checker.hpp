@@ -5,6 +5,7 @@
 
 #include "base/budget.hpp"
 #include "check/result.hpp"
+#include "kube/scope.hpp"
 #include "kube/subject.hpp"
 #include "syntax/ast.hpp"
 
@@ -28,7 +29,8 @@ class Method {
 class Checker {
  public:
   // The subjects choose the properties, whatever `options` says.
-  Checker(const Files& files, check::Options options) : files_(files), options_(std::move(options)) {}
+  Checker(const Files& files, check::Options options)
+      : files_(files), options_(std::move(options)), is_library_built_in_(kube::has_built_in_library(files)) {}
 
   // Throws InputError.
   core::Model model_of(const kube::Subject& subject, const kube::Part& part, const Variation& variation = {});
@@ -45,6 +47,7 @@ class Checker {
  private:
   const Files& files_;
   check::Options options_;
+  bool is_library_built_in_;
   std::list<std::pair<std::vector<Path>, syntax::Program>> programs_;
 };
 

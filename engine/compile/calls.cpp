@@ -29,6 +29,7 @@ void require_arguments(const syntax::Expr& call, size_t count) {
 }  // namespace
 
 void Elaborator::check_function(Symbol& function) {
+  if (is_trusted(function)) return;
   const Activation activation(*this, function);
   machine.context.may_write = true;
   machine.context.caller_path = kFalse;

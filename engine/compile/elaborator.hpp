@@ -111,6 +111,7 @@ class Elaborator {
   void spend(size_t work, const Span& span);
   // True if nothing can reach this piece of syntax and it has been checked before.
   bool can_skip(const void* syntax);
+  [[nodiscard]] bool is_trusted(const Symbol& symbol) const { return variation_.trusts_library && symbol.in_library; }
 
   // constants.cpp
   void resolve_constant(Symbol& symbol);

@@ -40,7 +40,10 @@ void Elaborator::spend(size_t work, const Span& span) {
   }
 }
 
-bool Elaborator::can_skip(const void* syntax) { return !checked_.insert(syntax).second && machine.here() == kFalse; }
+bool Elaborator::can_skip(const void* syntax) {
+  const bool is_checked = (frame.owner != nullptr && is_trusted(*frame.owner)) || !checked_.insert(syntax).second;
+  return is_checked && machine.here() == kFalse;
+}
 
 Value Elaborator::evaluate(const syntax::Expr& expr, const Type* hint) {
   const auto level = descend(expr.span);

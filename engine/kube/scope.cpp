@@ -77,6 +77,8 @@ void refuse_if_in_scope(const std::string& parameter) {
          fmt::format("check each of its values with --set {}=VALUE", parameter));
 }
 
-bool has_built_in_library(const Files& files) { return models_and_properties(files) == models_and_properties(Files()); }
+bool has_built_in_library(const Files& files) {
+  return !files.has_library_from_disk() || models_and_properties(files) == models_and_properties(Files());
+}
 
 }  // namespace kr::kube

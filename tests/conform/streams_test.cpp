@@ -55,6 +55,9 @@ TEST_CASE("a history of other objects, or of nothing that is modelled, is never 
     recording.each("pods", [](Json& pod) { pod["spec"]["containers"][0]["image"] = "other"; });
     CHECK_THAT(refusal_of(recording.command()), Contains("lacks an image"));
   }
+  SECTION("a cap") {
+    CHECK_THAT(refusal_of(recording.command() + split("--set pods_per_job=2")), Contains("history decides"));
+  }
   SECTION("no pods") {
     recording.events.erase("pods");
     CHECK_THAT(refusal_of(recording.command()), Contains("no Pods"));

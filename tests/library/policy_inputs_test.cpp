@@ -74,7 +74,7 @@ TEST_CASE("a size that only the cloud's catalogue knows is listed as ignored", "
 
 TEST_CASE("a pod that no NodePool suits is named, with the reason", "[library]") {
   const auto refusal = [](const std::string& selector, const std::string& pool) {
-    const std::string text = strict_refusal(AppText{.pod = "nodeSelector: { " + selector + " },"}.text() + pool);
+    std::string text = strict_refusal(AppText{.pod = "nodeSelector: { " + selector + " },"}.text() + pool);
     CHECK_THAT(text, Contains("<stdin>:2: Deployment web: for NodePool pool (<stdin>:8)"));
     return text;
   };

@@ -14,6 +14,16 @@
 namespace kr::kube::history {
 namespace {
 
+// A scenario may have them for `check`, but on the command line they could only be meant for this.
+void refuse_scope_options(const Settings& settings) {
+  for (const auto& [name, setting] : settings) {
+    const bool is_scope = name == "max_replicas" || name == "max_restarts" || name == "pods_per_job" ||
+                          name == "jobs_per_cronjob" || (name == "detailed_pods" && setting.text != "true");
+    if (is_scope && !setting.span.file)
+      refuse("unusable-option", fmt::format("conform cannot take --set {}: the history decides that", name));
+  }
+}
+
 // The history says how many pods and Jobs there are, so nothing is capped.
 Cluster read_uncapped(Recipe& recipe, const History& history, size_t spare, Notes& notes) {
   Scope& scope = recipe.choices.scope;
@@ -80,6 +90,7 @@ void describe_gaps(const History& history, const Cast& cast, const Cluster& clus
 
 Question pose(Recipe recipe, const History& history, size_t spare) {
   if (!recipe.base.has_manifests) refuse("nothing-to-check", "conform needs manifests, and there are only .kr models");
+  refuse_scope_options(recipe.base.settings);
   Subject subject = recipe.base;
   Notes notes{.assumptions = {"Only the order of events counts: any lag, wait or deadline can be of any length."},
               .ignored = subject.ignored};

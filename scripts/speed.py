@@ -16,6 +16,7 @@ SCALE_DOWN = str(ROOT / "tests/models/scale_down.kr")
 BINDS = "liveness binds { forall p: Pod { pod[p].phase == Assumed leadsto pod[p].phase == Bound } }"
 # No one step ends this wait, so it takes the search for loops.
 STARTS = "liveness starts { forall p: Pod { pod[p].phase == Assumed leadsto pod[p].phase == Running } }"
+READY = "invariant ready_pods_run { forall p: Pod { pod[p].ready implies pod[p].phase == Running } }"
 WIDE = ("manifest-pitfalls --variant blocked-drain-mended --set detailed_pods=true --fault container-crash=1 "
         "--symmetry off --property")
 
@@ -138,7 +139,8 @@ def against_itself(repeats: int) -> bool:
         met &= at_most(4, binds.seconds / safety.seconds, "times the time of safety for binds")
         print(f"        {starts.seconds / safety.seconds:.2f} for starts")
 
-    wide, by_steps = compare(1, kuberace("a wide scenario", f"{WIDE} disruption_budget_respected"),
+    Path("ready.kr").write_text(f'import "kubernetes"\n{READY}\n')
+    wide, by_steps = compare(1, kuberace("a wide scenario", f"{WIDE} ready_pods_run", "ready.kr"),
                              kuberace("the same, an invariant of steps", f"{WIDE} restart_count_monotonic"))
     print(f"        {json.loads(wide.output)['stats']['state_bits']} bits a state")
     met &= at_most(5, pace(two) / pace(wide), "times as many transitions a second for scale_down.kr")
@@ -154,12 +156,12 @@ def against_itself(repeats: int) -> bool:
 
 
 def orders_left_out() -> None:
-    print(f"\n{'':28}{'variants':>9}{'reduced':>9}{'states':>12}{'in all orders':>15}")
+    print(f"\n{'':42}{'variants':>9}{'reduced':>9}{'states':>12}{'in all orders':>15}")
     for scenario in json.loads(run([KUBERACE, "list", "--format", "json"]).output)["scenarios"]:
         reduced, whole = ([each["stats"] for each in json.loads(run(
             [KUBERACE, "test", scenario["name"], "--partial-order", switch, "--format", "json"]).output)["variants"]]
             for switch in ("on", "off"))
-        print(f"{scenario['name']:28}{len(whole):9}{sum(each['partial_order'] for each in reduced):9}"
+        print(f"{scenario['name']:42}{len(whole):9}{sum(each['partial_order'] for each in reduced):9}"
               f"{sum(each['states'] for each in reduced):12,}{sum(each['states'] for each in whole):15,}", flush=True)
 
 

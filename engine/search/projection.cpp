@@ -1,5 +1,7 @@
 #include "search/projection.hpp"
 
+#include <bit>
+
 #include "search/row_set.hpp"
 
 namespace kr::search {
@@ -13,6 +15,9 @@ class Collector {
   explicit Collector(const std::vector<Mask>& masks)
       : masks_(masks), words_(masks[0].size()), all_(words_), row_(words_), sets_(masks.size(), RowSet(words_)) {
     for (const Mask& mask : masks) std::ranges::transform(all_, mask, all_.begin(), std::bit_or());
+    int bits = 0;
+    for (const Word word : all_) bits += std::popcount(word);
+    if (masks.size() >= kManyTables && bits <= kFewBits) met_.emplace(words_);
   }
 
   void add(const Word* row) {
@@ -21,7 +26,9 @@ class Collector {
     Word* cached = recent_.data() + (hash_words(row_.data(), words_) >> (64 - kCacheBits)) * words_;
     Word difference = 0;
     for (size_t w = 0; w < words_; ++w) difference |= std::exchange(cached[w], row_[w]) ^ row_[w];
-    for (size_t table = 0; difference != 0 && table < masks_.size(); ++table) {
+    if (difference == 0) return;
+    if (const size_t known = met_ ? met_->size() : 0; met_ && met_->insert(row_.data()) < known) return;
+    for (size_t table = 0; table < masks_.size(); ++table) {
       for (size_t w = 0; w < words_; ++w) row_[w] = row[w] & masks_[table][w];
       sets_[table].insert(row_.data());
     }
@@ -31,12 +38,16 @@ class Collector {
 
  private:
   static constexpr int kCacheBits = 15;
+  // Where many tables read few bits between them, it pays to remember every row that the cache lets through.
+  static constexpr size_t kManyTables = 8;
+  static constexpr int kFewBits = 24;
 
   const std::vector<Mask>& masks_;
   size_t words_;
   Mask all_;
   std::vector<Word> row_;
   std::vector<Word> recent_;
+  std::optional<RowSet> met_;
   std::vector<RowSet> sets_;
 };
 

@@ -7,12 +7,11 @@
 namespace kr::drawing {
 namespace {
 
-constexpr int kPadding = 9;       // Inside a card, at its sides.
-constexpr int kLining = 6;        // And at its top and bottom.
-constexpr int kSpacing = 10;      // Between cards.
-constexpr int kMargin = 30;       // Beside the outer lanes, for arrows.
-constexpr int kNumberWidth = 30;  // Of the column of step numbers.
-constexpr int kLoopWidth = 22;    // For the arrow that leads back.
+constexpr int kPadding = 9;     // Inside a card, at its sides.
+constexpr int kLining = 6;      // And at its top and bottom.
+constexpr int kSpacing = 10;    // Between cards.
+constexpr int kMargin = 30;     // Beside the outer lanes, for arrows.
+constexpr int kLoopWidth = 22;  // For the arrow that leads back.
 constexpr int kWaitHeight = 22;
 
 }  // namespace
@@ -28,8 +27,13 @@ Panel::Panel(const Story& story, std::vector<std::string> colours, int width)
   constexpr int kWidestCard = 330;
   constexpr int kGutter = 24;
   constexpr int kLeastPitch = 84;
-  for (const Row& row : story.rows) left_ = std::max(left_, width_of(story.time(row), kLabel.font));
-  left_ += kNumberWidth;
+  constexpr int kAroundNumber = 16;
+  int number_width = width_of("00", kAside.font);
+  for (const Row& row : story.rows) {
+    left_ = std::max(left_, width_of(story.time(row), kLabel.font));
+    number_width = std::max(number_width, width_of(Story::number(row), kAside.font));
+  }
+  left_ += number_width + kAroundNumber;
   const int loop_width = story.loop.empty() ? 0 : kLoopWidth;
   const int lanes = std::max(1, static_cast<int>(story.lanes.size()));
   const int room = width - left_ - loop_width - 2 * kMargin;

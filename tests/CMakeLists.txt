@@ -28,7 +28,8 @@ target_include_directories(table_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(table_tests PRIVATE Catch2::Catch2WithMain Threads::Threads)
 
 # From a model's text to a verdict, without the program around it, for a quicker run under the sanitizers.
-add_executable(engine_tests EXCLUDE_FROM_ALL plain/random_test.cpp large/random_test.cpp smt/certify_test.cpp)
+add_executable(engine_tests EXCLUDE_FROM_ALL plain/random_test.cpp large/random_test.cpp large/tape_test.cpp
+                                             smt/certify_test.cpp)
 target_include_directories(engine_tests PRIVATE .)
 target_link_libraries(engine_tests PRIVATE Catch2::Catch2WithMain plain_checker kr_compile kr_check)
 

@@ -7,3 +7,10 @@
 #else
 #define KR_FOR_EACH_VECTOR_WIDTH
 #endif
+
+// Goes before a loop in which no round reads what another writes, though its arrays may be the same.
+#ifdef __clang__
+#define KR_INDEPENDENT_ROUNDS
+#else
+#define KR_INDEPENDENT_ROUNDS _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#endif

@@ -1,7 +1,8 @@
-// The inner loop of the search, which the interpreter and the native code both provide.
+// The inner loop of the search.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "core/layout.hpp"
@@ -22,6 +23,9 @@ constexpr Cause cause(size_t source, int action) { return static_cast<Cause>(sou
 constexpr size_t source_of(Cause cause) { return cause >> kActionBits; }
 constexpr int action_of(Cause cause) { return static_cast<int>(cause & ((1U << kActionBits) - 1)); }
 
+// Takes a bit for each state of the batch in which an action fires, and leaves those whose successors are wanted.
+using Choice = std::function<Word(int action, Word states)>;
+
 struct KernelSource {
   const Model& model;
   const Layout& layout;
@@ -36,9 +40,12 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
   virtual ~Kernel() = default;
 
-  // Returns the number of successors. Those of one state come in the order of their actions, but may be mixed with
-  // others'. The outputs need room for one more than there can be.
-  virtual size_t expand(const Word* states, size_t count, Word* successors, Cause* causes) const = 0;
+  // Returns the number of successors, which come in the order of their actions. Without a choice, all are wanted.
+  virtual size_t expand(const Word* states, size_t count, Word* successors, Cause* causes,
+                        const Choice& choice) const = 0;
+  size_t expand(const Word* states, size_t count, Word* successors, Cause* causes) const {
+    return expand(states, count, successors, causes, {});
+  }
   virtual void probe(size_t which, const Word* states, size_t count, Word* rows) const = 0;
 };
 

@@ -37,4 +37,16 @@ struct Layout {
   int bits = 0;
 };
 
+// Calls `work` with the width of a state as a constant if it is a common one, and otherwise with 0.
+template <class Work>
+auto with_width(size_t words, Work work) {
+  switch (words) {
+    case 1: return work.template operator()<1>();
+    case 2: return work.template operator()<2>();
+    case 3: return work.template operator()<3>();
+    case 4: return work.template operator()<4>();
+    default: return work.template operator()<0>();
+  }
+}
+
 }  // namespace kr::core

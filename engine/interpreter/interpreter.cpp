@@ -2,9 +2,6 @@
 
 #include <bit>
 
-#include "core/effect.hpp"
-#include "interpreter/tape.hpp"
-
 namespace kr::interpreter {
 namespace {
 
@@ -20,76 +17,65 @@ std::vector<Expr> roots_of(const core::Model& model) {
   return roots;
 }
 
-class Interpreter final : public core::Kernel {
- public:
-  explicit Interpreter(const core::KernelSource& source)
-      : words_(source.layout.words), tape_(source.model.pool, source.layout, roots_of(source.model)) {
-    const core::Model& model = source.model;
-    for (size_t index = 0; index < model.actions.size(); ++index) {
-      const core::Action& action = model.actions[index];
-      if (action.fires == core::kFalse) continue;
-      Move move{static_cast<int>(index), tape_.result(action.fires), effect_of(action, model.pool, source.layout), {}};
-      for (const auto& computed : move.effect.computed) move.values.push_back(tape_.result(computed.value));
-      moves_.push_back(std::move(move));
-    }
-    for (const core::Probe& probe : source.probes) {
-      Conditions& conditions =
-          probes_.emplace_back(Conditions{{model.pool, source.layout, probe}, {}, core::row_words(probe)});
-      for (const Expr condition : probe) conditions.results.push_back(conditions.tape.result(condition));
-    }
-  }
-
-  size_t expand(const Word* states, size_t count, Word* successors, core::Cause* causes) const override {
-    const Registers& registers = tape_.run(states, count);
-    size_t found = 0;
-    for (const Move& move : moves_) {
-      for (Word lanes = registers.truth(move.fires, count); lanes != 0; lanes &= lanes - 1) {
-        const size_t lane = std::countr_zero(lanes);
-        Word* next = successors + found * words_;
-        for (size_t w = 0; w < words_; ++w)
-          next[w] = (states[lane * words_ + w] & move.effect.keep[w]) | move.effect.set[w];
-        for (size_t i = 0; i < move.values.size(); ++i)
-          move.effect.computed[i].field.set(next, registers.value(move.values[i], lane));
-        causes[found++] = core::cause(lane, move.action);
-      }
-    }
-    return found;
-  }
-
-  void probe(size_t which, const Word* states, size_t count, Word* rows) const override {
-    const Conditions& conditions = probes_[which];
-    const Registers& registers = conditions.tape.run(states, count);
-    std::fill_n(rows, count * conditions.row_words, 0);
-    for (size_t bit = 0; bit < conditions.results.size(); ++bit) {
-      for (Word lanes = registers.truth(conditions.results[bit], count); lanes != 0; lanes &= lanes - 1) {
-        rows[std::countr_zero(lanes) * conditions.row_words + bit / 64] |= Word{1} << bit % 64;
-      }
-    }
-  }
-
- private:
-  struct Move {
-    int action;
-    Register fires;
-    core::Effect effect;
-    std::vector<Register> values;
-  };
-  struct Conditions {
-    Tape tape;
-    std::vector<Register> results;
-    size_t row_words;
-  };
-
-  size_t words_;
-  Tape tape_;
-  std::vector<Move> moves_;
-  std::vector<Conditions> probes_;
-};
-
 }  // namespace
 
-std::unique_ptr<core::Kernel> make_kernel(const core::KernelSource& source) {
-  return std::make_unique<Interpreter>(source);
+Interpreter::Interpreter(const core::KernelSource& source) : words_(source.layout.words) {
+  const core::Model& model = source.model;
+  const Tape& steps = tapes_.emplace_back(model.pool, source.layout, roots_of(model));
+  for (int index = 0; index < std::ssize(model.actions); ++index) {
+    const core::Action& action = model.actions[index];
+    if (action.fires == core::kFalse) continue;
+    core::Effect effect = effect_of(action, model.pool, source.layout);
+    Move& move =
+        moves_.emplace_back(Move{index, steps.result(action.fires), std::move(effect.keep), std::move(effect.set)});
+    for (const auto& [field, value] : effect.computed) move.writes.push_back({field, steps.result(value)});
+  }
+  for (const core::Probe& probe : source.probes) {
+    const Tape& tape = tapes_.emplace_back(model.pool, source.layout, probe);
+    std::vector<Register>& conditions = conditions_.emplace_back();
+    for (const Expr condition : probe) conditions.push_back(tape.result(condition));
+  }
+}
+
+// The width is a constant if it is not 0. Where an action fires, what it writes is in range.
+template <size_t kWidth>
+size_t Interpreter::assemble(const Word* states, size_t count, Word* __restrict successors,
+                             core::Cause* __restrict causes, const core::Choice& choice) const {
+  const Registers& registers = tapes_[0].run(states, count);
+  const size_t words = kWidth != 0 ? kWidth : words_;
+  size_t found = 0;
+  for (const Move& move : moves_) {
+    Word lanes = registers.truth(move.fires, count);
+    if (lanes != 0 && choice) lanes = choice(move.action, lanes);
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const size_t lane = std::countr_zero(lanes);
+      Word* next = successors + found * words;
+      for (size_t w = 0; w < words; ++w) next[w] = (states[lane * words + w] & move.keep[w]) | move.set[w];
+      for (const auto& [field, value] : move.writes)
+        next[kWidth == 1 ? 0 : field.word] |= static_cast<Word>(registers.value(value, lane) - field.base)
+                                              << field.shift;
+      causes[found++] = core::cause(lane, move.action);
+    }
+  }
+  return found;
+}
+
+size_t Interpreter::expand(const Word* states, size_t count, Word* successors, core::Cause* causes,
+                           const core::Choice& choice) const {
+  return core::with_width(words_,
+                          [&]<size_t kWidth> { return assemble<kWidth>(states, count, successors, causes, choice); });
+}
+
+void Interpreter::probe(size_t which, const Word* states, size_t count, Word* rows) const {
+  const std::vector<Register>& conditions = conditions_[which];
+  const size_t row_words = conditions.size() / 64 + 1;
+  const Registers& registers = tapes_[which + 1].run(states, count);
+  std::fill_n(rows, count * row_words, 0);
+  for (size_t bit = 0; bit < conditions.size(); ++bit) {
+    for (Word lanes = registers.truth(conditions[bit], count); lanes != 0; lanes &= lanes - 1) {
+      rows[std::countr_zero(lanes) * row_words + bit / 64] |= Word{1} << bit % 64;
+    }
+  }
 }
 
 }  // namespace kr::interpreter

@@ -1,7 +1,6 @@
 #include "interpreter/tape.hpp"
 
 #include <bit>
-#include <cstring>
 
 #include "base/vectors.hpp"
 
@@ -11,17 +10,13 @@ namespace {
 using core::kBatch;
 using core::Op;
 
-constexpr Op kResize = Op::Old;
-
 bool is_wide(const core::Node& node) { return !core::Range{INT8_MIN, INT8_MAX}.covers(node.range); }
 
-// Through a temporary, since the target may be one of the operands.
 template <class Lane, class Function>
 void fill(Column<Lane>& target, Function value_of) {
-  Column<Lane> result;
+  KR_INDEPENDENT_ROUNDS
   // NOLINTNEXTLINE(bugprone-signed-char-misuse): a narrow lane is a small signed number, not a character.
-  for (size_t lane = 0; lane < kBatch; ++lane) result[lane] = static_cast<Lane>(value_of(lane));
-  target = result;
+  for (size_t lane = 0; lane < kBatch; ++lane) target[lane] = static_cast<Lane>(value_of(lane));
 }
 
 // Spare lanes repeat the last state, so that their values are in range too.
@@ -29,7 +24,10 @@ void split_word(const Word* first, size_t stride, size_t count, Column<std::uint
   Column<Word> words;
   for (size_t lane = 0; lane < count; ++lane) words[lane] = first[lane * stride];
   std::fill(words.begin() + count, words.end(), words[count - 1]);
-  for (size_t byte = 0; byte < sizeof(Word); ++byte) fill(bytes[byte], [&](size_t i) { return words[i] >> 8 * byte; });
+  const auto* packed = reinterpret_cast<const std::uint8_t*>(words.data());
+  for (size_t lane = 0; lane < kBatch; ++lane) {
+    for (size_t byte = 0; byte < sizeof(Word); ++byte) bytes[byte][lane] = packed[lane * sizeof(Word) + byte];
+  }
 }
 
 // Most slots lie within two bytes, and so never need more than 16 bits in a lane.
@@ -53,15 +51,6 @@ void load(Column<Lane>& target, const core::Field& field, const Column<std::uint
 }
 
 }  // namespace
-
-Word Registers::truth(Register condition, size_t count) const {
-  constexpr Word kGather = 0x0102040810204080;  // Moves the low bit of each byte into the top byte.
-  std::array<Word, kBatch / 8> bytes{};
-  std::memcpy(bytes.data(), narrow[condition.index].data(), kBatch);
-  Word bits = 0;
-  for (size_t i = 0; i < bytes.size(); ++i) bits |= (bytes[i] * kGather >> 56) << (8 * i);
-  return count < kBatch ? bits & ((Word{1} << count) - 1) : bits;
-}
 
 // At first each instruction is its own register. An operation is done wide if its result or any operand needs that.
 Tape::Tape(const core::Pool& pool, const core::Layout& layout, std::span<const Expr> results) : words_(layout.words) {
@@ -89,6 +78,13 @@ Tape::Tape(const core::Pool& pool, const core::Layout& layout, std::span<const E
   }
   for (const Expr expr : results) results_[expr] = {is_wide(pool[expr]), as(expr, is_wide(pool[expr]))};
   reuse_registers();
+}
+
+std::vector<Register> Tape::results() const {
+  std::vector<Register> all;
+  all.reserve(results_.size());
+  for (const auto& [expr, result] : results_) all.push_back(result);
+  return all;
 }
 
 int Tape::operand_count(const Instruction& instruction) {
@@ -153,6 +149,10 @@ KR_FOR_EACH_VECTOR_WIDTH const Registers& Tape::run(const Word* states, size_t c
   Column<std::uint8_t>* const bytes = registers.bytes.data();
   if (count == 0) return registers;
   for (const size_t word : words_read_) split_word(states + word, words_, count, bytes + word * sizeof(Word));
+  if (compiled_) {
+    compiled_(bytes, narrow, wide);
+    return registers;
+  }
   for (const Instruction& instruction : instructions_) {
     const std::uint32_t from = instruction.operands[0];
     if (instruction.op != kResize) {

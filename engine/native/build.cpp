@@ -19,7 +19,6 @@ namespace kr::native {
 namespace {
 
 namespace fs = std::filesystem;
-using core::Word;
 
 std::string digest(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -43,36 +42,19 @@ fs::path cache_directory() {
   return home.is_absolute() ? home / ".cache/kuberace" : fs::path();
 }
 
-class Library final : public core::Kernel {
- public:
-  explicit Library(const fs::path& path) : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL), dlclose) {
-    if (!handle_) throw Unavailable(dlerror());
-    expand_ = reinterpret_cast<decltype(expand_)>(dlsym(handle_.get(), "kr_expand"));
-    probe_ = reinterpret_cast<decltype(probe_)>(dlsym(handle_.get(), "kr_probe"));
-    if (expand_ == nullptr || probe_ == nullptr) throw Unavailable("the compiler's output lacks the model's functions");
-  }
-
-  size_t expand(const Word* states, size_t count, Word* successors, core::Cause* causes) const override {
-    return expand_(states, count, successors, causes);
-  }
-  void probe(size_t which, const Word* states, size_t count, Word* rows) const override {
-    probe_(which, states, count, rows);
-  }
-
- private:
-  std::unique_ptr<void, int (*)(void*)> handle_;
-  size_t (*expand_)(const Word*, size_t, Word*, core::Cause*);
-  void (*probe_)(size_t, const Word*, size_t, Word*);
-};
+// Not -march=native: a CI cache is restored on all sorts of processors. This flag is part of an entry's name.
+const char* vector_flag() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return " -mavx2";
+#endif
+  return "";
+}
 
 }  // namespace
 
-// No -march=native: a CI cache is restored on all sorts of processors.
-Build::Build(const core::KernelSource& source) : code_(generate_c(source)) {
-  constexpr size_t kTooLongToOptimise = 200'000;
+Build::Build(std::span<interpreter::Tape> tapes) : tapes_(tapes), code_(generate_c(tapes)) {
   const std::string compiler = environment("CC");
-  command_ = fmt::format("{} -std=c99 {} -w -fPIC -shared -pipe", compiler.empty() ? "cc" : compiler,
-                         code_.size() < kTooLongToOptimise ? "-O2" : "-O1");
+  command_ = fmt::format("{} -std=c99 -O1{} -w -fPIC -shared -pipe", compiler.empty() ? "cc" : compiler, vector_flag());
   utsname system{};
   uname(&system);
   if (const fs::path cache = cache_directory(); !cache.empty())
@@ -88,15 +70,30 @@ Build::~Build() {
   fs::remove_all(workshop_, ignored);
 }
 
+void Build::load(const fs::path& library) const {
+  void* const opened = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (opened == nullptr) throw Unavailable(dlerror());
+  const std::shared_ptr<void> handle(opened, dlclose);
+  using Function = void (*)(const void* bytes, void* narrow, void* wide);
+  const auto* functions = static_cast<const Function*>(dlsym(opened, "kr_tapes"));
+  if (functions == nullptr) throw Unavailable("the compiler's output lacks the model's functions");
+  for (interpreter::Tape& tape : tapes_) {
+    tape.use([handle, function = *functions++](const void* bytes, void* narrow, void* wide) {
+      function(bytes, narrow, wide);
+    });
+  }
+}
+
 // An entry ends with the digest of its name and the rest of it, which the dynamic loader does not mind.
-std::unique_ptr<core::Kernel> Build::cached() const {
+bool Build::load_cached() const {
   const std::string bytes = contents(entry_);
   const size_t length = bytes.size() - std::min(bytes.size(), digest("").size());
-  if (bytes.substr(length) != digest(entry_.filename().string() + bytes.substr(0, length))) return {};
+  if (bytes.substr(length) != digest(entry_.filename().string() + bytes.substr(0, length))) return false;
   try {
-    return std::make_unique<Library>(entry_);
+    load(entry_);
+    return true;
   } catch (const Unavailable&) {
-    return {};
+    return false;
   }
 }
 
@@ -127,22 +124,24 @@ void Build::start() {
   throw Unavailable("cannot start the C compiler: " + std::generic_category().message(failure));
 }
 
-std::unique_ptr<core::Kernel> Build::finish() {
+void Build::finish() {
   const fs::path built = workshop_ / "model.so";
   const std::string seal = digest(entry_.filename().string() + contents(built));
   std::ofstream(built, std::ios::binary | std::ios::app) << seal;
-  auto library = std::make_unique<Library>(built);
+  load(built);
   std::error_code ignored;
   fs::rename(built, entry_, ignored);
-  return library;
 }
 
-std::unique_ptr<core::Kernel> Build::poll() {
+bool Build::poll() {
   if (workshop_.empty()) start();
   int status = 0;
-  if (waitpid(compiler_, &status, WNOHANG) == 0) return {};
+  if (waitpid(compiler_, &status, WNOHANG) == 0) return false;
   compiler_ = 0;
-  if (status == 0) return finish();
+  if (status == 0) {
+    finish();
+    return true;
+  }
   const std::string log = contents(workshop_ / "log");
   throw Unavailable(
       fmt::format("the C compiler failed ({})", log.empty() ? "with no message" : log.substr(0, log.find('\n'))));

@@ -4,11 +4,11 @@
 #include <sys/types.h>
 
 #include <filesystem>
-#include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 
-#include "core/kernel.hpp"
+#include "interpreter/tape.hpp"
 
 namespace kr::native {
 
@@ -19,22 +19,25 @@ class Unavailable : public std::runtime_error {
 
 class Build {
  public:
-  explicit Build(const core::KernelSource& source);
+  explicit Build(std::span<interpreter::Tape> tapes);
   // Ends a compiler that is still running.
   ~Build();
   Build(const Build&) = delete;
   Build& operator=(const Build&) = delete;
 
   [[nodiscard]] size_t source_size() const { return code_.size(); }
-  // Null if the cache has no whole entry for this code.
-  [[nodiscard]] std::unique_ptr<core::Kernel> cached() const;
-  // Starts the compiler if need be, and returns null while it runs. Throws Unavailable.
-  std::unique_ptr<core::Kernel> poll();
+  // Each of these two has the tapes use their compiled code, if it returns true.
+  // False if the cache has no whole entry for this code.
+  [[nodiscard]] bool load_cached() const;
+  // Starts the compiler if need be, and returns false while it runs. Throws Unavailable.
+  bool poll();
 
  private:
+  void load(const std::filesystem::path& library) const;
   void start();
-  std::unique_ptr<core::Kernel> finish();
+  void finish();
 
+  std::span<interpreter::Tape> tapes_;
   std::string code_;
   std::string command_;
   std::filesystem::path entry_;  // Empty if the user has no cache directory.

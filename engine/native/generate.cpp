@@ -2,36 +2,83 @@
 
 #include <fmt/format.h>
 
-#include <unordered_set>
-
-#include "core/effect.hpp"
+#include <bit>
+#include <map>
 
 namespace kr::native {
 namespace {
 
-using core::Expr;
 using core::Op;
+using interpreter::Tape;
 
-constexpr const char* kPreamble = R"(#include <stddef.h>
-#include <stdint.h>
-typedef uint64_t word;
-typedef int64_t num;
+// A column is done a vector at a time. Narrow values stay in the processor's registers, and wide ones in their columns.
+constexpr const char* kPreamble = R"(#include <stdint.h>
+#ifdef __AVX2__
+#define L 32
+#else
+#define L 16
+#endif
+typedef int8_t N __attribute__((vector_size(L)));
+typedef uint8_t B __attribute__((vector_size(L)));
+#define EACH for (int j = 0; j < L; ++j)
+#define TAPE(name) static void name(const B (*restrict b)[64 / L], N (*restrict n)[64 / L], \
+  int64_t (*restrict w)[64 / L][L])
 )";
+static_assert(core::kBatch == 64);
+
+// A comparison of vectors gives -1 for true. Null where there is no instruction for vectors.
+const char* vector_form(Op op) {
+  switch (op) {
+    case Op::Not: return "{0}^1";
+    case Op::And: return "{0}&{1}";
+    case Op::Or: return "{0}|{1}";
+    case Op::Eq: return "-({0}=={1})";
+    case Op::Lt: return "-({0}<{1})";
+    case Op::Add: return "{0}+{1}";
+    case Op::Sub: return "{0}-{1}";
+    case Op::Mul: return "{0}*{1}";
+    case Op::Min: return "{1}^(({0}^{1})&({0}<{1}))";
+    case Op::Max: return "{0}^(({0}^{1})&({0}<{1}))";
+    case Op::Ite: return "{2}^(({1}^{2})&-{0})";
+    default: return nullptr;
+  }
+}
+
+const char* lane_form(Op op) {
+  switch (op) {
+    case Tape::kResize: return "{0}";
+    case Op::Eq: return "{0}=={1}";
+    case Op::Lt: return "{0}<{1}";
+    case Op::Div: return "{1}?{0}/{1}:0";
+    case Op::Mod: return "{1}?{0}%{1}:0";
+    case Op::Min: return "{0}<{1}?{0}:{1}";
+    case Op::Max: return "{0}<{1}?{1}:{0}";
+    default: return vector_form(op);
+  }
+}
 
 class Generator {
  public:
-  explicit Generator(const core::KernelSource& source)
-      : source_(source), pool_(source.model.pool), words_(source.layout.words) {}
+  Generator(const Tape& tape, std::string& text) : tape_(tape), text_(text) {}
 
-  std::string run() {
-    write("{}", kPreamble);
-    expand();
-    for (size_t which = 0; which < source_.probes.size(); ++which) probe(which);
-    write("void kr_probe(size_t which, const word* in, size_t count, word* rows) {{\nswitch (which) {{\n");
-    for (size_t which = 0; which < source_.probes.size(); ++which)
-      write("case {0}: probe{0}(in, count, rows); break;\n", which);
-    write("}}\n}}\n");
-    return std::move(text_);
+  void run() {
+    const std::span<const Tape::Instruction> instructions = tape_.instructions();
+    std::map<std::uint32_t, size_t> last_writes;
+    for (size_t at = 0; at < instructions.size(); ++at) {
+      if (!instructions[at].wide) last_writes[instructions[at].target] = at;
+    }
+    std::vector<bool> is_result(instructions.size());
+    for (const auto& [wide, index] : tape_.results()) {
+      if (!wide) is_result[last_writes.at(index)] = true;
+    }
+    for (const auto& [index, at] : last_writes) write("N r{};", index);
+    write("\nfor (int i = 0; i < 64 / L; ++i) {{\n");
+    for (size_t at = 0; at < instructions.size(); ++at) {
+      translate(instructions[at]);
+      if (is_result[at]) write("n[{0}][i]=r{0};", instructions[at].target);
+      write("\n");
+    }
+    write("}}\n");
   }
 
  private:
@@ -40,119 +87,61 @@ class Generator {
     fmt::format_to(std::back_inserter(text_), format, std::forward<Arguments>(arguments)...);
   }
 
-  [[nodiscard]] std::string name(Expr expr) const {
-    return pool_.is_constant(expr) ? fmt::format("(num){}", pool_.range(expr).lo) : fmt::format("e{}", expr);
+  static std::string lane(bool wide, std::uint32_t index) {
+    return wide ? fmt::format("w[{}][i][j]", index) : fmt::format("r{}[j]", index);
   }
 
-  [[nodiscard]] std::string definition(const core::Node& node) const {
-    if (node.op == Op::Slot) {
-      const core::Field& field = source_.layout.fields[node.slot];
-      return fmt::format("(num)(w{} >> {} & {}u) + {}", field.word, field.shift, field.mask, field.base);
+  // The bytes that a field lies in, each moved to its place in the field's code.
+  static std::string code_of(const core::Field& field, const char* byte_form) {
+    std::string code;
+    for (int low = field.shift / 8 * 8; low < field.shift + static_cast<int>(std::bit_width(field.mask)); low += 8) {
+      code += code.empty() ? "" : "|";
+      code += fmt::format(fmt::runtime(byte_form), field.word * 8 + low / 8);
+      code += low < field.shift ? fmt::format(">>{}", field.shift - low) : fmt::format("<<{}", low - field.shift);
     }
-    // In the order of Op, from Not.
-    constexpr std::array kForms{"{0} ^ 1",
-                                "{0} & {1}",
-                                "{0} | {1}",
-                                "{0} == {1}",
-                                "{0} < {1}",
-                                "{0} + {1}",
-                                "{0} - {1}",
-                                "{0} * {1}",
-                                "{1} ? {0} / {1} : 0",
-                                "{1} ? {0} % {1} : 0",
-                                "{0} < {1} ? {0} : {1}",
-                                "{0} < {1} ? {1} : {0}",
-                                "{0} ? {1} : {2}"};
-    return fmt::format(fmt::runtime(kForms.at(static_cast<size_t>(node.op) - static_cast<size_t>(Op::Not))),
-                       name(node.operands[0]), name(node.operands[1]), name(node.operands[2]));
+    return fmt::format("(({})&{})", code, field.mask);
   }
 
-  // What `roots` need that is not in scope yet, in an order in which it can be defined.
-  [[nodiscard]] std::vector<Expr> missing(std::vector<Expr> roots) const {
-    std::unordered_set<Expr> found;
-    while (!roots.empty()) {
-      const Expr expr = roots.back();
-      roots.pop_back();
-      if (pool_.is_constant(expr) || defined_.contains(expr) || !found.insert(expr).second) continue;
-      roots.insert(roots.end(), pool_[expr].operands.begin(), pool_[expr].operands.end());
+  // A constant is a field of no bits. Narrow arithmetic is modulo 256.
+  void load(const Tape::Instruction& instruction, core::Field field) {
+    if (instruction.wide) {
+      write("EACH {}=(int64_t){}+{};", lane(true, instruction.target),
+            field.mask == 0 ? "0" : code_of(field, "(uint64_t)b[{}][i][j]"), field.base);
+      return;
     }
-    std::vector<Expr> ordered(found.begin(), found.end());
-    std::ranges::sort(ordered);
-    return ordered;
+    field.mask &= UINT8_MAX;
+    write("r{}=(N)({}+{});", instruction.target, field.mask == 0 ? "(B){0}" : code_of(field, "b[{}][i]"),
+          static_cast<std::uint8_t>(field.base));
   }
 
-  void define(const std::vector<Expr>& exprs, bool stays_in_scope) {
-    for (const Expr expr : exprs) write("const num e{} = {};\n", expr, definition(pool_[expr]));
-    if (stays_in_scope) defined_.insert(exprs.begin(), exprs.end());
+  void translate(const Tape::Instruction& instruction) {
+    if (instruction.op == Op::Slot || instruction.op == Op::Const) return load(instruction, tape_.field(instruction));
+    const bool as_vector = !instruction.wide && vector_form(instruction.op) != nullptr;
+    const auto operand = [&](size_t which) {
+      const std::uint32_t index = instruction.operands.at(which);
+      return as_vector ? fmt::format("r{}", index) : lane(instruction.wide != (instruction.op == Tape::kResize), index);
+    };
+    as_vector ? write("r{}=", instruction.target) : write("EACH {}=", lane(instruction.wide, instruction.target));
+    write(fmt::runtime((as_vector ? vector_form : lane_form)(instruction.op)), operand(0), operand(1), operand(2));
+    write(";");
   }
 
-  void begin_loop() {
-    defined_.clear();
-    write("for (size_t i = 0; i < count; ++i, in += {}) {{\n", words_);
-    for (size_t w = 0; w < words_; ++w) write("const word w{0} = in[{0}];\n", w);
-  }
-
-  // Whether an action is enabled is hard to predict. So a successor that is cheap to make is always written, and is
-  // kept by moving past it.
-  void move(int index, const core::Action& action) {
-    constexpr size_t kCheap = 12;
-    const core::Effect effect = effect_of(action, pool_, source_.layout);
-    std::vector<Expr> values;
-    for (const auto& computed : effect.computed) values.push_back(computed.value);
-    define(missing({action.fires}), true);
-    const std::vector<Expr> needed = missing(values);
-    const bool branches = needed.size() + 3 * (words_ - 1) + values.size() > kCheap;
-    if (branches) write("if ({}) {{\n", name(action.fires));
-    define(needed, !branches);
-    for (size_t w = 0; w < words_; ++w) {
-      write("out[n * {0} + {1}] = (w{1} & {2}u) | {3}u", words_, w, effect.keep[w], effect.set[w]);
-      for (const auto& [field, value] : effect.computed) {
-        if (field.word == static_cast<int>(w))
-          write(" | ((word){} - (word){}) << {}", name(value), field.base, field.shift);
-      }
-      write(";\n");
-    }
-    write("causes[n] = i << {} | {};\n", core::kActionBits, index);
-    branches ? write("++n;\n}}\n") : write("n += {};\n", name(action.fires));
-  }
-
-  void expand() {
-    write(
-        "size_t kr_expand(const word* restrict in, size_t count, word* restrict out, uint32_t* restrict causes) {{\n");
-    write("size_t n = 0;\n");
-    begin_loop();
-    const std::vector<core::Action>& actions = source_.model.actions;
-    for (size_t index = 0; index < actions.size(); ++index) {
-      if (actions[index].fires != core::kFalse) move(static_cast<int>(index), actions[index]);
-    }
-    write("}}\nreturn n;\n}}\n");
-  }
-
-  void probe(size_t which) {
-    const core::Probe& conditions = source_.probes[which];
-    const size_t row = core::row_words(conditions);
-    write("static void probe{}(const word* restrict in, size_t count, word* restrict rows) {{\n", which);
-    begin_loop();
-    define(missing(conditions), true);
-    for (size_t w = 0; w < row; ++w) {
-      write("rows[i * {} + {}] = 0", row, w);
-      for (size_t bit = w * 64; bit < std::min(conditions.size(), (w + 1) * 64); ++bit) {
-        write(" | (word){} << {}", name(conditions[bit]), bit % 64);
-      }
-      write(";\n");
-    }
-    write("}}\n}}\n");
-  }
-
-  const core::KernelSource& source_;
-  const core::Pool& pool_;
-  size_t words_;
-  std::string text_;
-  std::unordered_set<Expr> defined_;
+  const Tape& tape_;
+  std::string& text_;
 };
 
 }  // namespace
 
-std::string generate_c(const core::KernelSource& source) { return Generator(source).run(); }
+std::string generate_c(std::span<const Tape> tapes) {
+  std::string text = kPreamble;
+  std::string names;
+  for (size_t index = 0; index < tapes.size(); ++index) {
+    text += fmt::format("TAPE(tape{}) {{\n", index);
+    Generator(tapes[index], text).run();
+    text += "}\n";
+    names += fmt::format("(void (*)(void))tape{},", index);
+  }
+  return text + fmt::format("void (*const kr_tapes[])(void) = {{{}}};\n", names);
+}
 
 }  // namespace kr::native

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "core/kernel.hpp"
+#include "interpreter/tape.hpp"
 
 namespace kr::native {
 
-// A kernel as plain C, with the functions kr_expand and kr_probe. It holds numbers only, and none of the user's text.
-std::string generate_c(const core::KernelSource& source);
+// The tapes as C with vector types, in an array of functions named kr_tapes. It holds numbers only, and none of the
+// user's text.
+std::string generate_c(std::span<const interpreter::Tape> tapes);
 
 }  // namespace kr::native

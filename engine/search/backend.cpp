@@ -3,25 +3,20 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "interpreter/interpreter.hpp"
 
 namespace kr::search {
 
 using namespace std::chrono_literals;
 
 Backends::Backends(const Problem& problem, Backend choice, Budget& budget)
-    : problem_(problem), settled_(choice != Backend::Auto) {
-  if (choice != Backend::Native) {
-    kernel_ = interpreter::make_kernel(problem.kernel_source());
-    return;
-  }
+    : kernel_(problem.kernel_source()), settled_(choice != Backend::Auto) {
+  if (choice != Backend::Native) return;
   try {
-    native::Build build(problem.kernel_source());
-    for (kernel_ = build.cached(); !kernel_; kernel_ = build.poll()) {
+    native::Build build(kernel_.tapes());
+    for (native_ = build.load_cached(); !native_; native_ = build.poll()) {
       budget.check();
       std::this_thread::sleep_for(2ms);
     }
-    native_ = true;
   } catch (const native::Unavailable& failure) {
     refuse("no-native-code", fmt::format("--backend native cannot be honoured: {}", failure.what()), {},
            "install a C compiler or name one in CC, or use --backend auto");
@@ -33,20 +28,17 @@ void Backends::reconsider() {
   constexpr auto kCompileTimePerByte = 5us;
   if (settled_) return;
   const auto elapsed = std::chrono::steady_clock::now() - start_;
-  std::unique_ptr<core::Kernel> compiled;
   try {
     if (!build_ && elapsed > kBeforeLookingInCache) {
-      compiled = build_.emplace(problem_.kernel_source()).cached();
+      native_ = build_.emplace(kernel_.tapes()).load_cached();
     } else if (build_ && elapsed > kCompileTimePerByte * build_->source_size()) {
-      compiled = build_->poll();
+      native_ = build_->poll();
     }
+    settled_ = native_;
   } catch (const native::Unavailable& failure) {
     warning_ = fmt::format("the search ran on the interpreter, since {}", failure.what());
     settled_ = true;
   }
-  if (!compiled) return;
-  kernel_ = std::move(compiled);
-  native_ = settled_ = true;
 }
 
 }  // namespace kr::search

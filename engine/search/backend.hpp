@@ -1,12 +1,12 @@
-// Chooses the kernel. Left to itself it interprets, until that has cost about what compiling would.
+// Chooses how the kernel runs its tapes. Left to itself it interprets, until that has cost about what compiling would.
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include "base/budget.hpp"
+#include "interpreter/interpreter.hpp"
 #include "native/build.hpp"
 #include "search/options.hpp"
 #include "search/problem.hpp"
@@ -18,7 +18,7 @@ class Backends {
   // For Backend::Native it waits for the compiler, and refuses if there is none.
   Backends(const Problem& problem, Backend choice, Budget& budget);
 
-  [[nodiscard]] const core::Kernel& kernel() const { return *kernel_; }
+  [[nodiscard]] const core::Kernel& kernel() const { return kernel_; }
   // Call it between levels: it may change the kernel.
   void reconsider();
 
@@ -26,9 +26,8 @@ class Backends {
   [[nodiscard]] const std::string& warning() const { return warning_; }
 
  private:
-  const Problem& problem_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::unique_ptr<core::Kernel> kernel_;
+  interpreter::Interpreter kernel_;
   std::optional<native::Build> build_;
   bool native_ = false;
   bool settled_;

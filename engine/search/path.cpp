@@ -23,7 +23,7 @@ Path begin_path(Space& space, const RowSet& marked) {
 
 void extend(Path& path, Stepper& stepper, const RowSet& marked) {
   std::vector<Permutation> applied;
-  const Stepper::Successors next = stepper.expand(path.last.data(), 1, &applied);
+  const Successors next = stepper.expand(path.last.data(), 1, &applied);
   std::pair<int, size_t> first{INT_MAX, 0};
   for (size_t i = 0; i < next.count; ++i) {
     if (!marked.find(next.states + i * stepper.words())) continue;
@@ -58,7 +58,7 @@ Path path_to(Space& space, int depth, RowSet targets) {
   std::vector<RowSet> marked{std::move(targets)};
   while (depth-- > 0) {
     marked.push_back(select(space, depth, [&](Stepper& stepper, const Word* states, size_t count) {
-      const Stepper::Successors next = stepper.expand(states, count);
+      const Successors next = stepper.expand(states, count);
       Word lanes = 0;
       for (size_t i = 0; i < next.count; ++i) {
         if (marked.back().find(next.states + i * stepper.words())) lanes |= Word{1} << core::source_of(next.causes[i]);

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "search/recent.hpp"
 #include "search/row_set.hpp"
 
 namespace kr::search {
@@ -10,34 +11,34 @@ namespace {
 using Mask = std::vector<Word>;
 
 // One thread's share. Most rows agree with a recent one on all that any table reads, and a small cache drops those.
-class Collector {
+class alignas(128) Collector {
  public:
   explicit Collector(const std::vector<Mask>& masks)
-      : masks_(masks), words_(masks[0].size()), all_(words_), row_(words_), sets_(masks.size(), RowSet(words_)) {
+      : masks_(masks), words_(masks[0].size()), all_(words_), recent_(words_), sets_(masks.size(), RowSet(words_)) {
     for (const Mask& mask : masks) std::ranges::transform(all_, mask, all_.begin(), std::bit_or());
     int bits = 0;
     for (const Word word : all_) bits += std::popcount(word);
     if (masks.size() >= kManyTables && bits <= kFewBits) met_.emplace(words_);
   }
 
-  void add(const Word* row) {
-    if (recent_.empty()) recent_.assign(words_ << kCacheBits, ~Word{0});  // No state has the reserved bits set.
-    for (size_t w = 0; w < words_; ++w) row_[w] = row[w] & all_[w];
-    Word* cached = recent_.data() + (hash_words(row_.data(), words_) >> (64 - kCacheBits)) * words_;
-    Word difference = 0;
-    for (size_t w = 0; w < words_; ++w) difference |= std::exchange(cached[w], row_[w]) ^ row_[w];
-    if (difference == 0) return;
-    if (const size_t known = met_ ? met_->size() : 0; met_ && met_->insert(row_.data()) < known) return;
-    for (size_t table = 0; table < masks_.size(); ++table) {
-      for (size_t w = 0; w < words_; ++w) row_[w] = row[w] & masks_[table][w];
-      sets_[table].insert(row_.data());
+  void add(const Word* rows, size_t stride, size_t count) {
+    masked_.resize(std::max(masked_.size(), count * words_));
+    for (size_t w = 0; w < words_; ++w) {
+      for (size_t i = 0; i < count; ++i) masked_[i * words_ + w] = rows[i * stride + w] & all_[w];
+    }
+    const Block fresh = recent_.sift(masked_.data(), count);
+    for (const Word* row = fresh.states; row != fresh.states + fresh.count * words_; row += words_) {
+      if (const size_t known = met_ ? met_->size() : 0; met_ && met_->insert(row) < known) continue;
+      for (size_t table = 0; table < masks_.size(); ++table) {
+        for (size_t w = 0; w < words_; ++w) masked_[w] = row[w] & masks_[table][w];
+        sets_[table].insert(masked_.data());
+      }
     }
   }
 
   RowSet& set(size_t table) { return sets_[table]; }
 
  private:
-  static constexpr int kCacheBits = 15;
   // Where many tables read few bits between them, it pays to remember every row that the cache lets through.
   static constexpr size_t kManyTables = 8;
   static constexpr int kFewBits = 24;
@@ -45,22 +46,23 @@ class Collector {
   const std::vector<Mask>& masks_;
   size_t words_;
   Mask all_;
-  std::vector<Word> row_;
-  std::vector<Word> recent_;
+  std::vector<Word> masked_;
+  Recent recent_;
   std::optional<RowSet> met_;
   std::vector<RowSet> sets_;
 };
 
 // A row is the state after the step, then the state before it.
 void collect_steps(Stepper& stepper, const Word* states, size_t count, size_t words, Collector& collector) {
-  std::vector<Word> row(2 * words);
-  const Stepper::Successors next = stepper.expand_plainly(stepper.without_zones(states, count), count);
+  std::vector<Word> rows;
+  const Successors next = stepper.expand_plainly(stepper.without_zones(states, count), count);
   for (size_t i = 0; i < next.count; ++i) {
     const Word* source = states + core::source_of(next.causes[i]) * stepper.words();
     if (!stepper.time_allows(core::action_of(next.causes[i]), source)) continue;
-    std::copy_n(source, words, std::copy_n(next.states + i * words, words, row.begin()));
-    collector.add(row.data());
+    rows.insert(rows.end(), next.states + i * words, next.states + (i + 1) * words);
+    rows.insert(rows.end(), source, source + words);
   }
+  collector.add(rows.data(), 2 * words, rows.size() / (2 * words));
 }
 
 }  // namespace
@@ -85,7 +87,7 @@ void project(Space& space, const core::Pool& pool, std::vector<core::Valuations>
   std::vector<Collector> collectors(space.workers(), Collector(masks));
   space.visit(space.all_levels(), [&, width = space.words()](size_t worker, const Word* states, size_t count) {
     if (over_steps) return collect_steps(space.stepper(worker), states, count, layout.words, collectors[worker]);
-    for (size_t i = 0; i < count; ++i) collectors[worker].add(states + i * width);
+    collectors[worker].add(states, width, count);
   });
   for (size_t index = 0; index < tables.size(); ++index) {
     std::vector<RowSet> found;

@@ -34,7 +34,7 @@ Block Recent::sift(const Word* rows, size_t count) {
     cache_.assign(places * words_, ~Word{0});  // No state has the reserved bits set.
   }
   if (kept_.size() < count * words_) kept_.resize(count * words_);
-  return {kept_.data(), with_width(words_, [&]<size_t kWidth> { return sift<kWidth>(rows, count); })};
+  return {kept_.data(), core::with_width(words_, [&]<size_t kWidth> { return sift<kWidth>(rows, count); })};
 }
 
 }  // namespace kr::search

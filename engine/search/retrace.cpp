@@ -102,7 +102,7 @@ Path retrace(Space& space, int depth, const RowSet& targets) {
         const Word* state = states + lane * width;
         const auto is_near = [&](const Packed& image) { return footprints.one_step_apart(state, image.data()); };
         if (!images.empty() && std::ranges::none_of(images, is_near)) continue;
-        const Stepper::Successors next = stepper.expand(state, 1);
+        const Successors next = stepper.expand(state, 1);
         for (size_t i = 0; i < next.count; ++i) {
           if (marked.back().find(next.states + i * width)) lanes |= Word{1} << lane;
         }

@@ -13,12 +13,10 @@ using Lane = std::uint16_t;
 constexpr int kLaneBits = 16;
 constexpr size_t kPlanesInWord = 4;
 
-// Through a temporary, since the target may be one of the operands.
 template <class Column, class Function>
 void fill_lanes(Column& target, Function value_of) {
-  Column result;
-  for (size_t i = 0; i < Sorter::kLanes; ++i) result[i] = static_cast<Lane>(value_of(i));
-  target = result;
+  KR_INDEPENDENT_ROUNDS
+  for (size_t i = 0; i < Sorter::kLanes; ++i) target[i] = static_cast<Lane>(value_of(i));
 }
 
 Lane all_if(bool condition) { return condition ? Lane{0xFFFF} : Lane{0}; }

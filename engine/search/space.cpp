@@ -41,6 +41,12 @@ std::uint64_t Space::transitions() const {
   return total;
 }
 
+std::uint64_t Space::detours_skipped() const {
+  std::uint64_t total = 0;
+  for (const Worker& worker : workers_) total += worker.detours_skipped;
+  return total;
+}
+
 bool Space::has_fired(int action) const {
   return std::ranges::any_of(workers_, [&](const Worker& worker) { return worker.fired[action] != 0; });
 }
@@ -95,15 +101,19 @@ std::vector<size_t> Space::goals_met(const std::vector<size_t>& goals) {
   return found;
 }
 
-// The worker has room for them all. Returns how many were new.
-size_t Space::store(Worker& worker, Block states) {
-  size_t added = 0;
-  seen_->table().insert(states.states, states.count, [&](const Word* state) {
-    worker.arena.add(state);
-    ++added;
-  });
-  worker.room -= added;
-  return added;
+// The worker has room for them all. Their causes matter only if detours are known. Returns how many were new.
+size_t Space::store(Worker& worker, Block states, const core::Cause* causes) {
+  if (worker.fresh.size() < states.count) worker.fresh.resize(states.count);
+  std::uint32_t* end = worker.fresh.data();
+  seen_->table().insert(states.states, states.count, [&](size_t index) { *end++ = index; });
+  const std::span<const std::uint32_t> fresh(worker.fresh.data(), end);
+  const size_t width = words();
+  for (const size_t index : fresh) worker.arena.add(states.states + index * width);
+  if (detours_) {
+    for (const size_t index : fresh) worker.arrivals.push_back(core::action_of(causes[index]));
+  }
+  worker.room -= fresh.size();
+  return fresh.size();
 }
 
 // Unless `into_level`, they are in the levels already, and only the table lacks them.
@@ -116,8 +126,8 @@ void Space::store_all(const std::vector<Block>& blocks, bool into_level) {
   crew_.share(blocks.size(), [&](size_t worker, size_t block) {
     budget_.check();
     size_t fresh = 0;
-    seen_->table().insert(blocks[block].states, blocks[block].count, [&](const Word* state) {
-      if (into_level) workers_[worker].arena.add(state);
+    seen_->table().insert(blocks[block].states, blocks[block].count, [&](size_t index) {
+      if (into_level) workers_[worker].arena.add(blocks[block].states + index * words());
       ++fresh;
     });
     added += fresh;
@@ -129,24 +139,35 @@ void Space::store_all(const std::vector<Block>& blocks, bool into_level) {
 // False if all have to pause, for the table to grow or the post to go out.
 bool Space::expand(Worker& worker) {
   constexpr size_t kFewStates = 1 << 15;  // Their table is in the processor's cache anyway.
-  const bool sifts = peers_ != nullptr || seen_->table().capacity() > kFewStates;
+  const bool skips_detours = !arrivals_.empty();
+  // Detours are most of what sifting would catch.
+  const bool sifts = !detours_ && (peers_ != nullptr || seen_->table().capacity() > kFewStates);
   size_t added = 0;
   bool goes_on = true;
   for (Block& rest = worker.unexpanded; rest.count > 0 && goes_on;) {
     const size_t count = std::min(rest.count, worker.stepper.batch());
-    const Stepper::Successors next = worker.stepper.expand(rest.states, count);
+    std::uint64_t skipped = 0;
+    const Successors next = skips_detours
+                                ? detours_->expand(worker.stepper, rest.states,
+                                                   std::span(arrivals_).subspan(worker.next_arrival, count), skipped)
+                                : worker.stepper.expand(rest.states, count);
     goes_on = peers_ != nullptr || seen_->claim(worker.room, next.count);
     if (!goes_on) break;
+    worker.transitions += next.count + skipped;
+    worker.detours_skipped += skipped;
+    // An action that is a detour here has fired a level before.
+    std::uint8_t* const fired = worker.fired.data();
+    for (const core::Cause cause : std::span(next.causes, next.count)) {
+      if (fired[core::action_of(cause)] == 0) fired[core::action_of(cause)] = 1;
+    }
     const Block fresh = sifts ? worker.recent.sift(next.states, next.count) : Block{next.states, next.count};
     if (peers_ != nullptr) {
       goes_on = post(worker, fresh);
     } else {
-      added += store(worker, fresh);
+      added += store(worker, fresh, next.causes);
     }
-    worker.transitions += next.count;
-    std::uint8_t* const fired = worker.fired.data();
-    for (size_t i = 0; i < next.count; ++i) fired[core::action_of(next.causes[i])] = 1;
     rest = {rest.states + count * worker.stepper.words(), rest.count - count};
+    worker.next_arrival += count;
     if (budget_.exhausted()) break;
   }
   budget_.count((states_ += added) + elsewhere_.states, depth() + 1);
@@ -167,6 +188,7 @@ bool Space::expand_level(std::atomic<size_t>& cursor) {
       const size_t at = cursor++;
       if (at >= last) return;
       worker.unexpanded = blocks_[at];
+      worker.next_arrival = arrivals_.empty() ? 0 : first_arrivals_[at - level_starts_[depth()]];
     }
   });
   return !paused;
@@ -179,6 +201,8 @@ bool Space::advance() {
     seen_ = std::make_unique<Seen>(words(), problem_.layout.words, crew_, budget_);
     store_all(blocks_, false);
   }
+  const bool stores_as_found = peers_ == nullptr && clocks_.tracked().empty() && stepper().symmetry().trivial();
+  if (!detours_ && stores_as_found && Detours::pays(problem_, states_)) detours_.emplace(problem_, budget_);
   std::atomic<size_t> cursor = level_starts_[depth()];
   if (peers_ != nullptr) {
     while (deliver(!expand_level(cursor))) budget_.count(states(), depth() + 1);
@@ -186,6 +210,7 @@ bool Space::advance() {
     while (!expand_level(cursor)) seen_->grow();
   }
   drop_subsumed();
+  if (detours_) gather_arrivals();
   if (checkpoint_ != nullptr) save_level();
   return close_level();
 }
@@ -216,6 +241,18 @@ void Space::drop_subsumed() {
   const auto empty = [](const Block& block) { return block.count == 0; };
   blocks_.erase(std::remove_if(blocks_.begin() + static_cast<std::ptrdiff_t>(first), blocks_.end(), empty),
                 blocks_.end());
+}
+
+// The new level's blocks are in the order of their workers too.
+void Space::gather_arrivals() {
+  arrivals_.clear();
+  for (Worker& worker : workers_) {
+    arrivals_.insert(arrivals_.end(), worker.arrivals.begin(), worker.arrivals.end());
+    worker.arrivals.clear();
+  }
+  first_arrivals_.assign(1, 0);
+  for (const Block& block : std::span(blocks_).subspan(level_starts_.back()))
+    first_arrivals_.push_back(first_arrivals_.back() + block.count);
 }
 
 bool Space::close_level() {

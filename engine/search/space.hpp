@@ -11,6 +11,7 @@
 #include <span>
 
 #include "search/arena.hpp"
+#include "search/detours.hpp"
 #include "search/peers.hpp"
 #include "search/recent.hpp"
 #include "search/row_set.hpp"
@@ -35,6 +36,7 @@ class Space {
   [[nodiscard]] int depth() const { return static_cast<int>(level_starts_.size()) - 2; }
   [[nodiscard]] std::uint64_t states() const { return states_ + elsewhere_.states; }
   [[nodiscard]] std::uint64_t transitions() const;
+  [[nodiscard]] std::uint64_t detours_skipped() const;  // They count as transitions too.
   [[nodiscard]] bool has_fired(int action) const;
   [[nodiscard]] std::uint64_t states_resumed() const { return resumed_; }
   // With peers, as of the last whole level.
@@ -64,11 +66,15 @@ class Space {
     Stepper stepper;
     Recent recent;
     Arena arena;
-    std::vector<std::uint8_t> fired;  // For each action.
-    std::vector<Parcel> outbox;       // For each rank.
-    Block unexpanded{};               // What is left of its block when all have to pause.
-    size_t room = 0;                  // In the table.
+    std::vector<std::uint8_t> fired;     // For each action.
+    std::vector<Parcel> outbox;          // For each rank.
+    Block unexpanded{};                  // What is left of its block when all have to pause.
+    size_t next_arrival = 0;             // Of the first of those.
+    std::vector<Arrival> arrivals{};     // Of the states that it has added to the next level, if detours are known.
+    std::vector<std::uint32_t> fresh{};  // Which of a batch of successors were new.
+    size_t room = 0;                     // In the table.
     std::uint64_t transitions = 0;
+    std::uint64_t detours_skipped = 0;
   };
   struct Counts {
     std::uint64_t states = 0;
@@ -78,7 +84,8 @@ class Space {
 
   bool expand_level(std::atomic<size_t>& cursor);
   bool expand(Worker& worker);
-  size_t store(Worker& worker, Block states);
+  size_t store(Worker& worker, Block states, const core::Cause* causes);
+  void gather_arrivals();
   void store_all(const std::vector<Block>& blocks, bool into_level);
   void drop_subsumed();
   bool close_level();
@@ -106,6 +113,9 @@ class Space {
   Crew crew_;
   std::deque<Worker> workers_;
   std::unique_ptr<Seen> seen_;  // None while levels come from a checkpoint.
+  std::optional<Detours> detours_;
+  std::vector<Arrival> arrivals_;       // Of the last level's states, in order, or none.
+  std::vector<size_t> first_arrivals_;  // For each block of that level.
   std::vector<Block> blocks_;
   std::vector<size_t> level_starts_{0};
   std::atomic<std::uint64_t> states_ = 0;

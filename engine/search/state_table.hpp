@@ -24,18 +24,6 @@ inline Word hash_words(const Word* words, size_t count) {
   return hash;
 }
 
-// Calls `work` with the width as a constant if it is a common one, and otherwise with 0.
-template <class Work>
-auto with_width(size_t words, Work work) {
-  switch (words) {
-    case 1: return work.template operator()<1>();
-    case 2: return work.template operator()<2>();
-    case 3: return work.template operator()<3>();
-    case 4: return work.template operator()<4>();
-    default: return work.template operator()<0>();
-  }
-}
-
 class StateTable {
  public:
   // Only the first `key_words` are hashed, so states that differ in the rest alone are neighbours.
@@ -48,11 +36,11 @@ class StateTable {
 
   [[nodiscard]] size_t capacity() const { return last_ + 1; }
 
-  // Calls `on_new` with each of `states` that was not there before. The caller sees to it that the table never fills.
+  // Calls `on_new` with the index of each state that was not there before. The caller keeps the table from filling.
   // The table is bound by memory latency, so each slot is fetched some way ahead of its use.
   template <class OnNew>
   void insert(const Word* states, size_t count, OnNew on_new) {
-    with_width(words_, [&]<size_t kWidth> { insert<kWidth>(states, count, on_new); });
+    core::with_width(words_, [&]<size_t kWidth> { insert<kWidth>(states, count, on_new); });
   }
 
   // Empties some slots into another table, and gives their memory back. Nothing else may use this table any more.
@@ -68,7 +56,7 @@ class StateTable {
         states[found * words] = head & ~kTaken;
         found += head != 0 ? 1 : 0;
       }
-      other.insert(states, found, [](const Word*) {});
+      other.insert(states, found, [](size_t) {});
     }
     slots_.release(first * words, count * words);
   }
@@ -89,8 +77,15 @@ class StateTable {
   static constexpr Word kTaken = Word{1} << 63;
   static constexpr Word kBusy = Word{1} << 62;
   static constexpr size_t kAhead = 32;
+  static constexpr size_t kLineWords = 8;
 
-  // The width is a constant if it is not 0.
+  struct Lookup {
+    size_t index;  // Of the state.
+    size_t at;     // The next slot to try.
+  };
+
+  // The width is a constant if it is not 0. A lookup that runs past what was fetched for it goes to the back of the
+  // queue, and so never waits for memory.
   template <size_t kWidth, class OnNew>
   void insert(const Word* states, size_t count, OnNew& on_new) {
     const size_t words = kWidth != 0 ? kWidth : words_;
@@ -98,19 +93,34 @@ class StateTable {
     const int shift = shift_;
     const size_t last = last_;
     Word* const slots = slots_.data();
-    std::array<size_t, kAhead> homes{};
-    const auto fetch = [&](size_t i) {
-      homes[i % kAhead] = hash_words(states + i * words, key_words) >> shift;
-      __builtin_prefetch(slots + homes[i % kAhead] * words);
+    // A wide slot is fetched with the first word of the next.
+    const auto last_fetched = [&](size_t at) { return (at * words + (words == 1 ? 0 : words)) | (kLineWords - 1); };
+
+    std::array<Lookup, kAhead> queue;
+    size_t queued = 0;
+    const auto enqueue = [&](size_t index, size_t at) {
+      for (size_t word = at * words; word <= last_fetched(at); word += kLineWords) __builtin_prefetch(slots + word);
+      queue[queued++ % kAhead] = {index, at};
     };
-    for (size_t i = 0; i < std::min(count, kAhead); ++i) fetch(i);
-    for (size_t i = 0; i < count; ++i) {
-      size_t at = homes[i % kAhead];
-      if (i + kAhead < count) fetch(i + kAhead);
-      const Word* state = states + i * words;
+    size_t started = 0;
+    const auto start_next = [&] {
+      enqueue(started, hash_words(states + started * words, key_words) >> shift);
+      ++started;
+    };
+    while (started < std::min(count, kAhead)) start_next();
+    for (size_t turn = 0; turn < queued; ++turn) {
+      auto [index, at] = queue[turn % kAhead];
+      const size_t end = last_fetched(at);
       Outcome outcome = Outcome::Other;
-      while ((outcome = try_slot(slots + at * words, state, words)) == Outcome::Other) at = (at + 1) & last;
-      if (outcome == Outcome::Added) on_new(state);
+      while (at * words <= end &&
+             (outcome = try_slot(slots + at * words, states + index * words, words)) == Outcome::Other)
+        at = (at + 1) & last;
+      if (outcome == Outcome::Other) {
+        enqueue(index, at);
+        continue;
+      }
+      if (outcome == Outcome::Added) on_new(index);
+      if (started < count) start_next();
     }
   }
 

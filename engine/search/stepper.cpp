@@ -44,12 +44,12 @@ std::vector<Word> Stepper::start(int initial, Permutation& applied) {
   return state;
 }
 
-Stepper::Successors Stepper::expand_plainly(const Word* packed, size_t count) {
+Successors Stepper::expand_plainly(const Word* packed, size_t count, const core::Choice& choice) {
   return {successors_.data(), causes_.data(),
-          backends_.kernel().expand(packed, count, successors_.data(), causes_.data())};
+          backends_.kernel().expand(packed, count, successors_.data(), causes_.data(), choice)};
 }
 
-Stepper::Successors Stepper::expand(const Word* states, size_t count, std::vector<Permutation>* applied) {
+Successors Stepper::expand(const Word* states, size_t count, std::vector<Permutation>* applied) {
   const Successors plain = expand_plainly(without_zones(states, count), count);
   if (timed_) return add_time(states, plain, applied);
   if (applied == nullptr) {
@@ -62,7 +62,7 @@ Stepper::Successors Stepper::expand(const Word* states, size_t count, std::vecto
 }
 
 // Zones are not part of the canonical form: a state with an automorphism may be met with several images of one zone.
-Stepper::Successors Stepper::add_time(const Word* states, Successors plain, std::vector<Permutation>* applied) {
+Successors Stepper::add_time(const Word* states, Successors plain, std::vector<Permutation>* applied) {
   const size_t words = problem_.layout.words;
   const size_t row = core::row_words(problem_.probes[Problem::kClockProbe]);
   timed_successors_.clear();

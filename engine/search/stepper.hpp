@@ -9,14 +9,15 @@
 
 namespace kr::search {
 
+// Of a batch of states.
+struct Successors {
+  Word* states;
+  const core::Cause* causes;
+  size_t count;
+};
+
 class Stepper {
  public:
-  struct Successors {
-    Word* states;
-    const core::Cause* causes;
-    size_t count;
-  };
-
   Stepper(const Problem& problem, const Backends& backends, Clocks& clocks, bool symmetry);
 
   // Of a state in the search: one more than the layout's if clocks are tracked.
@@ -29,7 +30,7 @@ class Stepper {
   // Valid until the next call. If asked, also says how each successor was permuted.
   Successors expand(const Word* states, size_t count, std::vector<Permutation>* applied = nullptr);
   // The same without time or symmetry, for packed states that have no zone.
-  Successors expand_plainly(const Word* packed, size_t count);
+  Successors expand_plainly(const Word* packed, size_t count, const core::Choice& choice = {});
   const Word* probe_plainly(size_t which, const Word* packed, size_t count);
   const Word* without_zones(const Word* states, size_t count);
   // Of packed states. Valid until the next call of this or of `expand`.

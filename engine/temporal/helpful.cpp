@@ -40,7 +40,7 @@ class Rule {
       waiting |= helped;
     }
     if (waiting == 0) return true;
-    const search::Stepper::Successors next = stepper.expand_plainly(packed, count);
+    const search::Successors next = stepper.expand_plainly(packed, count);
     for (size_t done = 0; done < next.count; done += core::kBatch) {
       const size_t lanes = std::min(core::kBatch, next.count - done);
       const std::vector<Word> after = truths(next.states + done * words, lanes);

@@ -105,8 +105,8 @@ void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, const Filt
   const Word* rows = stepper.probe_plainly(enablings_.probe(), states_[first], count);
   into.enablings.assign(rows, rows + count * core::row_words(problem_.probes[enablings_.probe()]));
 
-  const Stepper::Successors next = names_ == Names::Canonical ? stepper.expand(states_[first], count)
-                                                              : stepper.expand_plainly(states_[first], count);
+  const search::Successors next = names_ == Names::Canonical ? stepper.expand(states_[first], count)
+                                                             : stepper.expand_plainly(states_[first], count);
   static_assert(search::RowSet::kAbsent == kNoNode);
   std::vector<NodeId> known;
   states_.find_all(next.states, next.count, known);

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <future>
 #include <random>
+#include <set>
 
 #include "check/check.hpp"
 #include "compile/compile.hpp"
@@ -12,6 +13,7 @@
 #include "plain/temporal_generator.hpp"
 #include "search/checkpoint.hpp"
 #include "search/peers.hpp"
+#include "search/space.hpp"
 #include "support/folder.hpp"
 #include "support/seeds.hpp"
 #include "syntax/program.hpp"
@@ -112,7 +114,54 @@ class Neighbour final : public kr::search::Peers {
   Street& street_;
 };
 
+using Level = std::set<kr::core::State>;
+
+// Of all the actions, one state at a time. Adds them to `seen`.
+Level next_level(const kr::core::Model& model, const Level& level, Level& seen, std::uint64_t& transitions) {
+  Level next;
+  for (const kr::core::State& state : level) {
+    const kr::core::Evaluator value_of = evaluator(model.pool, state);
+    for (const kr::core::Action& action : model.actions) {
+      if (value_of(action.fires) == 0) continue;
+      ++transitions;
+      kr::core::State after = state;
+      for (const auto& [slot, value] : action.updates) after[slot] = value_of(value);
+      if (seen.insert(after).second) next.insert(after);
+    }
+  }
+  return next;
+}
+
+Level last_level(const kr::search::Space& space) {
+  Level level;
+  for (const auto& [states, count] : space.level(space.depth())) {
+    for (size_t i = 0; i < count; ++i) level.insert(space.problem().layout.unpack(states + i * space.words()));
+  }
+  return level;
+}
+
 }  // namespace
+
+TEST_CASE("Skipping detours leaves every level, and the count of transitions, as they were", "[large][random]") {
+  std::uint64_t skipped = 0;
+  for_each_seed(12, GENERATE(any_model, loosely_coupled), [&](const kr::core::Model& model, std::uint32_t seed) {
+    const kr::search::Problem problem(model, {});
+    kr::Budget budget;
+    kr::search::Backends backends(problem, kr::search::Backend::Interpreter, budget);
+    kr::search::Space space(problem, backends, {std::vector<bool>(model.actions.size())},
+                            {.threads = static_cast<int>(1 + seed % 3), .symmetry = false}, budget);
+    Level seen(model.initial.begin(), model.initial.end());
+    std::uint64_t transitions = 0;
+    for (Level level = seen; !level.empty() && seen.size() < 1500;) {
+      REQUIRE(last_level(space) == level);
+      level = next_level(model, level, seen, transitions);
+      REQUIRE(space.advance() == !level.empty());
+      REQUIRE(space.transitions() == transitions);
+    }
+    skipped += space.detours_skipped();
+  });
+  CHECK((skipped > 100 || support::model_count(12) < 12));
+}
 
 TEST_CASE("Leaving out orders changes no verdict and no trace", "[large][random]") {
   int reduced = 0;

@@ -36,7 +36,7 @@ TEST_CASE("Of threads that insert the same states, exactly one finds each new") 
     std::vector<std::jthread> threads;
     for (unsigned thread = 0; thread < 6; ++thread) {
       threads.emplace_back([&, states = shuffled_states(words, same_order ? 0 : thread)] {
-        table.insert(states.data(), kStates, [&](const Word* state) { ++times_new[state[words - 1]]; });
+        table.insert(states.data(), kStates, [&](size_t index) { ++times_new[states[(index + 1) * words - 1]]; });
       });
     }
   }
@@ -46,7 +46,7 @@ TEST_CASE("Of threads that insert the same states, exactly one finds each new") 
 TEST_CASE("States that differ only after the key are all found by that key") {
   StateTable table(2, 1, 8);
   const std::vector<Word> states{0, 10, 0, 11, 7, 12, 0, 13};
-  table.insert(states.data(), 4, [](const Word*) {});
+  table.insert(states.data(), 4, [](size_t) {});
   std::vector<Word> found;
   CHECK_FALSE(table.any_with_key(states.data(), [&](const Word* rest) {
     found.push_back(*rest);

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <iostream>
 
 #include "cli/commands.hpp"
@@ -5,6 +7,15 @@
 namespace {
 
 using kr::cli::Exit;
+
+// Each part of a bundle gets a Z3 context, whose tables would otherwise come fresh from the kernel, a page at a time.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kLargestKept = 16 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestKept);
+  mallopt(M_TRIM_THRESHOLD, 4 * kLargestKept);
+#endif
+}
 
 Exit run_and_report_failure(const std::vector<std::string>& words) {
   try {
@@ -25,4 +36,7 @@ Exit run_and_report_failure(const std::vector<std::string>& words) {
 
 }  // namespace
 
-int main(int count, char** words) { return static_cast<int>(run_and_report_failure({words + 1, words + count})); }
+int main(int count, char** words) {
+  keep_freed_memory();
+  return static_cast<int>(run_and_report_failure({words + 1, words + count}));
+}

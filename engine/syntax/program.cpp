@@ -36,11 +36,11 @@ class Importer {
  private:
   [[nodiscard]] Path resolve(const Name& import, const Path& from) const {
     if (import.text.ends_with(".kr")) return from.sibling(import.text);
+    if (Path path{"models/" + import.text + ".kr", true}; path.name.parent_path() == "models" && files_.exists(path))
+      return path;
     std::vector<std::string> names;
     for (const Path& path : files_.list({"models", true})) {
-      if (path.name.parent_path() != "models" || path.name.extension() != ".kr") continue;
-      if (path.name.stem() == import.text) return path;
-      names.push_back(path.name.stem());
+      if (path.name.parent_path() == "models" && path.name.extension() == ".kr") names.push_back(path.name.stem());
     }
     const std::string hint = suggest(import.text, names);
     refuse("unknown-import", fmt::format("the library has no model '{}'", import.text), import.span,

@@ -25,7 +25,7 @@ Backends::Backends(const Problem& problem, Backend choice, Budget& budget)
 
 void Backends::reconsider() {
   constexpr auto kBeforeLookingInCache = 10ms;
-  constexpr auto kCompileTimePerByte = 5us;
+  constexpr auto kCompileTimePerByte = 14us;
   if (settled_) return;
   const auto elapsed = std::chrono::steady_clock::now() - start_;
   try {

@@ -63,11 +63,12 @@ std::optional<size_t> Screen::nearest_suspect(const Question& question, const st
   }
   if (seeds.size() == 0) return {};
 
-  const auto stays_inside = [&](search::Stepper& stepper, const Word* sources, const Word* targets, size_t count) {
+  const auto stays_inside = [&](search::Stepper& stepper, const Word* sources, size_t count, search::Successors next) {
     const std::vector<NodeId> from = classes_of(stepper, sources, count);
-    const std::vector<NodeId> to = classes_of(stepper, targets, count);
-    std::vector<bool> stays(count);
-    for (size_t i = 0; i < count; ++i) stays[i] = to[i] != kNoNode && component_of[to[i]] == component_of.at(from[i]);
+    const std::vector<NodeId> to = classes_of(stepper, next.states, next.count);
+    std::vector<bool> stays(next.count);
+    for (size_t i = 0; i < next.count; ++i)
+      stays[i] = to[i] != kNoNode && component_of[to[i]] == component_of.at(from[core::source_of(next.causes[i])]);
     return stays;
   };
   // With real names: the states at rest, and the loops.

@@ -41,11 +41,12 @@ StateGraph::StateGraph(search::Space& searched, Enablings& enablings, search::Ba
     if (states_.insert(state.data()) == initial_.size()) initial_.push_back(index);
   }
   const std::optional<search::RowSet> in_time = states_without_zones(searched);
-  const Filter time_allows = [&](Stepper& stepper, const Word*, const Word* targets, size_t count) {
+  const Filter time_allows = [&](Stepper& stepper, const Word*, size_t, search::Successors next) {
     std::vector<NodeId> found;
-    in_time.value().find_all(names == Names::Canonical ? targets : stepper.canonical(targets, count), count, found);
-    std::vector<bool> taken(count);
-    for (size_t i = 0; i < count; ++i) taken[i] = found[i] != kNoNode;
+    in_time.value().find_all(names == Names::Canonical ? next.states : stepper.canonical(next.states, next.count),
+                             next.count, found);
+    std::vector<bool> taken(next.count);
+    for (size_t i = 0; i < next.count; ++i) taken[i] = found[i] != kNoNode;
     return taken;
   };
   explore(backends, in_time ? time_allows : Filter(), most);
@@ -112,14 +113,15 @@ void StateGraph::expand(Stepper& stepper, NodeId first, size_t count, const Filt
   states_.find_all(next.states, next.count, known);
   std::vector<bool> dropped(next.count);
   if (filter) {
-    std::vector<Word> sources;
+    std::vector<core::Cause> causes;
     std::vector<Word> targets;
     for (size_t i = 0; i < next.count; ++i) {
       if (known[i] != kNoNode) continue;
-      std::copy_n(states_[first + core::source_of(next.causes[i])], words, std::back_inserter(sources));
+      causes.push_back(next.causes[i]);
       std::copy_n(next.states + i * words, words, std::back_inserter(targets));
     }
-    const std::vector<bool> taken = filter(stepper, sources.data(), targets.data(), targets.size() / words);
+    const std::vector<bool> taken =
+        filter(stepper, states_[first], count, {targets.data(), causes.data(), causes.size()});
     for (size_t i = 0, asked = 0; i < next.count; ++i) dropped[i] = known[i] == kNoNode && !taken[asked++];
   }
 

@@ -14,9 +14,9 @@ namespace kr::temporal {
 // Whatever does any work may throw Stopped.
 class StateGraph : public Graph {
  public:
-  // Says which of some states to take in, each as seen from the one that leads there. If it is unset, all are.
+  // Says which of some successors of a batch of states to take in. If it is unset, all are.
   using Filter =
-      std::function<std::vector<bool>(search::Stepper&, const Word* sources, const Word* targets, size_t count)>;
+      std::function<std::vector<bool>(search::Stepper&, const Word* sources, size_t count, search::Successors next)>;
 
   static constexpr size_t kWhole = SIZE_MAX;
 

@@ -131,13 +131,13 @@ TEST_CASE("without a C compiler the search carries on, unless native code was de
   const Setup setup{.environment = {{"PATH", empty.path()}, {"CC", ""}, {"XDG_CACHE_HOME", empty.path()}}};
   CHECK_THAT(refusal_of({"check", kCounter, "--backend", "native"}, setup), Contains("error[no-native-code]"));
 
-  const Outcome outcome = run({"check", kEndless, "--format", "json", "--max-states", "3000000"}, setup);
+  const Outcome outcome = run({"check", kEndless, "--format", "json", "--timeout", "1s"}, setup);
   REQUIRE(outcome.status == 3);
   const Json report = Json::parse(outcome.out);
   CHECK(report.at("stats").at("backend") == "interpreter");
   CHECK_THAT(report.at("warnings").dump(), Contains("C compiler"));
   CHECK_THAT(outcome.err, Contains("warning: the search ran on the interpreter"));
-  expect_cut_short(report, "--max-states");
+  expect_cut_short(report, "--timeout");
 }
 
 TEST_CASE("native code is cached, and a damaged entry is built again", "[cli]") {

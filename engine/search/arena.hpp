@@ -1,6 +1,7 @@
 // Where one thread puts the new states that it finds. They never move, and are handed out as blocks of work.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "base/budget.hpp"
@@ -17,11 +18,14 @@ class Arena {
  public:
   Arena(size_t words, Budget& budget) : words_(words), budget_(budget) {}
 
-  void add(const Word* state) {
+  // Returns where its copy is.
+  const Word* add(const Word* state) {
     if (next_ == block_end_) open_block();
     for (size_t i = 0; i < words_; ++i) next_[i] = state[i];
-    next_ += words_;
+    return std::exchange(next_, next_ + words_);
   }
+  // Right after an `add`.
+  void take_back() { next_ -= words_; }
 
   // Appends to `blocks` all that was added since the last call.
   void hand_over(std::vector<Block>& blocks);

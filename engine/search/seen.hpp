@@ -1,9 +1,12 @@
 // The table of seen states, with what it takes to keep it from filling.
 #pragma once
 
+#include <variant>
+
 #include "base/budget.hpp"
+#include "search/address_table.hpp"
+#include "search/arena.hpp"
 #include "search/crew.hpp"
-#include "search/state_table.hpp"
 
 namespace kr::search {
 
@@ -11,7 +14,13 @@ class Seen {  // NOLINT(clang-analyzer-optin.performance.Padding): the shared co
  public:
   Seen(size_t words, size_t key_words, Crew& crew, Budget& budget);
 
-  StateTable& table() { return table_; }
+  [[nodiscard]] size_t capacity() const;
+  // Only if states have words after their key.
+  [[nodiscard]] const StateTable& by_key() const { return std::get<StateTable>(table_); }
+
+  // For any thread that has claimed room for them all. Adds the new states to `arena`, and makes `fresh` their indices,
+  // in the same order. Without an arena, the states are in one already.
+  void insert(Block states, Arena* arena, std::vector<std::uint32_t>& fresh);
 
   // For any thread. `room` is the slots that the caller may fill: it becomes at least `wanted`, unless the table has
   // to grow first.
@@ -20,13 +29,17 @@ class Seen {  // NOLINT(clang-analyzer-optin.performance.Padding): the shared co
   void grow(size_t wanted = 0);
 
  private:
+  using Table = std::variant<StateTable, AddressTable>;
+
+  [[nodiscard]] bool keeps_addresses() const;
+  [[nodiscard]] Table make_table(int log2_slots) const;
   bool claim_more(size_t& room, size_t wanted);
 
   size_t words_;
   size_t key_words_;
   Crew& crew_;
   Budget& budget_;
-  StateTable table_;
+  Table table_;
   alignas(128) std::atomic<size_t> claimed_ = 0;
 };
 

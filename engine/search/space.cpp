@@ -103,17 +103,12 @@ std::vector<size_t> Space::goals_met(const std::vector<size_t>& goals) {
 
 // The worker has room for them all. Their causes matter only if detours are known. Returns how many were new.
 size_t Space::store(Worker& worker, Block states, const core::Cause* causes) {
-  if (worker.fresh.size() < states.count) worker.fresh.resize(states.count);
-  std::uint32_t* end = worker.fresh.data();
-  seen_->table().insert(states.states, states.count, [&](size_t index) { *end++ = index; });
-  const std::span<const std::uint32_t> fresh(worker.fresh.data(), end);
-  const size_t width = words();
-  for (const size_t index : fresh) worker.arena.add(states.states + index * width);
+  seen_->insert(states, &worker.arena, worker.fresh);
   if (detours_) {
-    for (const size_t index : fresh) worker.arrivals.push_back(core::action_of(causes[index]));
+    for (const size_t index : worker.fresh) worker.arrivals.push_back(core::action_of(causes[index]));
   }
-  worker.room -= fresh.size();
-  return fresh.size();
+  worker.room -= worker.fresh.size();
+  return worker.fresh.size();
 }
 
 // Unless `into_level`, they are in the levels already, and only the table lacks them.
@@ -125,12 +120,9 @@ void Space::store_all(const std::vector<Block>& blocks, bool into_level) {
   std::atomic<size_t> added = 0;
   crew_.share(blocks.size(), [&](size_t worker, size_t block) {
     budget_.check();
-    size_t fresh = 0;
-    seen_->table().insert(blocks[block].states, blocks[block].count, [&](size_t index) {
-      if (into_level) workers_[worker].arena.add(blocks[block].states + index * words());
-      ++fresh;
-    });
-    added += fresh;
+    Worker& own = workers_[worker];
+    seen_->insert(blocks[block], into_level ? &own.arena : nullptr, own.fresh);
+    added += own.fresh.size();
   });
   room -= added;
   if (into_level) states_ += added;
@@ -141,7 +133,7 @@ bool Space::expand(Worker& worker) {
   constexpr size_t kFewStates = 1 << 15;  // Their table is in the processor's cache anyway.
   const bool skips_detours = !arrivals_.empty();
   // Detours are most of what sifting would catch.
-  const bool sifts = !detours_ && (peers_ != nullptr || seen_->table().capacity() > kFewStates);
+  const bool sifts = !detours_ && (peers_ != nullptr || seen_->capacity() > kFewStates);
   size_t added = 0;
   bool goes_on = true;
   for (Block& rest = worker.unexpanded; rest.count > 0 && goes_on;) {
@@ -231,7 +223,7 @@ void Space::drop_subsumed() {
       const auto subsumes = [&](const Word* other) {
         return *other != state[key] && clocks_.zone(*other).includes(zone);
       };
-      if (seen_->table().any_with_key(state, subsumes)) continue;
+      if (seen_->by_key().any_with_key(state, subsumes)) continue;
       if (kept != i) std::copy_n(state, key + 1, block.states + kept * (key + 1));
       ++kept;
     }

@@ -1,4 +1,5 @@
-// The set of seen states: whole states, stored in place with linear probing, for any number of threads at once.
+// The set of seen states where they are narrow or have zones: whole states, stored in place with linear probing, for
+// any number of threads at once.
 //
 // A slot's first word is 0 while it is empty. One compare-and-swap takes it. A state of several words is marked busy
 // until the rest is written, and only a thread that looks for a state with the same first word waits for that.

@@ -92,6 +92,14 @@ std::string loosely_coupled(std::uint32_t seed) {
                     from, one_of({fmt::format("== {}", from + 1), fmt::format("!= {}", from), "== 4"}));
 }
 
+// States of four words, which have a table of their own kind.
+std::string widened(std::uint32_t seed) {
+  return loosely_coupled(seed) + R"(var wide: [0..2]0..1000000000000000000
+environment filler { action fill(i: 0..2) when wide[i] == 0 && x == i { wide[i] = 1000000000000000000 } }
+invariant whole { forall i: 0..2 { wide[i] != 7 || y } }
+)";
+}
+
 // Threads that stand in for processes.
 class Neighbour final : public kr::search::Peers {
  public:
@@ -144,22 +152,23 @@ Level last_level(const kr::search::Space& space) {
 
 TEST_CASE("Skipping detours leaves every level, and the count of transitions, as they were", "[large][random]") {
   std::uint64_t skipped = 0;
-  for_each_seed(12, GENERATE(any_model, loosely_coupled), [&](const kr::core::Model& model, std::uint32_t seed) {
-    const kr::search::Problem problem(model, {});
-    kr::Budget budget;
-    kr::search::Backends backends(problem, kr::search::Backend::Interpreter, budget);
-    kr::search::Space space(problem, backends, {std::vector<bool>(model.actions.size())},
-                            {.threads = static_cast<int>(1 + seed % 3), .symmetry = false}, budget);
-    Level seen(model.initial.begin(), model.initial.end());
-    std::uint64_t transitions = 0;
-    for (Level level = seen; !level.empty() && seen.size() < 1500;) {
-      REQUIRE(last_level(space) == level);
-      level = next_level(model, level, seen, transitions);
-      REQUIRE(space.advance() == !level.empty());
-      REQUIRE(space.transitions() == transitions);
-    }
-    skipped += space.detours_skipped();
-  });
+  for_each_seed(12, GENERATE(any_model, loosely_coupled, widened),
+                [&](const kr::core::Model& model, std::uint32_t seed) {
+                  const kr::search::Problem problem(model, {});
+                  kr::Budget budget;
+                  kr::search::Backends backends(problem, kr::search::Backend::Interpreter, budget);
+                  kr::search::Space space(problem, backends, {std::vector<bool>(model.actions.size())},
+                                          {.threads = static_cast<int>(1 + seed % 3), .symmetry = false}, budget);
+                  Level seen(model.initial.begin(), model.initial.end());
+                  std::uint64_t transitions = 0;
+                  for (Level level = seen; !level.empty() && seen.size() < 1500;) {
+                    REQUIRE(last_level(space) == level);
+                    level = next_level(model, level, seen, transitions);
+                    REQUIRE(space.advance() == !level.empty());
+                    REQUIRE(space.transitions() == transitions);
+                  }
+                  skipped += space.detours_skipped();
+                });
   CHECK((skipped > 100 || support::model_count(12) < 12));
 }
 
@@ -188,22 +197,23 @@ TEST_CASE("The rule of one helpful step agrees with the search for loops", "[lar
 }
 
 TEST_CASE("Three peers find what one process does", "[large][random]") {
-  for_each_seed(10, GENERATE(any_model, loosely_coupled), [](const kr::core::Model& model, std::uint32_t seed) {
-    const Options options{
-        .reduce = seed % 4 != 0, .search = {.threads = 1, .symmetry = seed % 3 != 0}, .shortcuts_from = 0};
-    Neighbour::Street street{std::barrier(3), std::vector<std::vector<Parcel>>(3)};
-    std::vector<std::future<Result>> results;
-    for (size_t rank = 0; rank < 3; ++rank) {
-      results.push_back(std::async(std::launch::async, [&, rank] {
-        Neighbour neighbour(rank, street);
-        Options shared = options;
-        shared.search.peers = &neighbour;
-        return run_check(model, shared);
-      }));
-    }
-    const std::string alone = all_of(run_check(model, options));
-    for (std::future<Result>& result : results) CHECK(all_of(result.get()) == alone);
-  });
+  for_each_seed(
+      10, GENERATE(any_model, loosely_coupled, widened), [](const kr::core::Model& model, std::uint32_t seed) {
+        const Options options{
+            .reduce = seed % 4 != 0, .search = {.threads = 1, .symmetry = seed % 3 != 0}, .shortcuts_from = 0};
+        Neighbour::Street street{std::barrier(3), std::vector<std::vector<Parcel>>(3)};
+        std::vector<std::future<Result>> results;
+        for (size_t rank = 0; rank < 3; ++rank) {
+          results.push_back(std::async(std::launch::async, [&, rank] {
+            Neighbour neighbour(rank, street);
+            Options shared = options;
+            shared.search.peers = &neighbour;
+            return run_check(model, shared);
+          }));
+        }
+        const std::string alone = all_of(run_check(model, options));
+        for (std::future<Result>& result : results) CHECK(all_of(result.get()) == alone);
+      });
 }
 
 TEST_CASE("To look for loops in the first states of a graph changes no verdict", "[large][random]") {
@@ -220,7 +230,7 @@ TEST_CASE("To look for loops in the first states of a graph changes no verdict",
 }
 
 TEST_CASE("A check that is stopped again and again resumes to the same result", "[large][random]") {
-  for_each_seed(8, GENERATE(any_model, loosely_coupled), [](const kr::core::Model& model, std::uint32_t seed) {
+  for_each_seed(8, GENERATE(any_model, loosely_coupled, widened), [](const kr::core::Model& model, std::uint32_t seed) {
     Options options{.reduce = seed % 4 != 0, .search = {.threads = 1, .symmetry = seed % 3 != 0}, .shortcuts_from = 0};
     const Result whole = run_check(model, options);
     const support::Folder folder;

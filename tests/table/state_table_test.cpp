@@ -1,10 +1,14 @@
 #include "search/state_table.hpp"
 
 #include <catch2/catch.hpp>
+#include <deque>
 #include <numeric>
 #include <random>
 #include <thread>
 
+#include "search/address_table.hpp"
+
+using kr::search::AddressTable;
 using kr::search::StateTable;
 using kr::search::Word;
 
@@ -25,6 +29,14 @@ std::vector<Word> shuffled_states(size_t words, unsigned seed) {
   return states;
 }
 
+struct Copies {
+  size_t words;
+  std::deque<std::vector<Word>> states{};
+
+  const Word* add(const Word* state) { return states.emplace_back(state, state + words).data(); }
+  void take_back() { states.pop_back(); }
+};
+
 }  // namespace
 
 TEST_CASE("Of threads that insert the same states, exactly one finds each new") {
@@ -41,6 +53,37 @@ TEST_CASE("Of threads that insert the same states, exactly one finds each new") 
     }
   }
   CHECK(std::count(times_new.begin(), times_new.end(), 1) == kStates);
+}
+
+TEST_CASE("Of threads that insert the same wide states, exactly one keeps each, and a larger table has them all") {
+  constexpr size_t kWords = 5;
+  const bool same_order = GENERATE(true, false);
+  AddressTable table(kWords, 14);
+  std::vector<std::atomic<int>> times_new(kStates);
+  std::vector<Copies> copies(6, {kWords});
+  {
+    std::vector<std::jthread> threads;
+    for (unsigned thread = 0; thread < copies.size(); ++thread) {
+      threads.emplace_back([&, thread, states = shuffled_states(kWords, same_order ? 0 : thread)] {
+        table.insert(states.data(), kStates, copies[thread],
+                     [&](size_t index) { ++times_new[states[(index + 1) * kWords - 1]]; });
+      });
+    }
+  }
+  CHECK(std::count(times_new.begin(), times_new.end(), 1) == kStates);
+  size_t kept = 0;
+  for (const Copies& each : copies) kept += each.states.size();
+  CHECK(kept == kStates);
+
+  AddressTable larger(kWords, 15);
+  {
+    const size_t half = table.capacity() / 2;
+    const std::jthread first([&] { table.move_into(larger, 0, half); });
+    const std::jthread second([&] { table.move_into(larger, half, half); });
+  }
+  Copies again{kWords};
+  larger.insert(shuffled_states(kWords, 1).data(), kStates, again, [](size_t) {});
+  CHECK(again.states.empty());
 }
 
 TEST_CASE("States that differ only after the key are all found by that key") {

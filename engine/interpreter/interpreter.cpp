@@ -25,10 +25,17 @@ Interpreter::Interpreter(const core::KernelSource& source) : words_(source.layou
   for (int index = 0; index < std::ssize(model.actions); ++index) {
     const core::Action& action = model.actions[index];
     if (action.fires == core::kFalse) continue;
-    core::Effect effect = effect_of(action, model.pool, source.layout);
-    Move& move =
-        moves_.emplace_back(Move{index, steps.result(action.fires), std::move(effect.keep), std::move(effect.set)});
-    for (const auto& [field, value] : effect.computed) move.writes.push_back({field, steps.result(value)});
+    Move& move = moves_.emplace_back(
+        Move{index, steps.result(action.fires), std::vector<Word>(words_, ~Word{0}), std::vector<Word>(words_)});
+    for (const auto& [slot, value] : action.updates) {
+      const core::Field& field = source.layout.fields[slot];
+      move.keep[field.word] &= ~(field.mask << field.shift);
+      if (model.pool.is_constant(value)) {
+        field.set(move.set.data(), model.pool.range(value).lo);
+      } else {
+        move.writes.push_back({field, steps.result(value)});
+      }
+    }
   }
   for (const core::Probe& probe : source.probes) {
     const Tape& tape = tapes_.emplace_back(model.pool, source.layout, probe);

@@ -4,7 +4,6 @@
 #include <memory>
 #include <span>
 
-#include "core/effect.hpp"
 #include "interpreter/tape.hpp"
 
 namespace kr::interpreter {
@@ -26,12 +25,13 @@ class Interpreter final : public core::Kernel {
     core::Field field;
     Register value;
   };
+  // Each word of the successor is (word & keep) | set, with the writes then added.
   struct Move {
     int action;
     Register fires;
     std::vector<Word> keep;
     std::vector<Word> set;
-    std::vector<Write> writes;
+    std::vector<Write> writes{};
   };
 
   template <size_t kWidth>

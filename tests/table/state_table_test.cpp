@@ -63,9 +63,10 @@ TEST_CASE("Of threads that insert the same wide states, exactly one keeps each, 
   std::vector<Copies> copies(6, {kWords});
   {
     std::vector<std::jthread> threads;
-    for (unsigned thread = 0; thread < copies.size(); ++thread) {
-      threads.emplace_back([&, thread, states = shuffled_states(kWords, same_order ? 0 : thread)] {
-        table.insert(states.data(), kStates, copies[thread],
+    threads.reserve(copies.size());
+    for (Copies& each : copies) {
+      threads.emplace_back([&, own = &each, states = shuffled_states(kWords, same_order ? 0 : threads.size())] {
+        table.insert(states.data(), kStates, *own,
                      [&](size_t index) { ++times_new[states[(index + 1) * kWords - 1]]; });
       });
     }

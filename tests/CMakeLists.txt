@@ -35,7 +35,7 @@ target_link_libraries(engine_tests PRIVATE Catch2::Catch2WithMain plain_checker 
 
 if(KUBERACE_SANITIZE MATCHES fuzzer)
   add_executable(fuzz_readers fuzz/readers.cpp)
-  target_link_libraries(fuzz_readers PRIVATE kr_compile kr_kube -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE kr_compile kr_scenario -fsanitize=fuzzer)
 endif()
 
 # Test code runs briefly, and Catch's macros are slow to optimise. The plain checker is the exception.

@@ -27,6 +27,13 @@ inline bool is_same_name(const Origin& a, const Origin& b) {
   return a.name == b.name && a.kind == b.kind && a.name_space == b.name_space;
 }
 
+// Where a step or a property is declared.
+struct Site {
+  std::string file;
+  int line = 0;
+  bool in_library = false;
+};
+
 // The declared type gives a value its meaning. A number also serves as a duration in milliseconds, a release, or a
 // member of a symmetric type, counted from 0; a string, as an enum value. Nothing is `none`. Elements and fields that
 // are left out take their type's first value.

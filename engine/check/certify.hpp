@@ -1,8 +1,8 @@
 // Z3's check of an invariant's verdict. Each throws InternalError if Z3 disagrees with the search.
 #pragma once
 
+#include "check/smt/solver.hpp"
 #include "search/space.hpp"
-#include "smt/solver.hpp"
 
 namespace kr::check {
 

@@ -2,8 +2,8 @@
 // definitions off the run, with every value worked out by Z3.
 #pragma once
 
+#include "check/smt/solver.hpp"
 #include "search/problem.hpp"
-#include "smt/solver.hpp"
 
 namespace kr::check {
 

@@ -1,8 +1,8 @@
 #include "check/decision.hpp"
 
 #include "check/certify.hpp"
-#include "trace/narrate.hpp"
-#include "trace/regroup.hpp"
+#include "check/trace/narrate.hpp"
+#include "check/trace/regroup.hpp"
 
 namespace kr::check {
 

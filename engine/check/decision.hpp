@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/result.hpp"
-#include "smt/solver.hpp"
+#include "check/smt/solver.hpp"
 
 namespace kr::check {
 

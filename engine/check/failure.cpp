@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "trace/narrate.hpp"
+#include "check/trace/narrate.hpp"
 
 namespace kr::check {
 

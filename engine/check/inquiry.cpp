@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "check/certify_temporal.hpp"
-#include "temporal/helpful.hpp"
-#include "temporal/liveness.hpp"
-#include "trace/narrate.hpp"
+#include "check/trace/narrate.hpp"
+#include "search/temporal/helpful.hpp"
+#include "search/temporal/liveness.hpp"
 
 namespace kr::check {
 namespace {

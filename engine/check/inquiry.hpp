@@ -8,9 +8,9 @@
 #include "check/refiner.hpp"
 #include "check/rests.hpp"
 #include "check/result.hpp"
-#include "temporal/screen.hpp"
-#include "temporal/state_graph.hpp"
-#include "temporal/worst_case.hpp"
+#include "search/temporal/screen.hpp"
+#include "search/temporal/state_graph.hpp"
+#include "search/temporal/worst_case.hpp"
 
 namespace kr::check {
 

@@ -5,8 +5,8 @@
 // names the clocks that rule the run out, and the search starts again with those.
 #pragma once
 
+#include "check/smt/solver.hpp"
 #include "search/clocks.hpp"
-#include "smt/solver.hpp"
 
 namespace kr::check {
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "check/trace/timeline.hpp"
 #include "core/model.hpp"
 #include "search/options.hpp"
-#include "trace/timeline.hpp"
 
 namespace kr::check {
 

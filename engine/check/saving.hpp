@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/result.hpp"
-#include "trace/saved.hpp"
+#include "check/trace/saved.hpp"
 
 namespace kr::check {
 

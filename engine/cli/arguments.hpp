@@ -7,7 +7,7 @@
 #include "base/budget.hpp"
 #include "check/result.hpp"
 #include "cli/options.hpp"
-#include "kube/subject.hpp"
+#include "kube/scenario/subject.hpp"
 
 namespace kr::cli {
 

@@ -3,8 +3,8 @@
 
 #include <fstream>
 
+#include "check/smt/certificate.hpp"
 #include "cli/arguments.hpp"
-#include "smt/certificate.hpp"
 
 namespace kr::cli {
 

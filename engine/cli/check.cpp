@@ -7,8 +7,8 @@
 #include "cli/publisher.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/waiving.hpp"
-#include "mpi/ranks.hpp"
 #include "search/checkpoint.hpp"
+#include "search/mpi/ranks.hpp"
 
 namespace kr::cli {
 namespace {
@@ -21,7 +21,7 @@ std::optional<report::CheckReport> decide(Arguments& arguments, const Files& fil
     std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is an error like a full disk.
     arguments.options.search.checkpoint = &checkpoint.emplace(*folder);
   }
-  Checker checker(files, arguments.options);
+  driver::Checker checker(files, arguments.options);
   std::optional<report::CheckReport> report = decide_with_waivers(subject, arguments, checker);
   arguments.options.search.checkpoint = nullptr;
   return report;

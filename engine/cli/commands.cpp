@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "cli/check.hpp"
-#include "cli/checker.hpp"
 #include "cli/conform.hpp"
 #include "cli/diff.hpp"
 #include "cli/explore.hpp"
@@ -20,6 +19,7 @@
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "cli/waiving.hpp"
+#include "driver/checker.hpp"
 #include "report/report.hpp"
 
 namespace kr::cli {
@@ -73,14 +73,14 @@ Exit run_test(const Arguments& arguments, const Files& files) {
   if (subjects.empty())
     refuse("nothing-to-check", "no variant has an expectation of " + join(arguments.request.properties, " or "));
 
-  Checker checker(files, arguments.options);
+  driver::Checker checker(files, arguments.options);
   report::TestReport test;
   for (const kube::Subject& subject : subjects) {
     if (test.interrupted) {
       test.not_run.push_back(subject.variant);
       continue;
     }
-    Census census(false);
+    driver::Census census(false);
     auto report =
         supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });
     if (!report) return Exit::BadInput;
@@ -109,7 +109,7 @@ Exit run_list(const Arguments& arguments, const Files& files) {
     request.kubernetes = request.kubernetes.value_or("1.34");
   }
   const kube::Subject subject = kube::load(request, files).front();
-  const core::Model model = Checker(files, {}).outline_of(subject);
+  const core::Model model = driver::Checker(files, {}).outline_of(subject);
   for (const core::Property& property : model.properties) {
     if (!property.applies && !arguments.request.targets.empty()) continue;
     catalogue.properties.push_back(

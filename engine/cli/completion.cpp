@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "cli/help.hpp"
-#include "kube/subject.hpp"
+#include "kube/scenario/subject.hpp"
 
 namespace kr::cli {
 namespace {

@@ -82,7 +82,7 @@ class Hearing {
   const Arguments& arguments_;
   kube::Recipe recipe_;
   kube::history::History history_;
-  Checker checker_;
+  driver::Checker checker_;
   Budget& budget_;
   report::ConformanceReport report_;
 };

@@ -5,13 +5,13 @@
 #include <iostream>
 
 #include "base/text.hpp"
-#include "cli/likeness.hpp"
 #include "cli/publisher.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "cli/waiving.hpp"
-#include "kube/roster.hpp"
+#include "driver/likeness.hpp"
+#include "kube/scenario/roster.hpp"
 
 namespace kr::cli {
 namespace {
@@ -56,7 +56,7 @@ class Version {
   std::optional<Examination> examine(const kube::Subject* subject) {
     if (subject == nullptr || (subject->properties.empty() && !arguments.request.properties.empty()))
       return Examination{};
-    Census census(true);
+    driver::Census census(true);
     std::optional<report::CheckReport> report;
     try {
       report = supervise(*subject, arguments, checker,
@@ -78,7 +78,7 @@ class Version {
 
   Arguments arguments;
   Files files;
-  Checker checker;
+  driver::Checker checker;
   std::vector<kube::Subject> subjects;
   std::vector<std::string> properties;  // That any variant declares.
 };
@@ -136,7 +136,7 @@ class Diff {
     read_names();
     const auto is_identical = [&](const Pairing& pair) {
       return pair.before != nullptr && pair.after != nullptr &&
-             are_identical(*pair.before, old_.checker, *pair.after, new_.checker);
+             driver::are_identical(*pair.before, old_.checker, *pair.after, new_.checker);
     };
     if (std::ranges::all_of(pairs_, is_identical)) {
       warn(report_.warnings.emplace_back(

@@ -29,8 +29,8 @@ prompt::Host host_for(const Arguments& arguments) {
     kube::Subject subject = kube::load(with_settings(arguments, settings).request, files).front();
     const kube::Part& part = subject.parts.front();
     if (part.too_large) throw InputError(*part.too_large);
-    auto design =
-        std::make_unique<explore::Design>(Checker(files, {}).program_of(subject), subject.settings, part.inputs);
+    auto design = std::make_unique<explore::Design>(driver::Checker(files, {}).program_of(subject), subject.settings,
+                                                    part.inputs);
     return prompt::Host::Read{std::move(subject), std::move(design)};
   };
   const auto source = [&](const Settings& settings, const std::string& variant, const std::filesystem::path& file) {

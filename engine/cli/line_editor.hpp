@@ -3,7 +3,7 @@
 
 #include <histedit.h>
 
-#include "prompt/completion.hpp"
+#include "cli/prompt/completion.hpp"
 
 namespace kr::cli {
 

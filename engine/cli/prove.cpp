@@ -4,20 +4,21 @@
 
 #include <set>
 
-#include "any_size/any_size.hpp"
 #include "base/text.hpp"
 #include "cli/certificate_file.hpp"
 #include "cli/publisher.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/waiving.hpp"
-#include "prove/prove.hpp"
+#include "proof/any_size/any_size.hpp"
+#include "proof/prove/prove.hpp"
 
 namespace kr::cli {
 namespace {
 
-class ByProof : public Method {
+class ByProof : public driver::Method {
  public:
-  ByProof(const Arguments& arguments, const kube::Subject& subject, Checker& checker, smt::Certificate* certificate)
+  ByProof(const Arguments& arguments, const kube::Subject& subject, driver::Checker& checker,
+          smt::Certificate* certificate)
       : arguments_(arguments), subject_(subject), checker_(checker), certificate_(certificate) {}
 
   bool takes(const core::Property& property) override {
@@ -58,7 +59,7 @@ class ByProof : public Method {
 
   const Arguments& arguments_;
   const kube::Subject& subject_;
-  Checker& checker_;
+  driver::Checker& checker_;
   smt::Certificate* certificate_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
@@ -72,7 +73,7 @@ Exit run_prove(const Arguments& arguments, const Files& files) {
     refuse("usage", "--any-size cannot go with manifests: their nodes and pods come from tables", {},
            "use it on a .kr file that declares its own symmetric types");
   }
-  Checker checker(files, arguments.options);
+  driver::Checker checker(files, arguments.options);
   ByProof method(arguments, subject, checker, certificate.contents());
   std::optional<report::CheckReport> checked = decide_with_waivers(subject, arguments, checker, &method);
   if (!checked) return Exit::BadInput;

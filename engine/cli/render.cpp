@@ -5,7 +5,7 @@
 #include "base/output.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
-#include "render/render.hpp"
+#include "report/render/render.hpp"
 
 namespace kr::cli {
 

@@ -7,14 +7,14 @@
 #include "base/output.hpp"
 #include "base/text.hpp"
 #include "check/agenda.hpp"
-#include "cli/checker.hpp"
+#include "check/trace/variation.hpp"
 #include "cli/replay_source.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
-#include "replay/follow.hpp"
+#include "driver/checker.hpp"
 #include "report/replay.hpp"
-#include "trace/variation.hpp"
+#include "runs/replay/follow.hpp"
 
 namespace kr::cli {
 namespace {
@@ -124,7 +124,7 @@ class Replayer {
   const trace::Saved& saved_;
   const trace::Timeline& trace_;
   const Arguments& given_;
-  Checker checker_;
+  driver::Checker checker_;
   std::optional<Replay> best_;
   std::vector<std::string> assumptions_;
   std::optional<Diagnostic> refusal_;

@@ -1,6 +1,6 @@
 #include "cli/replay_source.hpp"
 
-#include "kube/targets.hpp"
+#include "kube/scenario/targets.hpp"
 
 namespace kr::cli {
 namespace {

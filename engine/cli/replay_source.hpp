@@ -1,8 +1,8 @@
 // The command line that a trace was found with, and today's on top of it.
 #pragma once
 
+#include "check/trace/saved.hpp"
 #include "cli/arguments.hpp"
-#include "trace/saved.hpp"
 
 namespace kr::cli {
 

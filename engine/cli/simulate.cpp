@@ -5,12 +5,12 @@
 #include "base/text.hpp"
 #include "cli/publisher.hpp"
 #include "cli/supervisor.hpp"
-#include "simulate/simulate.hpp"
+#include "runs/simulate/simulate.hpp"
 
 namespace kr::cli {
 namespace {
 
-class ByChance : public Method {
+class ByChance : public driver::Method {
  public:
   explicit ByChance(const Arguments& arguments) : sampling_{arguments.seed, arguments.runs, arguments.steps} {}
 
@@ -29,7 +29,7 @@ class ByChance : public Method {
 Exit run_simulate(const Arguments& arguments) {
   const Files files = arguments.library ? Files(*arguments.library) : Files();
   const kube::Subject subject = kube::load(arguments.request, files).front();
-  Checker checker(files, arguments.options);
+  driver::Checker checker(files, arguments.options);
   ByChance method(arguments);
   std::optional<report::CheckReport> report =
       supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, method, budget); });

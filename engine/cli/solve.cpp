@@ -10,13 +10,13 @@
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
+#include "proof/solve/wording.hpp"
 #include "report/solution.hpp"
-#include "solve/wording.hpp"
 
 namespace kr::cli {
 namespace {
 
-solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, Checker& checker) {
+solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, driver::Checker& checker) {
   solve::Task task{.unknowns = arguments.unknowns, .step = arguments.step, .options = arguments.options};
   task.options.properties = subject.properties;
   std::set<std::string> shapes;
@@ -56,7 +56,7 @@ Exit run_solve(const Arguments& arguments, const Files& files) {
   request.varied = arguments.unknowns;
   const kube::Subject subject = kube::load(request, files).front();
   CertificateFile certificate(arguments);
-  Checker checker(files, arguments.options);
+  driver::Checker checker(files, arguments.options);
   solve::Task task = task_for(subject, arguments, checker);
   task.certificate = certificate.contents();
 

@@ -3,15 +3,16 @@
 #include <iostream>
 
 #include "base/text.hpp"
-#include "cli/advisor.hpp"
 #include "cli/terminal.hpp"
+#include "driver/advisor.hpp"
 #include "search/checkpoint.hpp"
 
 namespace kr::cli {
 
 using check::Verdict;
 
-std::optional<report::CheckReport> supervise(const kube::Subject& subject, const Arguments& arguments, Checker& checker,
+std::optional<report::CheckReport> supervise(const kube::Subject& subject, const Arguments& arguments,
+                                             driver::Checker& checker,
                                              const std::function<check::Result(Budget&)>& work) {
   const auto start = std::chrono::steady_clock::now();
   if (arguments.strict && !subject.ignored.empty()) {
@@ -32,7 +33,7 @@ std::optional<report::CheckReport> supervise(const kube::Subject& subject, const
     const auto elapsed = std::chrono::steady_clock::now() - start;
     report.seconds = std::chrono::duration<double>(elapsed).count();
     if (limits.time) *limits.time -= std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
-    advise(result, subject, checker, arguments.remedies ? std::optional(limits) : std::nullopt);
+    driver::advise(result, subject, checker, arguments.remedies ? std::optional(limits) : std::nullopt);
   }
   for (const std::string& warning : result.warnings) warn(warning);
   if (result.error) {
@@ -51,7 +52,7 @@ Verdict strictly(Verdict verdict, const check::Result& result, const Arguments& 
                                                                                          : verdict;
 }
 
-report::Sites sites_of(const kube::Subject& subject, const Arguments& arguments, Checker& checker) {
+report::Sites sites_of(const kube::Subject& subject, const Arguments& arguments, driver::Checker& checker) {
   report::Sites sites{.input = arguments.request.targets.front()};
   std::error_code ignored;
   const std::vector<Origin>& workloads = subject.parts.front().workloads;

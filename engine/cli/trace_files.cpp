@@ -7,7 +7,7 @@
 #include "base/files.hpp"
 #include "base/output.hpp"
 #include "check/saving.hpp"
-#include "kube/split.hpp"
+#include "kube/tables/split.hpp"
 
 namespace kr::cli {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
+#include "check/trace/saved.hpp"
 #include "cli/arguments.hpp"
 #include "report/report.hpp"
-#include "trace/saved.hpp"
 
 namespace kr::cli {
 

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "cli/supervisor.hpp"
-#include "kube/roster.hpp"
+#include "kube/scenario/roster.hpp"
 
 namespace kr::cli {
 namespace {
@@ -81,9 +81,9 @@ void warn_of_stale(const std::vector<gate::Waiver>& waivers, std::vector<std::st
 }
 
 std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subject, const Arguments& arguments,
-                                                       Checker& checker, Method* prover) {
+                                                       driver::Checker& checker, driver::Method* prover) {
   std::vector<gate::Waiver> waivers = read_waivers(subject, arguments, property_names(checker.program_of(subject)));
-  Census census = prover != nullptr ? Census(*prover) : Census(!waivers.empty());
+  driver::Census census = prover != nullptr ? driver::Census(*prover) : driver::Census(!waivers.empty());
   std::optional<report::CheckReport> report =
       supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });
   if (!report) return {};

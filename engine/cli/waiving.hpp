@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "cli/census.hpp"
+#include "driver/census.hpp"
 
 namespace kr::cli {
 
@@ -19,7 +19,7 @@ void apply_waivers(report::CheckReport& report, std::vector<gate::Waiver> waiver
 
 // As `supervise`, by search or else by `prover`, with the subject's and the command line's waivers applied.
 std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subject, const Arguments& arguments,
-                                                       Checker& checker, Method* prover = nullptr);
+                                                       driver::Checker& checker, driver::Method* prover = nullptr);
 
 // On standard error, and in `warnings`.
 void warn_of_stale(const std::vector<gate::Waiver>& waivers, std::vector<std::string>& warnings);

@@ -1,8 +1,8 @@
 // Whether the model allows a real cluster's history.
 #pragma once
 
-#include "conform/conform.hpp"
 #include "report/report.hpp"
+#include "runs/conform/conform.hpp"
 
 namespace kr::report {
 

@@ -1,7 +1,7 @@
 // What diff has to say.
 #pragma once
 
-#include "gate/comparison.hpp"
+#include "driver/gate/comparison.hpp"
 #include "report/report.hpp"
 
 namespace kr::report {

@@ -1,8 +1,8 @@
 // What became of a saved trace in today's model.
 #pragma once
 
-#include "replay/replay.hpp"
 #include "report/report.hpp"
+#include "runs/replay/replay.hpp"
 
 namespace kr::report {
 

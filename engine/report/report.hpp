@@ -6,15 +6,9 @@
 #include <vector>
 
 #include "check/result.hpp"
-#include "gate/waivers.hpp"
+#include "driver/gate/waivers.hpp"
 
 namespace kr::report {
-
-struct Site {
-  std::string file;
-  int line = 0;
-  bool in_library = false;
-};
 
 // Where things are written, for the formats that point at lines.
 struct Sites {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "proof/solve/solve.hpp"
 #include "report/report.hpp"
-#include "solve/solve.hpp"
 
 namespace kr::report {
 

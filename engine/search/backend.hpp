@@ -6,8 +6,8 @@
 #include <string>
 
 #include "base/budget.hpp"
-#include "interpreter/interpreter.hpp"
-#include "native/build.hpp"
+#include "search/interpreter/interpreter.hpp"
+#include "search/native/build.hpp"
 #include "search/options.hpp"
 #include "search/problem.hpp"
 

@@ -1,6 +1,6 @@
 #include "search/lookup.hpp"
 
-#include "interpreter/tape.hpp"
+#include "search/interpreter/tape.hpp"
 #include "search/retrace.hpp"
 
 namespace kr::search {

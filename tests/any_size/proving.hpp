@@ -4,12 +4,12 @@
 #include <catch2/catch.hpp>
 #include <string>
 
-#include "any_size/any_size.hpp"
 #include "check/check.hpp"
-#include "compile/compile.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
+#include "proof/any_size/any_size.hpp"
 #include "support/folder.hpp"
 #include "support/program.hpp"
-#include "syntax/program.hpp"
 
 namespace proving {
 

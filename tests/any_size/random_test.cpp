@@ -2,10 +2,10 @@
 // KUBERACE_RANDOM_MODELS says how many to try, and KUBERACE_RANDOM_SEED where to begin.
 #include <cstdlib>
 
-#include "any_size/instance.hpp"
 #include "any_size/proving.hpp"
 #include "plain/generator.hpp"
 #include "plain/printer.hpp"
+#include "proof/any_size/instance.hpp"
 #include "support/seeds.hpp"
 
 namespace proving {

@@ -1,14 +1,14 @@
 // An abstraction has every run of its model, so it can refute nothing that really happened.
-#include "conform/refute.hpp"
+#include "runs/conform/refute.hpp"
 
 #include <random>
 
-#include "compile/compile.hpp"
-#include "conform/abstraction.hpp"
 #include "conform/recording.hpp"
-#include "conform/search.hpp"
 #include "kube/history/question.hpp"
-#include "syntax/program.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
+#include "runs/conform/abstraction.hpp"
+#include "runs/conform/search.hpp"
 
 namespace conforming {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <set>
 
-#include "kube/yaml.hpp"
+#include "kube/yaml/yaml.hpp"
 #include "support/program.hpp"
 
 namespace support {

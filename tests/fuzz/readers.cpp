@@ -6,9 +6,9 @@
 #include <fstream>
 #include <regex>
 
-#include "compile/compile.hpp"
-#include "kube/subject.hpp"
-#include "syntax/program.hpp"
+#include "kube/scenario/subject.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
 
 namespace {
 

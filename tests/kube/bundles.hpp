@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kube/fixture.hpp"
-#include "kube/placement.hpp"
+#include "kube/objects/placement.hpp"
 
 namespace kr::kube::testing::bundles {
 

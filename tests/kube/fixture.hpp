@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "kube/subject.hpp"
+#include "kube/scenario/subject.hpp"
 #include "support/folder.hpp"
 
 namespace kr::kube::testing {

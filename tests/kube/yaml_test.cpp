@@ -1,8 +1,8 @@
-#include "kube/yaml.hpp"
+#include "kube/yaml/yaml.hpp"
 
 #include "fixture.hpp"
-#include "kube/field.hpp"
-#include "kube/quantity.hpp"
+#include "kube/objects/quantity.hpp"
+#include "kube/yaml/field.hpp"
 
 namespace kr::kube::testing {
 namespace {

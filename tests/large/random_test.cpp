@@ -8,7 +8,8 @@
 #include <set>
 
 #include "check/check.hpp"
-#include "compile/compile.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
 #include "plain/printer.hpp"
 #include "plain/temporal_generator.hpp"
 #include "search/checkpoint.hpp"
@@ -16,7 +17,6 @@
 #include "search/space.hpp"
 #include "support/folder.hpp"
 #include "support/seeds.hpp"
-#include "syntax/program.hpp"
 
 namespace {
 

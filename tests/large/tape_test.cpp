@@ -1,11 +1,11 @@
 // Both ways to run a tape against the plain evaluator, with every operation at every width.
-#include "interpreter/tape.hpp"
+#include "search/interpreter/tape.hpp"
 
 #include <catch2/catch.hpp>
 #include <random>
 #include <thread>
 
-#include "native/build.hpp"
+#include "search/native/build.hpp"
 #include "support/seeds.hpp"
 
 namespace {

@@ -12,7 +12,8 @@
 #include <utility>
 
 #include "check/check.hpp"
-#include "compile/compile.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
 #include "plain/checker.hpp"
 #include "plain/classes.hpp"
 #include "plain/generator.hpp"
@@ -21,7 +22,6 @@
 #include "plain/samples.hpp"
 #include "plain/temporal_generator.hpp"
 #include "support/seeds.hpp"
-#include "syntax/program.hpp"
 
 namespace plain {
 namespace {

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 
-#include "compile/compile.hpp"
-#include "prove/prove.hpp"
-#include "syntax/program.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
+#include "proof/prove/prove.hpp"
 
 namespace proving {
 namespace {

@@ -3,12 +3,12 @@
 #include <catch2/catch.hpp>
 
 #include "check/check.hpp"
-#include "compile/compile.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
 #include "plain/generator.hpp"
 #include "plain/printer.hpp"
-#include "prove/prove.hpp"
+#include "proof/prove/prove.hpp"
 #include "support/seeds.hpp"
-#include "syntax/program.hpp"
 
 namespace proving {
 namespace {

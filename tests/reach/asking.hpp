@@ -4,10 +4,10 @@
 #include <catch2/catch.hpp>
 
 #include "check/agenda.hpp"
-#include "compile/compile.hpp"
-#include "reach/reach.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
+#include "proof/reach/reach.hpp"
 #include "support/program.hpp"
-#include "syntax/program.hpp"
 
 namespace kr::reach {
 

@@ -1,10 +1,10 @@
 // Each method by itself, since the first usually leaves nothing to the others, and the proofs that they make.
-#include "reach/proof.hpp"
+#include "proof/reach/proof.hpp"
 
+#include "proof/reach/guesser.hpp"
+#include "proof/reach/patterns.hpp"
+#include "proof/reach/runs.hpp"
 #include "reach/asking.hpp"
-#include "reach/guesser.hpp"
-#include "reach/patterns.hpp"
-#include "reach/runs.hpp"
 
 namespace kr::reach {
 namespace {

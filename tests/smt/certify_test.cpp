@@ -4,8 +4,8 @@
 #include <catch2/catch.hpp>
 
 #include "check/certify_temporal.hpp"
-#include "compile/compile.hpp"
-#include "syntax/program.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
 
 namespace kr::check {
 namespace {

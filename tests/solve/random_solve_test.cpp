@@ -6,12 +6,12 @@
 #include <regex>
 
 #include "check/check.hpp"
-#include "compile/compile.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
 #include "plain/printer.hpp"
 #include "plain/temporal_generator.hpp"
-#include "solve/solve.hpp"
+#include "proof/solve/solve.hpp"
 #include "support/seeds.hpp"
-#include "syntax/program.hpp"
 
 namespace {
 

@@ -2,14 +2,14 @@
 #include <catch2/catch.hpp>
 
 #include "check/check.hpp"
-#include "compile/compile.hpp"
-#include "explore/memory.hpp"
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
 #include "plain/printer.hpp"
 #include "plain/temporal_generator.hpp"
-#include "replay/replay.hpp"
-#include "simulate/simulate.hpp"
+#include "runs/explore/memory.hpp"
+#include "runs/replay/replay.hpp"
+#include "runs/simulate/simulate.hpp"
 #include "support/seeds.hpp"
-#include "syntax/program.hpp"
 
 namespace {
 

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "kube/apps.hpp"
-#include "kube/budgets.hpp"
-#include "kube/owners.hpp"
-#include "kube/patch.hpp"
-#include "kube/workloads.hpp"
+#include "kube/objects/apps.hpp"
+#include "kube/objects/budgets.hpp"
+#include "kube/objects/owners.hpp"
+#include "kube/objects/workloads.hpp"
+#include "kube/remedies/patch.hpp"
 
 namespace kr::kube::history {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "kube/patch.hpp"
-#include "kube/relations.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/remedies/patch.hpp"
 
 namespace kr::kube::history {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kube/history/script.hpp"
-#include "kube/recipe.hpp"
+#include "kube/scenario/recipe.hpp"
 
 namespace kr::kube::history {
 

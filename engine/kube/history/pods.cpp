@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "kube/owners.hpp"
-#include "kube/relations.hpp"
-#include "kube/workloads.hpp"
+#include "kube/objects/owners.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/objects/workloads.hpp"
 
 namespace kr::kube::history {
 namespace {

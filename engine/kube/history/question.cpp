@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "kube/faults.hpp"
 #include "kube/history/nodes.hpp"
 #include "kube/history/owners.hpp"
 #include "kube/history/pods.hpp"
-#include "kube/inputs.hpp"
-#include "kube/tables.hpp"
-#include "kube/workloads.hpp"
+#include "kube/objects/faults.hpp"
+#include "kube/objects/workloads.hpp"
+#include "kube/tables/inputs.hpp"
+#include "kube/tables/tables.hpp"
 
 namespace kr::kube::history {
 namespace {

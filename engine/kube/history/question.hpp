@@ -3,7 +3,7 @@
 
 #include "base/observations.hpp"
 #include "kube/history/stream.hpp"
-#include "kube/recipe.hpp"
+#include "kube/scenario/recipe.hpp"
 
 namespace kr::kube::history {
 

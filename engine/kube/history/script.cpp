@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "kube/relations.hpp"
+#include "kube/objects/relations.hpp"
 
 namespace kr::kube::history {
 

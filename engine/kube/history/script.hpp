@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/observations.hpp"
-#include "kube/cluster.hpp"
 #include "kube/history/stream.hpp"
+#include "kube/objects/cluster.hpp"
 
 namespace kr::kube::history {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "kube/object.hpp"
+#include "kube/objects/object.hpp"
 
 namespace kr::kube::history {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "kube/pod_template.hpp"
-#include "kube/relations.hpp"
+#include "kube/objects/pod_template.hpp"
+#include "kube/objects/relations.hpp"
 
 namespace kr::kube::history {
 namespace {

@@ -1,0 +1,96 @@
+#include "check/trace/staleness.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/text.hpp"
+
+namespace kr::trace {
+namespace {
+
+using Cells = std::vector<core::Update>;
+
+std::string cache_name(const core::Watch& watch) {
+  std::string name = watch.name;
+  std::ranges::replace(name, '_', ' ');
+  return name.ends_with("cache") ? name : "view of " + name;
+}
+
+Cells out_of_date(const core::Model& model, const core::Watch& watch, const core::State& state) {
+  const core::Evaluator value_of = core::evaluator(model.pool, state);
+  Cells cells;
+  std::ranges::copy_if(watch.cells, std::back_inserter(cells),
+                       [&](const core::Update& cell) { return value_of(cell.value) != state[cell.slot]; });
+  return cells;
+}
+
+// The steps before `step` that last changed the source of each cell.
+Lag missed_steps(const core::Model& model, const core::Run& run, size_t step, const Cells& cells) {
+  std::set<size_t> steps;
+  for (const core::Update& cell : cells) {
+    const auto source_at = [&](size_t state) { return core::evaluator(model.pool, run.states[state])(cell.value); };
+    size_t last = step;
+    while (last > 0 && source_at(last - 1) == source_at(step)) --last;
+    if (last > 0) steps.insert(last);
+  }
+  if (steps.empty()) return {"its source", {}};
+  Lag lag{fmt::format("step{} {}", steps.size() > 1 ? "s" : "", fmt::join(steps, ", ")), {}};
+  for (const size_t number : steps) lag.steps.push_back(number - 1);
+  return lag;
+}
+
+bool goes_otherwise_if_fresh(const core::Model& model, const core::Action& action, const core::State& state,
+                             const Cells& cells) {
+  const core::Evaluator as_it_was = core::evaluator(model.pool, state);
+  core::State refreshed = state;
+  for (const auto& [slot, source] : cells)
+    refreshed[slot] = std::clamp(as_it_was(source), model.slots[slot].range.lo, model.slots[slot].range.hi);
+  const core::Evaluator if_fresh = core::evaluator(model.pool, refreshed);
+  return if_fresh(action.fires) != as_it_was(action.fires) ||
+         std::ranges::any_of(action.updates, [&](const core::Update& update) {
+           const bool of_the_cache = std::ranges::find(cells, update.slot, &core::Update::slot) != cells.end();
+           return !of_the_cache && if_fresh(update.value) != as_it_was(update.value);
+         });
+}
+
+bool belongs_to(const core::Model& model, const core::Action& action, const core::Watch& watch) {
+  return action.name == watch.name && action.actor == model.actions[watch.sync].actor;
+}
+
+}  // namespace
+
+Lag stale_view(const core::Model& model, const core::Run& run, size_t step) {
+  const core::Action& action = model.actions[run.actions[step]];
+  const core::State& state = run.states[step];
+  std::vector<std::string> notes;
+  std::set<size_t> lacked;
+  for (const core::Watch& watch : model.watches) {
+    const Cells cells = out_of_date(model, watch, state);
+    if (cells.empty() || belongs_to(model, action, watch) || !goes_otherwise_if_fresh(model, action, state, cells))
+      continue;
+    Cells decisive;
+    std::ranges::copy_if(cells, std::back_inserter(decisive), [&](const core::Update& cell) {
+      return goes_otherwise_if_fresh(model, action, state, {cell});
+    });
+    const std::string& owner = model.actions[watch.sync].actor;
+    const Lag missed = missed_steps(model, run, step, decisive.empty() ? cells : decisive);
+    notes.push_back(
+        fmt::format("{} {} lacks {}", owner == action.actor ? "its" : owner + "'s", cache_name(watch), missed.text));
+    lacked.insert(missed.steps.begin(), missed.steps.end());
+  }
+  return {join(notes, "; "), {lacked.begin(), lacked.end()}};
+}
+
+Lag catching_up(const core::Model& model, const core::Run& run, size_t step) {
+  for (const core::Watch& watch : model.watches) {
+    if (!belongs_to(model, model.actions[run.actions[step]], watch)) continue;
+    if (watch.sync != run.actions[step])
+      return {fmt::format("its {} gets a version that is already superseded", cache_name(watch)), {}};
+    const Lag missed = missed_steps(model, run, step, out_of_date(model, watch, run.states[step]));
+    return {fmt::format("its {} catches up with {}", cache_name(watch), missed.text), missed.steps};
+  }
+  return {};
+}
+
+}  // namespace kr::trace

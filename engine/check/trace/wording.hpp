@@ -1,0 +1,18 @@
+// What reports and pictures alike say of a timeline as a whole.
+#pragma once
+
+#include "check/trace/timeline.hpp"
+
+namespace kr::trace {
+
+// "6 steps, shortest possible", "at rest after 5 steps" or "22 steps into a loop of 3". Only a run that a search came
+// up with, `searched`, is ever called shortest.
+std::string shape_of(const Timeline& timeline, bool searched = true);
+
+// "These 3 steps can repeat for ever, in as little as 5m a round", for a timeline with a loop.
+std::string loop_note(const Timeline& timeline);
+
+// The sentence for a timeline that ends at rest.
+std::string rest_note(const Timeline& timeline);
+
+}  // namespace kr::trace

@@ -1,0 +1,69 @@
+#include "cli/prompt/objects.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "runs/explore/spelling.hpp"
+#include "runs/explore/survey.hpp"
+
+namespace kr::prompt {
+namespace {
+
+struct Table {
+  std::string type;
+  std::string input;
+};
+
+std::string full_name(const Origin& object) {
+  return fmt::format("{}/{}/{}", object.kind, object.name_space, object.name);
+}
+
+// A name that is unique is tested as a name, which stays right when the manifests change. Namesakes need their places.
+void name_rows(const Table& table, const explore::Rows& rows, const std::vector<Origin>& origins,
+               explore::Names& names) {
+  std::map<std::string, std::vector<size_t>> meanings;
+  for (size_t row = 0; row < rows.size(); ++row) {
+    const Origin& origin = origins[row];
+    meanings[rows[row][0]].push_back(row);
+    if (origin.name.empty()) continue;
+    for (const std::string& name : {origin.kind + '/' + origin.name, full_name(origin)}) meanings[name].push_back(row);
+  }
+  for (const auto& entry : meanings) {
+    const std::string& name = entry.first;
+    explore::Words objects;
+    std::vector<std::string> places;
+    for (const size_t row : entry.second) {
+      objects.insert(full_name(origins[row]));
+      places.push_back(std::to_string(row));
+    }
+    if (objects.size() > 1) {
+      names.add_ambiguous(name, table.type, {objects.begin(), objects.end()});
+      continue;
+    }
+    names.add(name, table.type, [&](const std::string& variable) {
+      if (name != rows[entry.second[0]][0]) return fmt::format("{} in {{{}}}", variable, join(places));
+      return fmt::format("{}[{}].name == {}", table.input, variable, explore::string_literal(name));
+    });
+  }
+}
+
+}  // namespace
+
+void name_objects(const explore::Design& design, explore::Names& names) {
+  const std::vector<Table> tables{{"Workload", "workloads"},
+                                  {"App", "apps"},
+                                  {"CronJob", "cron_jobs"},
+                                  {"Budget", "budgets"},
+                                  {"Custom", "customs"}};
+  std::vector<explore::Query> queries;
+  for (const auto& [type, input] : tables) {
+    for (const char* field : {"name", "origin"})
+      queries.push_back({"each: " + type, "true", {fmt::format("{}[each].{}", input, field)}});
+  }
+  const explore::Survey survey(design, queries, true);
+  const core::State& start = design.model().initial.front();
+  for (size_t index = 0; index < tables.size(); ++index)
+    name_rows(tables[index], survey.rows(2 * index, start, start), survey.origins(2 * index + 1, start), names);
+}
+
+}  // namespace kr::prompt

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runs/explore/names.hpp"
+
+namespace kr::prompt {
+
+// Lets expressions name Jobs, Deployments and the rest: as NAME, KIND/NAME or KIND/NAMESPACE/NAME.
+void name_objects(const explore::Design& design, explore::Names& names);
+
+}  // namespace kr::prompt

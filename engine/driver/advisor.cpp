@@ -1,0 +1,175 @@
+#include "driver/advisor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "driver/trials.hpp"
+
+namespace kr::driver {
+namespace {
+
+constexpr size_t kMostRemedies = 3;
+
+struct Finding {
+  std::string property;
+  kube::Topics topics;
+  trace::Timeline* timeline;
+  std::map<size_t, bool> remedies{};  // By the candidate's index: whether it is known only within a scope limit.
+  size_t refuted = 0;
+  size_t cut_short = 0;
+};
+
+// Whether `inner` is `outer`, or lies inside it.
+bool is_within(const Citation& inner, const Citation& outer) {
+  if (!is_same_name(inner.object, outer.object) || inner.object.file != outer.object.file) return false;
+  return outer.path.empty() || inner.path == outer.path || inner.path.starts_with(outer.path + ".") ||
+         inner.path.starts_with(outer.path + "[");
+}
+
+void add_cause(Advice& advice, const Citation& cause) {
+  std::erase_if(advice.suspects,
+                [&](const Citation& suspect) { return is_within(cause, suspect) || is_within(suspect, cause); });
+  if (std::ranges::find(advice.causes, cause) == advice.causes.end()) advice.causes.push_back(cause);
+}
+
+void add_remedy(Advice& advice, const kube::Candidate& candidate, bool limited) {
+  Remedy& remedy = advice.remedies.emplace_back(Remedy{candidate.description, {}, limited});
+  for (const kube::Spot& spot : candidate.because) add_cause(advice, spot.cite());
+  // Where something is taken away, what is added only takes its place.
+  const bool removes = std::ranges::count(candidate.patch, Correction::Operation::Remove, &kube::Edit::operation) > 0;
+  for (const kube::Edit& edit : candidate.patch) {
+    const Citation& field = remedy.changes.emplace_back(edit.describe()).field;
+    const bool is_addition = !field.value || edit.operation == Correction::Operation::Append;
+    if (!field.path.empty() && !(removes && is_addition)) add_cause(advice, field);
+  }
+}
+
+// One blamed object, with its findings under every property. Each candidate gets at most one trial for them all.
+class Offender {
+ public:
+  Offender(const kube::Inventory& inventory, Origin object) : inventory_(&inventory), object_(std::move(object)) {}
+
+  [[nodiscard]] const Origin& object() const { return object_; }
+
+  void add(const std::string& property, trace::Timeline& timeline) {
+    const kube::Topics topics = kube::topics_of(property);
+    std::ranges::copy(related_objects(*inventory_, object_, topics), std::back_inserter(timeline.objects));
+    timeline.advice.suspects = bearing_fields(*inventory_, object_, topics);
+    findings_.push_back({property, topics, &timeline});
+  }
+
+  void choose_candidates() {
+    candidates_ = candidates_for(*inventory_, object_);
+    tried_.resize(candidates_.size());
+  }
+
+  void try_for(size_t remedies, Trials& trials) {
+    for (size_t index = 0; index < candidates_.size() && trials.obstacle().empty(); ++index) {
+      const auto is_short = [&](const Finding& finding) {
+        return finding.remedies.size() < remedies && wants(finding, index);
+      };
+      if (std::ranges::none_of(findings_, is_short)) continue;
+      const Trials::Outcome outcome = trials.run(candidates_[index], object_);
+      for (Finding& finding : findings_) {
+        if (!wants(finding, index)) continue;
+        if (std::ranges::count(outcome.holding, finding.property) > 0) {
+          finding.remedies[index] = outcome.limited;
+        } else {
+          ++(outcome.finished ? finding.refuted : finding.cut_short);
+        }
+      }
+      tried_[index] = true;
+    }
+  }
+
+  void conclude(const std::string& obstacle) {
+    for (const Finding& finding : findings_) {
+      Advice& advice = finding.timeline->advice;
+      for (const auto& [index, limited] : finding.remedies) add_remedy(advice, candidates_[index], limited);
+      advice.note = note_on(finding, obstacle);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool wants(const Finding& finding, size_t index) const {
+    const kube::Candidate& candidate = candidates_[index];
+    const auto does_as_much = [&](const auto& remedy) { return candidates_[remedy.first].goal == candidate.goal; };
+    return !tried_[index] && (candidate.topics & finding.topics) != 0 && finding.remedies.size() < kMostRemedies &&
+           std::ranges::none_of(finding.remedies, does_as_much);
+  }
+
+  [[nodiscard]] std::string note_on(const Finding& finding, const std::string& obstacle) const {
+    size_t untried = 0;
+    for (size_t index = 0; index < candidates_.size(); ++index) untried += wants(finding, index) ? 1 : 0;
+    std::vector<std::string> parts;
+    if (finding.remedies.empty() && finding.refuted > 0) {
+      parts.push_back(counted(finding.refuted, "usual change") + " did not help, or broke something else");
+    }
+    if (finding.cut_short > 0)
+      parts.push_back(counted(finding.cut_short, "usual change") + " could not be checked to the end");
+    if (untried > 0) parts.push_back(fmt::format("{} not tried, as {}", counted(untried, "usual change"), obstacle));
+    if (parts.empty()) return {};
+    return fmt::format("{}: {}.", finding.remedies.empty() ? "No remedy found" : "There may be more",
+                       join(parts, "; "));
+  }
+
+  const kube::Inventory* inventory_;
+  Origin object_;
+  std::vector<Finding> findings_;
+  std::vector<kube::Candidate> candidates_;
+  std::vector<bool> tried_;
+};
+
+bool blames_an_object(const check::PropertyResult& property) {
+  return property.verdict == check::Verdict::Violated &&
+         std::ranges::any_of(property.timelines, [](const trace::Timeline& each) { return !each.objects.empty(); });
+}
+
+// The loader does not read every field that advice does, and one of the wrong type must not cost the report.
+void unless_malformed(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError&) {
+    return;
+  }
+}
+
+std::vector<Offender> offenders_in(check::Result& result, const kube::Inventory& inventory) {
+  std::vector<Offender> offenders;
+  for (check::PropertyResult& property : result.properties) {
+    if (!blames_an_object(property)) continue;
+    for (trace::Timeline& timeline : property.timelines) {
+      if (timeline.objects.empty()) continue;
+      const Origin blamed = timeline.objects.front();
+      auto offender =
+          std::ranges::find_if(offenders, [&](const Offender& each) { return is_same_name(each.object(), blamed); });
+      if (offender == offenders.end()) offender = offenders.emplace(offender, inventory, blamed);
+      unless_malformed([&] { offender->add(property.name, timeline); });
+    }
+  }
+  return offenders;
+}
+
+}  // namespace
+
+void advise(check::Result& result, const kube::Subject& subject, Checker& checker,
+            const std::optional<Budget::Limits>& limits) {
+  if (!subject.take_inventory || std::ranges::none_of(result.properties, blames_an_object)) return;
+  const std::shared_ptr<const kube::Inventory> inventory = subject.take_inventory();
+  std::vector<Offender> offenders = offenders_in(result, *inventory);
+  if (!limits) return;
+
+  for (Offender& offender : offenders) unless_malformed([&] { offender.choose_candidates(); });
+  Trials trials(subject, result, checker, *limits);
+  // Every finding has its chance of one remedy before any gets a second.
+  for (const size_t remedies : {size_t{1}, kMostRemedies}) {
+    for (Offender& offender : offenders) offender.try_for(remedies, trials);
+  }
+  for (Offender& offender : offenders) offender.conclude(trials.obstacle());
+  std::ranges::copy(trials.warnings, std::back_inserter(result.warnings));
+}
+
+}  // namespace kr::driver

@@ -1,0 +1,38 @@
+// Watches each part being decided, for what is lost when their results are merged.
+#pragma once
+
+#include <set>
+
+#include "driver/checker.hpp"
+#include "driver/gate/findings.hpp"
+
+namespace kr::driver {
+
+class Census : public Method {
+ public:
+  // Decides by search. If `thorough`, it may search again to learn whether every offender has been named.
+  explicit Census(bool thorough) : thorough_(thorough) {}
+  explicit Census(Method& prover) : prover_(&prover) {}
+
+  bool takes(const core::Property& property) override;
+  check::Result decide(const kube::Part& part, const core::Model& model, const check::Options& options,
+                       Budget& budget) override;
+
+  [[nodiscard]] const gate::Gaps& gaps() const { return gaps_; }
+  [[nodiscard]] const std::map<std::string, Site>& steps() const { return steps_; }
+  // One that differs from part to part has all its values.
+  [[nodiscard]] std::map<std::string, std::string> parameters() const;
+
+ private:
+  std::string gap_in(const check::PropertyResult& found, bool limited, const core::Model& model, check::Options options,
+                     Budget& budget) const;
+  void note_steps(const check::Result& result, const core::Model& model);
+
+  Method* prover_ = nullptr;
+  bool thorough_ = false;
+  gate::Gaps gaps_;
+  std::map<std::string, Site> steps_;
+  std::map<std::string, std::set<std::string>> parameters_;
+};
+
+}  // namespace kr::driver

@@ -1,0 +1,101 @@
+#include "driver/trials.hpp"
+
+#include <algorithm>
+
+namespace kr::driver {
+namespace {
+
+// Counted in states and not in seconds, so that a report is the same on any machine. Both grow with the check itself.
+std::uint64_t states_of_a_trial(const check::Result& before) {
+  return std::max<std::uint64_t>(200'000, 2 * before.stats.states);
+}
+std::uint64_t allowance(const check::Result& before) {
+  return std::max<std::uint64_t>(500'000, 4 * before.stats.states);
+}
+
+constexpr std::uint64_t kCostOfLoading = 12'500;
+
+bool blames(const check::PropertyResult& property, const Origin& object) {
+  return property.verdict == check::Verdict::Violated &&
+         std::ranges::any_of(property.timelines, [&](const trace::Timeline& timeline) {
+           return !timeline.objects.empty() && is_same_name(timeline.objects.front(), object);
+         });
+}
+
+bool holds_for(const Origin& object, const check::PropertyResult& property, bool steps_were_cut) {
+  if (property.verdict != check::Verdict::Violated) return property.verdict == check::Verdict::Holds;
+  // A finished search names every offender. But behind their verdict, a cut step may have left this one's open.
+  const auto is_anonymous = [](const trace::Timeline& timeline) { return timeline.objects.empty(); };
+  return !blames(property, object) && std::ranges::none_of(property.timelines, is_anonymous) &&
+         (!steps_were_cut || property.kind == core::PropertyKind::Invariant);
+}
+
+}  // namespace
+
+Trials::Trials(const kube::Subject& subject, const check::Result& before, Checker& checker, Budget::Limits limits)
+    : subject_(subject), before_(before), checker_(checker), limits_(std::move(limits)) {
+  limits_.states = std::min(limits_.states.value_or(UINT64_MAX), states_of_a_trial(before));
+}
+
+std::optional<Millis> Trials::time_left() const {
+  if (!limits_.time) return {};
+  const auto elapsed = std::chrono::steady_clock::now() - start_;
+  return *limits_.time - std::chrono::duration_cast<std::chrono::milliseconds>(elapsed).count();
+}
+
+std::string Trials::obstacle() const {
+  if (limits_.interrupted != nullptr && *limits_.interrupted) return "the run was interrupted";
+  if (time_left().value_or(1) <= 0) return "the run reached --timeout";
+  if (spent_ >= allowance(before_))
+    return "the run's allowance of trials is spent; --workload gives it all to one workload";
+  return {};
+}
+
+bool Trials::is_newly_violated(const check::PropertyResult& after) const {
+  if (after.verdict != check::Verdict::Violated) return false;
+  const auto before = std::ranges::find(before_.properties, after.name, &check::PropertyResult::name);
+  if (before == before_.properties.end()) return true;
+  return before->verdict != after.verdict || std::ranges::any_of(after.timelines, [&](const trace::Timeline& timeline) {
+           return !timeline.objects.empty() && !blames(*before, timeline.objects.front());
+         });
+}
+
+Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blamed) {
+  spent_ += kCostOfLoading;
+  check::Result after;
+  size_t caps = 0;
+  try {
+    const auto edit = [&](std::vector<kube::Field>& documents, bool) {
+      documents = patched(documents, candidate.patch);
+    };
+    kube::Subject amended = subject_.reload({edit, {blamed}});
+    amended.properties = subject_.properties;
+    // What is asked for by name may apply only to the parts that are now left out.
+    amended.skips_inapplicable = true;
+    caps = amended.limits.size();
+    Budget::Limits limits = limits_;
+    limits.time = time_left();
+    Budget budget(limits);
+    after = checker_.check(amended, budget);
+  } catch (const InputError&) {
+    return {.finished = true};
+  } catch (const InternalError& error) {
+    warnings.push_back(std::string("the trial of a remedy met a fault in kuberace: ") + error.what());
+    return {};
+  } catch (const std::bad_alloc&) {
+    return {};
+  }
+  spent_ += after.stopped.empty() ? after.stats.states : limits_.states.value();
+  if (after.error || !after.stopped.empty()) return {};
+
+  Outcome outcome{.finished = true, .limited = !after.limits_reached.empty()};
+  if (std::ranges::any_of(after.properties, [&](const auto& property) { return is_newly_violated(property); }))
+    return outcome;
+  for (const check::PropertyResult& property : after.properties) {
+    if (property.vacuous && !candidate.keeps_trigger_away) continue;
+    if (holds_for(blamed, property, after.limits_reached.size() > caps)) outcome.holding.push_back(property.name);
+  }
+  return outcome;
+}
+
+}  // namespace kr::driver

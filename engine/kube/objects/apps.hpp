@@ -1,0 +1,45 @@
+// Deployments, ReplicaSets, ReplicationControllers, StatefulSets and DaemonSets, with their templates.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "kube/objects/cluster.hpp"
+#include "kube/objects/dumps.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+// Nothing for an object that is no app.
+std::optional<AppKind> app_kind(const Object& object);
+
+// Refuses what the API server would, when the app that is read is applied over `before`.
+void check_immutable_fields(const Object& before, const Reading& reading);
+
+// Each method adds to the cluster, or says why its object is ignored.
+class AppReader {
+ public:
+  explicit AppReader(Cluster& cluster) : cluster_(cluster) {}
+
+  // An app that is there from the start, with the ReplicaSets and Pods that it owns.
+  void add(const Reading& reading, const Owners& owners);
+  // What an event brings. False if that leaves the app as the earlier events did.
+  bool apply(const Reading& reading, size_t event);
+  // Throws if the event gives an app a new strategy without a new template.
+  void refuse_new_strategy(size_t event) const;
+  // Drops the changes of an app that no event alters, in whichever order they happen.
+  void drop_idle_changes();
+  // A controller would adopt a bare Pod that its selector matches, and the model does not.
+  void report_orphans(Notes& notes) const;
+
+ private:
+  size_t add_template(size_t app, const Revision& revision, const Template& strategy, const Reading& reading);
+
+  Cluster& cluster_;
+  std::map<size_t, Field> written_;  // The template of each workload that is added here, unless only a Pod shows it.
+  std::vector<std::pair<Origin, Term>> adopters_;
+  std::map<size_t, Span> new_strategies_;         // By event.
+  std::map<size_t, bool> applied_with_replicas_;  // By app.
+};
+
+}  // namespace kr::kube

@@ -1,0 +1,131 @@
+#include "kube/objects/daemons.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/text.hpp"
+#include "kube/objects/pod_template.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/objects/workloads.hpp"
+
+namespace kr::kube {
+namespace {
+
+bool would_run_on(const PodTemplate& pod, const Node& node) {
+  const auto tolerated = [&](const Taint& taint) { return tolerates(pod, taint); };
+  return (pod.node_name.empty() || pod.node_name == node.name) && pod.selector.selects(node.name, node.labels) &&
+         std::ranges::all_of(node.taints, tolerated);
+}
+
+// A size that a Node does not give is made up later, to suit.
+bool all_fit(const std::vector<Daemon>& daemons, const Node& node) {
+  return std::ranges::all_of(daemon_requests(daemons, node), [&](const auto& request) {
+    const auto& [name, amount] = request;
+    if (node.allocatable.contains(name)) return amount <= amount_of(node.allocatable, name);
+    return node.allocatable.empty() || name == "cpu" || name == "memory" || name == "pods";
+  });
+}
+
+}  // namespace
+
+// AddOrUpdateDaemonPodTolerations. It comes before admission, so the 300 s defaults give way too.
+void add_daemon_tolerations(PodTemplate& pod, bool host_network) {
+  const auto tolerate = [&](const std::string& condition, const char* effect) {
+    const Toleration wanted{"node.kubernetes.io/" + condition, true, "", effect};
+    bool replaced = false;
+    for (Toleration& given : pod.tolerations) {
+      if (given.key != wanted.key || given.effect != wanted.effect || !given.any_value) continue;
+      given = wanted;
+      replaced = true;
+    }
+    if (!replaced) pod.tolerations.push_back(wanted);
+  };
+  for (const char* condition : {"not-ready", "unreachable"}) tolerate(condition, "NoExecute");
+  for (const char* condition : {"disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"}) {
+    tolerate(condition, "NoSchedule");
+  }
+  if (host_network) tolerate("network-unavailable", "NoSchedule");
+}
+
+void add_daemon_set_as_room(const Reading& reading, Cluster& cluster) {
+  reading.object.require_name();
+  const Field& root = reading.object.root;
+  const Origin& origin = reading.object.origin;
+  const Field pod_field = root["spec"]["template"].required();
+  if (const std::string reason = obstacle(root, pod_field["spec"]); !reason.empty()) {
+    return reading.ignore_object(reason);
+  }
+  PodTemplate pod = read_lasting_pod(pod_field, reading);
+  add_daemon_tolerations(pod, pod_field["spec"]["hostNetwork"].boolean());
+  cluster.daemons.push_back({origin, std::move(pod), qualified_name(origin)});
+  reading.notes.assumptions.push_back(printable(
+      fmt::format("With an autoscaler, DaemonSet {} ({}:{}) only takes room on its nodes: its pods are not followed.",
+                  origin.name, origin.file, origin.line)));
+}
+
+void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& notes) {
+  if (!cluster.pools.empty()) return;  // On a new node, its pod has to win its room.
+  std::int64_t highest = std::numeric_limits<std::int64_t>::min();
+  std::vector<Workload*> candidates;
+  for (Workload& workload : cluster.workloads) {
+    if (!is_daemon_set(cluster, workload)) {
+      highest = std::max(highest, workload.pod.priority);
+    } else if (cluster.apps[workload.of_app->app].changes.empty()) {
+      candidates.push_back(&workload);
+    }
+  }
+  // One with two templates has no single size.
+  std::map<std::string, int> templates;
+  for (const Workload* workload : candidates) ++templates[qualified_name(workload->origin)];
+  std::erase_if(candidates, [&](const Workload* workload) {
+    return workload->pod.priority <= highest || !workload->pod.preempts ||
+           templates[qualified_name(workload->origin)] > 1;
+  });
+
+  std::vector<Daemon> daemons = cluster.daemons;
+  for (const Workload* workload : candidates) {
+    Daemon daemon{workload->origin, workload->pod, qualified_name(workload->origin)};
+    daemon.pod.host_ports.clear();  // The app's own pods hold them.
+    daemons.push_back(daemon);
+    daemon.origin.kind = "Pod";
+    for (const PresentPod& pod : workload->present) {
+      daemon.origin.name = pod.name;
+      daemon.pod.node_name = pod.node_name;
+      daemons.push_back(daemon);
+    }
+  }
+  if (!std::ranges::all_of(nodes, [&](const Node& node) { return all_fit(daemons, node); })) return;
+  cluster.daemons = std::move(daemons);
+  for (Workload* workload : candidates) {
+    workload->pod.requests.clear();
+    if (highest == std::numeric_limits<std::int64_t>::min()) continue;
+    const Origin& origin = workload->origin;
+    notes.assumptions.push_back(
+        printable(fmt::format("DaemonSet {} ({}:{}) would preempt the other pods, so its room is set aside.",
+                              origin.name, origin.file, origin.line)));
+  }
+}
+
+std::vector<const Daemon*> daemons_on(const std::vector<Daemon>& daemons, const Node& node) {
+  std::vector<const Daemon*> found;
+  std::set<std::string> present;
+  // A bound Pod is there whatever the node's taints now say, and stands for its DaemonSet on that node.
+  const auto is_bound_pod = [](const Daemon& daemon) {
+    return daemon.origin.kind == "Pod" && !daemon.pod.node_name.empty();
+  };
+  for (const Daemon& daemon : daemons) {
+    if (!is_bound_pod(daemon) || daemon.pod.node_name != node.name) continue;
+    found.push_back(&daemon);
+    present.insert(daemon.daemon_set);
+  }
+  for (const Daemon& daemon : daemons) {
+    if (!is_bound_pod(daemon) && would_run_on(daemon.pod, node) && present.insert(daemon.daemon_set).second) {
+      found.push_back(&daemon);
+    }
+  }
+  return found;
+}
+
+}  // namespace kr::kube

@@ -1,0 +1,21 @@
+// DaemonSets and mirror pods, and the room that is set aside for them.
+#pragma once
+
+#include "kube/objects/cluster.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+void add_daemon_tolerations(PodTemplate& pod, bool host_network);
+
+// With an autoscaler, a DaemonSet is no app.
+void add_daemon_set_as_room(const Reading& reading, Cluster& cluster);
+
+// To save following each preemption, a DaemonSet that would preempt every other pod has its room from the start, and
+// its workload requests nothing more. Needs every workload and event, and the Nodes if any are given.
+void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& notes);
+
+// Those that have a pod on the node, each DaemonSet once.
+std::vector<const Daemon*> daemons_on(const std::vector<Daemon>& daemons, const Node& node);
+
+}  // namespace kr::kube

@@ -1,0 +1,20 @@
+// The faults that a run may suffer.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kube/objects/cluster.hpp"
+
+namespace kr::kube {
+
+// Each request is NAME or NAME=COUNT. The result has every fault, in the order of `Fault` in models/cluster.kr.
+std::vector<Fault> read_faults(const std::vector<Setting>& requests);
+
+// Refuses a fault that nothing in the run could suffer.
+void check_faults(const Cluster& cluster, bool has_models);
+
+// A sentence for the report's assumptions.
+std::string describe_faults(const std::vector<Fault>& faults);
+
+}  // namespace kr::kube

@@ -1,0 +1,389 @@
+#include "kube/objects/made_up_nodes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "kube/objects/node_needs.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/objects/workloads.hpp"
+
+namespace kr::kube {
+namespace {
+
+using Operator = Requirement::Operator;
+using LabelValue = std::optional<std::string>;  // Nothing for a label that is absent.
+
+// A made-up node's hostname label is its name.
+bool concerns_name(const Requirement& requirement) {
+  return requirement.on_node_name || requirement.key == kHostnameLabel;
+}
+
+bool asks_for_name(const Requirement& requirement) {
+  return concerns_name(requirement) && requirement.relation == Operator::In;
+}
+
+bool asks_for_name(const NodeSelector& selector) {
+  const auto asks = [](const Term& term) {
+    return std::ranges::any_of(term, [](const Requirement& requirement) { return asks_for_name(requirement); });
+  };
+  return asks(selector.always) || std::ranges::any_of(selector.alternatives, asks);
+}
+
+Term conjunction(Term first, const Term& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+NodeSelector with_label(NodeSelector selector, const std::string& key, const std::string& value) {
+  selector.always.push_back({key, Operator::In, {value}});
+  return selector;
+}
+
+// The values worth trying for one label, the least surprising first.
+std::vector<LabelValue> candidates(const LabelValue& usual, const Term& demands) {
+  using Limits = std::numeric_limits<std::int64_t>;
+  std::vector<LabelValue> values{usual, std::nullopt};
+  for (const Requirement& demand : demands) {
+    if (demand.relation == Operator::In) values.insert(values.end(), demand.values.begin(), demand.values.end());
+    if (demand.relation == Operator::Gt || demand.relation == Operator::Lt) {
+      const std::int64_t bound =
+          std::clamp(parse_integer(*demand.values.begin()).value_or(0), Limits::min() + 1, Limits::max() - 1);
+      values.emplace_back(std::to_string(demand.relation == Operator::Gt ? bound + 1 : bound - 1));
+    }
+  }
+  values.emplace_back("made-up");
+  return values;
+}
+
+Labels usual_labels(const std::string& name) {
+  return {{kHostnameLabel, name}, {"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", "amd64"}};
+}
+
+std::optional<Labels> labels_meeting(const Term& demands, const std::string& name) {
+  std::map<std::string, Term> by_key;
+  for (const Requirement& demand : demands) {
+    if (!concerns_name(demand)) {
+      by_key[demand.key].push_back(demand);
+    } else if (!demand.accepts(name)) {
+      return {};
+    }
+  }
+  Labels labels = usual_labels(name);
+  for (const auto& entry : by_key) {
+    const Term& on_key = entry.second;
+    const auto usual = labels.extract(entry.first);
+    const std::vector<LabelValue> values = candidates(usual ? LabelValue(usual.mapped()) : std::nullopt, on_key);
+    const auto chosen = std::ranges::find_if(values, [&](const LabelValue& value) {
+      return std::ranges::all_of(on_key, [&](const Requirement& demand) { return demand.accepts(value); });
+    });
+    if (chosen == values.end()) return {};
+    if (*chosen) labels[entry.first] = **chosen;
+  }
+  return labels;
+}
+
+class Planner {
+ public:
+  explicit Planner(size_t most) : most_(most) {}
+
+  [[nodiscard]] size_t size() const { return drafts_.size(); }
+
+  void reserve(const std::string& name, const NodeSelector& selector = {}) {
+    auto draft = std::ranges::find(drafts_, name, &Draft::name);
+    if (draft == drafts_.end()) draft = drafts_.insert(draft, {name});
+    draft->is_asked_for = true;
+    adapt(*draft, selector);
+  }
+
+  // Makes one more node suit the selector, from `next` on, and says whether it could.
+  bool accommodate(const NodeSelector& selector, size_t& next) {
+    while (next < drafts_.size()) {
+      if (adapt(drafts_[next++], selector)) return true;
+    }
+    ++next;
+    return add_for(selector);
+  }
+
+  void share_all(const NodeSelector& selector) {
+    for (Draft& draft : drafts_) adapt(draft, selector);
+  }
+
+  // One like the first, or a plain one if there is none.
+  void add_twin() {
+    Draft twin{free_name(), drafts_.empty() ? Term{} : drafts_.front().demands};
+    std::erase_if(twin.demands, concerns_name);
+    drafts_.push_back(std::move(twin));
+  }
+
+  [[nodiscard]] bool all_are_asked_for() const { return std::ranges::all_of(drafts_, &Draft::is_asked_for); }
+
+  // Says whether that took a new node.
+  bool provide(const NodeSelector& selector, size_t count) {
+    const size_t before = size();
+    size_t next = 0;
+    while (count > 0 && accommodate(selector, next)) --count;
+    return size() > before;
+  }
+
+  // Puts each node in a domain for good. Those that a selector confines choose first.
+  void settle(const std::string& key, Domains domains) {
+    const auto confines = [&](const Requirement& demand) {
+      return demand.key == key && demand.relation == Operator::In;
+    };
+    std::map<std::string, int> uses;
+    for (const bool is_confined : {true, false}) {
+      for (Draft& draft : drafts_) {
+        if (std::ranges::any_of(draft.demands, confines) != is_confined) continue;
+        if (const LabelValue value = domain_for(draft, key, domains, uses)) {
+          ++uses[*value];
+          adapt(draft, with_label({}, key, *value));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Node> nodes() const {
+    std::vector<Node> nodes;
+    nodes.reserve(drafts_.size());
+    for (const Draft& draft : drafts_) {
+      nodes.push_back({.name = draft.name, .labels = labels_meeting(draft.demands, draft.name).value_or(Labels{})});
+    }
+    return nodes;
+  }
+
+ private:
+  struct Draft {
+    std::string name;
+    Term demands{};  // Of the workloads that count on this node.
+    bool is_asked_for = false;
+  };
+
+  static bool adapt(Draft& draft, const NodeSelector& selector) {
+    const auto is_new = [&](const Requirement& demand) {
+      return std::ranges::none_of(draft.demands, [&](const Requirement& old) {
+        return old.key == demand.key && old.relation == demand.relation && old.values == demand.values;
+      });
+    };
+    for (const Term& alternative : selector.alternatives) {
+      Term demands = draft.demands;
+      std::ranges::copy_if(conjunction(selector.always, alternative), std::back_inserter(demands), is_new);
+      if (labels_meeting(demands, draft.name)) {
+        draft.demands = std::move(demands);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // For a domain of its own: its name, or the least used value that its demands list. For a shared one: the most used.
+  static LabelValue domain_for(const Draft& draft, const std::string& key, Domains domains,
+                               const std::map<std::string, int>& uses) {
+    if (usual_labels(draft.name).contains(key)) return {};
+    Term on_key = draft.demands;
+    std::erase_if(on_key, [&](const Requirement& demand) { return demand.key != key; });
+    std::vector<std::string> values{domains == Domains::One ? "made-up" : draft.name};
+    for (const Requirement& demand : on_key) values.insert(values.end(), demand.values.begin(), demand.values.end());
+    if (domains == Domains::One) {
+      for (const auto& [value, count] : uses) values.push_back(value);
+    }
+    std::erase_if(values, [&](const std::string& value) {
+      return !std::ranges::all_of(on_key, [&](const Requirement& demand) { return demand.accepts(value); });
+    });
+    if (values.empty()) return {};
+    const auto use_of = [&](const std::string& value) { return uses.contains(value) ? uses.at(value) : 0; };
+    return domains == Domains::One ? std::ranges::max(values, {}, use_of) : std::ranges::min(values, {}, use_of);
+  }
+
+  bool add_for(const NodeSelector& selector) {
+    if (drafts_.size() >= most_) return false;
+    const std::vector<std::string> names = names_for(selector);
+    for (const std::string& name : names) {
+      if (Draft draft{name, {}, asks_for_name(selector)}; adapt(draft, selector)) {
+        drafts_.push_back(std::move(draft));
+        return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool is_taken(const std::string& name) const {
+    return std::ranges::count(drafts_, name, &Draft::name) > 0;
+  }
+
+  [[nodiscard]] std::string free_name(std::set<std::string> avoided = {}) const {
+    for (const Draft& draft : drafts_) avoided.insert(draft.name);
+    for (size_t number = 1;; ++number) {
+      if (std::string name = fmt::format("node-{}", number); !avoided.contains(name)) return name;
+    }
+  }
+
+  // One that the selector does not mention, and then those that it does.
+  [[nodiscard]] std::vector<std::string> names_for(const NodeSelector& selector) const {
+    std::set<std::string> mentioned;
+    for (const Term& alternative : selector.alternatives) {
+      for (const Requirement& demand : conjunction(selector.always, alternative)) {
+        if (concerns_name(demand)) mentioned.insert(demand.values.begin(), demand.values.end());
+      }
+    }
+    std::vector<std::string> names{free_name(mentioned)};
+    for (const std::string& name : mentioned) {
+      if (names.size() < 2 * kMostSlots && !is_taken(name)) names.push_back(name);
+    }
+    return names;
+  }
+
+  size_t most_;
+  std::vector<Draft> drafts_;
+};
+
+void reserve_named_nodes(const Cluster& cluster, Planner& planner) {
+  for (const Workload& workload : cluster.workloads) {
+    if (!workload.pod.node_name.empty()) planner.reserve(workload.pod.node_name, workload.pod.selector);
+    for (const PresentPod& pod : workload.present) {
+      if (!pod.node_name.empty()) planner.reserve(pod.node_name, workload.pod.selector);
+    }
+  }
+  for (const Daemon& daemon : cluster.daemons) {
+    if (!daemon.pod.node_name.empty()) planner.reserve(daemon.pod.node_name);
+  }
+  for (const ClusterEvent& event : cluster.events) {
+    if (!event.node_name.empty()) planner.reserve(event.node_name);
+  }
+}
+
+// Each workload gets one node before any gets two, in case there are too few for all.
+void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planner& planner) {
+  struct Need {
+    const NodeSelector* selector;
+    size_t left;
+    size_t next = 0;
+  };
+  std::vector<Need> needs;
+  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+    const PodTemplate& pod = cluster.workloads[index].pod;
+    if (pod.node_name.empty()) needs.push_back({&pod.selector, count ? *count : nodes_needed(cluster, index)});
+  }
+  // Pods that need a node of a certain name go first, so that the rest can share those nodes.
+  std::stable_partition(needs.begin(), needs.end(), [](const Need& need) { return asks_for_name(*need.selector); });
+  while (!needs.empty()) {
+    for (Need& need : needs) need.left = planner.accommodate(*need.selector, need.next) ? need.left - 1 : 0;
+    std::erase_if(needs, [](const Need& need) { return need.left == 0; });
+  }
+}
+
+// Nodes that suit the workload may be too few domains, if another's selector has put them in the same one.
+bool add_domain(const Cluster& cluster, size_t index, const std::vector<Node>& nodes, Planner& planner) {
+  const Workload& workload = cluster.workloads[index];
+  const NodeSelector& selector = workload.pod.selector;
+  for (const auto& [key, wanted] : domains_wanted(cluster, index)) {
+    if (usual_labels({}).contains(key)) continue;
+    if (const std::set<std::string> listed = values_listed(selector, key); !listed.empty() && listed.size() < wanted) {
+      for (const std::string& value : listed) {
+        if (planner.provide(with_label(selector, key, value), 1 + spare_nodes(cluster))) return true;
+      }
+      continue;
+    }
+    std::set<std::string> reached;
+    for (const Node& node : nodes) {
+      if (is_open_to(workload, node) && node.labels.contains(key)) reached.insert(node.labels.at(key));
+    }
+    if (reached.size() >= wanted) continue;
+    NodeSelector elsewhere = selector;
+    elsewhere.always.insert(elsewhere.always.end(), {{key, Operator::Exists}, {key, Operator::NotIn, reached}});
+    if (planner.provide(elsewhere, 1)) return true;
+  }
+  return false;
+}
+
+// A workload needs nodes in each domain where the pods that it follows can be, though they use another pool.
+bool add_node_to_follow(const Cluster& cluster, size_t index, const std::vector<Node>& nodes, Planner& planner) {
+  const Workload& follower = cluster.workloads[index];
+  const std::vector<PodTerm>& terms = follower.pod.affinity;
+  if (terms.empty() || std::ranges::count(terms, kHostnameLabel, &PodTerm::topology_key) > 0) return false;
+  const std::map<std::string, Domains> domains = domains_needed(cluster);
+  const bool is_one_domain =
+      std::ranges::all_of(terms, [&](const PodTerm& term) { return domains.at(term.topology_key) == Domains::One; });
+  for (const Node& node : nodes) {
+    const auto leads_there = [&](const Workload& other) {
+      return is_open_to(other, node) && std::ranges::all_of(terms, [&](const PodTerm& term) {
+               return matches(term.selector, other) && node.labels.contains(term.topology_key);
+             });
+    };
+    if (std::ranges::none_of(cluster.workloads, leads_there) || (!is_one_domain && is_open_to(follower, node)))
+      continue;
+    NodeSelector beside = follower.pod.selector;
+    for (const PodTerm& term : terms) beside = with_label(beside, term.topology_key, node.labels.at(term.topology_key));
+    if (planner.provide(beside, is_one_domain ? nodes_needed(cluster, index) : 1 + spare_nodes(cluster))) return true;
+  }
+  return false;
+}
+
+bool is_followed(const Cluster& cluster, const Workload& workload) {
+  const auto counts_it = [&](const PodTerm& term) { return matches(term.selector, workload); };
+  return std::ranges::any_of(cluster.workloads,
+                             [&](const Workload& other) { return std::ranges::any_of(other.pod.affinity, counts_it); });
+}
+
+void form_domains(const Cluster& cluster, bool may_add_nodes, Planner& planner) {
+  for (bool has_grown = true; has_grown;) {
+    // A pod that has to follow others must be able to go wherever they do, and a DaemonSet to come to it.
+    for (const Workload& workload : cluster.workloads) {
+      if (!workload.pod.affinity.empty() || (is_daemon_set(cluster, workload) && is_followed(cluster, workload))) {
+        planner.share_all(workload.pod.selector);
+      }
+    }
+    for (const auto& [key, domains] : domains_needed(cluster)) planner.settle(key, domains);
+    if (!may_add_nodes || planner.size() > kMostSlots) return;
+    const std::vector<Node> nodes = planner.nodes();
+    has_grown = false;
+    for (size_t index = 0; index < cluster.workloads.size() && !has_grown; ++index) {
+      if (!cluster.workloads[index].pod.node_name.empty()) continue;
+      has_grown = add_domain(cluster, index, nodes, planner) || add_node_to_follow(cluster, index, nodes, planner);
+    }
+  }
+}
+
+void warn_of_the_unsuited(const Cluster& cluster, const std::vector<Node>& nodes, Notes& notes) {
+  for (const Workload& workload : cluster.workloads) {
+    if (workload.job && workload.job->slot > 0) continue;  // Its pods are like those of the first slot.
+    const auto suits = [&](const Node& node) {
+      return is_open_to(workload, node) && workload.pod.selector.selects(node.name, node.labels);
+    };
+    if (std::ranges::none_of(nodes, suits)) {
+      notes.warnings.push_back(
+          remark_on(workload.origin, "no node could be made up to suit its nodeSelector and node affinity"));
+    }
+  }
+  for (const Daemon& daemon : cluster.daemons) {
+    if (std::ranges::all_of(nodes, [&](const Node& node) { return daemon_requests({daemon}, node).empty(); })) {
+      notes.warnings.push_back(remark_on(daemon.origin, "selects none of the made-up nodes"));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Node> make_up_nodes(const Cluster& cluster, const NodeChoice& choice, Notes& notes) {
+  const std::optional<size_t> exactly = choice.count;
+  Planner planner(exactly.value_or(std::numeric_limits<size_t>::max()));
+  reserve_named_nodes(cluster, planner);
+  if (exactly && planner.size() > *exactly) {
+    refuse("too-few-nodes",
+           fmt::format("pods and events name {} nodes, which is more than the {} asked for", planner.size(), *exactly),
+           choice.span);
+  }
+  accommodate_all(cluster, exactly, planner);
+  if (!exactly && cluster.autoscaler && planner.all_are_asked_for()) planner.add_twin();
+  // The node controller evicts nothing unless some node is left, and the autoscaler needs one to remove.
+  const size_t least = cluster.autoscaler || node_failures(cluster, 1) > 0 ? 2 : 1;
+  while (planner.size() < exactly.value_or(least)) planner.add_twin();
+  form_domains(cluster, !exactly, planner);
+
+  std::vector<Node> nodes = planner.nodes();
+  warn_of_the_unsuited(cluster, nodes, notes);
+  return nodes;
+}
+
+}  // namespace kr::kube

@@ -1,0 +1,172 @@
+#include "kube/objects/manifests.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "kube/objects/apps.hpp"
+#include "kube/objects/autoscaler.hpp"
+#include "kube/objects/budgets.hpp"
+#include "kube/objects/daemons.hpp"
+#include "kube/objects/descheduler.hpp"
+#include "kube/objects/dumps.hpp"
+#include "kube/objects/faults.hpp"
+#include "kube/objects/hpas.hpp"
+#include "kube/objects/images.hpp"
+#include "kube/objects/kubelet.hpp"
+#include "kube/objects/node_pools.hpp"
+#include "kube/objects/nodes.hpp"
+#include "kube/objects/other_kinds.hpp"
+#include "kube/objects/preferences.hpp"
+#include "kube/objects/workloads.hpp"
+
+namespace kr::kube {
+namespace {
+
+void add_autoscaler(const Reading& reading, const Choices& choices, Cluster& cluster) {
+  if (reading.object.root["spec"]["replicas"].integer() == 0) {
+    reading.ignore_object("this autoscaler has no replicas");
+  } else if (cluster.autoscaler) {
+    const Origin& first = cluster.autoscaler->origin;
+    reading.ignore_object(fmt::format("there is already an autoscaler at {}:{}", first.file, first.line));
+  } else {
+    cluster.autoscaler = read_autoscaler(autoscaler_container(reading.object), choices.autoscaler, reading);
+  }
+}
+
+void add_kubelet(const Reading& reading, Cluster& cluster) {
+  if (cluster.kubelet) {
+    const Origin& first = cluster.kubelet->origin;
+    refuse("duplicate-object", fmt::format("there is already a KubeletConfiguration at {}:{}", first.file, first.line),
+           reading.object.root.span(), "every node has the same configuration, so check one at a time");
+  }
+  cluster.kubelet = {reading.object.origin, read_kubelet_settings(reading)};
+}
+
+// False if it is of no kind that is modelled.
+bool add_object(const Reading& reading, const Owners& owners, const Choices& choices, AppReader& apps,
+                Cluster& cluster) {
+  const Object& object = reading.object;
+  if (is_workload(object)) {
+    add_workload(reading, owners, cluster);
+  } else if (object.is("", "Node")) {
+    cluster.nodes.push_back(read_node(reading));
+  } else if (is_autoscaler(object)) {
+    add_autoscaler(reading, choices, cluster);
+  } else if (object.is("apps", "DaemonSet") && reading.survey.has_autoscaler) {
+    add_daemon_set_as_room(reading, cluster);
+  } else if (app_kind(object)) {
+    apps.add(reading, owners);
+  } else if (is_budget(object)) {
+    add_budget(reading, cluster);
+  } else if (const std::optional<Object> configuration = kubelet_configuration(object)) {
+    add_kubelet({*configuration, reading.kubernetes, reading.notes}, cluster);
+  } else if (const std::optional<Object> policy = descheduler_policy(object)) {
+    add_descheduler(reading.of(*policy), cluster);
+  } else if (is_node_pool(object)) {
+    add_node_pool(reading, cluster);
+  } else if (is_custom_resource(reading)) {
+    add_custom_resource(reading, cluster);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// A CronJob leaves its Jobs to be read on their own, and so does a DaemonSet that is no app its pods.
+bool accounts_for_dependents(const Object& owner, const Survey& survey) {
+  return !owner.is("batch", "CronJob") && !(owner.is("apps", "DaemonSet") && survey.has_autoscaler);
+}
+
+// --nodes FILE, which is reported on when its Nodes are taken.
+std::vector<Node> further_nodes(const std::vector<Object>& objects, std::int64_t kubernetes) {
+  Notes unheard;
+  std::vector<Node> nodes;
+  nodes.reserve(objects.size());
+  for (const Object& object : objects) nodes.push_back(read_node({object, kubernetes, unheard}));
+  return nodes;
+}
+
+void add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, Cluster& cluster,
+                            Notes& notes) {
+  Survey survey{.has_autoscaler = choices.autoscaler.has_value(),
+                .has_models = choices.has_models,
+                .needs_preferences = choices.settings.contains("scheduler_scores")};
+  for (const Event& event : choices.events) survey.add(read_objects(event.documents));
+  std::vector<Object> node_objects = read_objects(choices.nodes);
+  std::erase_if(node_objects, [](const Object& object) { return !object.is("", "Node"); });
+  survey.add(node_objects);
+  survey.add(objects);
+  Owners owners;
+  owners.add(objects);
+  AppReader apps(cluster);
+  OtherKinds others;
+  std::vector<const Object*> hpas;
+  for (const Object& object : objects) {
+    const Object* owner = owners.owner_of(object);
+    if (owner != nullptr && accounts_for_dependents(*owner, survey)) continue;
+    const Reading reading{object, cluster.kubernetes, notes, {}, survey};
+    const size_t workloads = cluster.workloads.size();
+    warn_of_removed_api(reading);
+    if (is_hpa(object)) {
+      hpas.push_back(&object);
+    } else if (!add_object(reading, owners, choices, apps, cluster)) {
+      others.add(reading);
+    }
+    if (cluster.workloads.size() == workloads && accounts_for_dependents(object, survey))
+      ignore_dependents(reading, owners);
+  }
+  others.report(notes);
+  // An HPA decides whether an event changes its target, which an event may also be what brings.
+  const auto attaches = [&](const Object* hpa) { return attach_hpa({*hpa, cluster.kubernetes, notes}, cluster); };
+  std::erase_if(hpas, attaches);
+  apply_events(choices.events, objects, survey, apps, cluster, notes);
+  std::erase_if(hpas, attaches);
+  for (const Object* hpa : hpas) report_missing_target({*hpa, cluster.kubernetes, notes}, cluster);
+  apps.report_orphans(notes);
+  set_room_aside(cluster.nodes.empty() ? further_nodes(node_objects, cluster.kubernetes) : cluster.nodes, cluster,
+                 notes);
+}
+
+}  // namespace
+
+Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes) {
+  Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease),
+                  .pods_per_job = choices.scope.pods_per_job,
+                  .usual_pods_per_job = choices.scope.usual_pods_per_job,
+                  .jobs_per_cronjob = choices.scope.jobs_per_cronjob,
+                  .faults = choices.faults};
+  add_objects_and_events(read_objects(documents), choices, cluster, notes);
+  if (cluster.workloads.empty()) {
+    refuse_nothing_to_check(cluster.daemons.empty() ? "the input has no workload that is modelled"
+                                                    : "the only pods modelled are DaemonSet or mirror pods",
+                            notes);
+  }
+
+  if (!cluster.autoscaler && choices.autoscaler) cluster.autoscaler = Autoscaler{*choices.autoscaler};
+  if (cluster.autoscaler && cluster.autoscaler->dynamic_delay && !choices.settings.contains("delay")) {
+    notes.assumptions.push_back(printable(
+        fmt::format("The autoscaler's dynamic delay ({}) can be as short as its node cache is quick, so delay is 0s.",
+                    place(*cluster.autoscaler->dynamic_delay))));
+  }
+  cluster.overloads = choices.settings.contains("overload_threshold");
+  settle_preferences(choices.settings, cluster);
+  check_faults(cluster, choices.has_models);
+  mark_images(cluster.workloads, choices.settings, notes);
+  describe_unready_pods(cluster.workloads, notes);
+  warn_of_idle_budgets(cluster, notes);
+  notes.assumptions.push_back(describe_faults(cluster.faults));
+  return cluster;
+}
+
+void refuse_nothing_to_check(std::string_view reason, const Notes& notes) {
+  constexpr size_t kMostListed = 20;
+  std::vector<std::string> listed = notes.ignored;
+  if (listed.size() > kMostListed) {
+    listed.resize(kMostListed);
+    listed.push_back(fmt::format("and {} more", notes.ignored.size() - kMostListed));
+  }
+  refuse("nothing-to-check", fmt::format("nothing to check: {}", reason), {},
+         listed.empty() ? "" : "these were ignored: " + join(listed, "; "));
+}
+
+}  // namespace kr::kube

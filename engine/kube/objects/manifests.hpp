@@ -1,0 +1,28 @@
+// From documents to a whole cluster.
+#pragma once
+
+#include "kube/objects/cluster.hpp"
+#include "kube/objects/events.hpp"
+#include "kube/objects/object.hpp"
+#include "kube/objects/scope.hpp"
+
+namespace kr::kube {
+
+// What the scenario and the command line decide.
+struct Choices {
+  std::optional<std::int64_t> kubernetes;
+  std::optional<std::int64_t> autoscaler;
+  Settings settings;
+  std::vector<Fault> faults;
+  std::vector<Event> events;
+  bool has_models = false;     // The user's own, which may have controllers.
+  std::vector<Field> nodes{};  // The documents of --nodes FILE. The caller adds their Nodes to the cluster.
+  Scope scope{};
+};
+
+// The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.
+Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes);
+
+[[noreturn]] void refuse_nothing_to_check(std::string_view reason, const Notes& notes);
+
+}  // namespace kr::kube

@@ -1,0 +1,40 @@
+// The nodes of a cluster: those that are given, and those that the loader makes up.
+#pragma once
+
+#include "kube/objects/cluster.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+Node read_node(const Reading& reading);
+
+inline bool is_made_up(const Node& node) { return node.origin.kind.empty(); }
+
+// A Node that gives some sizes has no GPUs unless it says so, but every node has these three.
+inline bool is_on_every_node(const std::string& resource) {
+  return resource == "cpu" || resource == "memory" || resource == "pods";
+}
+
+// What --nodes says: a count, the documents of a file, or neither.
+struct NodeChoice {
+  std::optional<size_t> count{};
+  std::vector<Field> documents{};
+  Span span{};
+};
+
+// Adds the file's Nodes. If the cluster then has any, refuses a pod or an event that names another.
+void take_nodes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
+
+// Makes up whatever sizes the nodes lack.
+void complete_sizes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
+
+Resources roomy_size(const Cluster& cluster);
+
+// "STEM-1", or the first such name that no node has.
+std::string unused_node_name(const std::string& stem, const std::vector<Node>& nodes);
+
+// Refuses a pod or an event that names a node which the cluster lacks.
+void check_node_names(const Cluster& cluster);
+void check_node_count(size_t count);
+
+}  // namespace kr::kube

@@ -1,0 +1,67 @@
+// The Kubernetes objects in a set of documents, and the record of what the loader left out or made up.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/data.hpp"
+#include "kube/objects/survey.hpp"
+#include "kube/yaml/field.hpp"
+
+namespace kr::kube {
+
+struct Object {
+  Field root;
+  std::string group;  // Of its apiVersion. Empty for the core group.
+  Origin origin;
+  std::string api_version{};
+
+  [[nodiscard]] bool is(std::string_view api_group, std::string_view kind) const {
+    return group == api_group && origin.kind == kind;
+  }
+  // It has only a generateName, so it is never the same as another.
+  [[nodiscard]] bool is_generated() const;
+  void require_name() const;
+};
+
+// Lists give way to their items. Refuses two objects of one kind, namespace and name.
+std::vector<Object> read_objects(const std::vector<Field>& documents);
+
+// The first object of this kind in the text of one of a ConfigMap's entries.
+std::optional<Object> object_held_in(const std::vector<Field>& entries, std::string_view group, std::string_view kind);
+
+// "file:line: Kind name: remark".
+std::string remark_on(const Origin& origin, std::string_view remark);
+
+struct Notes {
+  std::vector<std::string> assumptions;
+  std::vector<std::string> ignored;
+  std::vector<std::string> warnings;
+};
+
+// One object being read for one release of Kubernetes.
+struct Reading {
+  const Object& object;
+  std::int64_t kubernetes;
+  Notes& notes;
+  std::optional<size_t> applied_by{};  // The event that brings it, unless it is there from the start.
+  const Survey& survey = empty_survey();
+
+  // Of another object, in the same circumstances.
+  [[nodiscard]] Reading of(const Object& other) const { return {other, kubernetes, notes, applied_by, survey}; }
+  void warn(const Span& span, std::string_view remark) const;
+  void ignore(const Span& span, std::string_view remark) const;
+  void ignore_object(std::string_view reason = {}) const;
+  // Does nothing for a field that is missing or empty.
+  void ignore_field(const Field& field) const;
+  // Reports each member that is not in `known`, so that neither a misspelt field nor a new one passes in silence.
+  void ignore_all_but(const Field& mapping, const std::vector<std::string>& known) const;
+  // Whether the field is set and takes effect. An API server drops a field whose feature is not yet on.
+  [[nodiscard]] bool honours(const Field& field, std::int64_t since) const;
+  // The same for a field that means something even when it is empty.
+  [[nodiscard]] bool has_feature(const Field& field, std::int64_t since) const;
+};
+
+}  // namespace kr::kube

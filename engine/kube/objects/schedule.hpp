@@ -1,0 +1,20 @@
+// A CronJob's schedule, reduced to how far apart its times are.
+#pragma once
+
+#include <string>
+
+#include "base/units.hpp"
+#include "kube/yaml/field.hpp"
+
+namespace kr::kube {
+
+struct Schedule {
+  Millis shortest_gap = 0;
+  Millis longest_gap = 0;
+  std::string time_zone{};  // From a CRON_TZ= or TZ= prefix.
+};
+
+// Takes what Kubernetes' parser, ParseStandard of robfig/cron, takes. Refuses a schedule that never fires.
+Schedule read_schedule(const Field& field);
+
+}  // namespace kr::kube

@@ -1,0 +1,26 @@
+// Label selectors, and the counts that may be percentages.
+#pragma once
+
+#include <optional>
+
+#include "kube/objects/cluster.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+Term requiring(const Labels& labels);
+
+// matchLabels and matchExpressions. Nothing if the field is missing.
+std::optional<Term> read_label_selector(const Field& field);
+
+// Likewise, for one that picks pods. Reports a label that differs among the pods of one workload.
+std::optional<Term> read_pod_selector(const Field& field, const Reading& reading);
+
+bool meets_all(const Term& requirements, const Labels& labels);
+
+// 3 or "25%". Nothing if the field is missing.
+std::optional<Amount> read_amount(const Field& field);
+// Likewise, up to 100%.
+std::optional<Amount> read_share(const Field& field);
+
+}  // namespace kr::kube

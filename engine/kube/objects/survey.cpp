@@ -1,0 +1,76 @@
+#include "kube/objects/survey.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "kube/objects/autoscaler.hpp"
+#include "kube/objects/descheduler.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+namespace {
+
+constexpr const char* kNamespaceNameLabel = "kubernetes.io/metadata.name";
+
+// Higher priorities, and the prefix system-, are kept for the two classes that every cluster has.
+std::int64_t priority_value(const Object& object) {
+  constexpr std::int64_t kHighestOfUsers = 1'000'000'000;
+  using Limits = std::numeric_limits<std::int32_t>;
+  const std::string& name = object.origin.name;
+  const bool is_built_in = name == "system-cluster-critical" || name == "system-node-critical";
+  if (!is_built_in && name.starts_with("system-"))
+    object.root["metadata"]["name"].fail("bad-value", "must not begin with 'system-', which Kubernetes reserves");
+  return object.root["value"].integer(Limits::min(), is_built_in ? Limits::max() : kHighestOfUsers).value_or(0);
+}
+
+// The API server refuses a second default. Only a race gets one past it, which a dump may show.
+void check_one_default(const std::vector<Object>& objects) {
+  Field first;
+  for (const Object& object : objects) {
+    if (!object.is("scheduling.k8s.io", "PriorityClass")) continue;
+    const Field is_default = object.root["globalDefault"];
+    if (!is_default.boolean()) continue;
+    if (first && !object.root["metadata"]["uid"])
+      is_default.fail("bad-value", "may be true of only one PriorityClass, and already is at " + place(first.span()));
+    first = is_default;
+  }
+}
+
+}  // namespace
+
+void Survey::add(const std::vector<Object>& objects) {
+  check_one_default(objects);
+  std::optional<std::pair<std::int64_t, std::string>> least_default;  // The admission plugin settles a tie in this way.
+  for (const Object& object : objects) {
+    const Origin& origin = object.origin;
+    const Field labels = object.root["metadata"]["labels"];
+    if (object.is("", "Namespace")) {
+      declared_namespaces.insert(origin.name);
+      namespaces[origin.name] = read_labels(labels);
+      namespaces[origin.name][kNamespaceNameLabel] = origin.name;
+    } else if (object.is("", "Node")) {
+      if (!node_label_keys) node_label_keys.emplace();
+      for (const Field& label : labels.members()) node_label_keys->insert(label.key());
+    } else if (object.is("scheduling.k8s.io", "PriorityClass")) {
+      const std::int64_t value = priority_classes[origin.name] = priority_value(object);
+      if (object.root["preemptionPolicy"].one_of({"PreemptLowerPriority", "Never"}) == "Never")
+        patient_classes.insert(origin.name);
+      if (object.root["globalDefault"].boolean() && (!least_default || value < least_default->first))
+        least_default = {value, origin.name};
+    } else if (descheduler_policy(object)) {
+      needs_preferences = true;
+    } else if (object.group == "apps" || object.group == "batch" || object.is("", "Pod") ||
+               object.is("", "ReplicationController")) {
+      namespaces[origin.name_space][kNamespaceNameLabel] = origin.name_space;
+      has_autoscaler |= is_autoscaler(object) && object.root["spec"]["replicas"].integer() != 0;
+    }
+  }
+  if (least_default) default_class = least_default->second;
+}
+
+const Survey& empty_survey() {
+  static const Survey survey;
+  return survey;
+}
+
+}  // namespace kr::kube

@@ -1,0 +1,34 @@
+// What must be known of the whole input before any one object can be read.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "kube/objects/placement.hpp"
+
+namespace kr::kube {
+
+struct Object;
+
+struct Survey {
+  std::map<std::string, Labels> namespaces{};  // Every one that has pods, with or without a Namespace.
+  std::set<std::string> declared_namespaces{};
+  std::map<std::string, std::int64_t> priority_classes{};
+  std::set<std::string> patient_classes{};  // They never preempt.
+  std::string default_class{};
+  std::optional<std::set<std::string>> node_label_keys{};  // Nothing if no Node is given.
+  bool has_autoscaler = false;
+  bool has_models = false;
+  bool needs_preferences = false;  // For the scheduler's scores, or a descheduler.
+
+  // An object that comes again replaces the earlier one.
+  void add(const std::vector<Object>& objects);
+};
+
+const Survey& empty_survey();
+
+}  // namespace kr::kube

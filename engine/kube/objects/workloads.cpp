@@ -1,0 +1,80 @@
+#include "kube/objects/workloads.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "kube/objects/daemons.hpp"
+#include "kube/objects/dumps.hpp"
+#include "kube/objects/jobs.hpp"
+#include "kube/objects/pod_template.hpp"
+
+namespace kr::kube {
+namespace {
+
+void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
+  const Field& root = reading.object.root;
+  const Origin& origin = reading.object.origin;
+  const std::string phase = root["status"]["phase"].one_of({"Pending", "Running", "Succeeded", "Failed", "Unknown"});
+  if (phase == "Succeeded" || phase == "Failed") return reading.ignore_object("it has finished");
+  if (const std::string reason = obstacle(root, root["spec"]); !reason.empty()) return reading.ignore_object(reason);
+
+  const Field owner = controller_of(root["metadata"]);
+  const std::string owner_kind = owner["kind"].text();
+  const std::string owner_name = owner["name"].text();
+  if (owner_kind != "DaemonSet" && owners.owner_of(reading.object) != nullptr) {
+    return reading.ignore_object(fmt::format("{} {} stands for its pods", owner_kind, owner_name));
+  }
+
+  PodTemplate pod = read_pod_template(root, reading);
+  if (owner_kind == "DaemonSet") {
+    cluster.daemons.push_back({origin, std::move(pod), origin.name_space + "/" + owner_name});
+  } else if (owner_kind == "Node" || root["metadata"]["annotations"]["kubernetes.io/config.mirror"]) {
+    if (pod.node_name.empty()) root["spec"]["nodeName"].fail("missing-field", "is required in a mirror pod");
+    cluster.daemons.push_back({origin, std::move(pod)});
+  } else {
+    if (owner) {
+      reading.ignore(owner.span(), fmt::format("its owner, {} {}, is not modelled, so nothing replaces the pod",
+                                               owner_kind, owner_name));
+    }
+    cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, reading.applied_by});
+    // The API server drops the status of a pod that is applied.
+    if (!reading.applied_by) cluster.workloads.back().present.push_back(read_present_pod(reading.object));
+  }
+}
+
+}  // namespace
+
+std::string qualified_name(const Origin& origin) { return origin.name_space + "/" + origin.name; }
+
+std::string with_suffix(const std::string& name, const std::string& suffix) {
+  return name + (name.ends_with('-') ? "" : "-") + suffix;
+}
+
+std::string obstacle(const Field& root, const Field& pod_spec) {
+  if (root["metadata"]["deletionTimestamp"]) return "it is being deleted";
+  const std::string scheduler = pod_spec["schedulerName"].text("default-scheduler");
+  if (scheduler != "default-scheduler" && pod_spec["nodeName"].empty()) return "its scheduler is " + scheduler;
+  return {};
+}
+
+bool is_workload(const Object& object) {
+  return object.is("", "Pod") || object.is("batch", "Job") || object.is("batch", "CronJob");
+}
+
+void add_workload(const Reading& reading, const Owners& owners, Cluster& cluster) {
+  const Object& object = reading.object;
+  object.require_name();
+  if (object.is("", "Pod")) return add_pod(reading, owners, cluster);
+  if (object.is("batch", "Job")) return add_job(reading, owners, cluster);
+  add_cron_job(reading, cluster);
+}
+
+Resources daemon_requests(const std::vector<Daemon>& daemons, const Node& node) {
+  Resources total;
+  for (const Daemon* daemon : daemons_on(daemons, node)) add_to(total, daemon->pod.requests);
+  return total;
+}
+
+}  // namespace kr::kube

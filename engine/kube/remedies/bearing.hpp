@@ -1,0 +1,34 @@
+// Which objects and fields could bear on a property of the library. This narrows what is listed and tried, and decides
+// nothing.
+#pragma once
+
+#include "kube/remedies/inventory.hpp"
+
+namespace kr::kube {
+
+// A set of these.
+using Topics = unsigned;
+
+namespace topic {
+constexpr Topics kPlacement = 1U << 0U;
+constexpr Topics kReplicas = 1U << 1U;
+constexpr Topics kRollout = 1U << 2U;
+constexpr Topics kBudgets = 1U << 3U;
+constexpr Topics kDrain = 1U << 4U;  // What a budget refuses. To loosen one is no remedy for its not being respected.
+constexpr Topics kJob = 1U << 5U;
+constexpr Topics kCronJob = 1U << 6U;
+constexpr Topics kImages = 1U << 7U;
+constexpr Topics kRemoval = 1U << 8U;
+constexpr Topics kRestarts = 1U << 9U;
+}  // namespace topic
+
+// All of them for a property of the user's own.
+Topics topics_of(const std::string& property);
+
+// Budgets, workloads and Nodes, other than the blamed object itself.
+std::vector<Origin> related_objects(const Inventory& inventory, const Origin& blamed, Topics topics);
+
+// The fields that are set, of the blamed object first.
+std::vector<Citation> bearing_fields(const Inventory& inventory, const Origin& blamed, Topics topics);
+
+}  // namespace kr::kube

@@ -1,0 +1,61 @@
+// Changes to the documents themselves, so that what a finding suggests is exactly what was loaded and checked.
+#pragma once
+
+#include <variant>
+
+#include "base/advice.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+// A field of an object that remembers the way there. The object must outlive it.
+class Spot {
+ public:
+  using Step = std::variant<std::string, size_t>;
+
+  explicit Spot(const Object& object) : object_(&object), field_(object.root) {}
+
+  explicit operator bool() const { return static_cast<bool>(field_); }
+  const Field* operator->() const { return &field_; }
+  Spot operator[](const std::string& key) const { return below(field_[key], key); }
+  [[nodiscard]] std::vector<Spot> items() const;
+  [[nodiscard]] std::vector<Spot> members() const;
+
+  [[nodiscard]] const Object& object() const { return *object_; }
+  [[nodiscard]] const Field& field() const { return field_; }
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  [[nodiscard]] Citation cite() const;
+
+ private:
+  [[nodiscard]] Spot below(Field field, Step step) const;
+
+  const Object* object_;
+  Field field_;
+  std::vector<Step> steps_;
+};
+
+struct Edit {
+  Spot spot;
+  Correction::Operation operation;
+  yaml::ValuePtr value{};
+
+  [[nodiscard]] Correction describe() const;
+};
+
+// Where several remove items of one list, they come in the list's order.
+using Patch = std::vector<Edit>;
+
+// Missing mappings on the way are made.
+Edit setting(Spot spot, yaml::ValuePtr value);
+Edit appending(Spot list, std::vector<yaml::ValuePtr> items);
+// Of a field, an item or a whole object.
+Edit removal(Spot spot);
+
+yaml::ValuePtr yaml_text(std::string text);
+yaml::ValuePtr yaml_number(std::int64_t number);
+yaml::ValuePtr yaml_mapping(const std::vector<std::pair<std::string, yaml::ValuePtr>>& entries);
+
+// Leaves alone the documents that the patch is not about, and whatever shares a changed value through an alias.
+std::vector<Field> patched(const std::vector<Field>& documents, const Patch& patch);
+
+}  // namespace kr::kube

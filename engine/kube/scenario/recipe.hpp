@@ -1,0 +1,29 @@
+// From documents and choices, with every file already read, to a subject's parts and notes.
+#pragma once
+
+#include "kube/objects/manifests.hpp"
+#include "kube/objects/nodes.hpp"
+#include "kube/scenario/subject.hpp"
+#include "kube/tables/caps.hpp"
+
+namespace kr::kube {
+
+struct Recipe {
+  Subject base;  // All that does not depend on what is in the manifests.
+  std::vector<Field> manifests;
+  Choices choices;
+  NodeChoice nodes;
+  std::vector<Setting> workloads;  // KIND/NAME
+  bool is_separable = false;       // Only the built-in library acts on the cluster.
+  bool splits = false;
+};
+
+// One for each variant that is asked for. These three throw InputError.
+std::vector<Recipe> read_recipes(const Request& request, const Files& files);
+
+// Gives a cluster that has just been read its nodes and their groups, and caps its replicas.
+std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes);
+
+Subject make_subject(Recipe recipe);
+
+}  // namespace kr::kube

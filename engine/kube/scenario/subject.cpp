@@ -1,0 +1,182 @@
+#include "kube/scenario/subject.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "kube/objects/faults.hpp"
+#include "kube/objects/manifests.hpp"
+#include "kube/scenario/recipe.hpp"
+#include "kube/scenario/targets.hpp"
+#include "kube/tables/split.hpp"
+
+namespace kr::kube {
+namespace {
+
+std::vector<Variant> chosen_variants(const Request& request, const std::optional<Scenario>& scenario) {
+  if (!scenario) {
+    if (request.variant) refuse("unusable-option", "--variant needs a scenario, and no target is one");
+    return {Variant{}};
+  }
+  if (!request.variant) return request.every_variant ? scenario->variants : std::vector{scenario->variants.front()};
+  std::vector<std::string> names;
+  for (const Variant& variant : scenario->variants) {
+    if (variant.name.empty()) continue;
+    if (variant.name == *request.variant) return {variant};
+    names.push_back(variant.name);
+  }
+  refuse("unknown-variant", fmt::format("the scenario {} has no variant '{}'", scenario->name, *request.variant), {},
+         suggest_or_list(*request.variant, names, "variants"));
+}
+
+[[noreturn]] void refuse_without_manifests(std::string_view what, const Span& span) {
+  refuse("unusable-option", fmt::format("{} needs manifests, and there are only .kr models", what), span,
+         "add the manifests, or set the model's own parameters with --set");
+}
+
+// Options replace the scenario's whole list.
+std::vector<Setting> chosen_list(const std::vector<std::string>& given, const Field& in_scenario) {
+  std::vector<Setting> chosen;
+  chosen.reserve(given.size());
+  for (const std::string& text : given) chosen.push_back({text});
+  if (!chosen.empty()) return chosen;
+  for (const Field& item : in_scenario.items()) chosen.push_back({item.text(), item.span()});
+  return chosen;
+}
+
+std::vector<Event> chosen_events(const Request& request, const Variant& variant, Sources& sources) {
+  const std::optional<Scenario>& scenario = sources.scenario();
+  std::vector<Event> events;
+  for (const Setting& chosen : chosen_list(request.events, variant.events)) {
+    Event& event = events.emplace_back(read_event(chosen));
+    if (event.kind != EventKind::Applies) continue;
+    const Path path = scenario && request.events.empty() ? scenario->file.sibling(event.file) : Path{event.file};
+    event.documents = sources.take_for_event({path, event.span});
+  }
+  return events;
+}
+
+NodeChoice chosen_nodes(const Request& request, const Variant& variant, Sources& sources) {
+  constexpr std::int64_t kMostMadeUp = 1000;
+  if (!request.nodes && !variant.nodes) return {};
+  const Setting chosen = request.nodes ? Setting{*request.nodes} : Setting{variant.nodes.text(), variant.nodes.span()};
+  if (sources.manifests().empty()) refuse_without_manifests("a choice of nodes", chosen.span);
+  if (const std::optional<std::int64_t> count = parse_integer(chosen.text)) {
+    if (*count < 1 || *count > kMostMadeUp) {
+      refuse("bad-value", fmt::format("the number of nodes must be from 1 to {}, not {}", kMostMadeUp, *count),
+             chosen.span);
+    }
+    return {.count = *count, .span = chosen.span};
+  }
+  const std::optional<Scenario>& scenario = sources.scenario();
+  const Path path = scenario && !request.nodes ? scenario->file.sibling(chosen.text) : Path{chosen.text};
+  return {.documents = sources.take_for_event({path, chosen.span}), .span = chosen.span};
+}
+
+std::optional<std::int64_t> chosen_release(std::string_view option, const std::optional<std::string>& given,
+                                           const Field& in_scenario, bool has_manifests) {
+  if (!given && !in_scenario) return {};
+  const std::string what = given ? std::string(option) : in_scenario.path();
+  const Span span = given ? Span{} : in_scenario.span();
+  if (!has_manifests) refuse_without_manifests(what, span);
+  return require_release(given ? *given : in_scenario.text(), what, span);
+}
+
+// Every further disturbance multiplies the states of each replica. Endless crashes give one alone over a thousand.
+std::int64_t affordable_replicas(const Choices& choices) {
+  const auto crashes_for_ever = [](const Fault& fault) {
+    return fault.allowed && !fault.most && (fault.name == "container-crash" || fault.name == "node-reboot");
+  };
+  if (std::ranges::any_of(choices.faults, crashes_for_ever)) return 1;
+  return choices.events.size() > 1 || std::ranges::any_of(choices.faults, &Fault::allowed) ? 2 : kMostSlots;
+}
+
+Recipe recipe_of(const Request& request, Sources sources, const Variant& variant, const Files& files) {
+  sources.add_variant(variant);
+  const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
+  const std::vector<Event> events = chosen_events(request, variant, sources);
+  const NodeChoice nodes = chosen_nodes(request, variant, sources);
+  const std::vector<Setting> workloads = chosen_list(request.workloads, variant.workloads);
+  Subject subject{.scenario = sources.scenario() ? sources.scenario()->name : "",
+                  .variant = variant.name,
+                  .description = variant.description,
+                  .has_manifests = !sources.manifests().empty(),
+                  .models = sources.models(),
+                  .settings = request.settings,
+                  .properties = request.properties.empty() ? variant.properties : request.properties,
+                  .expectations = variant.expectations,
+                  .waivers = chosen_list({}, variant.waive),
+                  .ignored = sources.ignored()};
+  if (!subject.has_manifests && subject.models.empty()) {
+    refuse_nothing_to_check("there are no manifests and no models", {.ignored = subject.ignored});
+  }
+  if (!subject.has_manifests && !faults.empty()) refuse_without_manifests("a fault", faults.front().span);
+  if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
+  if (!subject.has_manifests && !workloads.empty())
+    refuse_without_manifests("a choice of workloads", workloads.front().span);
+  // Inserting keeps what is there, so the strongest source goes first.
+  subject.settings.insert(variant.settings.begin(), variant.settings.end());
+  const bool has_model = request.expects_model || !subject.models.empty();
+  Choices choices{chosen_release("--kubernetes", request.kubernetes, variant.kubernetes, subject.has_manifests),
+                  chosen_release("--autoscaler", request.autoscaler, variant.autoscaler, subject.has_manifests),
+                  subject.settings,
+                  read_faults(faults),
+                  events,
+                  has_model,
+                  nodes.documents};
+  if (!subject.has_manifests) {
+    subject.parts.emplace_back();
+    return {.base = std::move(subject)};
+  }
+  if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
+  std::ranges::for_each(request.varied, refuse_if_in_scope);
+  choices.scope = read_scope(subject.settings, files);
+  if (!subject.settings.contains("max_replicas")) {
+    choices.scope.max_replicas = std::min(choices.scope.max_replicas, affordable_replicas(choices));
+  }
+  // A controller or a property of the user's may tie any workload to any other.
+  const bool is_separable = !has_model && has_built_in_library(files);
+  const bool splits = request.splits && std::ranges::none_of(request.varied, can_tie_workloads);
+  return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, splits};
+}
+
+}  // namespace
+
+std::vector<Recipe> read_recipes(const Request& request, const Files& files) {
+  DocumentCache cache(files);
+  Sources sources(cache);
+  for (const std::string& target : request.targets) sources.add_target(target);
+  std::vector<Recipe> recipes;
+  for (const Variant& variant : chosen_variants(request, sources.scenario())) {
+    recipes.push_back(recipe_of(request, sources, variant, files));
+  }
+  return recipes;
+}
+
+std::vector<Subject> load(const Request& request, const Files& files) {
+  std::vector<Subject> subjects;
+  for (Recipe& recipe : read_recipes(request, files)) {
+    subjects.push_back(recipe.base.has_manifests ? make_subject(std::move(recipe)) : std::move(recipe.base));
+  }
+  return subjects;
+}
+
+std::vector<ScenarioSummary> bundled_scenarios(const Files& files) {
+  DocumentCache cache(files);
+  std::vector<ScenarioSummary> summaries;
+  for (const std::string& name : bundled_scenario_names(files)) {
+    const Path path = bundled_scenario_path(name);
+    for (const Field& document : cache.documents(path)) {
+      if (!is_scenario(document)) continue;
+      const Scenario scenario = read_scenario(document, path);
+      ScenarioSummary& summary = summaries.emplace_back(ScenarioSummary{name, scenario.description});
+      for (const Variant& variant : scenario.variants) {
+        if (variant.name.empty()) continue;
+        summary.variants.push_back(
+            {variant.name, variant.description == scenario.description ? "" : variant.description});
+      }
+    }
+  }
+  return summaries;
+}
+
+}  // namespace kr::kube

@@ -1,0 +1,118 @@
+// From the targets and options of a command line to the things to check.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/data.hpp"
+#include "base/files.hpp"
+#include "kube/yaml/field.hpp"
+
+namespace kr::kube {
+
+class Inventory;
+
+// What the command line says. It beats the variant, which beats the scenario, which beats flags in manifests.
+struct Request {
+  std::vector<std::string> targets;
+  std::optional<std::string> variant{};
+  bool every_variant = false;  // Without `variant`: all of them rather than the first.
+  Settings settings{};
+  std::vector<std::string> properties{};
+  std::optional<std::string> kubernetes{};
+  std::optional<std::string> autoscaler{};
+  std::vector<std::string> faults{};  // NAME or NAME=COUNT.
+  std::vector<std::string> events{};
+  std::optional<std::string> nodes{};    // A count, or a file.
+  std::vector<std::string> workloads{};  // KIND/NAME
+  std::vector<std::string> varied{};     // Parameters that will take other values once it is loaded.
+  bool splits = false;  // Into parts that cannot affect each other, each with only the nodes that can matter.
+  // As if a .kr file were among the targets: no steps are merged, and nothing is checked apart.
+  bool expects_model = false;
+};
+
+// The worst case of what is unbounded.
+constexpr std::int64_t kNoWorstCase = -1;
+
+struct Expectation {
+  std::string property;
+  std::optional<std::string> verdict;      // "holds", "violated" or "inconclusive".
+  std::optional<std::int64_t> worst_case;  // A count, a duration in milliseconds, or kNoWorstCase.
+  Span span;
+};
+
+// Workloads that can be checked as a model of their own.
+struct Part {
+  Inputs inputs{};
+  std::vector<Origin> workloads{};  // Each app or CronJob once.
+  std::string shape{};              // The same for parts whose inputs differ only in names, origins, images and labels.
+  size_t size = 0;                  // A rough guide to what it costs, for ordering parts.
+  std::optional<Diagnostic> too_large{};  // If set, it has no inputs.
+};
+
+// "Deployment web, Job etl".
+std::string describe(const Part& part);
+
+// A change to try on a subject's manifests.
+struct Amendment {
+  // Called on the manifests' documents, and then on those of each event that applies a file.
+  std::function<void(std::vector<Field>& documents, bool of_event)> edit;
+  std::vector<Origin>
+      objects{};  // As --workload: workloads, their pods or budgets. Empty for the subject's own choice.
+};
+
+// One model with its inputs: a scenario's variant, or the plain targets.
+struct Subject {
+  std::string scenario;  // Empty without one, as is `variant`.
+  std::string variant;
+  std::string description;
+  bool has_manifests = false;  // If so, the Kubernetes library is part of the model and the parts feed it.
+  std::vector<Path> models;
+  std::vector<Part> parts;  // Never empty, and the smallest first.
+  Settings settings;
+  std::vector<std::string> properties;  // Empty for the defaults.
+  std::vector<Expectation> expectations;
+  std::vector<Setting> waivers;          // The variant's, as they were written.
+  std::vector<std::string> assumptions;  // What the loader had to make up, and the faults and events in force.
+  std::vector<std::string> ignored;      // Input that is not modelled, each with its file and line.
+  std::vector<std::string> warnings;
+  std::vector<std::string> limits;  // The scope limits that the loader has applied.
+  // Loads it again from amended documents, reading no file. Throws InputError. Unset without manifests, and in its
+  // own result.
+  std::function<Subject(const Amendment&)> reload;
+  // Its objects, for findings to point at. Set where `reload` is.
+  std::function<std::shared_ptr<const Inventory>()> take_inventory;
+  bool skips_inapplicable = false;  // Of `properties`, rather than refusing them.
+};
+
+// Never empty. Throws InputError.
+std::vector<Subject> load(const Request& request, const Files& files);
+
+struct ScenarioSummary {
+  struct Variant {
+    std::string name;
+    std::string description;
+  };
+  std::string name;
+  std::string description;
+  std::vector<Variant> variants;
+};
+
+std::vector<ScenarioSummary> bundled_scenarios(const Files& files);
+
+struct FaultSummary {
+  std::string name;
+  std::string description;
+};
+
+// In the order of `Fault` in models/cluster.kr.
+std::vector<FaultSummary> known_faults();
+
+// A Kubernetes quantity such as "512Mi" or "2G", rounded up to a whole number.
+std::optional<std::int64_t> parse_byte_size(const std::string& text);
+
+}  // namespace kr::kube

@@ -1,0 +1,68 @@
+// From the targets of a command line, and the paths in a scenario, to models and documents.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "kube/scenario/scenario.hpp"
+
+namespace kr::kube {
+
+std::vector<std::string> bundled_scenario_names(const Files& files);
+Path bundled_scenario_path(const std::string& name);
+
+// Reads each file once, however many variants use it: standard input and pipes cannot be read again.
+class DocumentCache {
+ public:
+  explicit DocumentCache(const Files& files) : files_(files) {}
+
+  [[nodiscard]] const Files& files() const { return files_; }
+  const std::vector<Field>& documents(const Path& path, const Span& named_at = {});
+
+ private:
+  const Files& files_;
+  std::map<std::string, std::vector<Field>> parsed_;
+};
+
+// What a request loads. A file counts once, under whatever names it is added. Copy it to add a variant's own files.
+class Sources {
+ public:
+  explicit Sources(DocumentCache& cache) : cache_(&cache) {}
+
+  void add_target(const std::string& target);
+  void add_variant(const Variant& variant);
+  // The documents of a file that an event applies. If only a directory brought them in, they stop being manifests.
+  std::vector<Field> take_for_event(const NamedPath& file);
+
+  [[nodiscard]] const std::optional<Scenario>& scenario() const { return scenario_; }
+  [[nodiscard]] const std::vector<Path>& models() const { return models_; }
+  [[nodiscard]] const std::vector<Field>& manifests() const { return manifests_; }
+  [[nodiscard]] const std::vector<std::string>& ignored() const { return ignored_; }
+
+ private:
+  // A folder may hold YAML that has nothing to do with Kubernetes; a file that was asked for may not.
+  enum class Found : std::uint8_t { ByName, InDirectory };
+
+  void add_directory(const Path& directory);
+  void add_model(const Path& path);
+  void add_documents(const Path& path, Found found, const Span& named_at = {});
+  void add_scenario(const Field& document, const Path& path);
+  [[nodiscard]] bool holds_scenario(const Path& path) const;
+  [[nodiscard]] std::vector<Path> files_below(const NamedPath& directory, bool (*wanted)(const Path&),
+                                              std::string_view extensions) const;
+
+  DocumentCache* cache_;
+  std::set<std::string> seen_;
+  std::set<std::string> named_;  // Those of them that were asked for by name.
+  std::optional<Scenario> scenario_;
+  Span scenario_span_;
+  std::vector<Path> models_;
+  std::vector<Field> manifests_;
+  std::vector<std::string> ignored_;
+};
+
+}  // namespace kr::kube

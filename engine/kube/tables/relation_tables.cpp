@@ -1,0 +1,86 @@
+#include "kube/tables/relation_tables.hpp"
+
+#include <algorithm>
+
+#include "kube/objects/daemons.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/tables/tables.hpp"
+
+namespace kr::kube {
+namespace {
+
+bool in_same_domain(const Node& a, const Node& b, const std::string& key) {
+  const auto first = a.labels.find(key);
+  const auto second = b.labels.find(key);
+  return first != a.labels.end() && second != b.labels.end() && first->second == second->second;
+}
+
+}  // namespace
+
+RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster) {
+  std::set<std::string> keys = topology_keys(cluster);
+  for (const Workload& workload : cluster.workloads) {
+    for (const auto& preferred : workload.pod.preferences.for_pods) keys.insert(preferred.first.topology_key);
+    for (const Spread& spread : workload.pod.preferences.spread) keys.insert(spread.term.topology_key);
+  }
+  if (keys.empty()) keys.emplace();
+  keys_.assign(keys.begin(), keys.end());
+}
+
+Data RelationTables::topologies() const {
+  return tables::list_of(keys_, [&](const std::string& key) {
+    const auto domain = [&](const Node& node) {
+      return tables::set_where(cluster_.nodes, [&](const Node& other) { return in_same_domain(node, other, key); });
+    };
+    return Data{Data::Record{{"key", {key}}, {"shared", tables::list_of(cluster_.nodes, domain)}}};
+  });
+}
+
+Data RelationTables::topology_of(const PodTerm& term) const {
+  return tables::number(std::ranges::lower_bound(keys_, term.topology_key) - keys_.begin());
+}
+
+Data RelationTables::matches(const LabelSelector& selector) const {
+  return tables::set_where(cluster_.workloads,
+                           [&](const Workload& workload) { return kube::matches(selector, workload); });
+}
+
+Data RelationTables::term(const PodTerm& term) const {
+  return {Data::Record{{"topology", topology_of(term)}, {"matches", matches(term.selector)}}};
+}
+
+Data RelationTables::terms(const std::vector<PodTerm>& terms) const {
+  return tables::list_of(terms, [&](const PodTerm& each) { return term(each); });
+}
+
+Data RelationTables::spread(const std::vector<Spread>& constraints, const NodeSelector& selector,
+                            bool needs_every_key) const {
+  return tables::list_of(constraints, [&](const Spread& spread) {
+    const auto is_counted = [&](const Node& node) {
+      const auto has_key = [&](const Spread& any) { return node.labels.contains(any.term.topology_key); };
+      return (needs_every_key ? std::ranges::all_of(constraints, has_key) : has_key(spread)) &&
+             (!spread.honours_affinity || selector.selects(node.name, node.labels));
+    };
+    return Data{Data::Record{{"topology", topology_of(spread.term)},
+                             {"matches", matches(spread.term.selector)},
+                             {"max_skew", {spread.max_skew}},
+                             {"min_domains", {spread.min_domains}},
+                             {"counted", tables::set_where(cluster_.nodes, is_counted)},
+                             {"honours_taints", {spread.honours_taints}}}};
+  });
+}
+
+Data RelationTables::shares_a_port(const PodTemplate& pod) const {
+  if (pod.host_ports.empty()) return {};
+  return tables::set_where(cluster_.workloads, [&](const Workload& other) { return ports_clash(pod, other.pod); });
+}
+
+Data RelationTables::port_taken(const PodTemplate& pod) const {
+  if (pod.host_ports.empty()) return {};
+  const auto holds_port = [&](const Daemon* daemon) { return ports_clash(pod, daemon->pod); };
+  return tables::set_where(cluster_.nodes, [&](const Node& node) {
+    return std::ranges::any_of(daemons_on(cluster_.daemons, node), holds_port);
+  });
+}
+
+}  // namespace kr::kube

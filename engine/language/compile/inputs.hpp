@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/data.hpp"
+#include "language/compile/machine.hpp"
+
+namespace kr::compile {
+
+// The value that the loader's data stands for. Refuses data that does not fit the type declared at `span`.
+Value read_input(Machine& machine, const Data& data, const Type* type, const Span& span);
+
+}  // namespace kr::compile

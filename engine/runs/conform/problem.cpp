@@ -1,0 +1,113 @@
+#include "runs/conform/problem.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "core/reduce.hpp"
+
+namespace kr::conform {
+namespace {
+
+bool has_prefix(const core::Action& action, std::string_view prefix) {
+  return action.in_library && action.declared.starts_with(prefix);
+}
+
+std::map<Cell, core::Expr> cells_of(const core::Model& model) {
+  std::map<Cell, core::Expr> cells;
+  for (const core::Action& action : model.actions) {
+    if (!has_prefix(action, "watcher.") || action.says.empty()) continue;
+    for (const core::Phrase& phrase : action.says.front().sentence) {
+      if (phrase.type == nullptr) continue;
+      for (const core::Type::Field& field : phrase.type->fields)
+        cells[{action.name, static_cast<size_t>(action.binding.at(0)), field.name}] = phrase.cells[field.offset];
+    }
+  }
+  return cells;
+}
+
+}  // namespace
+
+Problem::Problem(core::Model whole, const Observations& observations, Budget& budget) : model(std::move(whole)) {
+  const std::map<Cell, core::Expr> offered = cells_of(model);
+  std::map<Cell, size_t> numbers;
+  std::vector<core::Goal> goals;
+  const auto number_of = [&](const Cell& cell) {
+    const auto [entry, is_new] = numbers.emplace(cell, cells.size());
+    if (!is_new) return entry->second;
+    if (!offered.contains(cell))
+      refuse("bad-library", fmt::format("the library's watcher.{} does not show {}", cell.view, cell.field));
+    cells.push_back(cell);
+    goals.push_back({offered.at(cell)});
+    return entry->second;
+  };
+  std::ranges::for_each(observations.followed, number_of);
+  followed = cells.size();
+  for (const Observation& observation : observations.sequence) {
+    Stage& stage = stages.emplace_back(Stage{&observation});
+    for (const auto& [cell, value] : observation.changes) stage.changes.push_back({number_of(cell), value});
+    for (const auto& [cell, value] : observation.side_effects) stage.side_effects.push_back({number_of(cell), value});
+    for (const auto& condition : observation.conditions)
+      stage.conditions.push_back({number_of(condition.cell), &condition});
+  }
+
+  for (core::Action& action : model.actions) {
+    action.after = model.pool.constant(0);
+    action.within = model.pool.constant(kUnbounded);
+  }
+  core::reduce(model, goals, budget);
+  for (const core::Goal& goal : goals) values.push_back(goal.state);
+  // An action that is always cut stands for one more object, and the history says how many there were.
+  for (const core::Action& action : model.actions) {
+    if (action.fires != core::kFalse)
+      cut = model.pool.either(cut, model.pool.both(action.guard, model.pool.negate(action.fires)));
+  }
+}
+
+Problem::Step Problem::judge(size_t position, int action, Cells before, Cells after) const {
+  const Stage& stage = stages[position];
+  bool observed = false;
+  for (size_t cell = 0; cell < followed; ++cell) {
+    if (before[cell] == after[cell]) continue;
+    if (!stage.allows(cell, after[cell])) return Step::Wrong;
+    observed = true;
+  }
+  const Observation& observation = *stage.observation;
+  if (is_outside(action)) {
+    if (!observed || std::ranges::count(observation.outside_actions, model.actions[action].declared) == 0)
+      return Step::Wrong;
+  } else if (!observed) {
+    return Step::Hidden;
+  } else if (observation.agent == Observation::Agent::Outside) {
+    return Step::Wrong;
+  }
+  return stage.changes_are_made(after) && !stage.conditions_hold(after) ? Step::Wrong : Step::Observed;
+}
+
+size_t Problem::advance(size_t position, Cells now, bool skips_hints) const {
+  const auto is_passed = [&](const Stage& stage) {
+    return (skips_hints && stage.is_hint()) || (stage.changes_are_made(now) && stage.conditions_hold(now));
+  };
+  while (position < stages.size() && is_passed(stages[position])) ++position;
+  return position;
+}
+
+bool Problem::is_outside(int action) const {
+  return has_prefix(model.actions[action], "outside.") || has_prefix(model.actions[action], "user.");
+}
+
+std::vector<int> Problem::slots_of(const Stage& stage) const {
+  std::vector<core::Expr> roots;
+  for (const size_t cell : stage.cells()) roots.push_back(values[cell]);
+  return model.pool.reads(roots);
+}
+
+std::vector<int> Problem::followed_slots() const { return model.pool.reads(std::span(values).first(followed)); }
+
+std::vector<int> slots_read(const core::Model& model, const core::Action& action) {
+  std::vector roots{action.fires};
+  for (const core::Update& update : action.updates) roots.push_back(update.value);
+  return model.pool.reads(roots);
+}
+
+}  // namespace kr::conform

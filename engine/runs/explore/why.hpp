@@ -1,0 +1,17 @@
+// Why an action can or cannot be taken, in the model's own words.
+#pragma once
+
+#include "runs/explore/design.hpp"
+#include "runs/explore/walk.hpp"
+
+namespace kr::explore {
+
+struct Explanation {
+  std::string verdict;
+  std::vector<std::string> reasons{};  // Each conjunct of its guard that is false, with the values that make it so.
+};
+
+// One for each action, where the walk stands.
+std::vector<Explanation> explain(const Design& design, const Walk& walk, const std::vector<int>& actions);
+
+}  // namespace kr::explore

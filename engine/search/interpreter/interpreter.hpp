@@ -1,0 +1,51 @@
+// The kernel: tapes say which actions fire and what they write, and the successors are put together from that.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "search/interpreter/tape.hpp"
+
+namespace kr::interpreter {
+
+// It is ready at once and needs no compiler.
+class Interpreter final : public core::Kernel {
+ public:
+  explicit Interpreter(const core::KernelSource& source);
+
+  size_t expand(const Word* states, size_t count, Word* successors, core::Cause* causes,
+                const core::Choice& choice) const override;
+  void probe(size_t which, const Word* states, size_t count, Word* rows) const override;
+
+  // The one for the actions, and then one for each probe.
+  [[nodiscard]] std::span<Tape> tapes() { return tapes_; }
+
+ private:
+  struct Write {
+    core::Field field;
+    Register value;
+  };
+  // Each word of the successor is (word & keep) | set, with the writes then added.
+  struct Move {
+    int action;
+    Register fires;
+    std::vector<Word> keep;
+    std::vector<Word> set;
+    std::vector<Write> writes{};
+  };
+
+  template <size_t kWidth>
+  size_t assemble(const Word* states, size_t count, Word* successors, core::Cause* causes,
+                  const core::Choice& choice) const;
+
+  size_t words_;
+  std::vector<Tape> tapes_;
+  std::vector<Move> moves_;
+  std::vector<std::vector<Register>> conditions_;  // For each probe.
+};
+
+inline std::unique_ptr<core::Kernel> make_kernel(const core::KernelSource& source) {
+  return std::make_unique<Interpreter>(source);
+}
+
+}  // namespace kr::interpreter

@@ -1,0 +1,35 @@
+#include "search/temporal/enablings.hpp"
+
+namespace kr::temporal {
+
+Enablings::Enablings(search::Problem& problem) : bits_(problem.model.actions.size()) {
+  core::Model& model = problem.model;
+  core::Pool& pool = model.pool;
+  std::vector<int> live = problem.timed;
+  for (int index = 0; index < std::ssize(model.actions); ++index) {
+    if (model.actions[index].guard != core::kFalse && !model.timed(model.actions[index])) live.push_back(index);
+  }
+  words_ = live.size() / 64 + 1;
+  by_fairness_.fill(ActionSet(words_));
+
+  core::Probe conditions(2 * words_ * 64, core::kFalse);
+  core::Expr urgent = core::kFalse;
+  core::Expr cut = core::kFalse;
+  for (size_t bit = 0; bit < live.size(); ++bit) {
+    const core::Action& action = model.actions[live[bit]];
+    const auto due_before = [&](Millis time) {
+      return pool.both(action.guard, pool.less(action.within, pool.constant(time)));
+    };
+    bits_[live[bit]] = bit;
+    insert(by_fairness_.at(static_cast<size_t>(action.fairness)), live[bit]);
+    conditions[bit] = action.guard;
+    conditions[words_ * 64 + bit] = due_before(kUnbounded);
+    urgent = pool.either(urgent, due_before(1));
+    cut = pool.either(cut, pool.both(action.guard, pool.negate(action.fires)));
+  }
+  conditions.insert(conditions.end(), {urgent, cut});
+  rows_ = search::RowSet(core::row_words(conditions));
+  probe_ = problem.add_probe(std::move(conditions));
+}
+
+}  // namespace kr::temporal

@@ -19,6 +19,10 @@ namespace kr::kube {
 // The most members that a symmetric type can have.
 constexpr size_t kMostSlots = 64;
 
+// Twice the nodes that Kubernetes supports, and its 150,000 pods with room for replacements and a rollout.
+constexpr size_t kMostNodes = 10'000;
+constexpr size_t kMostPods = 1'000'000;
+
 struct PodTemplate {
   Labels labels;
   std::vector<Toleration> tolerations;

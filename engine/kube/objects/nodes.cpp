@@ -206,10 +206,8 @@ void complete_sizes(const NodeChoice& choice, Cluster& cluster, Notes& notes) {
 }
 
 void check_node_count(size_t count) {
-  if (count <= kMostSlots) return;
-  refuse("too-many-nodes",
-         fmt::format("this cluster needs at least {} node slots, and the limit is {}", count, kMostSlots), {},
-         "give two or three Nodes of each shape; each group that can grow takes one more slot");
+  if (count > kMostNodes)
+    refuse("too-many-nodes", fmt::format("this cluster has {} nodes, and the limit is {}", count, kMostNodes));
 }
 
 }  // namespace kr::kube

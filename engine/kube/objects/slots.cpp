@@ -64,7 +64,7 @@ std::int64_t nodes_emptied(const Cluster& cluster, const Workload& workload) {
   std::int64_t count = std::ranges::count_if(cluster.events, [&](const ClusterEvent& event) {
     return concerns_nodes(event) && (!event.taint || is_evicted_by(workload.pod, *event.taint));
   });
-  count += node_failures(cluster, kMostSlots);
+  count += node_failures(cluster, std::ssize(cluster.nodes));
   return count + std::ranges::count_if(cluster.nodes, [&](const Node& node) {
            return node.lost && std::ranges::count(workload.present, node.name, &PresentPod::node_name) > 0;
          });
@@ -180,11 +180,10 @@ std::int64_t lasting_pods(const Cluster& cluster, size_t workload) {
 std::vector<PodSlot> pod_slots(const Cluster& cluster) {
   std::uint64_t total = 0;
   for (size_t index = 0; index < cluster.workloads.size(); ++index) total += slot_count(cluster, index);
-  if (total > kMostSlots) {
-    refuse("too-many-pods", fmt::format("these workloads need {} pod slots, and the limit is {}", total, kMostSlots),
-           {},
-           "check fewer workloads or replicas at a time, or lower max_replicas, pods_per_job or jobs_per_cronjob with "
-           "--set");
+  if (total > kMostPods) {
+    refuse("too-many-pods",
+           fmt::format("with their replacements, these workloads have {} pods, and the limit is {}", total, kMostPods),
+           {}, "check fewer workloads at a time, or fewer replicas with --set max_replicas=N");
   }
   std::vector<PodSlot> slots;
   for (size_t index = 0; index < cluster.workloads.size(); ++index) add_slots(cluster, index, slots);

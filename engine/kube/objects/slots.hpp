@@ -18,7 +18,7 @@ std::int64_t most_on_one_node(const Cluster& cluster, size_t workload);
 // with the surge of a rollout. For a DaemonSet, on one node.
 std::int64_t lasting_pods(const Cluster& cluster, size_t workload);
 
-// Their names are distinct. Refuses more than kMostSlots.
+// Their names are distinct. Refuses more than kMostPods.
 std::vector<PodSlot> pod_slots(const Cluster& cluster);
 
 void warn_of_wide_jobs(const Cluster& cluster, Notes& notes);

@@ -13,7 +13,17 @@ void add_to(Scope& scope, Symbol& symbol) {
 }
 
 bool amends(const syntax::Declaration& declaration) {
-  return declaration.kind == Declared::Extend || !declaration.replaces_in.text.empty();
+  return declaration.kind == Declared::Extend || declaration.replaces;
+}
+
+// Of two with one name, that of the earlier scope.
+Scope those_in(const std::vector<const Scope*>& scopes, const std::function<bool(const Symbol&)>& is_wanted) {
+  Scope found;
+  for (const Scope* scope : scopes) {
+    std::ranges::copy_if(*scope, std::inserter(found, found.end()),
+                         [&](const auto& entry) { return is_wanted(*entry.second); });
+  }
+  return found;
 }
 
 }  // namespace
@@ -73,28 +83,36 @@ void Symbols::add_members(Symbol& actor, const syntax::Declaration& from, bool i
 void Symbols::amend(const syntax::Declaration& declaration, bool in_library) {
   const bool extends = declaration.kind == Declared::Extend;
   const syntax::Name& target = extends ? declaration.name : declaration.replaces_in;
-  Scope actors;
-  for (const Scope* scope : scopes_of({&declaration, in_library})) {
-    std::ranges::copy_if(*scope, std::inserter(actors, actors.end()),
-                         [](auto& entry) { return entry.second->is_actor(); });
-  }
+  const std::vector<const Scope*> visible = scopes_of({&declaration, in_library});
+  const auto is_function = [](const Symbol& symbol) { return symbol.kind() == Declared::Func; };
+  if (target.text.empty()) return replace(those_in(visible, is_function), "function", declaration, in_library);
+
+  const Scope actors = those_in(visible, &Symbol::is_actor);
   if (!actors.contains(target.text)) {
     refuse("unknown-name", fmt::format("there is no controller or environment named '{}'", target.text), target.span,
            actors.empty() ? "is import \"kubernetes\" missing?"
                           : suggest_or_list(target.text, names_in(actors), "actors"));
   }
-  Symbol& actor = *actors[target.text];
+  Symbol& actor = *actors.at(target.text);
   if (extends) return add_members(actor, declaration, in_library);
+  if (declaration.kind == Declared::Func)
+    return replace(those_in({&actor.members}, is_function), "function", declaration, in_library);
+  replace(actor.behaviours, "action or process", declaration, in_library);
+}
 
-  const syntax::Name& name = declaration.name;
-  if (!actor.behaviours.contains(name.text)) {
-    refuse("unknown-name", fmt::format("{} has no action or process named '{}'", actor.name(), name.text), name.span,
-           suggest_or_list(name.text, names_in(actor.behaviours), "actions and processes"));
+void Symbols::replace(const Scope& candidates, const std::string& what, const syntax::Declaration& by,
+                      bool in_library) {
+  const syntax::Name& name = by.name;
+  if (!candidates.contains(name.text)) {
+    const std::string lacks = by.replaces_in.text.empty() ? "there is" : by.replaces_in.text + " has";
+    refuse("unknown-name", fmt::format("{} no {} named '{}'", lacks, what, name.text), name.span,
+           suggest_or_list(name.text, names_in(candidates),
+                           by.kind == Declared::Func ? "functions" : "actions and processes"));
   }
-  Symbol& original = *actor.behaviours[name.text];
+  Symbol& original = *candidates.at(name.text);
   if (const auto [first, fresh] = replaced_.emplace(&original, name.span); !fresh)
     refuse_duplicate(name, first->second);
-  original.declaration = &declaration;
+  original.declaration = &by;
   original.in_library = in_library;
 }
 
@@ -109,7 +127,7 @@ std::vector<const Scope*> Symbols::scopes_of(const Symbol& user) const {
 Symbol* Symbols::find(const std::string& name, const Symbol& user) const {
   for (const Scope* scope : scopes_of(user)) {
     const auto found = scope->find(name);
-    if (found != scope->end() && (found->second->in_library || !user.in_library)) return found->second;
+    if (found != scope->end() && (found->second->is_known_to_library || !user.in_library)) return found->second;
   }
   return nullptr;
 }

@@ -23,6 +23,7 @@ struct Symbol {
   const syntax::Declaration* declaration;
   bool in_library;
   Symbol* actor = nullptr;
+  bool is_known_to_library = in_library;  // It stays so once a user has replaced it.
 
   // Of an actor. Actions and processes have names of their own, so `action taint` can call `func taint`.
   Scope members{};
@@ -61,6 +62,7 @@ class Symbols {
  private:
   void declare(const syntax::Declaration& declaration, bool in_library);
   void amend(const syntax::Declaration& declaration, bool in_library);
+  void replace(const Scope& candidates, const std::string& what, const syntax::Declaration& by, bool in_library);
   void add_members(Symbol& actor, const syntax::Declaration& from, bool in_library);
 
   std::deque<Symbol> symbols_;

@@ -148,7 +148,8 @@ struct Declaration {
   Kind kind{};
   Name name;
   std::string comment;  // The comment lines right above it.
-  Name replaces_in;     // The actor, after `replace`.
+  bool replaces = false;
+  Name replaces_in;  // The actor, unless what it replaces stands outside any.
   bool optional = false;
   bool durable = false;
   bool scope = false;

@@ -75,24 +75,21 @@ Declaration Parser::declaration(bool in_actor) {
   Declaration result;
   if (peek().starts_line) result.comment = comment_above(peek(), text_);
   const Span start = span_of(peek());
-  const bool replaces = !in_actor && accept("replace");
+  result.replaces = !in_actor && accept("replace");
   result.optional = accept("optional");
   result.durable = accept("durable");
   result.scope = accept("scope");
   result.step.strong = accept("strong");
-  result.kind = declaration_kind(in_actor || replaces);
-  if ((replaces || result.step.strong) && result.kind != Declared::Action && result.kind != Declared::Process) {
-    refuse("syntax", fmt::format("only an action or a process can be {}", replaces ? "replaced" : "strong"), start);
-  }
+  result.kind = declaration_kind(in_actor || result.replaces);
+  const bool behaves = result.kind == Declared::Action || result.kind == Declared::Process;
+  if (result.step.strong && !behaves) refuse("syntax", "only an action or a process can be strong", start);
+  if (result.replaces && !behaves && result.kind != Declared::Func)
+    refuse("syntax", "only an action, a process or a function can be replaced", start);
   if (result.optional && result.kind < Declared::Invariant) refuse("syntax", "only a property can be optional", start);
   if (result.scope && result.kind != Declared::Param) refuse("syntax", "only a param can be marked scope", start);
   const bool holds_state = result.kind == Declared::Var || result.kind == Declared::Watch;
   if (result.durable && !(in_actor ? holds_state : result.kind == Declared::Controller)) {
     refuse("syntax", "only a controller, or a variable or watch inside one, can be durable", start);
-  }
-  if (replaces) {
-    result.replaces_in = name();
-    expect(".");
   }
   if (result.kind == Declared::Import) {
     result.name.span = span_of(peek());
@@ -100,6 +97,10 @@ Declaration Parser::declaration(bool in_actor) {
   } else {
     const bool nameless = result.kind >= Declared::Init && result.kind <= Declared::Restarts;
     result.name = nameless ? Name{"", start} : name();
+  }
+  if (result.replaces && (behaves || at("."))) {
+    expect(".");
+    result.replaces_in = std::exchange(result.name, name());
   }
   result.step.name = result.name;
   declaration_rest(result);

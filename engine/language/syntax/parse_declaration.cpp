@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include <utility>
+
 #include "language/syntax/parser.hpp"
 
 namespace kr::syntax {

@@ -20,6 +20,10 @@ struct Purpose {
   int blame = 0;
   Span site{};     // Of a limit.
   int family = 0;  // Of a firing.
+
+  [[nodiscard]] bool is_error() const { return kind == Kind::StateError || kind == Kind::StepError; }
+  // Whether the run that meets it is told as a timeline.
+  [[nodiscard]] bool is_told() const { return is_error() || kind == Kind::Violation || kind == Kind::Witness; }
 };
 
 // In step with each other. Errors come first: a state that has one means nothing else.

@@ -27,8 +27,14 @@ auto confirmed(Refiner& refiner, const Search& search) {
   }
 }
 
-std::optional<core::Run> real(const Liveness& liveness, decltype(&Liveness::find_lasso) find, Refiner& refiner) {
-  return confirmed(refiner, [&](search::Tracking& tracking) { return (liveness.*find)(tracking); });
+std::optional<core::Run> real_lasso(const Liveness& liveness, Refiner& refiner) {
+  return confirmed(refiner, [&](search::Tracking& tracking) { return liveness.find_lasso(tracking); });
+}
+
+bool has_hopeless_wait(const Liveness& liveness, Refiner& refiner) {
+  const temporal::NodeSet hopeless = liveness.hopeless();
+  return confirmed(refiner, [&](search::Tracking& tracking) { return liveness.find_wait_in(hopeless, tracking); })
+      .has_value();
 }
 
 // Zones can take a few rounds to settle, and a loop in them can be one loop of states several times over.
@@ -115,7 +121,7 @@ void Inquiries::glimpse(size_t property, Refiner& refiner, std::map<int, Finding
           round < graphs_.size() ? graphs_[round] : add_graph(options_.first_glimpse << 3 * round);
       if (graph.is_whole()) return;
       graph.label(questions_[i]);
-      std::optional<core::Run> run = real(Liveness(graph, questions_[i]), &Liveness::find_lasso, refiner);
+      std::optional<core::Run> run = real_lasso(Liveness(graph, questions_[i]), refiner);
       if (!run) continue;
       tighten(*run, problem_);
       decided.emplace(instance.blame, Finding{.instance = &instance, .run = std::move(run), .violates = true});
@@ -149,16 +155,15 @@ void Inquiries::screen(size_t property, bool limited, size_t most, std::map<int,
 Inquiries::Finding Inquiries::liveness(const Case& instance, const temporal::Question& question, Refiner& refiner,
                                        bool limited) {
   const Liveness liveness(graphs_.back(), question);
-  Finding finding{&instance, real(liveness, &Liveness::find_lasso, refiner)};
+  Finding finding{&instance, real_lasso(liveness, refiner)};
   finding.violates = finding.run.has_value();
-  finding.left_open = limited && !finding.violates && real(liveness, &Liveness::find_hopeless_wait, refiner);
-
+  finding.left_open = limited && !finding.violates && has_hopeless_wait(liveness, refiner);
   return finding;
 }
 
 // Once no wait is endless, raising the ceiling comes to an end.
 Inquiries::Finding Inquiries::deadline(const Case& instance, const temporal::Question& question, Refiner& refiner) {
-  if (auto endless = real(Liveness(graphs_.back(), question), &Liveness::find_lasso, refiner))
+  if (auto endless = real_lasso(Liveness(graphs_.back(), question), refiner))
     return {&instance, std::move(endless), kUnbounded, true};
   for (Millis ceiling = std::max<Millis>(2 * instance.time, 1000);;) {
     auto [longest, run, capped] = confirmed(
@@ -224,7 +229,7 @@ bool Inquiries::has_behaviours(size_t property, Refiner& refiner) {
   for (size_t i = 0; i < questions_.size(); ++i) {
     if (agenda_.inquiries[i].property != property) continue;
     if (agenda_.inquiries[i].instance->assuming == core::kTrue ||
-        real(Liveness::of_any_behaviour(labelled(questions_[i])), &Liveness::find_lasso, refiner))
+        real_lasso(Liveness::of_any_behaviour(labelled(questions_[i])), refiner))
       return true;
   }
   return false;

@@ -49,16 +49,15 @@ Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found, const On
   do {
     for (const size_t goal : space_->goals_met(open_goals())) {
       const Purpose& purpose = purposes_[goal];
-      const bool error = purpose.kind == Kind::StateError || purpose.kind == Kind::StepError;
       core::Run run = search::run_to_goal(*space_, goal);
-      if (!refiner_.confirm(run)) {
+      if (!refiner_.confirm(run, purpose.is_told() ? smt::Times::Earliest : smt::Times::Unwanted)) {
         // Some state here may have a real error, and then what else it seems to show is not to be believed.
-        if (error) return Ending::NeedsClocks;
+        if (purpose.is_error()) return Ending::NeedsClocks;
         continue;
       }
       on_found(purpose, run);
       found_[goal] = true;
-      if (error) return Ending::Error;
+      if (purpose.is_error()) return Ending::Error;
     }
     on_level(*space_);
     if (!thorough && decided()) return Ending::Decided;
@@ -75,9 +74,7 @@ Pursuit::Ending Pursuit::search(bool thorough, const OnFound& on_found, const On
 void Pursuit::try_shortcut() {
   may_try_shortcut_ = false;
   const auto is_violation = [&](size_t goal) { return purposes_[goal].kind == Kind::Violation; };
-  const auto spoils = [&](size_t goal) {
-    return is_violation(goal) || purposes_[goal].kind == Kind::StateError || purposes_[goal].kind == Kind::StepError;
-  };
+  const auto spoils = [&](size_t goal) { return is_violation(goal) || purposes_[goal].is_error(); };
   const std::vector<size_t> open = open_goals();
   if (!space_->clocks().tracked().empty() || std::ranges::none_of(open, is_violation)) return;
   shortcut_ = Shortcut::for_problem(problem_, options_.search, budget_);

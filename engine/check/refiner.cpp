@@ -10,7 +10,7 @@ search::Tracking& Refiner::next_search() {
 }
 
 // Z3 is asked to do without new clocks rather than tracked ones, and without long waits rather than short ones.
-smt::Schedule Refiner::fit(core::Run& run) {
+smt::Schedule Refiner::fit(core::Run& run, smt::Times times) {
   if (!replay(model_, run) || !solver_.follows(run))
     throw InternalError("the search found a run that the model does not have");
   std::set<std::tuple<bool, Millis, int>> ranked;
@@ -22,14 +22,14 @@ smt::Schedule Refiner::fit(core::Run& run) {
   std::vector<int> spare_first;
   spare_first.reserve(ranked.size());
   for (const auto& [tracked, longest, family] : ranked) spare_first.push_back(family);
-  smt::Schedule schedule = solver_.schedule(run, problem_.timed, spare_first);
+  smt::Schedule schedule = solver_.schedule(run, problem_.timed, spare_first, times);
   run.times = schedule.times;
   run.round_time = schedule.round_time;
   return schedule;
 }
 
-bool Refiner::confirm(core::Run& run) {
-  const smt::Schedule schedule = fit(run);
+bool Refiner::confirm(core::Run& run, smt::Times times) {
+  const smt::Schedule schedule = fit(run, times);
   const std::vector<int>& conflict = schedule.conflict;
   if (conflict.empty()) return true;
   if (std::ranges::all_of(conflict, [&](int family) { return tracking_.families[family]; })) {

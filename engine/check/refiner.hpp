@@ -22,10 +22,10 @@ class Refiner {
   [[nodiscard]] const search::Tracking& tracking() const { return tracking_; }
 
   // Gives a run that the search found its states and times, or else notes the clocks that are wanting.
-  bool confirm(core::Run& run);
+  bool confirm(core::Run& run, smt::Times times = smt::Times::Earliest);
 
  private:
-  smt::Schedule fit(core::Run& run);
+  smt::Schedule fit(core::Run& run, smt::Times times);
 
   const core::Model& model_;
   const search::Problem& problem_;

@@ -1,6 +1,8 @@
-#include <malloc.h>
-
 #include <iostream>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/commands.hpp"
 

@@ -1,4 +1,4 @@
-// The inner loop of the search.
+// What the inner loop of a search takes and gives.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +13,10 @@ constexpr size_t kBatch = 64;
 
 // Conditions that are evaluated together. Each state gives a row of words, with a bit for each condition.
 using Probe = std::vector<Expr>;
-constexpr size_t row_words(const Probe& probe) { return probe.size() / 64 + 1; }
+constexpr size_t row_words(size_t bits) { return bits / 64 + 1; }
+constexpr size_t row_words(const Probe& probe) { return row_words(probe.size()); }
 inline bool row_bit(const Word* row, size_t bit) { return (row[bit / 64] >> bit % 64 & 1) != 0; }
+inline void set_row_bit(Word* row, size_t bit) { row[bit / 64] |= Word{1} << bit % 64; }
 
 // Which state of the batch, and which action, gave a successor.
 using Cause = std::uint32_t;
@@ -30,23 +32,6 @@ struct KernelSource {
   const Model& model;
   const Layout& layout;
   const std::vector<Probe>& probes;
-};
-
-// Both calls take at most kBatch states, and may be made from any thread.
-class Kernel {
- public:
-  Kernel() = default;
-  Kernel(const Kernel&) = delete;
-  Kernel& operator=(const Kernel&) = delete;
-  virtual ~Kernel() = default;
-
-  // Returns the number of successors, which come in the order of their actions. Without a choice, all are wanted.
-  virtual size_t expand(const Word* states, size_t count, Word* successors, Cause* causes,
-                        const Choice& choice) const = 0;
-  size_t expand(const Word* states, size_t count, Word* successors, Cause* causes) const {
-    return expand(states, count, successors, causes, {});
-  }
-  virtual void probe(size_t which, const Word* states, size_t count, Word* rows) const = 0;
 };
 
 }  // namespace kr::core

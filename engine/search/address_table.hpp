@@ -22,25 +22,16 @@ class AddressTable {
   // `store.take_back()` undoes the last of those.
   template <class Store, class OnNew>
   void insert(const Word* states, size_t count, Store& store, OnNew on_new) {
-    std::array<Lookup, kAhead> queue;
-    size_t queued = 0;
-    size_t started = 0;
-    const auto start_next = [&] {
-      const Word hash = hash_words(states + started * words_, words_);
+    const auto start = [&](size_t index) {
+      const Word hash = hash_words(states + index * words_, words_);
       __builtin_prefetch(slots_.data() + (hash >> shift_));
-      queue[queued++ % kAhead] = {started++, hash >> shift_, tag_of(hash)};
+      return Lookup{index, hash >> shift_, tag_of(hash)};
     };
-    while (started < std::min(count, kAhead)) start_next();
-    for (size_t turn = 0; turn < queued; ++turn) {
-      Lookup lookup = queue[turn % kAhead];
+    interleave(count, start, [&](Lookup& lookup) {
       const Outcome outcome = pursue(lookup, states + lookup.index * words_, store);
       if (outcome == Outcome::Added) on_new(lookup.index);
-      if (outcome == Outcome::Waiting) {
-        queue[queued++ % kAhead] = lookup;
-      } else if (started < count) {
-        start_next();
-      }
-    }
+      return outcome != Outcome::Waiting;
+    });
   }
 
   // As for a StateTable.
@@ -52,7 +43,7 @@ class AddressTable {
       found += entry != 0 ? 1 : 0;
     }
     for (size_t i = 0; i < found; ++i) {
-      if (i + kAhead < found) fetch_state(entries[i + kAhead]);
+      if (i + kLookupsAtOnce < found) fetch_state(entries[i + kLookupsAtOnce]);
       size_t at = hash_words(state_at(entries[i]), words_) >> other.shift_;
       for (Word empty = 0; !other.slot(at).compare_exchange_strong(empty, entries[i]); empty = 0)
         at = (at + 1) & other.last_;
@@ -61,8 +52,6 @@ class AddressTable {
   }
 
  private:
-  static constexpr size_t kAhead = 32;
-  static constexpr size_t kLineWords = 8;
   // Linux hands out no higher address unless it is asked to. The other bits have some of the state's hash.
   static constexpr int kAddressBits = 48;
   static constexpr Word kAddress = (Word{1} << kAddressBits) - 1;
@@ -103,7 +92,7 @@ class AddressTable {
         fetch_state(entry);
         return Outcome::Waiting;
       }
-    } while (lookup.at % kLineWords != 0);
+    } while (lookup.at % kCacheLineWords != 0);
     __builtin_prefetch(slots_.data() + lookup.at);
     return Outcome::Waiting;
   }

@@ -18,7 +18,7 @@ class Backends {
   // For Backend::Native it waits for the compiler, and refuses if there is none.
   Backends(const Problem& problem, Backend choice, Budget& budget);
 
-  [[nodiscard]] const core::Kernel& kernel() const { return kernel_; }
+  [[nodiscard]] const interpreter::Interpreter& kernel() const { return kernel_; }
   // Call it between levels: it may change the kernel.
   void reconsider();
 

@@ -7,8 +7,6 @@
 namespace kr::search {
 namespace {
 
-using ActionSet = std::vector<Word>;
-
 void add_all(ActionSet& to, const ActionSet& more) { std::ranges::transform(to, more, to.begin(), std::bit_or()); }
 
 // Of 64 rows of 64 bits, by swapping ever smaller blocks across the diagonal.
@@ -29,7 +27,7 @@ KR_FOR_EACH_VECTOR_WIDTH void transpose(std::array<Word, 64>& rows) {
 }  // namespace
 
 // Two actions are independent if neither writes a slot that the other reads or writes.
-Detours::Detours(const Problem& problem, Budget& budget) : row_words_(problem.model.actions.size() / 64 + 1) {
+Detours::Detours(const Problem& problem, Budget& budget) : row_words_(core::row_words(problem.model.actions.size())) {
   const core::Model& model = problem.model;
   std::vector<ActionSet> users(model.slots.size(), ActionSet(row_words_));
   std::vector<ActionSet> writers = users;
@@ -37,7 +35,7 @@ Detours::Detours(const Problem& problem, Budget& budget) : row_words_(problem.mo
   for (size_t index = 0; index < model.actions.size(); ++index) {
     budget.check();
     const core::Action& action = model.actions[index];
-    const auto join = [&](ActionSet& set) { set[index / 64] |= Word{1} << index % 64; };
+    const auto join = [&](ActionSet& set) { core::set_row_bit(set.data(), index); };
     ActionSet dependent(row_words_);
     std::vector<core::Expr> used{action.fires};
     for (const auto& [slot, value] : action.updates) {

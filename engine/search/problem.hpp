@@ -9,6 +9,9 @@
 
 namespace kr::search {
 
+// A row with a bit for each action, in an order that its user chooses.
+using ActionSet = std::vector<core::Word>;
+
 struct Problem {
   Problem(core::Model searched, std::vector<core::Goal> sought);
 

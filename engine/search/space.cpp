@@ -54,10 +54,10 @@ bool Space::has_fired(int action) const {
 // This process's transitions, and then a bit for each action that has fired.
 std::vector<Word> Space::steps_taken() const {
   const size_t actions = problem_.model.actions.size();
-  std::vector<Word> steps(2 + actions / 64);
+  std::vector<Word> steps(1 + core::row_words(actions));
   steps[0] = transitions() - elsewhere_.transitions;
   for (size_t action = 0; action < actions; ++action) {
-    if (has_fired(static_cast<int>(action))) steps[1 + action / 64] |= Word{1} << action % 64;
+    if (has_fired(static_cast<int>(action))) core::set_row_bit(&steps[1], action);
   }
   return steps;
 }
@@ -101,11 +101,15 @@ std::vector<size_t> Space::goals_met(const std::vector<size_t>& goals) {
   return found;
 }
 
-// The worker has room for them all. Their causes matter only if detours are known. Returns how many were new.
-size_t Space::store(Worker& worker, Block states, const core::Cause* causes) {
+// The worker has room for them all. Returns how many were new.
+size_t Space::store(Worker& worker, Successors next) {
+  constexpr size_t kFewStates = 1 << 15;  // Their table is in the processor's cache anyway.
+  // Sifting would part the states from their causes, which detours need. They are most of what it would catch anyway.
+  const bool sifts = !detours_ && seen_->capacity() > kFewStates;
+  const Block states = sifts ? worker.recent.sift(next.states, next.count) : Block{next.states, next.count};
   seen_->insert(states, &worker.arena, worker.fresh);
   if (detours_) {
-    for (const size_t index : worker.fresh) worker.arrivals.push_back(core::action_of(causes[index]));
+    for (const size_t index : worker.fresh) worker.arrivals.push_back(core::action_of(next.causes[index]));
   }
   worker.room -= worker.fresh.size();
   return worker.fresh.size();
@@ -128,21 +132,21 @@ void Space::store_all(const std::vector<Block>& blocks, bool into_level) {
   if (into_level) states_ += added;
 }
 
+// Of the first `count` states that the worker has left. Adds the number of detours to `skipped`.
+Successors Space::successors(Worker& worker, size_t count, std::uint64_t& skipped) {
+  const Word* states = worker.unexpanded.states;
+  if (arrivals_.empty()) return worker.stepper.expand(states, count);
+  return detours_->expand(worker.stepper, states, std::span(arrivals_).subspan(worker.next_arrival, count), skipped);
+}
+
 // False if all have to pause, for the table to grow or the post to go out.
 bool Space::expand(Worker& worker) {
-  constexpr size_t kFewStates = 1 << 15;  // Their table is in the processor's cache anyway.
-  const bool skips_detours = !arrivals_.empty();
-  // Detours are most of what sifting would catch.
-  const bool sifts = !detours_ && (peers_ != nullptr || seen_->capacity() > kFewStates);
   size_t added = 0;
   bool goes_on = true;
   for (Block& rest = worker.unexpanded; rest.count > 0 && goes_on;) {
     const size_t count = std::min(rest.count, worker.stepper.batch());
     std::uint64_t skipped = 0;
-    const Successors next = skips_detours
-                                ? detours_->expand(worker.stepper, rest.states,
-                                                   std::span(arrivals_).subspan(worker.next_arrival, count), skipped)
-                                : worker.stepper.expand(rest.states, count);
+    const Successors next = successors(worker, count, skipped);
     goes_on = peers_ != nullptr || seen_->claim(worker.room, next.count);
     if (!goes_on) break;
     worker.transitions += next.count + skipped;
@@ -152,11 +156,10 @@ bool Space::expand(Worker& worker) {
     for (const core::Cause cause : std::span(next.causes, next.count)) {
       if (fired[core::action_of(cause)] == 0) fired[core::action_of(cause)] = 1;
     }
-    const Block fresh = sifts ? worker.recent.sift(next.states, next.count) : Block{next.states, next.count};
     if (peers_ != nullptr) {
-      goes_on = post(worker, fresh);
+      goes_on = post(worker, worker.recent.sift(next.states, next.count));
     } else {
-      added += store(worker, fresh, next.causes);
+      added += store(worker, next);
     }
     rest = {rest.states + count * worker.stepper.words(), rest.count - count};
     worker.next_arrival += count;

@@ -84,7 +84,8 @@ class Space {
 
   bool expand_level(std::atomic<size_t>& cursor);
   bool expand(Worker& worker);
-  size_t store(Worker& worker, Block states, const core::Cause* causes);
+  Successors successors(Worker& worker, size_t count, std::uint64_t& skipped);
+  size_t store(Worker& worker, Successors next);
   void gather_arrivals();
   void store_all(const std::vector<Block>& blocks, bool into_level);
   void drop_subsumed();

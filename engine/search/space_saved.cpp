@@ -5,11 +5,11 @@
 
 namespace kr::search {
 
+// Saved levels have no gaps, so this search has expanded none yet.
 bool Space::restore_level() {
   const size_t records = checkpoint_->records({number_in_checkpoint_, depth() + 1});
   if (records == 0) return false;
   seen_.reset();
-  arrivals_.clear();
   Worker& worker = workers_[0];
   worker.room = 0;
   for (size_t record = 1; record < records; ++record) {

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <bit>
 
+#include "search/interleave.hpp"
 #include "search/pages.hpp"
 
 namespace kr::search {
@@ -38,7 +39,6 @@ class StateTable {
   [[nodiscard]] size_t capacity() const { return last_ + 1; }
 
   // Calls `on_new` with the index of each state that was not there before. The caller keeps the table from filling.
-  // The table is bound by memory latency, so each slot is fetched some way ahead of its use.
   template <class OnNew>
   void insert(const Word* states, size_t count, OnNew on_new) {
     core::with_width(words_, [&]<size_t kWidth> { insert<kWidth>(states, count, on_new); });
@@ -77,16 +77,13 @@ class StateTable {
  private:
   static constexpr Word kTaken = Word{1} << 63;
   static constexpr Word kBusy = Word{1} << 62;
-  static constexpr size_t kAhead = 32;
-  static constexpr size_t kLineWords = 8;
 
   struct Lookup {
     size_t index;  // Of the state.
     size_t at;     // The next slot to try.
   };
 
-  // The width is a constant if it is not 0. A lookup that runs past what was fetched for it goes to the back of the
-  // queue, and so never waits for memory.
+  // The width is a constant if it is not 0.
   template <size_t kWidth, class OnNew>
   void insert(const Word* states, size_t count, OnNew& on_new) {
     const size_t words = kWidth != 0 ? kWidth : words_;
@@ -95,34 +92,30 @@ class StateTable {
     const size_t last = last_;
     Word* const slots = slots_.data();
     // A wide slot is fetched with the first word of the next.
-    const auto last_fetched = [&](size_t at) { return (at * words + (words == 1 ? 0 : words)) | (kLineWords - 1); };
+    const auto last_fetched = [&](size_t at) {
+      return (at * words + (words == 1 ? 0 : words)) | (kCacheLineWords - 1);
+    };
+    const auto fetch = [&](size_t at) {
+      for (size_t word = at * words; word <= last_fetched(at); word += kCacheLineWords)
+        __builtin_prefetch(slots + word);
+    };
 
-    std::array<Lookup, kAhead> queue;
-    size_t queued = 0;
-    const auto enqueue = [&](size_t index, size_t at) {
-      for (size_t word = at * words; word <= last_fetched(at); word += kLineWords) __builtin_prefetch(slots + word);
-      queue[queued++ % kAhead] = {index, at};
+    const auto start = [&](size_t index) {
+      const size_t at = hash_words(states + index * words, key_words) >> shift;
+      fetch(at);
+      return Lookup{index, at};
     };
-    size_t started = 0;
-    const auto start_next = [&] {
-      enqueue(started, hash_words(states + started * words, key_words) >> shift);
-      ++started;
-    };
-    while (started < std::min(count, kAhead)) start_next();
-    for (size_t turn = 0; turn < queued; ++turn) {
-      auto [index, at] = queue[turn % kAhead];
+    interleave(count, start, [&](Lookup& lookup) {
+      auto& [index, at] = lookup;
       const size_t end = last_fetched(at);
       Outcome outcome = Outcome::Other;
       while (at * words <= end &&
              (outcome = try_slot(slots + at * words, states + index * words, words)) == Outcome::Other)
         at = (at + 1) & last;
-      if (outcome == Outcome::Other) {
-        enqueue(index, at);
-        continue;
-      }
+      if (outcome == Outcome::Other) fetch(at);
       if (outcome == Outcome::Added) on_new(index);
-      if (started < count) start_next();
-    }
+      return outcome != Outcome::Other;
+    });
   }
 
   enum class Outcome { Added, Present, Other };

@@ -12,8 +12,8 @@ Stepper::Stepper(const Problem& problem, const Backends& backends, Clocks& clock
       symmetry_(problem.model, problem.layout, symmetry),
       timer_(problem, clocks),
       packed_(core::kBatch * problem.layout.words),
-      successors_((batch_ * problem.live_actions + 1) * problem.layout.words),
-      causes_(batch_ * problem.live_actions + 1) {}
+      successors_(batch_ * problem.live_actions * problem.layout.words),
+      causes_(batch_ * problem.live_actions) {}
 
 const Word* Stepper::without_zones(const Word* states, size_t count) {
   if (!timed_) return states;

@@ -74,8 +74,9 @@ std::vector<bool> Solver::true_across(core::Expr condition, const core::Run& run
   });
 }
 
-Schedule Solver::schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first) {
-  return guarded([&] { return fit_timestamps(*encoding_, model_, run, clocked, spare_first); });
+Schedule Solver::schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first,
+                          Times times) {
+  return guarded([&] { return fit_timestamps(*encoding_, model_, run, clocked, spare_first, times); });
 }
 
 // Z3 may give up on the whole table, as it does on products of variables. It can always evaluate one row.

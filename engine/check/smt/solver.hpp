@@ -26,6 +26,9 @@ struct Schedule {
   [[nodiscard]] bool fits() const { return conflict.empty(); }
 };
 
+// That a run has timestamps costs less to show than which are the earliest.
+enum class Times { Earliest, Unwanted };
+
 class Solver {
  public:
   Solver(const core::Model& model, Budget& budget);
@@ -45,7 +48,8 @@ class Solver {
 
   // The earliest times under the clocks of `clocked` actions. A conflict does without a family if it can, and tries
   // those at the front of `spare_first` first. A loop has to be able to repeat for ever.
-  Schedule schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first);
+  Schedule schedule(const core::Run& run, const std::vector<int>& clocked, const std::vector<int>& spare_first,
+                    Times times = Times::Earliest);
 
   // Whether `condition` is true in every row.
   bool true_in_all(core::Expr condition, const core::Valuations& table);

@@ -18,7 +18,7 @@ bool loop_has_waits(const core::Model& model, const core::Run& run, Readings& re
 }  // namespace
 
 Schedule fit_timestamps(Encoding& encoding, const core::Model& model, const core::Run& run,
-                        const std::vector<int>& clocked, const std::vector<int>& spare_first) {
+                        const std::vector<int>& clocked, const std::vector<int>& spare_first, Times times) {
   Readings readings(encoding, run);
   const bool paced = loop_has_waits(model, run, readings);
   for (size_t rounds = paced ? 2 : 1;; rounds *= 2) {
@@ -26,7 +26,7 @@ Schedule fit_timestamps(Encoding& encoding, const core::Model& model, const core
     if (timing.instantaneous()) return {std::vector<Millis>(run.actions.size()), {}};
     std::vector<int> conflict = timing.conflict(spare_first);
     if (!conflict.empty()) return {{}, std::move(conflict)};
-    if (!paced) return {timing.earliest(), {}};
+    if (!paced) return times == Times::Earliest ? Schedule{timing.earliest(), {}} : Schedule{};
     for (size_t block = 1; 2 * block <= rounds; ++block) {
       if (auto found = timing.periodic(block)) return {std::move(found->times), {}, found->round_time};
     }

@@ -47,7 +47,7 @@ void Instance::tick() {
 
 std::vector<std::vector<bool>> Instance::sample(const std::vector<core::Probe>& conditions, Budget& budget) {
   const core::Layout layout(model.slots);
-  const auto kernel = interpreter::make_kernel({model, layout, conditions});
+  const interpreter::Interpreter kernel({model, layout, conditions});
   std::vector<std::vector<Word>> pending;
   std::unordered_set<size_t> seen;
   const auto meet = [&](const Word* state) {
@@ -56,7 +56,7 @@ std::vector<std::vector<bool>> Instance::sample(const std::vector<core::Probe>& 
   };
   for (const core::State& state : model.initial) meet(layout.pack(state).data());
 
-  const size_t room = core::kBatch * model.actions.size() + 1;
+  const size_t room = core::kBatch * model.actions.size();
   std::vector<Word> successors(room * layout.words);
   std::vector<core::Cause> causes(room);
   const size_t width = core::row_words(conditions[0]);
@@ -75,10 +75,10 @@ std::vector<std::vector<bool>> Instance::sample(const std::vector<core::Probe>& 
       pending.pop_back();
     }
     for (size_t probe = 0; probe < conditions.size(); ++probe) {
-      kernel->probe(probe, batch.data(), count, rows.data());
+      kernel.probe(probe, batch.data(), count, rows.data());
       for (size_t i = 0; i < count; ++i) distinct.emplace(&rows[i * width], &rows[i * width] + width);
     }
-    const size_t found = kernel->expand(batch.data(), count, successors.data(), causes.data());
+    const size_t found = kernel.expand(batch.data(), count, successors.data(), causes.data());
     for (size_t i = 0; i < found; ++i) meet(&successors[i * layout.words]);
   }
 

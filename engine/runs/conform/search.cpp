@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "search/interpreter/interpreter.hpp"
-
 namespace kr::conform {
 namespace {
 
@@ -23,13 +21,13 @@ Search::Search(const Problem& problem, Budget& budget)
     : problem_(problem),
       budget_(budget),
       layout_(problem.model.slots),
-      kernel_(interpreter::make_kernel({problem.model, layout_, {}})),
+      kernel_({problem.model, layout_, {}}),
       tape_(problem.model.pool, layout_, problem.values),
       cut_tape_(problem.model.pool, layout_, std::array{problem.cut}),
       relevance_(problem, layout_),
       frontier_(layout_.words),
-      successors_((kBatch * problem.model.actions.size() + 1) * layout_.words),
-      causes_(kBatch * problem.model.actions.size() + 1) {
+      successors_(kBatch * problem.model.actions.size() * layout_.words),
+      causes_(kBatch * problem.model.actions.size()) {
   for (const core::Expr value : problem.values) registers_.push_back(tape_.result(value));
   for (size_t index = 0; index < problem.model.initial.size(); ++index) {
     const std::vector<Word> state = layout_.pack(problem.model.initial[index]);
@@ -87,7 +85,7 @@ void Search::expand(const std::vector<Frontier::Id>& batch) {
   const Stage& stage = problem_.stages[position];
   if (stage.is_hint()) skip_hint(batch);
   const std::vector<Word>& near = relevance_.mask(stage);
-  const size_t found = kernel_->expand(sources_.data(), batch.size(), successors_.data(), causes_.data());
+  const size_t found = kernel_.expand(sources_.data(), batch.size(), successors_.data(), causes_.data());
   for (size_t i = 0; i < found; ++i) {
     const Word* next = &successors_[i * words];
     if (i % kBatch == 0) read(next, std::min(kBatch, found - i), after_);

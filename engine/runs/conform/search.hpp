@@ -5,7 +5,7 @@
 
 #include "runs/conform/frontier.hpp"
 #include "runs/conform/relevance.hpp"
-#include "search/interpreter/tape.hpp"
+#include "search/interpreter/interpreter.hpp"
 
 namespace kr::conform {
 
@@ -43,7 +43,7 @@ class Search {
   const Problem& problem_;
   Budget& budget_;
   core::Layout layout_;
-  std::unique_ptr<core::Kernel> kernel_;
+  interpreter::Interpreter kernel_;
   interpreter::Tape tape_;
   interpreter::Tape cut_tape_;
   std::vector<interpreter::Register> registers_;

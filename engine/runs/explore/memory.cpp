@@ -84,7 +84,7 @@ class Question {
   std::string pursue(check::Explored& explored, size_t goal, check::PropertyResult& result) {
     using enum Purpose::Kind;
     const Purpose& purpose = purposes_[goal];
-    const bool is_error = purpose.kind == StateError || purpose.kind == StepError;
+    const bool is_error = purpose.is_error();
     if (purpose.kind == Limit || (purpose.kind == Trigger && !result.timelines.empty())) return {};
     if (is_error && (property_.errors.empty() || property_.of_steps != (purpose.kind == StepError))) return {};
     std::optional<core::Run> run = search::look_up(*explored.space, *asking_, goal);

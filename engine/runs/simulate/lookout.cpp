@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "search/interpreter/interpreter.hpp"
-
 namespace kr::simulate {
 namespace {
 
@@ -40,7 +38,7 @@ Lookout::Lookout(search::Problem& problem, const std::vector<const core::Propert
                             observed[3]);
     observed = observed.subspan(4);
   }
-  kernel_ = interpreter::make_kernel(problem.kernel_source());
+  kernel_ = std::make_unique<interpreter::Interpreter>(problem.kernel_source());
 }
 
 Lookout::Rows Lookout::probe(size_t which, const Walk& walk) const {

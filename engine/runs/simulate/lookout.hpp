@@ -22,7 +22,7 @@ class Lookout {
   Lookout(search::Problem& problem, const std::vector<const core::Property*>& properties, const check::Agenda& agenda,
           std::span<const core::Goal> observed);
 
-  [[nodiscard]] const core::Kernel& kernel() const { return *kernel_; }
+  [[nodiscard]] const interpreter::Interpreter& kernel() const { return *kernel_; }
 
   // Each gives the earliest.
   std::optional<Sighting> goal(size_t index, const Walk& walk);
@@ -57,7 +57,7 @@ class Lookout {
   std::vector<temporal::Question> questions_;
   temporal::Enablings enablings_;
   temporal::Tally tally_;
-  std::unique_ptr<core::Kernel> kernel_;
+  std::unique_ptr<interpreter::Interpreter> kernel_;
 };
 
 }  // namespace kr::simulate

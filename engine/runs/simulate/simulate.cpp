@@ -73,7 +73,7 @@ class Simulation {
     for (size_t goal = 0; goal < agenda_.purposes.size(); ++goal) {
       const Purpose& purpose = agenda_.purposes[goal];
       const Spotter spot = [this, goal](const Walk& walk) { return lookout_->goal(goal, walk); };
-      const bool error = purpose.kind == Purpose::Kind::StateError || purpose.kind == Purpose::Kind::StepError;
+      const bool error = purpose.is_error();
       const bool decides = purpose.kind == Purpose::Kind::Violation || purpose.kind == Purpose::Kind::Witness;
       if (!error)
         quarries_.push_back(

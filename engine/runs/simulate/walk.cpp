@@ -9,14 +9,14 @@ constexpr Millis kEndOfTime = kUnbounded / 16;
 
 }  // namespace
 
-Strider::Strider(const search::Problem& problem, const core::Kernel& kernel, Budget& budget)
+Strider::Strider(const search::Problem& problem, const interpreter::Interpreter& kernel, Budget& budget)
     : problem_(problem),
       kernel_(kernel),
       budget_(budget),
       words_(problem.layout.words),
       durations_(problem),
-      successors_((core::kBatch * problem.live_actions + 1) * words_),
-      causes_(core::kBatch * problem.live_actions + 1) {}
+      successors_(core::kBatch * problem.live_actions * words_),
+      causes_(core::kBatch * problem.live_actions) {}
 
 // A deadline that has shrunk past the present lets no time pass, but forbids no step.
 void Strider::read_clocks(Lane& lane, const Word* state, const Word* enabled) {

@@ -5,6 +5,7 @@
 
 #include "base/budget.hpp"
 #include "search/durations.hpp"
+#include "search/interpreter/interpreter.hpp"
 
 namespace kr::simulate {
 
@@ -44,7 +45,7 @@ struct Guide {
 
 class Strider {
  public:
-  Strider(const search::Problem& problem, const core::Kernel& kernel, Budget& budget);
+  Strider(const search::Problem& problem, const interpreter::Interpreter& kernel, Budget& budget);
 
   // For at most core::kBatch guides. Throws Stopped.
   std::vector<Walk> walk(std::span<const Guide> guides, size_t most_steps);
@@ -59,7 +60,7 @@ class Strider {
   bool step(Lane& lane, const Guide& guide, std::vector<std::pair<int, size_t>>& successors, size_t most_steps);
 
   const search::Problem& problem_;
-  const core::Kernel& kernel_;
+  const interpreter::Interpreter& kernel_;
   Budget& budget_;
   size_t words_;
   search::Durations durations_;

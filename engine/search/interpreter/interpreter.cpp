@@ -75,12 +75,12 @@ size_t Interpreter::expand(const Word* states, size_t count, Word* successors, c
 
 void Interpreter::probe(size_t which, const Word* states, size_t count, Word* rows) const {
   const std::vector<Register>& conditions = conditions_[which];
-  const size_t row_words = conditions.size() / 64 + 1;
+  const size_t row_words = core::row_words(conditions.size());
   const Registers& registers = tapes_[which + 1].run(states, count);
   std::fill_n(rows, count * row_words, 0);
   for (size_t bit = 0; bit < conditions.size(); ++bit) {
     for (Word lanes = registers.truth(conditions[bit], count); lanes != 0; lanes &= lanes - 1) {
-      rows[std::countr_zero(lanes) * row_words + bit / 64] |= Word{1} << bit % 64;
+      core::set_row_bit(rows + std::countr_zero(lanes) * row_words, bit);
     }
   }
 }

@@ -1,21 +1,23 @@
 // The kernel: tapes say which actions fire and what they write, and the successors are put together from that.
 #pragma once
 
-#include <memory>
 #include <span>
 
 #include "search/interpreter/tape.hpp"
 
 namespace kr::interpreter {
 
-// It is ready at once and needs no compiler.
-class Interpreter final : public core::Kernel {
+// It is ready at once and needs no compiler. `expand` and `probe` take at most kBatch states, from any thread.
+class Interpreter {
  public:
   explicit Interpreter(const core::KernelSource& source);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
 
+  // Returns the number of successors, which come in the order of their actions. Without a choice, all are wanted.
   size_t expand(const Word* states, size_t count, Word* successors, core::Cause* causes,
-                const core::Choice& choice) const override;
-  void probe(size_t which, const Word* states, size_t count, Word* rows) const override;
+                const core::Choice& choice = {}) const;
+  void probe(size_t which, const Word* states, size_t count, Word* rows) const;
 
   // The one for the actions, and then one for each probe.
   [[nodiscard]] std::span<Tape> tapes() { return tapes_; }
@@ -43,9 +45,5 @@ class Interpreter final : public core::Kernel {
   std::vector<Move> moves_;
   std::vector<std::vector<Register>> conditions_;  // For each probe.
 };
-
-inline std::unique_ptr<core::Kernel> make_kernel(const core::KernelSource& source) {
-  return std::make_unique<Interpreter>(source);
-}
 
 }  // namespace kr::interpreter

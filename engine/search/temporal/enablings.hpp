@@ -12,7 +12,7 @@ namespace kr::temporal {
 using core::Word;
 
 // A bit for each action that can be enabled at all. The timed ones come first, as in the search's clock probe.
-using ActionSet = std::vector<Word>;
+using search::ActionSet;
 
 class Enablings {
  public:
@@ -32,7 +32,7 @@ class Enablings {
   [[nodiscard]] bool at_limit(std::uint32_t row) const { return core::row_bit(rows_[row] + 2 * words_, 1); }
 
   [[nodiscard]] size_t bit(int action) const { return bits_[action]; }
-  void insert(ActionSet& set, int action) const { set[bit(action) / 64] |= Word{1} << bit(action) % 64; }
+  void insert(ActionSet& set, int action) const { core::set_row_bit(set.data(), bit(action)); }
   [[nodiscard]] const ActionSet& with_fairness(core::Fairness fairness) const {
     return by_fairness_.at(static_cast<size_t>(fairness));
   }

@@ -12,21 +12,11 @@ using core::Claim;
 class LassoSearch {
  public:
   LassoSearch(const Liveness& liveness, const search::Tracking& tracking)
-      : of_(liveness), states_(liveness.states_), parts_(liveness.parts_), product_(states_, tracking) {
-    const bool from_start = liveness.claim_ == Claim::Eventually;
-    const bool remembers = liveness.claim_ != Claim::EventuallyAlways && (from_start || !liveness.always_triggered_);
-    for (std::uint32_t layer = 0; layer < 2; ++layer) {
-      useful_.at(layer).resize(states_.size());
-      for (NodeId state = 0; state < states_.size(); ++state)
-        useful_.at(layer)[state] = (layer == 0 || remembers) && may_loop(state, layer);
-    }
-    if (remembers) spread_backward(states_, useful_[1], liveness.waits_.waiting);
-    if (from_start) return;
-    for (NodeId state = 0; state < states_.size(); ++state) {
-      if (useful_[1][state] && liveness.waits_.arousing[state]) useful_[0][state] = true;
-    }
-    spread_backward(states_, useful_[0], NodeSet(states_.size(), true));
-  }
+      : of_(liveness),
+        states_(liveness.states_),
+        parts_(liveness.parts_),
+        useful_(liveness.useful_),
+        product_(states_, tracking) {}
 
   std::optional<core::Run> run() {
     // A large zone graph is looked at before it is complete, at the risk of a longer way in.
@@ -38,7 +28,7 @@ class LassoSearch {
     }
     for (NodeId node = 0; node < product_.size(); ++node) {
       const Product::Node& here = product_[node];
-      if (product_.untimed() && may_loop(here.state, here.layer)) {
+      if (product_.untimed() && of_.may_loop(here.state, here.layer)) {
         const NodeSet* wanted = here.layer == 0 ? &of_.waits_.arousing : nullptr;
         return lasso(node, fair_loop(states_, states_.enablings(), of_.fair_, parts_, here.state, wanted));
       }
@@ -51,13 +41,9 @@ class LassoSearch {
   }
 
  private:
-  [[nodiscard]] bool may_loop(NodeId state, std::uint32_t layer) const {
-    return layer == 0 ? parts_.wanted[parts_.of_node[state]] : parts_.of_node[state] != 0;
-  }
-
   // Only a node that could be on a loop needs to be kept exactly, and is returned.
   NodeId add(const Product::Node& node) {
-    if (may_loop(node.state, node.layer)) return product_.add_exactly(node);
+    if (of_.may_loop(node.state, node.layer)) return product_.add_exactly(node);
     product_.add_unless_covered(node);
     return kNoNode;
   }
@@ -84,7 +70,7 @@ class LassoSearch {
     for (NodeId node = 0; node < product_.size(); ++node) {
       const Product::Node& here = product_[node];
       timed_.enabling.push_back(states_.enabling[here.state]);
-      region[node] = may_loop(here.state, here.layer);
+      region[node] = of_.may_loop(here.state, here.layer);
       wanted[node] = here.layer == 1 || of_.waits_.arousing[here.state];
     }
     const Parts parts = fair_parts(timed_, Tally(states_.enablings(), of_.fair_), region, wanted, states_.budget());
@@ -105,7 +91,7 @@ class LassoSearch {
   const Liveness& of_;
   const StateGraph& states_;
   const Parts& parts_;
-  std::array<NodeSet, 2> useful_;  // In each layer, the states from which a loop may be reached.
+  const std::array<NodeSet, 2>& useful_;
   Product product_;
   Graph timed_;  // Of the product's nodes, with only the edges that could be on a loop.
 };
@@ -141,33 +127,47 @@ Liveness::Liveness(const StateGraph& states, Claim claim, bool always_triggered,
   for (NodeId state = 0; state < states.size() && !anywhere; ++state)
     region[state] = region[state] && waits_.waiting[state];
   parts_ = fair_parts(states, Tally(states.enablings(), fair_), region, waits_.arousing, states.budget());
+  if (has_loops()) find_useful_states();
+}
+
+bool Liveness::has_loops() const {
+  return claim_ == Claim::EventuallyAlways ? std::ranges::count(parts_.wanted, true) != 0 : parts_.wanted.size() != 1;
+}
+
+bool Liveness::may_loop(NodeId state, std::uint32_t layer) const {
+  return layer == 0 ? parts_.wanted[parts_.of_node[state]] : parts_.of_node[state] != 0;
+}
+
+void Liveness::find_useful_states() {
+  const bool from_start = claim_ == Claim::Eventually;
+  const bool remembers = claim_ != Claim::EventuallyAlways && (from_start || !always_triggered_);
+  for (std::uint32_t layer = 0; layer < 2; ++layer) {
+    useful_.at(layer).resize(states_.size());
+    for (NodeId state = 0; state < states_.size(); ++state)
+      useful_.at(layer)[state] = (layer == 0 || remembers) && may_loop(state, layer);
+  }
+  if (remembers) spread_backward(states_, useful_[1], waits_.waiting);
+  if (from_start) return;
+  for (NodeId state = 0; state < states_.size(); ++state) {
+    if (useful_[1][state] && waits_.arousing[state]) useful_[0][state] = true;
+  }
+  spread_backward(states_, useful_[0], NodeSet(states_.size(), true));
 }
 
 std::optional<core::Run> Liveness::find_lasso(const search::Tracking& tracking) const {
-  const bool anywhere = claim_ == Claim::EventuallyAlways;
-  if (anywhere ? std::ranges::count(parts_.wanted, true) == 0 : parts_.wanted.size() == 1) return {};
+  if (!has_loops()) return {};
   return LassoSearch(*this, tracking).run();
 }
 
-std::optional<core::Run> Liveness::find_hopeless_wait(const search::Tracking& tracking) const {
-  const NodeSet hopeless = waits_.hopeless(states_);
-  if (std::ranges::count(hopeless, true) == 0) return {};
-
+std::optional<core::Run> Liveness::find_wait_in(const NodeSet& region, const search::Tracking& tracking) const {
+  if (std::ranges::count(region, true) == 0) return {};
   Product product(states_, tracking);
-  for (NodeId state = 0; state < states_.initial().size(); ++state) {
-    const bool waits = claim_ == Claim::Eventually ? waits_.unmet[state] : waits_.arousing[state];
-    product.add_unless_covered(product.start(state, waits ? 1 : 0));
-  }
-  for (NodeId node = 0; node < product.size(); ++node) {
-    const bool waits = product[node].layer == 1;
-    if (waits && hopeless[product[node].state]) return product.run_to(node);
-    for (const Edge& edge : states_.out(product[node].state)) {
-      const bool still_waits = (waits ? waits_.unmet : waits_.arousing)[edge.target];
-      for (const Product::Node& next : product.follow(node, edge, still_waits ? 1 : 0))
-        product.add_unless_covered(next);
-    }
-  }
-  return {};
+  const NodeId found = product.explore_waits(
+      claim_ == Claim::Eventually,
+      [&](NodeId state, bool waited) { return (waited ? waits_.unmet : waits_.arousing)[state]; },
+      [&](NodeId node) { return region[product[node].state]; });
+  if (found == kNoNode) return {};
+  return product.run_to(found);
 }
 
 }  // namespace kr::temporal

@@ -1,6 +1,7 @@
 // Looks for a behaviour that breaks a liveness property: a way into a loop, or to a state of rest.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "search/temporal/fairness.hpp"
@@ -34,20 +35,27 @@ class Liveness {
   // Under the tracked clocks. Without any, the way in is a shortest one.
   [[nodiscard]] std::optional<core::Run> find_lasso(const search::Tracking& tracking) const;
 
-  // A run into a wait that no run can end. If there is no lasso, it is a scope limit that is in the way.
-  [[nodiscard]] std::optional<core::Run> find_hopeless_wait(const search::Tracking& tracking) const;
+  // The states with a wait that no run can end. If there is no lasso, it is a scope limit that is in the way.
+  [[nodiscard]] NodeSet hopeless() const { return waits_.hopeless(states_); }
+  // A run that gets to one of these states with the wait still on.
+  [[nodiscard]] std::optional<core::Run> find_wait_in(const NodeSet& region, const search::Tracking& tracking) const;
 
  private:
   friend class LassoSearch;
 
   Liveness(const StateGraph& states, core::Claim claim, bool always_triggered, NodeSet awaited, const NodeSet& premise);
 
+  [[nodiscard]] bool has_loops() const;
+  [[nodiscard]] bool may_loop(NodeId state, std::uint32_t layer) const;
+  void find_useful_states();
+
   const StateGraph& states_;
   core::Claim claim_;
   bool always_triggered_;
   bool fair_;
   WaitingStates waits_;
-  Parts parts_;  // With time left out, so every timed loop lies within one.
+  Parts parts_;                    // With time left out, so every timed loop lies within one.
+  std::array<NodeSet, 2> useful_;  // In each layer of a LassoSearch, the states from which a loop may be reached.
 };
 
 }  // namespace kr::temporal

@@ -7,27 +7,21 @@ namespace kr::temporal {
 WorstCase longest_wait(const StateGraph& states, Millis ceiling, search::Tracking tracking) {
   tracking.stopwatch = {.after = ceiling};
   Product product(states, tracking);
-  const auto layer_of = [&](NodeId state, bool was_waiting) -> std::uint32_t {
-    return !states.awaited[state] && (was_waiting || states.premise[state]) ? 1 : 0;
+  const auto waits = [&](NodeId state, bool waited) {
+    return !states.awaited[state] && (waited || states.premise[state]);
   };
-  for (NodeId state = 0; state < states.initial().size(); ++state)
-    product.add_unless_covered(product.start(state, layer_of(state, false)));
 
   NodeId worst = kNoNode;
   Millis longest = -1;
   bool capped = false;
-  for (NodeId node = 0; node < product.size() && longest <= ceiling; ++node) {
-    const bool waiting = product[node].layer == 1;
-    capped = capped || (waiting && states.enablings().at_limit(states.enabling[product[node].state]));
-    if (waiting && product.stopwatch(node) > longest) {
+  product.explore_waits(false, waits, [&](NodeId node) {
+    capped = capped || states.enablings().at_limit(states.enabling[product[node].state]);
+    if (product.stopwatch(node) > longest) {
       worst = node;
       longest = std::min(product.stopwatch(node), ceiling + 1);
     }
-    for (const Edge& edge : states.out(product[node].state)) {
-      for (const Product::Node& next : product.follow(node, edge, layer_of(edge.target, waiting)))
-        product.add_unless_covered(next);
-    }
-  }
+    return longest > ceiling;
+  });
   if (worst == kNoNode) return {.capped = false};
   core::Run run = product.run_to(worst);
   run.stretch = {product.first_above_ground(worst), run.actions.size() + 1, {longest, kUnbounded}};

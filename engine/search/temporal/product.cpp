@@ -71,6 +71,19 @@ NodeId Product::add_exactly(const Node& node) {
   return exact_nodes_[index];
 }
 
+NodeId Product::explore_waits(bool from_start, const Waits& waits, const std::function<bool(NodeId node)>& is_last) {
+  for (NodeId state = 0; state < states_.initial().size(); ++state)
+    add_unless_covered(start(state, waits(state, from_start) ? 1 : 0));
+  for (NodeId node = 0; node < size(); ++node) {
+    const bool waited = nodes_[node].layer == 1;
+    if (waited && is_last(node)) return node;
+    for (const Edge& edge : states_.out(nodes_[node].state)) {
+      for (const Node& next : follow(node, edge, waits(edge.target, waited) ? 1 : 0)) add_unless_covered(next);
+    }
+  }
+  return kNoNode;
+}
+
 core::Run Product::run_to(NodeId node) const {
   core::Run run;
   for (; nodes_[node].parent != kNoNode; node = nodes_[node].parent) run.actions.push_back(nodes_[node].action);

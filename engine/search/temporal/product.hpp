@@ -2,6 +2,8 @@
 // and a layer, whose meaning is the user's: whether something is awaited, or how many steps have been counted.
 #pragma once
 
+#include <functional>
+
 #include "search/temporal/state_graph.hpp"
 
 namespace kr::temporal {
@@ -34,6 +36,11 @@ class Product {
   // layers above 0, only the latest is compared with.
   void add_unless_covered(const Node& node);
   NodeId add_exactly(const Node& node);
+
+  // Explores breadth first, with the runs in which a wait is on in layer 1, until `is_last` accepts one of their nodes.
+  // Returns that, or kNoNode. `waits` is told whether one was on before the state: at the start, `from_start`.
+  using Waits = std::function<bool(NodeId state, bool waited)>;
+  NodeId explore_waits(bool from_start, const Waits& waits, const std::function<bool(NodeId node)>& is_last);
 
   // The steps that first led there.
   [[nodiscard]] core::Run run_to(NodeId node) const;

@@ -120,6 +120,10 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.nodes = reader.text("nodes");
   request.workloads = reader.all("workload");
   request.events = reader.all("event");
+  if (reader.has("start")) {
+    const Words starts{kube::kSettledStart, kube::kEmptyStart};
+    request.start = starts[reader.choice("start", starts)];
+  }
   request.settings = read_settings(reader, "set");
 }
 

@@ -33,8 +33,8 @@ prompt::Host host_for(const Arguments& arguments) {
                                                     part.inputs);
     return prompt::Host::Read{std::move(subject), std::move(design)};
   };
-  const auto source = [&](const Settings& settings, const std::string& variant, const std::filesystem::path& file) {
-    return source_of(with_settings(arguments, settings), variant, file);
+  const auto source = [&](const Settings& settings, const kube::Subject& subject, const std::filesystem::path& file) {
+    return source_of(with_settings(arguments, settings), subject.variant, subject.start, file);
   };
   return {arguments.options, read, source};
 }

@@ -26,7 +26,8 @@ std::vector<OptionEntry> make_options() {
       {"kubernetes", Once, "RELEASE", "whose behaviour to model; by default 1.34", modelling},
       {"autoscaler", Once, "RELEASE", "model this cluster autoscaler; by default the input's, if any", modelling},
       {"fault", Repeated, "NAME[=COUNT]", "let this go wrong, at most COUNT times if given", modelling},
-      {"event", Repeated, "SPEC", "happens once, at any moment: drain:, taint:, apply:, scale: or delete:", loading},
+      {"event", Repeated, "SPEC", "happens once: drain:, taint:, apply:, scale: or delete:", loading},
+      {"start", Once, "settled|empty", "whether events wait until the apps have come up; by default they do", loading},
       {"nodes", Once, "FILE|N", "use the Nodes in this file, or make up exactly N", loading},
       {"workload", Repeated, "KIND/NAME", "only this and what it interacts with", loading},
 

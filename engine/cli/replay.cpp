@@ -189,7 +189,7 @@ Exit run_replay(const Arguments& given) {
   }
   if (arguments.output) {
     trace::Saved again = saved_again(report);
-    again.source = source_of(arguments, subject.variant, *arguments.output);
+    again.source = source_of(arguments, subject.variant, subject.start, *arguments.output);
     write_atomically(*arguments.output, to_json(again));
   }
   std::cout << (arguments.json ? to_json(report) : coloured(to_text(report), arguments.colour));

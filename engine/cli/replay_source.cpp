@@ -48,6 +48,7 @@ Arguments as_recorded(const trace::Source& source) {
                                  .autoscaler = source.autoscaler,
                                  .faults = source.faults,
                                  .events = source.events,
+                                 .start = source.start,
                                  .nodes = source.nodes,
                                  .workloads = source.workloads},
                      .library = source.library};
@@ -86,6 +87,7 @@ Arguments restore_source(const Arguments& given, const trace::Source& recorded) 
   fill(request.autoscaler, then.request.autoscaler);
   fill(request.faults, then.request.faults);
   fill(request.events, then.request.events);
+  fill(request.start, then.request.start);
   fill(request.nodes, then.request.nodes);
   fill(request.workloads, then.request.workloads);
   request.settings.merge(then.request.settings);

@@ -42,6 +42,7 @@ std::optional<report::CheckReport> supervise(const kube::Subject& subject, const
   }
   report.verdict = strictly(result.verdict(), result, arguments);
   report.sites = sites_of(subject, arguments, checker);
+  report.start = subject.start;
   report.ignored = subject.ignored;
   report.coverage = arguments.options.coverage;
   return report;

@@ -32,7 +32,8 @@ std::string stem_of(const check::PropertyResult& property, const trace::Timeline
 
 }  // namespace
 
-trace::Source source_of(const Arguments& arguments, const std::string& variant, const fs::path& file) {
+trace::Source source_of(const Arguments& arguments, const std::string& variant, const std::string& start,
+                        const fs::path& file) {
   const kube::Request& request = arguments.request;
   trace::Source source{.targets = request.targets,
                        .directory = fs::proximate(".", fs::absolute(file).parent_path()).string(),
@@ -41,6 +42,7 @@ trace::Source source_of(const Arguments& arguments, const std::string& variant, 
                        .autoscaler = request.autoscaler,
                        .faults = request.faults,
                        .events = request.events,
+                       .start = start,
                        .nodes = request.nodes,
                        .workloads = request.workloads,
                        .splits = request.splits && std::ranges::none_of(arguments.unknowns, kube::can_tie_workloads),
@@ -71,7 +73,7 @@ void write_traces(const Arguments& arguments, const report::CheckReport& report,
       const fs::path file = fs::path(*arguments.trace_dir) / as_file_name(folder) / (stem + ".json");
       trace::Saved saved = saved_from(report, property, timeline);
       trace::require_room_for_trace(file);
-      saved.source = source_of(arguments, report.variant, file);
+      saved.source = source_of(arguments, report.variant, report.start, file);
       write_atomically(file, to_json(saved));
     }
   }

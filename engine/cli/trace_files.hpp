@@ -10,7 +10,8 @@
 namespace kr::cli {
 
 // What a trace that is written to `file` must remember of the command line.
-trace::Source source_of(const Arguments& arguments, const std::string& variant, const std::filesystem::path& file);
+trace::Source source_of(const Arguments& arguments, const std::string& variant, const std::string& start,
+                        const std::filesystem::path& file);
 
 // One of a property's timelines, all but its source.
 trace::Saved saved_from(const report::CheckReport& report, const check::PropertyResult& property,

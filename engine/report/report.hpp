@@ -34,6 +34,7 @@ struct CheckReport {
   gate::Gaps gaps{};     // Those that keep the waivers from settling the verdict.
   std::string effort{};  // What was done, if it was no search: "up to 1,000 random runs".
   Sites sites{};
+  std::string start{};  // The subject's, for its traces.
 };
 
 // Here a property holds only if it is proved.

@@ -17,6 +17,8 @@ constexpr int kTraceVersion = 1;
 constexpr const char* kTraceFormat = "kuberace-trace";
 constexpr std::array kRoles{"counterexample", "witness", "worst_case", "run"};
 
+enum class Presence : std::uint8_t { Required, Optional };
+
 // Each of these names a record's fields once, for writing and for reading.
 template <class Visit>
 void fields(Change& change, Visit field) {
@@ -58,6 +60,7 @@ void fields(Source& source, Visit field) {
   field("autoscaler", source.autoscaler);
   field("faults", source.faults);
   field("events", source.events);
+  field("start", source.start, Presence::Optional);
   field("nodes", source.nodes);
   field("workloads", source.workloads);
   field("reduce", source.splits);
@@ -99,7 +102,7 @@ void fields(Saved& saved, Visit field) {
 
 template <class T>
 concept Record = requires(T& record) {
-  fields(record, [](const char*, auto&) {});
+  fields(record, [](const char*, auto&, Presence = Presence::Required) {});
 };
 template <class T>
 concept Optional = requires(T& value) {
@@ -114,7 +117,7 @@ template <class T>
 Document written(T& value) {
   Document json;
   if constexpr (Record<T>) {
-    fields(value, [&](const char* name, auto& field) { json[name] = written(field); });
+    fields(value, [&](const char* name, auto& field, Presence = Presence::Required) { json[name] = written(field); });
   } else if constexpr (Optional<T>) {
     if (value) json = written(*value);
   } else if constexpr (List<T>) {
@@ -131,7 +134,9 @@ Document written(T& value) {
 template <class T>
 void read(const Document& json, T& value) {
   if constexpr (Record<T>) {
-    fields(value, [&](const char* name, auto& field) { read(json.at(name), field); });
+    fields(value, [&](const char* name, auto& field, Presence presence = Presence::Required) {
+      if (presence == Presence::Required || json.contains(name)) read(json.at(name), field);
+    });
   } else if constexpr (Optional<T>) {
     if (!json.is_null()) read(json, value.emplace());
   } else if constexpr (List<T>) {

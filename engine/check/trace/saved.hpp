@@ -20,6 +20,7 @@ struct Source {
   std::optional<std::string> autoscaler{};
   std::vector<std::string> faults{};
   std::vector<std::string> events{};
+  std::string start = "empty";  // The one in force, whether or not it was asked for.
   std::optional<std::string> nodes{};
   std::vector<std::string> workloads{};
   bool splits = true;

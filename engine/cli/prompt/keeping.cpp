@@ -98,7 +98,7 @@ void save_trace(Session& session, const std::string& file) {
   saved.assumptions = assumptions_of(stage);
 
   trace::require_room_for_trace(file);
-  saved.source = session.host.source(session.settings, stage.subject.variant, file);
+  saved.source = session.host.source(session.settings, stage.subject, file);
   write_atomically(file, to_json(saved));
   session.page.line("Wrote {} to {}{}.", counted(saved.timeline.steps.size(), "step"), file,
                     saved.property.empty() ? ", as a run that claims nothing" : ", as a trace of " + saved.property);

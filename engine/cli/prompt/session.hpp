@@ -21,7 +21,7 @@ struct Host {
 
   check::Options options;
   std::function<Read(const Settings&)> read;  // Afresh, from the files as they are now.
-  std::function<trace::Source(const Settings&, const std::string& variant, const std::filesystem::path& trace)> source;
+  std::function<trace::Source(const Settings&, const kube::Subject&, const std::filesystem::path& trace)> source;
 };
 
 // One reading of the model, with what has been learnt of it.

@@ -250,8 +250,9 @@ struct Cluster {
   std::optional<Kubelet> kubelet;
   std::optional<Descheduler> descheduler;
   std::vector<NodePool> pools;
-  bool scores = false;     // The scheduler picks only among the best nodes.
-  bool overloads = false;  // A node that is too full stops answering.
+  bool scores = false;          // The scheduler picks only among the best nodes.
+  bool overloads = false;       // A node that is too full stops answering.
+  bool starts_settled = false;  // Events wait until the apps have come up.
   std::vector<Fault> faults;
   std::vector<ClusterEvent> events;
   std::vector<App> apps;

@@ -72,7 +72,8 @@ class EventReader {
 
   void record(const Event& event, std::string name, const std::string& what, std::string node_name = {}) {
     cluster_.events.push_back({std::move(name), event.kind, std::move(node_name), event.taint, event.span});
-    notes_.assumptions.push_back(printable(what + " once, at any moment."));
+    const char* const wait = cluster_.starts_settled ? " after the apps have come up" : "";
+    notes_.assumptions.push_back(printable(fmt::format("{} once, at any moment{}.", what, wait)));
   }
 
   void drain(const Event& event) {

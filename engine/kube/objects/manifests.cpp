@@ -134,6 +134,7 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
                   .pods_per_job = choices.scope.pods_per_job,
                   .usual_pods_per_job = choices.scope.usual_pods_per_job,
                   .jobs_per_cronjob = choices.scope.jobs_per_cronjob,
+                  .starts_settled = choices.starts_settled,
                   .faults = choices.faults};
   add_objects_and_events(read_objects(documents), choices, cluster, notes);
   if (cluster.workloads.empty()) {

@@ -15,8 +15,8 @@ namespace kr::kube {
 namespace {
 
 std::vector<std::string> keys_with(const char* extra) {
-  return {"description", "manifests", "models", "kubernetes", "autoscaler", "set",       "properties",
-          "expect",      "faults",    "events", "waive",      "nodes",      "workloads", extra};
+  return {"description", "manifests", "models", "kubernetes", "autoscaler", "set",   "properties", "expect",
+          "faults",      "events",    "waive",  "nodes",      "workloads",  "start", extra};
 }
 
 std::vector<NamedPath> read_paths(const Field& list, const Path& file) {
@@ -91,6 +91,10 @@ Variant overlaid(Variant variant, const Field& keys, const Path& file) {
   override_list(keys["events"], variant.events);
   override_list(keys["waive"], variant.waive);
   override_list(keys["workloads"], variant.workloads);
+  if (keys["start"]) {
+    static_cast<void>(keys["start"].required().one_of({kSettledStart, kEmptyStart}));
+    variant.start = keys["start"];
+  }
   if (keys["nodes"]) variant.nodes = keys["nodes"].required();
   for (const Field& setting : keys["set"].members()) {
     variant.settings[setting.key()] = {read_setting(setting), setting.span()};

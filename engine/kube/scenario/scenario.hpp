@@ -29,6 +29,7 @@ struct Variant {
   std::vector<Expectation> expectations;
   Field faults;
   Field events;
+  Field start;
   Field waive;
   Field nodes;
   Field workloads;

@@ -81,6 +81,14 @@ std::optional<std::int64_t> chosen_release(std::string_view option, const std::o
   return require_release(given ? *given : in_scenario.text(), what, span);
 }
 
+// Without manifests there are no apps to wait for.
+std::string chosen_start(const Request& request, const Variant& variant, bool has_manifests) {
+  std::string start = request.start.value_or(variant.start.text(has_manifests ? kSettledStart : kEmptyStart));
+  if (!has_manifests && start == kSettledStart)
+    refuse_without_manifests("a settled start", request.start ? Span{} : variant.start.span());
+  return start;
+}
+
 // Every further disturbance multiplies the states of each replica. Endless crashes give one alone over a thousand.
 std::int64_t affordable_replicas(const Choices& choices) {
   const auto crashes_for_ever = [](const Fault& fault) {
@@ -113,6 +121,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
   if (!subject.has_manifests && !workloads.empty())
     refuse_without_manifests("a choice of workloads", workloads.front().span);
+  subject.start = chosen_start(request, variant, subject.has_manifests);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
   const bool has_model = request.expects_model || !subject.models.empty();
@@ -129,6 +138,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   }
   if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
   std::ranges::for_each(request.varied, refuse_if_in_scope);
+  choices.starts_settled = subject.start == kSettledStart;
   choices.scope = read_scope(subject.settings, files);
   if (!subject.settings.contains("max_replicas")) {
     choices.scope.max_replicas = std::min(choices.scope.max_replicas, affordable_replicas(choices));

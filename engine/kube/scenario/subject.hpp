@@ -16,6 +16,10 @@ namespace kr::kube {
 
 class Inventory;
 
+// Whether events wait until the apps have come up.
+constexpr const char* kSettledStart = "settled";
+constexpr const char* kEmptyStart = "empty";
+
 // What the command line says. It beats the variant, which beats the scenario, which beats flags in manifests.
 struct Request {
   std::vector<std::string> targets;
@@ -27,6 +31,7 @@ struct Request {
   std::optional<std::string> autoscaler{};
   std::vector<std::string> faults{};  // NAME or NAME=COUNT.
   std::vector<std::string> events{};
+  std::optional<std::string> start{};
   std::optional<std::string> nodes{};    // A count, or a file.
   std::vector<std::string> workloads{};  // KIND/NAME
   std::vector<std::string> varied{};     // Parameters that will take other values once it is loaded.
@@ -86,6 +91,7 @@ struct Subject {
   std::function<Subject(const Amendment&)> reload;
   // Its objects, for findings to point at. Set where `reload` is.
   std::function<std::shared_ptr<const Inventory>()> take_inventory;
+  std::string start = kEmptyStart;
   bool skips_inapplicable = false;  // Of `properties`, rather than refusing them.
 };
 

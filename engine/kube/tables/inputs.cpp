@@ -286,6 +286,7 @@ Inputs model_inputs(const Cluster& cluster) {
       {"kubernetes_release", {cluster.kubernetes}},
       {"has_autoscaler", {cluster.autoscaler.has_value()}},
       {"autoscaler_release", {cluster.autoscaler ? cluster.autoscaler->release : kDefaultRelease}},
+      {"starts_settled", {cluster.starts_settled}},
       {"node_slots", number(cluster.nodes.size())},
       {"pod_slots", number(cluster.pods.size())},
       {"workload_count", number(cluster.workloads.size())},

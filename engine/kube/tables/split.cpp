@@ -239,6 +239,7 @@ Cluster restricted_to(const Cluster& cluster, const Members& members) {
                .pools = cluster.pools,
                .scores = cluster.scores,
                .overloads = cluster.overloads,
+               .starts_settled = cluster.starts_settled,
                .faults = cluster.faults,
                .daemons = cluster.daemons,
                .nodes = cluster.nodes,

@@ -46,7 +46,7 @@ TEST_CASE("A part that is too large hides nothing in the small ones, and lets no
   const std::string small = fleet(3) + job("stuck", "", "nodeSelector: {disk: ssd},");
   const auto [large, option] = GENERATE(table<std::string, std::string>({
       {replicated("a", 40) + replicated("b", 40) + guarded("all", "minAvailable: 1", "tier: all"), ""},
-      {replicated("a", 3, avoiding("a")), " --event drain:any --max-states 200"},
+      {replicated("a", 3, avoiding("a")), " --event drain:any --start empty --max-states 200"},
   }));
   const Json report = report_of(split("check -" + option), 1, {.input = large + small});
   CHECK(offenders_of(report, "pods_get_scheduled") == Strings{"stuck"});

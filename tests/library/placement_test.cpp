@@ -112,8 +112,8 @@ TEST_CASE("a drain says why it is stuck", "[library]") {
   CHECK_THAT(reason(app + budget_text("maxUnavailable: 1") + budget_text("maxUnavailable: 1", "other"), ""),
              Catch::Contains("two budgets"));
   CHECK_THAT(reason(app + budget_text("maxUnavailable: 1"), "--nodes 1"), Catch::Contains("budget refuses"));
-  CHECK_THAT(reason(app, "--set drain_delay=3s"), Catch::Contains("after the drain had listed"));
-  verdict_on(app, "drain_completes", "--event drain:any --set drain_delay=3001ms", 0);
+  CHECK_THAT(reason(app, "--start empty --set drain_delay=3s"), Catch::Contains("after the drain had listed"));
+  verdict_on(app, "drain_completes", "--event drain:any --start empty --set drain_delay=3001ms", 0);
 }
 
 TEST_CASE("a drain leaves daemon pods, and AlwaysAllow lets it take pods that are not Ready", "[library]") {

@@ -103,6 +103,13 @@ TEST_CASE("the start is the option's, or else the scenario's, and a trace keeps 
   CHECK_THAT(refusal_of({"check", scenario_with("start: warm,")}), Catch::Contains("settled"));
 }
 
+TEST_CASE("events do not wait for steps that a model has replaced", "[library]") {
+  Folder folder;
+  const std::string idle =
+      folder.write("idle.kr", "import \"kubernetes\"\nreplace action kubelet.report_ready(p: Pod) when false {}");
+  expect_at_start(AppText{.replicas = 1}.text(), "event_happens", idle + " --event drain:any", 0);
+}
+
 struct BrokenCluster {
   std::string manifests;
   std::string options;

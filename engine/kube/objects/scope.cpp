@@ -77,6 +77,13 @@ void refuse_if_in_scope(const std::string& parameter) {
          fmt::format("check each of its values with --set {}=VALUE", parameter));
 }
 
+bool changes_the_library(const std::vector<Path>& models, const Files& files) {
+  return !models.empty() &&
+         std::ranges::any_of(syntax::load_program(models, files).files, [](const syntax::File& file) {
+           return !file.in_library && std::ranges::any_of(file.declarations, &syntax::Declaration::replaces);
+         });
+}
+
 bool has_built_in_library(const Files& files) {
   return !files.has_library_from_disk() || models_and_properties(files) == models_and_properties(Files());
 }

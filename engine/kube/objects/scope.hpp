@@ -20,6 +20,9 @@ Scope read_scope(const Settings& settings, const Files& files);
 // Throws InputError for one of these: another value would need the manifests loaded again.
 void refuse_if_in_scope(const std::string& parameter);
 
+// Whether one of the user's models, or a file that it imports, has a `replace`. Throws InputError.
+bool changes_the_library(const std::vector<Path>& models, const Files& files);
+
 // Whether its models and properties are those inside the program.
 bool has_built_in_library(const Files& files);
 

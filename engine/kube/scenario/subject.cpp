@@ -81,12 +81,14 @@ std::optional<std::int64_t> chosen_release(std::string_view option, const std::o
   return require_release(given ? *given : in_scenario.text(), what, span);
 }
 
-// Without manifests there are no apps to wait for.
-std::string chosen_start(const Request& request, const Variant& variant, bool has_manifests) {
-  std::string start = request.start.value_or(variant.start.text(has_manifests ? kSettledStart : kEmptyStart));
-  if (!has_manifests && start == kSettledStart)
-    refuse_without_manifests("a settled start", request.start ? Span{} : variant.start.span());
-  return start;
+// The wait for the apps counts on the library's own steps to end it. With others in their place it might last for good,
+// and the check would pass without its events.
+std::string chosen_start(const Request& request, const Variant& variant, const Subject& subject, const Files& files) {
+  if (!request.start && !variant.start)
+    return subject.has_manifests && !changes_the_library(subject.models, files) ? kSettledStart : kEmptyStart;
+  const Setting chosen = request.start ? Setting{*request.start} : Setting{variant.start.text(), variant.start.span()};
+  if (!subject.has_manifests && chosen.text == kSettledStart) refuse_without_manifests("a settled start", chosen.span);
+  return chosen.text;
 }
 
 // Every further disturbance multiplies the states of each replica. Endless crashes give one alone over a thousand.
@@ -121,7 +123,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
   if (!subject.has_manifests && !workloads.empty())
     refuse_without_manifests("a choice of workloads", workloads.front().span);
-  subject.start = chosen_start(request, variant, subject.has_manifests);
+  subject.start = chosen_start(request, variant, subject, files);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
   const bool has_model = request.expects_model || !subject.models.empty();

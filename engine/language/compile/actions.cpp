@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
+#include "language/compile/idioms.hpp"
 
 namespace kr::compile {
 
@@ -52,15 +52,9 @@ core::Action ActionBuilder::label(const Recipe& recipe, const Binding& indices, 
     const int symmetric = all[i].type->symmetric;
     if (symmetric >= 0 && value >= 0) action.coordinates.push_back({symmetric, static_cast<int>(value), stride});
   }
-  const auto own = words.begin() + std::ssize(elaborator_.frame.instance);
-  const auto given = words.begin() + std::ssize(indices);
-  const auto listed = [](auto first, auto last, const char* brackets) {
-    return first == last ? "" : brackets[0] + join({first, last}) + brackets[1];
-  };
-  if (recipe.owner.actor != nullptr) action.actor = recipe.owner.actor->name() + listed(words.begin(), own, "[]");
-  action.id = action.actor + "." + recipe.owner.name() + listed(own, given, "[]") + recipe.suffix +
-              listed(given, words.end(), "()");
-  action.subject = join({own, words.end()});
+  const Symbol* actor = recipe.owner.actor;
+  identify(action, {actor != nullptr ? actor->name() : "", recipe.owner.name(), recipe.suffix}, words,
+           elaborator_.frame.instance.size(), indices.size());
   action.declared = recipe.owner.full_name() + recipe.suffix;
   action.in_library = recipe.owner.in_library;
   return action;

@@ -93,12 +93,7 @@ std::optional<Value> Elaborator::recall(Symbol& function, const Binding& instanc
   return answer.result;
 }
 
-bool Elaborator::is_builtin(const syntax::Expr& callee) {
-  static const std::set<std::string> builtins{"min", "max", "old", "unused", "running"};
-  if (callee.kind != Form::Name || !builtins.contains(callee.text)) return false;
-  const Symbol* symbol = symbols_.find(callee.text, *frame.owner);
-  return symbol == nullptr || symbol->kind() != Declared::Func;
-}
+bool Elaborator::is_builtin(const syntax::Expr& callee) { return compile::is_builtin(callee, symbols_, *frame.owner); }
 
 std::optional<Value> Elaborator::call(const syntax::Expr& expr) {
   const syntax::Expr& callee = *expr.operands[0];

@@ -117,6 +117,27 @@ class Compiler {
 
 }  // namespace
 
+void check_settings(const syntax::Program& program, const Settings& settings, const Inputs& inputs) {
+  if (settings.empty()) return;
+  const Symbols symbols(program);
+  for (const auto& [name, setting] : settings) require_known(name, setting.span, symbols);
+  const Variation variation;
+  core::Model model;
+  Machine machine(model, variation.widest_state);
+  Elaborator elaborator(machine, symbols, settings, inputs, variation);
+  for (Symbol* symbol : symbols.all()) {
+    if (symbol->kind() != Declared::Param || !settings.contains(symbol->name())) continue;
+    try {
+      elaborator.resolve(*symbol);
+    } catch (const InputError& error) {
+      if (error.diagnostic().code != "too-large") throw;
+      Settings others = settings;
+      others.erase(symbol->name());
+      return check_settings(program, others, inputs);
+    }
+  }
+}
+
 core::Model compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs,
                     const Variation& variation) {
   const Symbols symbols(program);

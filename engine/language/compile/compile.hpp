@@ -11,4 +11,8 @@ namespace kr::compile {
 core::Model compile(const syntax::Program& program, const Settings& settings = {}, const Inputs& inputs = {},
                     const Variation& variation = {});
 
+// Refuses the settings that `compile` would, without compiling the rest. It passes over the value of a parameter that
+// depends on a table too large to unroll.
+void check_settings(const syntax::Program& program, const Settings& settings, const Inputs& inputs);
+
 }  // namespace kr::compile

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "language/compile/elaborator.hpp"
+#include "language/compile/idioms.hpp"
 #include "language/compile/inputs.hpp"
 #include "language/syntax/parser.hpp"
 
@@ -78,10 +79,7 @@ void Elaborator::resolve_constant(Symbol& symbol) {
   Value value;
   if (symbol.kind() == Declared::Input) {
     const auto given = inputs_.find(symbol.name());
-    if (given == inputs_.end()) {
-      refuse("missing-input", fmt::format("nothing supplies the input '{}'", symbol.name()), symbol.span(),
-             "the Kubernetes library needs manifests: name them on the command line or in a scenario");
-    }
+    if (given == inputs_.end()) refuse_missing_input(symbol);
     value = read_input(machine, given->second, declared, symbol.span());
     machine.twins.add_table(value);
   } else {

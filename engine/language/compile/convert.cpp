@@ -95,12 +95,7 @@ Value Machine::convert(const Value& value, const Type* type, const Span& span) {
 }
 
 Value Machine::convert_or_fill(const Value& value, const Type* type, const Span& span) {
-  const auto dimensions = [](const Type* of) {
-    int count = 0;
-    for (; of->is(Kind::Array); of = of->element) ++count;
-    return count;
-  };
-  if (dimensions(type) <= dimensions(value.type)) return convert(value, type, span);
+  if (dimensions_of(type) <= dimensions_of(value.type)) return convert(value, type, span);
   const Cells element = convert_or_fill(value, type->element, span).cells;
   Value result{type, {}};
   for (Int i = 0; i < type->index->count(); ++i)

@@ -61,14 +61,7 @@ void Elaborator::resolve_type(Symbol& symbol) {
              fmt::format("{} would have {} members, and must have from 1 to {}", symbol.name(), size, kMostMembers),
              declaration.value->span);
     }
-    std::string stem = symbol.name();
-    std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return std::tolower(c); });
-    result.kind = Kind::Symmetric;
-    result.range = {0, size - 1};
-    result.symmetric = static_cast<int>(machine.model.symmetric.size());
-    auto& members = machine.model.symmetric.emplace_back(core::SymmetricType{symbol.name()}).members;
-    for (Int i = 1; i <= size; ++i) members.push_back(fmt::format("{}-{}", stem, i));
-    symbol.type = machine.types.add(std::move(result));
+    symbol.type = machine.types.symmetric(symbol.name(), size);
   }
 }
 

@@ -31,6 +31,39 @@ std::optional<Accumulation> accumulation(const syntax::Statement& statement, boo
   return Accumulation{found->second, value.operands[first + 1].get()};
 }
 
+bool is_builtin(const syntax::Expr& callee, const Symbols& symbols, const Symbol& user) {
+  static const std::set<std::string> builtins{"min", "max", "old", "unused", "running"};
+  if (callee.kind != Form::Name || !builtins.contains(callee.text)) return false;
+  const Symbol* symbol = symbols.find(callee.text, user);
+  return symbol == nullptr || symbol->kind() != Declared::Func;
+}
+
+void refuse_missing_input(const Symbol& input) {
+  refuse("missing-input", fmt::format("nothing supplies the input '{}'", input.name()), input.span(),
+         "the Kubernetes library needs manifests: name them on the command line or in a scenario");
+}
+
+void identify(core::Action& action, const StepName& name, const std::vector<std::string>& words, size_t of_actor,
+              size_t of_owner) {
+  const auto own = words.begin() + static_cast<Int>(of_actor);
+  const auto given = words.begin() + static_cast<Int>(of_owner);
+  const auto listed = [](auto first, auto last, const char* brackets) {
+    return first == last ? "" : brackets[0] + join({first, last}) + brackets[1];
+  };
+  action.actor = name.actor + listed(words.begin(), own, "[]");
+  action.id =
+      action.actor + "." + name.owner + listed(own, given, "[]") + name.suffix + listed(given, words.end(), "()");
+  action.subject = join({own, words.end()});
+}
+
+std::string standby_catches_up(const Symbol& watch) {
+  return "the API server that would refill its " + watch.name() + " after a restart catches up";
+}
+
+std::string full_history(const Symbol& watch) {
+  return watch.full_name() + " has more versions pending than its history holds";
+}
+
 Int stage_named(const syntax::Declaration& process, const syntax::Name& name) {
   std::vector<std::string> names;
   for (size_t stage = 0; stage < process.stages.size(); ++stage) {

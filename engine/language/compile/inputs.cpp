@@ -17,9 +17,7 @@ class InputReader {
 
  private:
   void require(bool fits, const Type* type) const {
-    if (fits) return;
-    refuse("bad-input-table", fmt::format("what the loader supplies does not fit {}", type->name), span_,
-           "is the library from another release of kuberace?");
+    if (!fits) refuse_table(type, span_);
   }
 
   Value read_as(std::monostate /*nothing*/, const Type* type) { return machine_.first_value(type, span_); }
@@ -30,10 +28,7 @@ class InputReader {
   }
 
   Value read_as(Int number, const Type* type) {
-    require(type->is(Kind::Int) || type->is(Kind::Duration) || type->is(Kind::Release) || type->is(Kind::Symmetric),
-            type);
-    const Range allowed = type->finite_scalar ? type->range : Range{-core::kLargestInt, core::kLargestInt};
-    require(allowed.covers({number, number}), type);
+    require(takes_number(type, number), type);
     return machine_.constant(type, number);
   }
 
@@ -81,6 +76,17 @@ class InputReader {
 };
 
 }  // namespace
+
+bool takes_number(const Type* type, Int number) {
+  const Range allowed = type->finite_scalar ? type->range : Range{-core::kLargestInt, core::kLargestInt};
+  return (type->is(Kind::Int) || type->is(Kind::Duration) || type->is(Kind::Release) || type->is(Kind::Symmetric)) &&
+         allowed.covers({number, number});
+}
+
+void refuse_table(const Type* type, const Span& span) {
+  refuse("bad-input-table", fmt::format("what the loader supplies does not fit {}", type->name), span,
+         "is the library from another release of kuberace?");
+}
 
 Value read_input(Machine& machine, const Data& data, const Type* type, const Span& span) {
   return InputReader(machine, span).read(data, type);

@@ -6,14 +6,6 @@
 #include "language/compile/elaborator.hpp"
 
 namespace kr::compile {
-namespace {
-
-const Type* array_within(const Type* hint) {
-  if (hint != nullptr && hint->is(Kind::Optional)) hint = hint->element;
-  return hint != nullptr && hint->is(Kind::Array) ? hint : nullptr;
-}
-
-}  // namespace
 
 Value Elaborator::array_of(const std::vector<Value>& elements, const Type* index, const Span& span) {
   const Type* shared = elements[0].type;

@@ -9,17 +9,6 @@ namespace {
 
 using Form = syntax::Expr::Kind;
 
-const Type* enum_within(const Type* hint) {
-  while (hint != nullptr && (hint->is(Kind::Optional) || hint->is(Kind::Array))) hint = hint->element;
-  return hint != nullptr && hint->is(Kind::Enum) ? hint : nullptr;
-}
-
-std::optional<Int> ordinal(const Type* type, const std::string& name) {
-  if (type == nullptr) return {};
-  const auto found = std::ranges::find(type->enumerators, name);
-  return found == type->enumerators.end() ? std::nullopt : std::optional(found - type->enumerators.begin());
-}
-
 [[noreturn]] void refuse_member(const std::string& owner, const syntax::Expr& expr,
                                 const std::vector<std::string>& names) {
   refuse("unknown-name", fmt::format("{} has no '{}'", owner, expr.text), expr.span,

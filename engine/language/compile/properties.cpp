@@ -1,8 +1,5 @@
 #include "language/compile/properties.hpp"
 
-#include <fmt/core.h>
-
-#include "base/text.hpp"
 #include "language/compile/temporal.hpp"
 
 namespace kr::compile {
@@ -96,9 +93,7 @@ class CaseBuilder {
     std::vector<std::string> chosen;
     for (const auto& [name, value] : choices_)
       chosen.push_back(name + " = " + machine_.types.spell(value.type, machine_.pool.range(value.scalar()).lo));
-    const char* lead = property_.claim == core::Claim::EventuallyAlways ? "What never stays true" : "What is awaited";
-    instance.outcome = {
-        {fmt::format("{}: {}{}{}.", lead, expr.names[0].text, chosen.empty() ? "" : ", where ", join(chosen))}};
+    instance.outcome = {{what_is_awaited(property_.claim, expr.names[0].text, chosen)}};
     return trigger;
   }
 
@@ -118,17 +113,21 @@ class CaseBuilder {
 
 }  // namespace
 
+core::Property heading_of(const Symbol& symbol) {
+  return {
+      .name = symbol.name(),
+      .kind = static_cast<core::PropertyKind>(static_cast<int>(symbol.kind()) - static_cast<int>(Declared::Invariant)),
+      .comment = symbol.declaration->comment,
+      .span = symbol.span(),
+      .by_default = !symbol.declaration->optional,
+      .advice = symbol.declaration->clauses.advice};
+}
+
 core::Property build_property(Elaborator& elaborator, const Symbol& symbol) {
   const syntax::Declaration& declaration = *symbol.declaration;
   const Elaborator::Activation activation(elaborator, symbol);
   Machine& machine = elaborator.machine;
-  core::Property property{
-      .name = symbol.name(),
-      .kind = static_cast<core::PropertyKind>(static_cast<int>(symbol.kind()) - static_cast<int>(Declared::Invariant)),
-      .comment = declaration.comment,
-      .span = symbol.span(),
-      .by_default = !declaration.optional,
-      .advice = declaration.clauses.advice};
+  core::Property property = heading_of(symbol);
   if (const syntax::ExprPtr& when = declaration.step.guard) {
     property.applies = elaborator.constant(*when, machine.types.basic(Kind::Bool)).scalar() == kTrue;
   }

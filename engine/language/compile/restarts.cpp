@@ -50,7 +50,7 @@ void Restarts::build_for(Symbol& controller) {
 
 void Restarts::restart(const Symbol& controller) {
   std::vector<core::Remark>& says = machine_.context.says;
-  says.push_back({kTrue, {{"restarts, and forgets what it was doing"}}, symbol_.span()});
+  says.push_back({kTrue, {{kRestarts}}, symbol_.span()});
   {
     const Scoped frame(elaborator_.frame, {.owner = &symbol_});
     const Scoped path(machine_.context.path, kTrue);
@@ -68,7 +68,7 @@ void Restarts::restart(const Symbol& controller) {
   for (Watch& watch : watches_) {
     if (is_relisted(watch)) behind = machine_.pool.either(behind, watch.relist());
   }
-  if (behind != kFalse) says.push_back({behind, {{"it lists from an API server that is behind"}}, symbol_.span()});
+  if (behind != kFalse) says.push_back({behind, {{kListsFromBehind}}, symbol_.span()});
   for (Watch& watch : watches_) {
     if (is_relisted(watch)) watch.run_block();
   }

@@ -71,6 +71,17 @@ std::vector<int> named_actions(Elaborator& elaborator, const syntax::Expr& expr)
 
 }  // namespace
 
+core::Claim claim_of(const syntax::Expr& formula) {
+  if (formula.text == "eventually") return core::Claim::Eventually;
+  if (formula.text == "eventually always") return core::Claim::EventuallyAlways;
+  return formula.operands.size() > 2 ? core::Claim::Deadline : core::Claim::LeadsTo;
+}
+
+std::string what_is_awaited(core::Claim claim, const std::string& condition, const std::vector<std::string>& chosen) {
+  const char* lead = claim == core::Claim::EventuallyAlways ? "What never stays true" : "What is awaited";
+  return fmt::format("{}: {}{}{}.", lead, condition, chosen.empty() ? "" : ", where ", join(chosen));
+}
+
 std::optional<Expr> read_liveness(Elaborator& elaborator, const syntax::Expr& formula, core::Property& property,
                                   core::Property::Case& instance) {
   using core::Claim;
@@ -79,14 +90,12 @@ std::optional<Expr> read_liveness(Elaborator& elaborator, const syntax::Expr& fo
     refuse("type", "a liveness property needs eventually, leadsto, always eventually or eventually always",
            formula.span);
   }
+  property.claim = claim_of(formula);
   if (formula.text != "leadsto") {
-    property.claim = formula.text == "eventually" ? Claim::Eventually : Claim::LeadsTo;
-    if (formula.text == "eventually always") property.claim = Claim::EventuallyAlways;
     const Scoped over_steps(elaborator.machine.context.may_use_old, property.claim == Claim::EventuallyAlways);
     instance.condition = elaborator.condition(*formula.operands[0]);
     return {};
   }
-  property.claim = formula.operands.size() > 2 ? Claim::Deadline : Claim::LeadsTo;
   instance.premise = elaborator.condition(*formula.operands[0]);
   instance.condition = elaborator.condition(*formula.operands[1]);
   if (property.claim == Claim::Deadline) {

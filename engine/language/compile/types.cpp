@@ -7,14 +7,6 @@
 namespace kr::compile {
 namespace {
 
-int checked_cells(Int cells, const Span& span) {
-  if (cells > kMostElements) {
-    refuse("too-large", fmt::format("a value of this type has more elements than the limit of {}", kMostElements),
-           span);
-  }
-  return static_cast<int>(cells);
-}
-
 int nesting(const Type* type) {
   int deepest = type->element != nullptr ? nesting(type->element) : 0;
   for (const Type::Field& field : type->fields) deepest = std::max(deepest, nesting(field.type));
@@ -29,19 +21,45 @@ void require_shallow(const Type* part, const Span& span) {
 
 }  // namespace
 
-void require_enumerable(const Type* type, const Span& span) {
+void require_enumerable(const Type* type, const Span& span, Int most) {
   if (!type->finite_scalar) {
     refuse("type", fmt::format("{} cannot index or be enumerated", type->name), span,
            "use bool, a range such as 0..3, an enum or a symmetric type");
   }
   if (type->top != kFalse)
     refuse("unsolvable", "the parameter decides how many values there are to go through here", span);
-  if (type->range.span() >= kMostElements) {
-    refuse("too-large", fmt::format("{} has more values than the limit of {}", type->name, kMostElements), span);
+  if (type->range.span() >= static_cast<std::uint64_t>(most)) {
+    refuse("too-large", fmt::format("{} has more values than the limit of {}", type->name, most), span);
   }
 }
 
-Types::Types(core::Model& model) : model_(model) {
+int dimensions_of(const Type* type) { return type->is(Kind::Array) ? 1 + dimensions_of(type->element) : 0; }
+
+const Type* enum_within(const Type* hint) {
+  while (hint != nullptr && (hint->is(Kind::Optional) || hint->is(Kind::Array))) hint = hint->element;
+  return hint != nullptr && hint->is(Kind::Enum) ? hint : nullptr;
+}
+
+const Type* array_within(const Type* hint) {
+  if (hint != nullptr && hint->is(Kind::Optional)) hint = hint->element;
+  return hint != nullptr && hint->is(Kind::Array) ? hint : nullptr;
+}
+
+std::optional<Int> ordinal(const Type* type, const std::string& name) {
+  if (type == nullptr) return {};
+  const auto found = std::ranges::find(type->enumerators, name);
+  return found == type->enumerators.end() ? std::nullopt : std::optional(found - type->enumerators.begin());
+}
+
+int Types::checked_cells(Int cells, const Span& span) const {
+  if (cells > most_elements_) {
+    refuse("too-large", fmt::format("a value of this type has more elements than the limit of {}", most_elements_),
+           span);
+  }
+  return static_cast<int>(cells);
+}
+
+Types::Types(core::Model& model, Int most_elements) : model_(model), most_elements_(most_elements) {
   basic_[Kind::Bool] = add({.kind = Kind::Bool, .name = "bool", .finite_scalar = true, .range = {0, 1}});
   for (const auto& [kind, name] :
        {std::pair{Kind::Int, "int"}, std::pair{Kind::Duration, "duration"}, std::pair{Kind::Release, "release"},
@@ -67,6 +85,16 @@ const Type* Types::intern(Type type) {
   return known;
 }
 
+const Type* Types::symmetric(const std::string& name, Int size) {
+  std::string stem = name;
+  std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return std::tolower(c); });
+  const auto number = static_cast<int>(model_.symmetric.size());
+  std::vector<std::string>& members = model_.symmetric.emplace_back(core::SymmetricType{name}).members;
+  for (Int i = 1; i <= size; ++i) members.push_back(fmt::format("{}-{}", stem, i));
+  return add(
+      {.kind = Kind::Symmetric, .name = name, .finite_scalar = true, .range = {0, size - 1}, .symmetric = number});
+}
+
 const Type* Types::range(Kind kind, Range range, Expr top) {
   const std::string name = spell(basic(kind), range.lo) + ".." + spell(basic(kind), range.hi);
   return intern({.kind = kind, .name = name, .finite_scalar = true, .range = range, .top = top});
@@ -82,13 +110,13 @@ const Type* Types::optional(const Type* element, const Span& span) {
                  .finite_scalar = compact,
                  .range = compact ? Range{element->range.lo - 1, element->range.hi} : Range{},
                  .top = element->top,
-                 .cells = compact ? 1 : checked_cells(element->cells + 1, span),
+                 .cells = compact ? 1 : checked_cells(Int{element->cells} + 1, span),
                  .symmetric = element->symmetric,
                  .element = element});
 }
 
 const Type* Types::array(const Type* index, const Type* element, const Span& span) {
-  require_enumerable(index, span);
+  require_enumerable(index, span, most_elements_);
   require_shallow(element, span);
   return intern({.kind = Kind::Array,
                  .name = fmt::format("[{}]{}", index->name, element->name),
@@ -113,7 +141,7 @@ const Type* Types::record(std::string name, std::vector<Type::Field> fields, con
   for (Type::Field& field : fields) {
     require_shallow(field.type, span);
     field.offset = cells;
-    cells = checked_cells(cells + field.type->cells, span);
+    cells = checked_cells(Int{cells} + field.type->cells, span);
   }
   return add({.kind = Kind::Struct, .name = std::move(name), .cells = cells, .fields = std::move(fields)});
 }

@@ -32,13 +32,14 @@ struct Leaf {
 
 class Types {
  public:
-  explicit Types(core::Model& model);
+  explicit Types(core::Model& model, Int most_elements = kMostElements);
 
   // `bool`, `int`, `duration`, `release`, `string`, `origin`, and the type of `none`.
   [[nodiscard]] const Type* basic(Kind kind) const { return basic_.at(kind); }
   [[nodiscard]] const Type* named(const std::string& name) const;
 
   const Type* add(Type type);
+  const Type* symmetric(const std::string& name, Int size);
   const Type* range(Kind kind, Range range, Expr top = kFalse);
   const Type* optional(const Type* element, const Span& span);
   const Type* array(const Type* index, const Type* element, const Span& span);
@@ -55,14 +56,23 @@ class Types {
 
  private:
   const Type* intern(Type type);
+  [[nodiscard]] int checked_cells(Int cells, const Span& span) const;
 
   core::Model& model_;
+  Int most_elements_;
   std::map<Kind, const Type*> basic_;
   std::map<std::tuple<Kind, Int, Int, Expr, const Type*, const Type*>, const Type*> structural_;
   std::map<const Type*, std::vector<Leaf>> leaves_;
 };
 
 // Refuses a type that cannot index, parameterise or be quantified over.
-void require_enumerable(const Type* type, const Span& span);
+void require_enumerable(const Type* type, const Span& span, Int most = kMostElements);
+
+int dimensions_of(const Type* type);
+// What a hint of this type says of a bare name, and of a literal.
+const Type* enum_within(const Type* hint);
+const Type* array_within(const Type* hint);
+// Of an enum's value. The type may be null.
+std::optional<Int> ordinal(const Type* type, const std::string& name);
 
 }  // namespace kr::compile

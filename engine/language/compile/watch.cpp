@@ -1,6 +1,7 @@
 #include "language/compile/watch.hpp"
 
 #include "language/compile/collections.hpp"
+#include "language/compile/idioms.hpp"
 
 namespace kr::compile {
 
@@ -75,7 +76,7 @@ void Watch::record_history() {
         machine_.assuming(pool.negate(pool.either(unchanged, machine_.equal(latest, instance.source, span))));
     {
       const auto full = machine_.assuming(is_full(machine_, *instance.history));
-      elaborator_.limit({{symbol_.full_name() + " has more versions pending than its history holds"}}, span);
+      elaborator_.limit({{full_history(symbol_)}}, span);
     }
     push(machine_, *instance.history, instance.source, span);
   }
@@ -114,7 +115,7 @@ void Watch::run_block() {
 void Watch::build_standby() {
   const Span& span = symbol_.span();
   std::vector<core::Action>& actions = machine_.model.actions;
-  const std::string sentence = "the API server that would refill its " + symbol_.name() + " after a restart catches up";
+  const std::string sentence = standby_catches_up(symbol_);
   const size_t first = actions.size();
   auto instance = instances_.begin();
   builder_.build({.owner = symbol_,

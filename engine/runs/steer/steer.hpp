@@ -1,0 +1,26 @@
+// Looks for a run of a whole model, however large, that fails as a smaller or looser one did.
+#pragma once
+
+#include "base/budget.hpp"
+#include "check/trace/timeline.hpp"
+#include "language/evaluate/world.hpp"
+#include "runs/steer/aim.hpp"
+
+namespace kr::steer {
+
+// A run that violates the property or, for a `reachable`, witnesses it. It has been taken step by step, and has the
+// earliest timestamps. Nothing proves nothing: it gives up after an amount of work that is the same on every machine.
+// The first of the timeline's objects is the one that is blamed, if any. The world is left in its initial state.
+std::optional<trace::Timeline> steer(evaluate::World& world, const Aim& aim, Budget& budget);
+
+struct Finding {
+  std::string property;
+  trace::Timeline timeline;
+};
+
+// The same, and then whatever else that run shows: one finding for each of `properties` and each object that it blames.
+// The aim's own comes first, and there is none without it.
+std::vector<Finding> steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties,
+                           Budget& budget);
+
+}  // namespace kr::steer

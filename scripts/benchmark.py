@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Time kuberace: its search beside SPIN, Rumur and a hand-written one, its scenarios and manifests with a cold cache,
-its proofs, solutions and answers at the prompt, and long histories, which it records on a real control plane.
+the ladder of production set-ups, its proofs, solutions and answers at the prompt, and long histories, which it records
+on a real control plane.
 
 Run scripts/setup spin rumur libopenmpi-dev python3-yaml first. Exits 1 if a target is missed.
 """
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import bundles
+import ladder
 import speed
 from timing import KUBERACE, ROOT, THREADS, Run, run, target
 
@@ -29,6 +31,10 @@ MOST_SECONDS_A_BUNDLE = 2
 FEW_WORKLOADS, MANY_WORKLOADS = 12, 120
 MOST_GROWTH = 15
 MOST_BYTES_A_BUNDLE = 10**9
+MOST_SECONDS_A_RUNG = 10
+MOST_SECONDS_A_LONG_RUNG = {"dump-upgrade": 30, "dump-large": 60, "dump-large-stolen-room": 60}
+MOST_GIBIBYTES_A_RUNG = 2
+MOST_GROWTH_WITH_NODES = 30
 MOST_SECONDS_A_PROOF = 15
 MOST_SECONDS_A_CONDITION = 60
 MOST_SECONDS_A_TYPED_INVARIANT = 1
@@ -42,15 +48,19 @@ class Question:
     most_seconds: int = MOST_SECONDS_A_PROOF
 
 
+def run_from_cold(command: Sequence[str], statuses: Sequence[int] = (0,)) -> Run:
+    os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
+    return run(command, statuses)
+
+
 def time_variants(from_the_field: bool) -> dict[str, float]:
     times = {}
     for scenario in json.loads(run([KUBERACE, "list", "--format", "json"]).output)["scenarios"]:
         if scenario["name"].startswith("incidents/") != from_the_field:
             continue
         for variant in scenario["variants"]:
-            os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
             name = f"{scenario['name']}, {variant['name']}"
-            times[name] = run([KUBERACE, "test", scenario["name"], "--variant", variant["name"]]).seconds
+            times[name] = run_from_cold([KUBERACE, "test", scenario["name"], "--variant", variant["name"]]).seconds
             print(f"{name:69}{times[name]:7.2f}", flush=True)
     return times
 
@@ -79,10 +89,7 @@ def incidents() -> bool:
 
 def check_from_cold(bundle: Path, options: Sequence[str], repeats: int) -> Run:
     """Prints a row, and returns the median time with the highest peak."""
-    runs = []
-    for _ in range(repeats):
-        os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
-        runs.append(run([KUBERACE, "check", str(bundle), "--format", "json", *options]))
+    runs = [run_from_cold([KUBERACE, "check", str(bundle), "--format", "json", *options]) for _ in range(repeats)]
     stats = json.loads(runs[0].output)["stats"]
     seconds, peak = statistics.median(each.seconds for each in runs), max(each.peak_bytes for each in runs)
     print(f"{' '.join([bundle.name, *options]):48}{stats['parts']:6}{stats['parts'] - stats['repeated_parts']:9}"
@@ -107,6 +114,39 @@ def manifests(real: Path | None, repeats: int) -> bool:
         met &= target(large.peak_bytes < MOST_BYTES_A_BUNDLE,
                       f"{large.peak_bytes / 1e6:.0f} MB for {many.name}, of under {MOST_BYTES_A_BUNDLE / 1e6:.0f}")
     return met
+
+
+def climb(rung: ladder.Rung, repeats: int) -> tuple[bool, float | None]:
+    """Prints a row. Returns whether it meets its targets, and the median time if every answer was right."""
+    most_seconds = MOST_SECONDS_A_LONG_RUNG.get(rung.name, MOST_SECONDS_A_RUNG)
+    command = [KUBERACE, *rung.write(Path.cwd()), "--format", "json", "--threads", str(THREADS),
+               "--max-memory", f"{MOST_GIBIBYTES_A_RUNG}Gi", "--timeout", f"{2 * most_seconds}s"]
+    runs: list[Run] = []
+    right = True
+    while right and len(runs) < repeats:
+        runs.append(run_from_cold(command, statuses=(0, 1, 2, 3)))
+        # A refusal has no report.
+        right = bool(runs[-1].output) and rung.is_right(json.loads(runs[-1].output))
+    seconds, peak = statistics.median(each.seconds for each in runs), max(each.peak_bytes for each in runs)
+    met = target(right and seconds < most_seconds and peak < MOST_GIBIBYTES_A_RUNG * 2**30,
+                 f"{seconds:6.2f} s, of under {most_seconds}, in {peak / 1e6:4.0f} MB: {rung.name}"
+                 f"{'' if right else ' (not the right answer)'}")
+    return met, seconds if right else None
+
+
+def climb_ladder(rungs: Sequence[ladder.Rung], repeats: int) -> bool:
+    met, seconds = True, {}
+    for rung in rungs:
+        rung_met, seconds[rung.name] = climb(rung, repeats)
+        met &= rung_met
+    if not {"dump", "dump-large"} <= seconds.keys():
+        return met
+    small, large = seconds["dump"], seconds["dump-large"]
+    if small is None or large is None:
+        return target(False, "dump and dump-large cannot be compared without their right answers")
+    return met & target(large / small <= MOST_GROWTH_WITH_NODES,
+                        f"{large / small:.1f} times as long for ten times the nodes, of at most "
+                        f"{MOST_GROWTH_WITH_NODES}")
 
 
 def proved(name: str, scope: str = "") -> Callable[[Any], bool]:
@@ -153,10 +193,7 @@ def proofs(repeats: int) -> bool:
     for question in questions():
         words = [str(ROOT / "tests/models" / word) if word.endswith(".kr") else word
                  for word in question.arguments.split()]
-        runs = []
-        for _ in range(repeats):
-            os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
-            runs.append(run([KUBERACE, *words, "--format", "json"], statuses=(0, 1, 3)))
+        runs = [run_from_cold([KUBERACE, *words, "--format", "json"], statuses=(0, 1, 3)) for _ in range(repeats)]
         reports = [json.loads(each.output) for each in runs]
         right = all(report["verdict"] != "inconclusive" and question.is_right(report) for report in reports)
         seconds = statistics.median(each.seconds for each in runs)
@@ -221,10 +258,13 @@ def histories(repeats: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only",
-                        choices=["peers", "engine", "orders", "scenarios", "incidents", "manifests", "proofs",
-                                 "explore", "histories"])
+                        choices=["peers", "engine", "orders", "scenarios", "incidents", "manifests", "ladder",
+                                 "proofs", "explore", "histories"])
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
+    rungs = {rung.name: rung for rung in ladder.rungs() if not rung.has_node_autoscaler()}
+    parser.add_argument("--rung", action="append", choices=rungs, metavar="NAME",
+                        help="time this rung of the ladder, in place of all; repeatable")
     parser.add_argument("--plot", type=lambda name: Path(name).resolve(), help="draw time and memory against size here")
     parser.add_argument("--repeats", type=int, default=3, help="runs of kuberace to take the median of")
     arguments = parser.parse_args()
@@ -246,6 +286,8 @@ def main() -> int:
             met &= incidents()
         if arguments.only in (None, "manifests"):
             met &= manifests(arguments.bundle, arguments.repeats)
+        if arguments.only in (None, "ladder"):
+            met &= climb_ladder([rungs[name] for name in arguments.rung or rungs], arguments.repeats)
         if arguments.only in (None, "proofs"):
             met &= proofs(arguments.repeats)
         if arguments.only in (None, "explore"):

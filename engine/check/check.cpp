@@ -73,7 +73,8 @@ class Check {
             .space = pursuit_->take_space(),
             .tracked = refiner_->tracking().families,
             .stats = result.stats,
-            .limits_reached = result.limits_reached};
+            .limits_reached = result.limits_reached,
+            .time_was_stopped = time_was_stopped(*refiner_)};
   }
 
  private:
@@ -120,7 +121,7 @@ class Check {
         result_.error = describe_error(model_, properties_, purpose.kind, run);
         result_.error->decider = {run, 0, problem_->timed};
         return;
-      case Kind::Limit: return record_limit(describe_limit(model_, purpose.site, run));
+      case Kind::Limit: return record_limit(purpose.site, describe_limit(model_, purpose.site, run));
       case Kind::Trigger: triggered_.insert(purpose.property); return;
       case Kind::Firing: fired_.insert(purpose.family); return;
       default:
@@ -129,7 +130,8 @@ class Check {
     }
   }
 
-  void record_limit(std::string text) {
+  void record_limit(const Span& site, std::string text) {
+    limit_sites_.push_back(site);
     if (std::ranges::count(result_.limits_reached, text) == 0) result_.limits_reached.push_back(std::move(text));
   }
 
@@ -146,6 +148,10 @@ class Check {
       PropertyResult& result = result_.properties[index];
       inquiries_->settle(index, refiner, !result_.limits_reached.empty(), result);
       if (result.verdict != Verdict::Holds) continue;
+      if (time_was_stopped(refiner) || time_was_stopped(*refiner_)) {
+        mark_time_stopped(result);
+        continue;
+      }
       result.rests_on = bounds_tracked_by({&refiner, &*refiner_});
       mark_if_vacuous(index);
     }
@@ -173,10 +179,22 @@ class Check {
     if (!pursuit_->exhaustive()) throw InternalError("the search ended with " + property.name + " undecided");
     result.rests_on = bounds_tracked_by({&*refiner_});
     if (property.kind == core::PropertyKind::Reachable) return mark_unreached(!result_.limits_reached.empty(), result);
+    if (time_was_stopped(*refiner_)) return mark_time_stopped(result);
     certify_holds(*solver_, model_, property, pursuit_->space());
     result.verdict = Verdict::Holds;
     result.certified = true;
     mark_if_vacuous(index);
+  }
+
+  // A cut step stays due, so no time passes beyond its `within`. A search without its clock has gone on regardless.
+  [[nodiscard]] bool time_was_stopped(const Refiner& refiner) const {
+    const auto was_reached = [&](const core::Remark& limit) {
+      return std::ranges::any_of(limit_sites_, [&](const Span& site) { return same_site(site, limit.span); });
+    };
+    return std::ranges::any_of(model_.actions, [&](const core::Action& action) {
+      return refiner.tracking().families[action.family] && model_.pool.range(action.within).lo < kUnbounded &&
+             std::ranges::any_of(action.limits, was_reached);
+    });
   }
 
   void mark_if_vacuous(size_t index) {
@@ -205,6 +223,7 @@ class Check {
   std::unique_ptr<search::Backends> backends_;
   std::optional<Refiner> refiner_;
   std::optional<Pursuit> pursuit_;
+  std::vector<Span> limit_sites_;
   std::set<int> fired_;
   std::set<size_t> triggered_;
   Result result_;
@@ -219,6 +238,11 @@ Result check(const core::Model& model, const Options& options, Budget& budget, c
 void mark_unreached(bool limited, PropertyResult& result) {
   result.verdict = limited ? Verdict::Inconclusive : Verdict::Violated;
   result.note = limited ? "no run within the scope limits gets there, but one beyond them might" : "no run gets there";
+}
+
+void mark_time_stopped(PropertyResult& result) {
+  result.verdict = Verdict::Inconclusive;
+  result.note = "a step that a scope limit cuts has a deadline, so nothing is known of the time after it";
 }
 
 Result check_and_keep(const core::Model& model, const Options& options, Budget& budget, std::optional<Explored>& kept) {

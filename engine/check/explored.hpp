@@ -17,10 +17,14 @@ struct Explored {
   std::vector<bool> tracked;  // The families whose clocks it followed.
   Stats stats;
   std::vector<std::string> limits_reached;
+  bool time_was_stopped = false;  // By a cut step whose clock it followed.
 };
 
 // For a `reachable` of which a whole search has found no witness, `limited` if that met a scope limit.
 void mark_unreached(bool limited, PropertyResult& result);
+
+// For any other property against which nothing was found, by a search in which a cut step stopped time.
+void mark_time_stopped(PropertyResult& result);
 
 // As check(). Sets `kept` unless it is cut short or the model goes wrong.
 Result check_and_keep(const core::Model& model, const Options& options, Budget& budget, std::optional<Explored>& kept);

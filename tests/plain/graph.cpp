@@ -71,6 +71,7 @@ std::optional<Graph> explore(const Model& model, std::size_t most_states, Time t
     if (moves.tick) node.tick = id_of(std::move(*moves.tick));
     graph.transitions += node.steps.size();
     graph.limit_reached = graph.limit_reached || moves.cut;
+    graph.limit_stops_time = graph.limit_stops_time || moves.cut_stops_time;
     graph.fault = graph.fault || moves.fault;
     graph.nodes.push_back(std::move(node));
   }

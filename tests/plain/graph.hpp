@@ -31,6 +31,7 @@ struct Graph {
   std::size_t transitions = 0;
   std::size_t depth = 0;
   bool limit_reached = false;
+  bool limit_stops_time = false;
   bool fault = false;
   bool time_stops = false;
 };

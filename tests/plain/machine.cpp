@@ -221,6 +221,7 @@ Moves Machine::moves(const State& state) {
       result.fault = true;
     } catch (const Cut&) {
       result.cut = true;
+      result.cut_stops_time = result.cut_stops_time || instances_[i].action.within.has_value();
     }
   }
   if (time_may_pass) result.tick = std::move(later);

@@ -42,6 +42,7 @@ struct Moves {
   std::vector<std::size_t> enabled;  // Also the instances that must still wait, or are cut.
   std::optional<State> tick;         // One second later, if no deadline forbids it.
   bool cut = false;
+  bool cut_stops_time = false;  // The cut step has a deadline.
   bool fault = false;
 };
 

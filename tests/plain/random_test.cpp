@@ -191,6 +191,7 @@ class Contest {
 
   void compare_property(const Options& mode, const Property& property, const Answer& answer,
                         const PropertyResult& found) const {
+    if (!answer.length && graph_.limit_stops_time && found.verdict == kr::check::Verdict::Inconclusive) return;
     REQUIRE(std::string(name_of(found.verdict)) == name_of(in_engine_terms(answer.verdict)));
     REQUIRE(found.vacuous == answer.vacuous);
     if (property.claim == Claim::Invariant) REQUIRE(found.certified);

@@ -42,6 +42,10 @@ class Question {
       check::mark_unreached(!explored.limits_reached.empty(), result);
       return {};
     }
+    if (explored.time_was_stopped) {
+      check::mark_time_stopped(result);
+      return {};
+    }
     check::certify_holds(solver_, model_, property_, *explored.space);
     result.verdict = check::Verdict::Holds;
     result.certified = true;

@@ -23,7 +23,6 @@
   options: *update
   set: starts_pods=false not_before=59s not_after=119s
   holds: [update_runs_in_window, one_job_at_a_time, cronjob_runs_latest_template]
-  scope: The garbage collector may take any time over a replaced Job's pod.
 
 - cases: [4-allow]
   releases: [1.18, 1.34]

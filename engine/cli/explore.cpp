@@ -24,9 +24,11 @@ Arguments with_settings(Arguments arguments, const Settings& settings) {
 }
 
 prompt::Host host_for(const Arguments& arguments) {
-  const auto read = [&](const Settings& settings) {
+  const auto read = [&](const Settings& settings, const std::optional<std::string>& start) {
     const Files files = arguments.library ? Files(*arguments.library) : Files();
-    kube::Subject subject = kube::load(with_settings(arguments, settings).request, files).front();
+    kube::Request request = with_settings(arguments, settings).request;
+    if (start) request.start = start;
+    kube::Subject subject = kube::load(request, files).front();
     const kube::Part& part = subject.parts.front();
     if (part.too_large) throw InputError(*part.too_large);
     auto design = std::make_unique<explore::Design>(driver::Checker(files, {}).program_of(subject), subject.settings,

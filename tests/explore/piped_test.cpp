@@ -162,6 +162,14 @@ TEST_CASE("A loaded loop, rest or rate is saved as a trace that still fails", "[
   }
 }
 
+TEST_CASE("A trace with an empty start is loaded whole", "[explore]") {
+  const Folder folder;
+  const Words target = split("manifest-pitfalls --variant blocked-drain");
+  report_of(split("check --start empty --property drain_completes --trace-dir " + folder.path("")) + target, 1);
+  const Transcript transcript = explore(target, {"load " + folder.path("drain_completes.json")});
+  CHECK_THAT(transcript.answers[0], Contains("--start empty") && !Contains("ends early"));
+}
+
 TEST_CASE("A name that objects share must be qualified", "[explore]") {
   Folder folder;
   std::string jobs;

@@ -241,7 +241,7 @@ TEST_CASE("Lists give way to their items", "[kube]") {
 
 TEST_CASE("Pod slots are counted, named and limited", "[kube]") {
   const std::string wide = job("w", "parallelism: 9, completions: 4,");
-  CHECK(names(load_text(wide), "pods").size() == 3);
+  CHECK(names(load_text(wide), "pods").size() == 5);
   CHECK(names(load_text(wide, {.settings = {{"pods_per_job", {"16"}}}}), "pods").size() == 16);
   CHECK(text_refusal(wide, {.settings = {{"pods_per_job", {"17"}}}}).code == "bad-value");
 

@@ -113,9 +113,31 @@ TEST_CASE("a Job has a deadline once its reactions and its container do", "[libr
 }
 
 TEST_CASE("a Job that runs more pods at once than it has slots gets a warning", "[library]") {
-  const Outcome outcome =
-      run({"check", "-", "--property", "backoff_limit_respected"}, {.input = job_with("parallelism: 4,")});
+  const Outcome outcome = run({"check", "-", "--property", "backoff_limit_respected", "--set", "pods_per_job=3"},
+                              {.input = job_with("parallelism: 4,")});
   CHECK_THAT(outcome.err, Catch::Contains("--set pods_per_job=4"));
+}
+
+TEST_CASE("a healthy Job or CronJob reaches no scope limit", "[library]") {
+  const std::string manifest = GENERATE(job_with("parallelism: 4,"), job_with("parallelism: 2, completions: 7,"),
+                                        cron_job_with("Allow"), cron_job_with("Forbid"), cron_job_with("Replace"));
+  INFO(manifest);
+  report_of(split("check - --strict"), 0, {.input = manifest});
+}
+
+TEST_CASE("a CronJob whose slots are full does not hide a Job that fails later", "[library]") {
+  std::string manifest = cron_job_with("Allow");
+  manifest.replace(manifest.find("Never"), std::string_view("Never").size(), "OnFailure");
+  verdict_on(manifest, "job_succeeds", "--fault container-crash=6 --set jobs_per_cronjob=1", 3);
+}
+
+TEST_CASE("full slots stand for more Jobs only where nothing could count them", "[library]") {
+  Folder folder;
+  const std::string model =
+      folder.write("own.kr", "import \"kubernetes\"\ninvariant two { count w: Workload { in_progress(w) } <= 2 }");
+  const Json report =
+      report_of(split("check - --strict --property two " + model), 3, {.input = cron_job_with("Allow")});
+  CHECK_THAT(report.at("limits_reached").dump(), Catch::Contains("jobs_per_cronjob"));
 }
 
 TEST_CASE("Forbid can overlap only where the controller reads its own status from a cache", "[library]") {

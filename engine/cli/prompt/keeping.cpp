@@ -128,7 +128,7 @@ void save_properties(Session& session, const std::string& file) {
 
 // Nothing is given up until the new model has loaded.
 void change_model(Session& session, Settings settings) {
-  auto next = std::make_unique<Stage>(session.host.read(settings), session.host.options);
+  auto next = std::make_unique<Stage>(session.host.read(settings, session.start), session.host.options);
   for (const std::string& warning : next->subject.warnings) session.page.line("warning: {}", warning);
   for (const explore::Typed& property : session.typed) {
     try {
@@ -150,6 +150,12 @@ void change_model(Session& session, Settings settings) {
 
 void load_run(Session& session, const std::string& what) {
   const trace::Saved saved = run_named(*session.stage, what);
+  const bool is_from_a_file = !saved.source.targets.empty();
+  if (is_from_a_file && saved.source.start == kube::kEmptyStart && session.stage->subject.start != kube::kEmptyStart) {
+    session.page.line("In this trace events do not wait for the apps, so the model now has --start empty too.");
+    session.start = kube::kEmptyStart;
+    change_model(session, session.settings);
+  }
   if (std::ranges::count(saved.assumptions, kMergedSteps) > 0 && session.stage->subject.has_manifests &&
       !merges_steps(*session.stage)) {
     session.page.line(

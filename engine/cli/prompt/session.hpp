@@ -20,7 +20,8 @@ struct Host {
   };
 
   check::Options options;
-  std::function<Read(const Settings&)> read;  // Afresh, from the files as they are now.
+  std::function<Read(const Settings&, const std::optional<std::string>& start)>
+      read;  // From the files as they are now.
   std::function<trace::Source(const Settings&, const kube::Subject&, const std::filesystem::path& trace)> source;
 };
 
@@ -44,7 +45,7 @@ struct Stage {
 class Session {
  public:
   // Throws InputError.
-  explicit Session(Host of) : host(std::move(of)), stage(std::make_unique<Stage>(host.read({}), host.options)) {}
+  explicit Session(Host of) : host(std::move(of)), stage(std::make_unique<Stage>(host.read({}, {}), host.options)) {}
 
   // Does one command within the limits. What it has to say is added to `page`, even if it then throws.
   void execute(const std::string& line, Budget::Limits limits);
@@ -53,6 +54,7 @@ class Session {
 
   Host host;
   Settings settings;
+  std::optional<std::string> start;  // That of a trace, in place of the command line's.
   std::unique_ptr<Stage> stage;
   std::vector<explore::Typed> typed;
   report::Page page;

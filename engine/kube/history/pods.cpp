@@ -137,9 +137,15 @@ class PodObserver {
   }
 
   [[nodiscard]] bool readiness_matters() const {
-    return workload_.of_app || std::ranges::any_of(cluster_.budgets, [&](const DisruptionBudget& budget) {
-             return matches(budget.selector, workload_);
-           });
+    return cluster_.has_own_model || workload_.of_app ||
+           std::ranges::any_of(cluster_.budgets,
+                               [&](const DisruptionBudget& budget) { return matches(budget.selector, workload_); });
+  }
+
+  // The model does not follow the probes of a pod that is terminating.
+  [[nodiscard]] bool is_ready(const WatchEvent& pod) const {
+    if (pod.is_going()) return cluster_.has_own_model && view_.at("ready") == 1;
+    return pod.condition("Ready") && readiness_matters();
   }
 
   [[nodiscard]] PodView view_at_start() const {
@@ -147,7 +153,7 @@ class PodObserver {
     return {{"phase", pod.running ? kRunning : kPending},
             {"node", node_named(pod.node_name)},
             {"target", is_daemon_set(cluster_, workload_) ? node_named(pod.node_name) : kNone},
-            {"ready", pod.ready && !pod.terminating && readiness_matters() ? 1 : 0},
+            {"ready", pod.ready && (cluster_.has_own_model || !pod.terminating) && readiness_matters() ? 1 : 0},
             {"terminating", pod.terminating ? 1 : 0},
             {"restarts", 0}};
   }
@@ -159,7 +165,7 @@ class PodObserver {
                                            : kPending},
             {"node", node_named(pod["spec"]["nodeName"].text())},
             {"target", is_daemon_set(cluster_, workload_) ? node_named(daemon_target(pod)) : kNone},
-            {"ready", pod.condition("Ready") && !pod.is_going() && readiness_matters() ? 1 : 0},
+            {"ready", is_ready(pod) ? 1 : 0},
             {"terminating", pod.is_going() ? 1 : 0},
             {"restarts", restarts_of(pod) - earlier_restarts_}};
   }

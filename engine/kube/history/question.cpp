@@ -30,6 +30,7 @@ Cluster read_uncapped(Recipe& recipe, const History& history, size_t spare, Note
   scope.max_replicas = std::numeric_limits<std::int32_t>::max();
   scope.pods_per_job = kMostSlots;
   scope.jobs_per_cronjob = slots_for_cron_jobs(history, read_objects(recipe.manifests), spare);
+  scope.jobs_per_cronjob_is_set = true;
   recipe.choices.starts_settled = false;  // A real user may have acted at any moment.
   Cluster cluster = read_cluster(recipe.manifests, recipe.choices, notes);
   // They would only repeat the history's edits, as things that can happen at any moment.

@@ -244,8 +244,9 @@ struct ClusterEvent {
 struct Cluster {
   std::int64_t kubernetes = kDefaultRelease;
   size_t pods_per_job = 0;  // 0 unless the user has chosen.
-  size_t usual_pods_per_job = 0;
   size_t jobs_per_cronjob = 0;
+  bool jobs_per_cronjob_is_set = false;
+  bool has_own_model = false;
   std::optional<Autoscaler> autoscaler;
   std::optional<Kubelet> kubelet;
   std::optional<Descheduler> descheduler;

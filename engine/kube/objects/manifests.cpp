@@ -132,8 +132,9 @@ void add_objects_and_events(const std::vector<Object>& objects, const Choices& c
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes) {
   Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease),
                   .pods_per_job = choices.scope.pods_per_job,
-                  .usual_pods_per_job = choices.scope.usual_pods_per_job,
                   .jobs_per_cronjob = choices.scope.jobs_per_cronjob,
+                  .jobs_per_cronjob_is_set = choices.scope.jobs_per_cronjob_is_set,
+                  .has_own_model = choices.records_all,
                   .starts_settled = choices.starts_settled,
                   .faults = choices.faults};
   add_objects_and_events(read_objects(documents), choices, cluster, notes);

@@ -18,6 +18,7 @@ struct Choices {
   bool has_models = false;     // The user's own, which may have controllers.
   std::vector<Field> nodes{};  // The documents of --nodes FILE. The caller adds their Nodes to the cluster.
   Scope scope{};
+  bool records_all = false;  // Even what nothing in the library reads.
   bool starts_settled = false;
 };
 

@@ -75,7 +75,6 @@ std::string obstacle_to_launch(const NodePool& pool, const PodTemplate& pod) {
 // The pods that may use the pool, in a cluster with no Nodes, as if each also asked for the pool's requirements.
 Cluster pods_for(const NodePool& pool, const Cluster& cluster) {
   Cluster alone{.pods_per_job = cluster.pods_per_job,
-                .usual_pods_per_job = cluster.usual_pods_per_job,
                 .faults = cluster.faults,
                 .events = cluster.events,
                 .apps = cluster.apps,

@@ -62,8 +62,8 @@ Scope read_scope(const Settings& settings, const Files& files) {
     return *count;
   };
   return {.pods_per_job = static_cast<size_t>(settings.contains("pods_per_job") ? value_of("pods_per_job") : 0),
-          .usual_pods_per_job = static_cast<size_t>(declared.at("pods_per_job").usual),
           .jobs_per_cronjob = static_cast<size_t>(value_of("jobs_per_cronjob")),
+          .jobs_per_cronjob_is_set = settings.contains("jobs_per_cronjob"),
           .max_replicas = value_of("max_replicas"),
           .new_nodes_per_group = value_of("new_nodes_per_group")};
 }

@@ -8,8 +8,8 @@ namespace kr::kube {
 
 struct Scope {
   size_t pods_per_job = 0;  // 0 unless the user has chosen.
-  size_t usual_pods_per_job = 0;
   size_t jobs_per_cronjob = 0;
+  bool jobs_per_cronjob_is_set = false;
   std::int64_t max_replicas = 0;
   std::int64_t new_nodes_per_group = 1;
 };

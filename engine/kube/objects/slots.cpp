@@ -17,7 +17,7 @@ std::int64_t runs_at_once(const Job& job) { return std::min(job.parallelism, job
 // One more than it wants: a replacement starts while the old pod is still terminating.
 std::int64_t job_slots(const Cluster& cluster, const Job& job) {
   if (cluster.pods_per_job > 0) return static_cast<std::int64_t>(cluster.pods_per_job);
-  return std::min(runs_at_once(job) + 1, static_cast<std::int64_t>(cluster.usual_pods_per_job));
+  return runs_at_once(job) + 1;
 }
 
 // A controller that is unsure whether it made a pod makes another.

@@ -83,9 +83,10 @@ std::optional<std::int64_t> chosen_release(std::string_view option, const std::o
 
 // The wait for the apps counts on the library's own steps to end it. With others in their place it might last for good,
 // and the check would pass without its events.
-std::string chosen_start(const Request& request, const Variant& variant, const Subject& subject, const Files& files) {
+std::string chosen_start(const Request& request, const Variant& variant, const Subject& subject, bool has_events,
+                         const Files& files) {
   if (!request.start && !variant.start)
-    return subject.has_manifests && !changes_the_library(subject.models, files) ? kSettledStart : kEmptyStart;
+    return has_events && !changes_the_library(subject.models, files) ? kSettledStart : kEmptyStart;
   const Setting chosen = request.start ? Setting{*request.start} : Setting{variant.start.text(), variant.start.span()};
   if (!subject.has_manifests && chosen.text == kSettledStart) refuse_without_manifests("a settled start", chosen.span);
   return chosen.text;
@@ -123,7 +124,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
   if (!subject.has_manifests && !workloads.empty())
     refuse_without_manifests("a choice of workloads", workloads.front().span);
-  subject.start = chosen_start(request, variant, subject, files);
+  subject.start = chosen_start(request, variant, subject, !events.empty(), files);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
   const bool has_model = request.expects_model || !subject.models.empty();
@@ -140,6 +141,8 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   }
   if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
   std::ranges::for_each(request.varied, refuse_if_in_scope);
+  // To merge steps at the prompt is to ask for the model that `check` searches, whose traces then fit.
+  choices.records_all = !subject.models.empty() || (has_model && subject.settings.at("detailed_pods").text == "true");
   choices.starts_settled = subject.start == kSettledStart;
   choices.scope = read_scope(subject.settings, files);
   if (!subject.settings.contains("max_replicas")) {

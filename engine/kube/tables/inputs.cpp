@@ -287,6 +287,8 @@ Inputs model_inputs(const Cluster& cluster) {
       {"has_autoscaler", {cluster.autoscaler.has_value()}},
       {"autoscaler_release", {cluster.autoscaler ? cluster.autoscaler->release : kDefaultRelease}},
       {"starts_settled", {cluster.starts_settled}},
+      {"has_own_model", {cluster.has_own_model}},
+      {"jobs_per_cronjob_is_set", {cluster.jobs_per_cronjob_is_set}},
       {"node_slots", number(cluster.nodes.size())},
       {"pod_slots", number(cluster.pods.size())},
       {"workload_count", number(cluster.workloads.size())},

@@ -231,8 +231,9 @@ std::vector<Members> independent_sets(const Cluster& cluster, const Settings& se
 Cluster restricted_to(const Cluster& cluster, const Members& members) {
   Cluster part{.kubernetes = cluster.kubernetes,
                .pods_per_job = cluster.pods_per_job,
-               .usual_pods_per_job = cluster.usual_pods_per_job,
                .jobs_per_cronjob = cluster.jobs_per_cronjob,
+               .jobs_per_cronjob_is_set = cluster.jobs_per_cronjob_is_set,
+               .has_own_model = cluster.has_own_model,
                .autoscaler = cluster.autoscaler,
                .kubelet = cluster.kubelet,
                .descheduler = cluster.descheduler,

@@ -14,7 +14,7 @@ target_link_libraries(plain_checker PRIVATE kr_compile kr_check Catch2::Catch2)
 add_executable(kuberace_tests ${sources})
 target_include_directories(kuberace_tests PRIVATE .)
 target_link_libraries(kuberace_tests PRIVATE Catch2::Catch2WithMain plain_checker kr_any_size kr_evaluate kr_explore kr_history
-                                            kr_prove kr_report kr_simulate)
+                                            kr_prove kr_render kr_report kr_simulate kr_steer)
 target_compile_definitions(kuberace_tests PRIVATE PROGRAM="$<TARGET_FILE:kuberace>" SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(kuberace_tests kuberace)
 if(MPI_FOUND AND KUBERACE_MPI)

@@ -18,6 +18,7 @@ Json step_json(const trace::Step& step) {
           {"stale", or_null(step.stale)},
           {"id", step.id},
           {"count", step.count == 0 ? Json() : Json(step.count)},
+          {"background", step.background},
           {"changes", changes_json(step.changes)}};
 }
 

@@ -1,4 +1,5 @@
 // Each property's verdict, with its timelines, as text.
+#include "check/trace/wording.hpp"
 #include "report/page.hpp"
 #include "report/report.hpp"
 
@@ -97,13 +98,22 @@ void add_timeline(Page& page, const trace::Timeline& timeline) {
 
   const size_t steps = timeline.steps.size();
   const size_t time_width = widest(timeline.steps, time_of);
-  const size_t actor_width = widest(timeline.steps, &trace::Step::actor);
+  size_t actor_width = 0;
+  for (size_t index = 0; index < steps; index += std::max<size_t>(trace::background_stretch(timeline, index), 1)) {
+    if (trace::background_stretch(timeline, index) == 0)
+      actor_width = std::max(actor_width, timeline.steps[index].actor.size());
+  }
   for (size_t index = 0; index < steps; ++index) {
     if (const size_t skipped = repetitive_steps(timeline, index)) {
       page.line("      ... {} more like these, which --format json has ...", skipped);
       index += skipped;
     }
     if (timeline.loop_start == index) page.line("      {}", loop_opening(timeline));
+    if (const size_t folded = trace::background_stretch(timeline, index)) {
+      page.line("      ... {} ...", trace::background_note(folded));
+      index += folded - 1;
+      continue;
+    }
     const trace::Step& step = timeline.steps[index];
     page.line("{:>4}  {:>{}}  {:<{}}  {}{}", index + 1, time_of(step), time_width, step.actor, actor_width, step.text,
               margin(timeline, index));

@@ -26,15 +26,6 @@ Change change(const core::Model& model, int slot, const core::State& state) {
   return {model.slots[slot].name, format_slot(model, slot, state[slot])};
 }
 
-// Without a `say`, the action's name and what it changed have to tell the story.
-std::string plain_text(const core::Action& action, const std::vector<Change>& changes) {
-  std::string text = action.subject.empty() ? action.name : fmt::format("{}({})", action.name, action.subject);
-  std::vector<std::string> parts;
-  parts.reserve(changes.size());
-  for (const auto& [variable, value] : changes) parts.push_back(fmt::format("{} = {}", variable, value));
-  return parts.empty() ? text : text + ": " + listed(std::move(parts));
-}
-
 Step describe_step(const core::Model& model, const core::Run& run, size_t index) {
   const core::Action& action = model.actions[run.actions[index]];
   const core::State& before = run.states[index];
@@ -84,6 +75,14 @@ std::set<std::pair<int, Op>> decisive_leaves(const core::Pool& pool, Expr condit
 }
 
 }  // namespace
+
+std::string plain_text(const core::Action& action, const std::vector<Change>& changes) {
+  std::string text = action.subject.empty() ? action.name : fmt::format("{}({})", action.name, action.subject);
+  std::vector<std::string> parts;
+  parts.reserve(changes.size());
+  for (const auto& [variable, value] : changes) parts.push_back(fmt::format("{} = {}", variable, value));
+  return parts.empty() ? text : text + ": " + listed(std::move(parts));
+}
 
 Timeline narrate(const core::Model& model, const core::Run& run) {
   Timeline timeline{.loop_start = run.loop_start, .round_time = run.round_time};

@@ -5,6 +5,9 @@
 
 namespace kr::trace {
 
+// Without a `say`, the action's name and what it changed have to tell the story.
+std::string plain_text(const core::Action& action, const std::vector<Change>& changes);
+
 // For a run with its states and times. The outcome and the objects are left to the caller.
 Timeline narrate(const core::Model& model, const core::Run& run);
 

@@ -46,6 +46,7 @@ void fields(Step& step, Visit field) {
   field("lacks", step.lacks);
   field("delivers", step.delivers);
   field("count", step.count);
+  field("background", step.background, Presence::Optional);
   field("changes", step.changes);
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "base/text.hpp"
 
 namespace kr::trace {
@@ -11,8 +9,7 @@ namespace {
 
 using Cells = std::vector<core::Update>;
 
-std::string cache_name(const core::Watch& watch) {
-  std::string name = watch.name;
+std::string cache_name(std::string name) {
   std::ranges::replace(name, '_', ' ');
   return name.ends_with("cache") ? name : "view of " + name;
 }
@@ -34,10 +31,7 @@ Lag missed_steps(const core::Model& model, const core::Run& run, size_t step, co
     while (last > 0 && source_at(last - 1) == source_at(step)) --last;
     if (last > 0) steps.insert(last);
   }
-  if (steps.empty()) return {"its source", {}};
-  Lag lag{fmt::format("step{} {}", steps.size() > 1 ? "s" : "", fmt::join(steps, ", ")), {}};
-  for (const size_t number : steps) lag.steps.push_back(number - 1);
-  return lag;
+  return lag_behind(steps);
 }
 
 bool goes_otherwise_if_fresh(const core::Model& model, const core::Action& action, const core::State& state,
@@ -60,6 +54,29 @@ bool belongs_to(const core::Model& model, const core::Action& action, const core
 
 }  // namespace
 
+Lag lag_behind(const std::set<size_t>& numbers) {
+  constexpr size_t kMostListed = 12;
+  if (numbers.empty()) return {"its source", {}};
+  Lag lag{numbers.size() > kMostListed
+              ? fmt::format("{} steps from {} to {}", numbers.size(), *numbers.begin(), *numbers.rbegin())
+              : fmt::format("step{} {}", numbers.size() > 1 ? "s" : "", fmt::join(numbers, ", ")),
+          {}};
+  for (const size_t number : numbers) lag.steps.push_back(number - 1);
+  return lag;
+}
+
+std::string lacking(const std::string& actor, const std::string& owner, const std::string& watch, const Lag& missed) {
+  return fmt::format("{} {} lacks {}", owner == actor ? "its" : owner + "'s", cache_name(watch), missed.text);
+}
+
+std::string catches_up(const std::string& watch, const Lag& missed) {
+  return fmt::format("its {} catches up with {}", cache_name(watch), missed.text);
+}
+
+std::string gets_older_version(const std::string& watch) {
+  return fmt::format("its {} gets a version that is already superseded", cache_name(watch));
+}
+
 Lag stale_view(const core::Model& model, const core::Run& run, size_t step) {
   const core::Action& action = model.actions[run.actions[step]];
   const core::State& state = run.states[step];
@@ -75,8 +92,7 @@ Lag stale_view(const core::Model& model, const core::Run& run, size_t step) {
     });
     const std::string& owner = model.actions[watch.sync].actor;
     const Lag missed = missed_steps(model, run, step, decisive.empty() ? cells : decisive);
-    notes.push_back(
-        fmt::format("{} {} lacks {}", owner == action.actor ? "its" : owner + "'s", cache_name(watch), missed.text));
+    notes.push_back(lacking(action.actor, owner, watch.name, missed));
     lacked.insert(missed.steps.begin(), missed.steps.end());
   }
   return {join(notes, "; "), {lacked.begin(), lacked.end()}};
@@ -85,10 +101,9 @@ Lag stale_view(const core::Model& model, const core::Run& run, size_t step) {
 Lag catching_up(const core::Model& model, const core::Run& run, size_t step) {
   for (const core::Watch& watch : model.watches) {
     if (!belongs_to(model, model.actions[run.actions[step]], watch)) continue;
-    if (watch.sync != run.actions[step])
-      return {fmt::format("its {} gets a version that is already superseded", cache_name(watch)), {}};
+    if (watch.sync != run.actions[step]) return {gets_older_version(watch.name), {}};
     const Lag missed = missed_steps(model, run, step, out_of_date(model, watch, run.states[step]));
-    return {fmt::format("its {} catches up with {}", cache_name(watch), missed.text), missed.steps};
+    return {catches_up(watch.name, missed), missed.steps};
   }
   return {};
 }

@@ -1,6 +1,7 @@
 // What a cache has missed, and whether that mattered.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "core/model.hpp"
@@ -11,6 +12,13 @@ struct Lag {
   std::string text;
   std::vector<size_t> steps;  // Those that it names, from 0.
 };
+
+// "steps 2, 4", from their numbers; or "its source", for none.
+Lag lag_behind(const std::set<size_t>& numbers);
+// What is said of a watch of `owner` at a step of `actor`, and at the watch's own steps.
+std::string lacking(const std::string& actor, const std::string& owner, const std::string& watch, const Lag& missed);
+std::string catches_up(const std::string& watch, const Lag& missed);
+std::string gets_older_version(const std::string& watch);
 
 // "its pod cache lacks step 4", if the step would have gone otherwise had some cache been up to date; else nothing.
 Lag stale_view(const core::Model& model, const core::Run& run, size_t step);

@@ -28,6 +28,7 @@ struct Step {
   // Earlier steps, from 0: those that a stale view has missed, and those that this step of a cache catches up with.
   std::vector<size_t> lacks{};
   std::vector<size_t> delivers{};
+  bool background = false;  // It has to do only with other objects than those that the run is about.
 };
 
 struct Timeline {

@@ -23,6 +23,15 @@ std::string loop_note(const Timeline& timeline) {
                      pace);
 }
 
+size_t background_stretch(const Timeline& timeline, size_t from) {
+  size_t end = from;
+  while (end < timeline.steps.size() && timeline.steps[end].background && (end == from || end != timeline.loop_start))
+    ++end;
+  return end - from > 1 ? end - from : 0;
+}
+
+std::string background_note(size_t steps) { return counted(steps, "step") + " that have to do with other objects"; }
+
 std::string rest_note(const Timeline& timeline) {
   return timeline.worst_case ? "No deadline is running, so this can last any length of time."
                              : "Nothing that bears on this ever has to happen again.";

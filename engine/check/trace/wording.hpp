@@ -12,6 +12,11 @@ std::string shape_of(const Timeline& timeline, bool searched = true);
 // "These 3 steps can repeat for ever, in as little as 5m a round", for a timeline with a loop.
 std::string loop_note(const Timeline& timeline);
 
+// How many steps from here on are background, and are told in one line. None if there is only one.
+size_t background_stretch(const Timeline& timeline, size_t from);
+// "212 steps that have to do with other objects"
+std::string background_note(size_t steps);
+
 // The sentence for a timeline that ends at rest.
 std::string rest_note(const Timeline& timeline);
 

@@ -12,6 +12,16 @@ bool has_goto(const syntax::Block& block) {
   });
 }
 
+std::vector<std::string> type_names_of(const syntax::Binders& binders) {
+  std::vector<std::string> names(binders.size());
+  for (size_t i = binders.size(); i-- > 0;) {
+    const syntax::TypePtr& type = binders[i].type;
+    if (!type) names[i] = names.at(i + 1);
+    if (type && type->kind == syntax::Type::Kind::Named) names[i] = type->first->text;
+  }
+  return names;
+}
+
 }  // namespace
 
 Families::Families(Lowering& lowering) : lowering_(lowering), terms_(lowering.terms), values_(lowering.values) {
@@ -90,6 +100,9 @@ void Families::add(const Recipe& recipe) {
   family.timed = family.possible && (made.after->range.hi > 0 || made.within->range.lo < kUnbounded);
   const Lowering::Activation signature(lowering_, owner);
   std::ranges::copy(lowering_.types_of(recipe.step->parameters), std::back_inserter(family.dimensions));
+  const syntax::Binders& own = owner.declaration->indices;
+  for (const syntax::Binders* binders : {&owner.actor->declaration->indices, &own, &recipe.step->parameters})
+    std::ranges::copy(type_names_of(*binders), std::back_inserter(family.type_names));
   if (!choices_of(made.variables)) refuse("too-large", "this has more than 2^63 instances", family.span);
   families.push_back(std::move(family));
 }

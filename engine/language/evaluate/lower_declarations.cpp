@@ -191,7 +191,7 @@ void Lowering::initialise(const Storage& storage, Symbol& symbol) {
   }
   const Ending ending = machine.run({assignment});
   if (ending.kind != Ending::Kind::Done)
-    refuse(symbol.kind() == Declared::Var ? "bad-constant" : "model-error", ending.message, ending.span);
+    refuse(symbol.kind() == Declared::Var ? "bad-constant" : kModelError, ending.message, ending.span);
   machine.store.count_uses();
 }
 

@@ -10,6 +10,8 @@ namespace kr::evaluate {
 
 using compile::Scoped;
 
+constexpr const char* kModelError = "model-error";
+
 // A value of an index or an argument, or of a loop's variable.
 struct Member {
   const Type* type;
@@ -71,9 +73,9 @@ class Machine {
 
   // A measure of the time spent so far, which is the same on every machine.
   [[nodiscard]] std::uint64_t work() const { return work_; }
+  void spend(std::uint64_t work) { work_ += work; }
 
  private:
-  static constexpr const char* kModelError = "model-error";
   enum class Flow { Next, Left, Cut, Failed };
   // Values that a plan offers: those of a bucket, or else one.
   struct Offer {

@@ -25,7 +25,9 @@ bool Query::holds(std::span<const Int> choice) {
 
 void Query::prepare() {
   has_any_ = rest_.condition;
-  for (size_t i = rest_.variables.size(); i-- > 0;) has_any_ = machine_.terms.exists(rest_.variables[i], has_any_);
+  Nodes largest_first(rest_.variables.rbegin(), rest_.variables.rend());
+  std::ranges::stable_sort(largest_first, std::greater(), [](Node variable) { return variable->range.span(); });
+  for (const Node variable : largest_first) has_any_ = machine_.terms.exists(variable, has_any_);
   const Int rows = size_of(first_->range);
   if (rows > Sparse<Int>::kMostDense) machine_.budget.reserve(rows * sizeof(Reader));
   open_.resize((rows + kRowsInWord - 1) / kRowsInWord);

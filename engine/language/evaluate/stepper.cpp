@@ -6,6 +6,8 @@
 namespace kr::evaluate {
 namespace {
 
+constexpr std::uint64_t kWorkOfAStep = 500;  // What choosing it and keeping its time come to, beside its own.
+
 const Block& body_of(FamilyCode& code) {
   if (!code.body) code.body = code.lower_body();
   return *code.body;
@@ -119,6 +121,7 @@ Ending Stepper::take(Instance instance, std::vector<Said>* said) {
   FamilyCode& code = families_->code[instance.family];
   const Block& body = body_of(code);
   const Bound bound(code.variables, binding(instance));
+  machine_.spend(kWorkOfAStep);
   machine_.store.begin_step();
   Ending ending = machine_.run(body, said);
   if (ending.kind == Ending::Kind::Done) ending = machine_.run(families_->after_every_step);

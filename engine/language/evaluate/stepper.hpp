@@ -24,6 +24,7 @@ struct Family {
   bool in_library = false;
   core::Fairness fairness = core::Fairness::Weak;
   std::vector<const Type*> dimensions{};  // The actor's indices, then the process's, then the arguments.
+  std::vector<std::string> type_names{};  // Of each, as it is written. Ranges that are equal are one type.
   size_t of_actor = 0;                    // How many of them are the actor's,
   size_t of_owner = 0;                    // and how many are indices.
   bool possible = false;                  // False if its guard is never true.

@@ -226,10 +226,12 @@ Node Terms::exists(Node variable, Node condition) {
   if (!condition->mentions(variable)) return condition;
   Nodes outside;
   if (condition->op == Op::And) {
-    const Nodes& parts = condition->operands;
-    const auto inside = std::ranges::find_if(parts, [&](Node part) { return part->mentions(variable); });
-    outside.assign(parts.begin(), inside);
-    condition = all({inside, parts.end()});
+    Nodes inside;
+    for (const Node part : condition->operands) {
+      const bool may_go_first = inside.empty() || (!part->may_fail && !part->costly);
+      (may_go_first && !part->mentions(variable) ? outside : inside).push_back(part);
+    }
+    condition = all(inside);
   }
   outside.push_back(quantify(Op::Exists, variable, condition, nullptr, kTruths));
   return all(outside);

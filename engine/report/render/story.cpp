@@ -96,7 +96,9 @@ void fold(Story& story) {
   if (story.saved->kind != "rate" || !story.saved->timeline.worst_case || story.saved->timeline.loop_start ||
       folded < kFewest)
     return;
-  rows[kHead] = {.kind = Row::Kind::Fold, .index = rows[kHead].index, .text = counted(folded, "more step")};
+  rows[kHead] = {.kind = Row::Kind::Fold,
+                 .index = rows[kHead].index,
+                 .text = counted(rows.end()[-kTail].index - rows[kHead].index, "more step")};
   rows.erase(rows.begin() + kHead + 1, rows.end() - kTail);
 }
 
@@ -156,16 +158,24 @@ Story tell(const trace::Saved& saved, const std::vector<std::string>& hidden, De
 
   const std::vector<trace::Step>& steps = saved.timeline.steps;
   std::vector<std::string> left_out;
+  size_t not_shown = 0;
   for (size_t index = 0; index < steps.size(); ++index) {
-    if (std::ranges::any_of(hidden, [&](const std::string& name) { return is_named(steps[index].actor, name); })) {
+    if (const size_t folded = detail == Detail::Whole ? 0 : trace::background_stretch(saved.timeline, index)) {
+      story.rows.push_back({.kind = Row::Kind::Fold,
+                            .index = index,
+                            .text = trace::background_note(folded),
+                            .in_loop = saved.timeline.loop_start && index >= *saved.timeline.loop_start});
+      index += folded - 1;
+    } else if (std::ranges::any_of(hidden,
+                                   [&](const std::string& name) { return is_named(steps[index].actor, name); })) {
+      ++not_shown;
       place_in(left_out, steps[index].actor);
     } else {
       story.rows.push_back(step_row(saved, index));
     }
   }
   if (!left_out.empty()) {
-    story.hidden =
-        fmt::format("Not shown: {} of {}.", counted(steps.size() - story.rows.size(), "step"), abridged(left_out));
+    story.hidden = fmt::format("Not shown: {} of {}.", counted(not_shown, "step"), abridged(left_out));
   }
   if (detail == Detail::Folded) fold(story);
   for (Row& row : story.rows) {

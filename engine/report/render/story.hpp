@@ -49,8 +49,9 @@ struct Story {
   [[nodiscard]] std::vector<std::string> brief_changes(const Row& row) const;
 };
 
-// Whether the middle of a rate's long run, which only says the same again, is folded away.
-enum class Detail { Folded, Whole };
+// What is folded away: the background and the middle of a rate's long run, which only says the same again; just the
+// background; or nothing.
+enum class Detail { Folded, Focused, Whole };
 
 // "kubelet" names every kubelet[NODE] too.
 bool is_named(const std::string& actor, const std::string& name);

@@ -48,6 +48,10 @@ class TextColumn {
     const Row& row = story_->rows[index];
     Block block;
     if (row.opens_loop) add(block, "      ", story_->loop + ':');
+    if (row.kind == Row::Kind::Fold) {
+      add(block, "      ", "... " + row.text + " ...");
+      return block;
+    }
     const std::string time = story_->time(row);
     const std::string& actor = story_->lanes[row.lane];
     const std::string margin =
@@ -110,7 +114,7 @@ std::string paste(const std::vector<std::vector<Block>>& bands) {
 }  // namespace
 
 std::string to_text(const Request& request) {
-  const Figure figure = compose(request, Detail::Whole);
+  const Figure figure = compose(request, Detail::Focused);
   std::vector<std::vector<Block>> bands(figure.lines.size() + 3);
   for (size_t index = 0; index < figure.stories.size(); ++index) {
     const TextColumn column(figure.stories[index], figure.stories.size() == 1 ? kNoLimit : kColumnWidth);

@@ -1,8 +1,5 @@
 #include "runs/replay/judge.hpp"
 
-#include <numeric>
-#include <utility>
-
 #include "check/certify.hpp"
 #include "check/certify_temporal.hpp"
 #include "check/decision.hpp"
@@ -126,13 +123,8 @@ Finding Judge::wait(const Case& instance, const core::Run& run, size_t from, siz
     return finding;
   }
   const auto lasting = [&](Millis time) { return core::Run::Stretch{from, last + 1, {time, kUnbounded}}; };
-  Millis can = 0;
-  Millis cannot = instance.time + 1;
-  while (inspector_.can_time(run, last, lasting(cannot))) can = std::exchange(cannot, 2 * cannot);
-  while (can + 1 < cannot) {
-    const Millis middle = std::midpoint(can, cannot);
-    (inspector_.can_time(run, last, lasting(middle)) ? can : cannot) = middle;
-  }
+  const Millis can =
+      walk::longest_wait(instance.time, [&](Millis time) { return inspector_.can_time(run, last, lasting(time)); });
   Finding finding{can > instance.time, &instance, prefix(run, last), can};
   finding.run.stretch = lasting(can);
   return finding;
@@ -168,26 +160,20 @@ Finding Judge::instant_loop(const Case& instance, const core::Run& run) {
   return inspector_.flaw_in_loop(finding.run, false) ? Finding{} : finding;
 }
 
-// Each counted step in turn closes a window, which need only be tried with one more than the most so far.
 Finding Judge::busiest_window(const Case& instance, const core::Run& run) {
   const std::vector<size_t> counted = counted_steps(instance, run);
   if (counted.empty()) return {};
   const auto window = [&](size_t first, size_t last) {
     return core::Run::Stretch{counted[first] + 1, counted[last] + 1, {0, instance.time}};
   };
-  size_t most = 1;
-  size_t end = 0;
-  for (size_t last = 1; last < counted.size(); ++last) {
-    while (most <= last && inspector_.can_time(run, counted[last] + 1, window(last - most, last))) {
-      ++most;
-      end = last;
-    }
-  }
-  const core::Int amount = static_cast<core::Int>(most) * instance.weight;
-  const std::span inside = std::span(counted).subspan(end + 1 - most, most);
+  const auto [first, end] = walk::busiest_window(counted.size(), [&](walk::Window tried) {
+    return inspector_.can_time(run, counted[tried.last] + 1, window(tried.first, tried.last));
+  });
+  const std::span inside = std::span(counted).subspan(first, end - first + 1);
+  const core::Int amount = std::ssize(inside) * instance.weight;
   Finding finding{
       amount > instance.most, &instance, prefix(run, counted[end] + 1), amount, {inside.begin(), inside.end()}};
-  finding.run.stretch = window(end + 1 - most, end);
+  finding.run.stretch = window(first, end);
   return finding;
 }
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "core/model.hpp"
+#include "runs/walk/timing.hpp"
 
 namespace kr::replay {
 
@@ -19,7 +19,7 @@ class Atlas {
   };
   struct Place {
     const core::State* state = nullptr;
-    std::vector<std::pair<int, Millis>> running{};  // The clocked actions that are enabled, each with its `within`.
+    walk::Timing::Running running{};
     std::map<int, Move> moves{};
   };
 
@@ -35,59 +35,32 @@ class Atlas {
   std::map<core::State, Place> places_;
 };
 
-// The earliest times are the least solution of bounds on their differences, and there is none if these form a cycle.
 class Walker {
  public:
   enum class Outcome { Taken, Disabled, Halted, Late };  // Halted by a scope limit or an error.
 
-  // A wait or a deadline of an action that has been enabled from one state to another.
-  struct Bound {
-    int action = -1;
-    bool is_deadline = false;
-    Millis length = 0;
-    size_t since = 0;
-    size_t until = 0;
-  };
+  using Bound = walk::Timing::Bound;
 
   Walker(Atlas& atlas, int initial);
 
-  // After a Late, it can go no further.
+  // After a Halted, it can go no further.
   Outcome take(int action);
   // After a Late, the bounds that cannot all be met.
-  [[nodiscard]] const std::vector<Bound>& conflict() const { return conflict_; }
+  [[nodiscard]] const std::vector<Bound>& conflict() const { return timing_.conflict(); }
 
   // Whether a deadline has shrunk on the way, so that a refusal may be wrong.
-  [[nodiscard]] bool has_guessed() const { return guessed_; }
+  [[nodiscard]] bool has_guessed() const { return timing_.has_guessed(); }
 
   // Whether the run can end with this stretch, which must last until its last step or its end. It goes no further.
-  bool can_end_with(const core::Run::Stretch& stretch);
+  bool can_end_with(const core::Run::Stretch& stretch) { return timing_.can_end_with(stretch); }
 
   [[nodiscard]] const core::State& state(size_t index) const { return *places_[index]->state; }
   [[nodiscard]] Atlas::Place& here() const { return *places_.back(); }
 
  private:
-  // The time of entering state `to` is at least `gap` after that of the state which has the edge.
-  struct Edge {
-    size_t to;
-    Millis gap;
-    Bound bound{};
-  };
-  struct Clock {
-    size_t since;
-    Millis laxest;
-  };
-
-  void enter(Atlas::Place& place);
-  bool leave(size_t waited_since, Millis at_least, int action);
-  bool settle(size_t changed);
-
   Atlas& atlas_;
   std::vector<Atlas::Place*> places_;
-  std::map<int, Clock> clocks_;
-  std::vector<Millis> times_{0};
-  std::vector<std::vector<Edge>> edges_{{}};
-  std::vector<Bound> conflict_;
-  bool guessed_ = false;
+  walk::Timing timing_;
 };
 
 }  // namespace kr::replay

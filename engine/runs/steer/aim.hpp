@@ -24,9 +24,10 @@ struct Aim {
   std::optional<Origin> blamed{};
   // By the name of a type, the values that the failure is about. Steps that have to do only with others are background.
   std::map<std::string, std::vector<std::int64_t>> focus{};
-  std::vector<Cue> script{};     // Steps of a smaller or looser model that fails, in their order.
-  std::vector<Cue> preferred{};  // Each is taken once, in place of another choice for the same process or action.
-  std::vector<Cue> held_back{};  // Put off for as long as anything else can happen.
+  std::vector<Cue> script{};           // Steps of a smaller or looser model that fails, in their order.
+  std::vector<Cue> preferred{};        // Each is taken once, in place of another choice for the same process or action.
+  std::vector<Cue> held_back{};        // Put off for as long as anything else can happen.
+  std::optional<size_t> loop_start{};  // The script's cues from here on repeat for ever.
 };
 
 }  // namespace kr::steer

@@ -1,0 +1,85 @@
+#include "runs/steer/steer.hpp"
+
+#include "runs/steer/pilot.hpp"
+#include "runs/walk/narrate.hpp"
+
+namespace kr::steer {
+namespace {
+
+Manner manner_of(std::uint32_t attempt, size_t starts) {
+  static const std::vector<Manner> planned{{},
+                                           {.caches_first = true, .literal = true},
+                                           {.background_first = false},
+                                           {.background_first = false, .caches_first = true, .literal = true}};
+  const size_t round = attempt / starts;
+  Manner manner = round < planned.size() ? planned[round] : Manner{.background_first = round % 3 != 0, .seed = attempt};
+  manner.initial = attempt % starts;
+  return manner;
+}
+
+std::vector<Finding> tell(walk::Walker& walker, const Guide& guide, const Pilot& pilot,
+                          const std::vector<walk::Question>& questions) {
+  std::vector<walk::Finding> findings = walk::judge(walker, questions, pilot.loop_start());
+  if (findings.empty() || findings[0].claim != questions[0].claim) return {};
+  std::vector<walk::Finding> distinct;
+  for (walk::Finding& finding : findings) {
+    const auto is_same = [&](const walk::Finding& other) {
+      return other.claim == finding.claim && other.blamed == finding.blamed;
+    };
+    if (std::ranges::none_of(distinct, is_same)) distinct.push_back(std::move(finding));
+  }
+  const auto is_background = [&](Instance step, const std::vector<evaluate::Write>& writes) -> std::optional<bool> {
+    if (!guide.has_focus() || pilot.was_cued(step)) return false;
+    const Family& family = walker.stepper.families()[step.family];
+    const std::optional<bool> by_values = guide.touches_focus(family, walker.stepper.binding(step));
+    const std::optional<bool> touches = std::max(by_values, guide.touches_focus(writes));
+    return touches ? std::optional(!*touches) : std::nullopt;
+  };
+  std::vector<trace::Timeline> timelines = walk::narrate(walker, distinct, is_background);
+  std::vector<Finding> told;
+  told.reserve(distinct.size());
+  for (size_t i = 0; i < distinct.size(); ++i)
+    told.push_back({distinct[i].claim->outline.name, std::move(timelines[i])});
+  return told;
+}
+
+}  // namespace
+
+std::vector<Finding> steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties,
+                           Budget& budget) {
+  constexpr std::uint32_t kMostAttempts = 64;
+  constexpr std::uint32_t kAlwaysAttempted = 2;
+  constexpr std::uint64_t kMostWork = 8'000'000;
+  evaluate::Stepper& stepper = world.stepper();
+  const auto claim_of = [&](const std::string& property) {
+    evaluate::Claim* claim = stepper.claim(property);
+    if (claim == nullptr) throw InternalError("there is no property '" + property + "' to steer for");
+    return claim;
+  };
+  std::vector<walk::Question> questions{{claim_of(aim.property), aim.blamed}};
+  for (const std::string& property : properties) questions.push_back({claim_of(property)});
+
+  const Guide guide(stepper, aim);
+  std::uint64_t work_before = stepper.work();
+  for (std::uint32_t attempt = 0; attempt < kMostAttempts; ++attempt) {
+    if (attempt == kAlwaysAttempted) work_before = stepper.work();
+    if (attempt > kAlwaysAttempted && stepper.work() - work_before > kMostWork) break;
+    try {
+      walk::Walker walker(stepper);
+      Pilot pilot(walker, guide, questions[0], manner_of(attempt, stepper.starts().size()), budget);
+      if (!pilot.fly()) continue;
+      if (std::vector<Finding> findings = tell(walker, guide, pilot, questions); !findings.empty()) return findings;
+    } catch (const InputError& error) {
+      // A run that meets an error in the model shows nothing of the property.
+      if (error.diagnostic().code != evaluate::kModelError) throw;
+    }
+  }
+  return {};
+}
+
+std::optional<trace::Timeline> steer(evaluate::World& world, const Aim& aim, Budget& budget) {
+  std::vector<Finding> findings = steer(world, aim, {}, budget);
+  return findings.empty() ? std::nullopt : std::optional(std::move(findings[0].timeline));
+}
+
+}  // namespace kr::steer

@@ -1,0 +1,17 @@
+// A walker's run in words, as check/trace/narrate.hpp tells a compiled model's.
+#pragma once
+
+#include "check/trace/timeline.hpp"
+#include "runs/walk/judge.hpp"
+
+namespace kr::walk {
+
+// Whether a step that made these changes has to do only with other objects than those in question. If it cannot tell,
+// a cache's step is background when all that it catches up with is.
+using IsBackground = std::function<std::optional<bool>(Instance, const std::vector<evaluate::Write>&)>;
+
+// A timeline for each finding.
+std::vector<trace::Timeline> narrate(Walker& walker, const std::vector<Finding>& findings,
+                                     const IsBackground& is_background);
+
+}  // namespace kr::walk

@@ -16,6 +16,13 @@ bool amends(const syntax::Declaration& declaration) {
   return declaration.kind == Declared::Extend || declaration.replaces;
 }
 
+std::vector<const syntax::File*> files_of(const syntax::Program& program) {
+  std::vector<const syntax::File*> files;
+  if (program.base != nullptr) files = files_of(*program.base);
+  for (const syntax::File& file : program.files) files.push_back(&file);
+  return files;
+}
+
 // Of two with one name, that of the earlier scope.
 Scope those_in(const std::vector<const Scope*>& scopes, const std::function<bool(const Symbol&)>& is_wanted) {
   Scope found;
@@ -41,10 +48,10 @@ void refuse_duplicate(const syntax::Name& name, const Span& first) {
 
 Symbols::Symbols(const syntax::Program& program) {
   for (const bool amending : {false, true}) {
-    for (const syntax::File& file : program.files) {
-      for (const syntax::Declaration& declaration : file.declarations) {
+    for (const syntax::File* file : files_of(program)) {
+      for (const syntax::Declaration& declaration : file->declarations) {
         if (declaration.kind == Declared::Import || amends(declaration) != amending) continue;
-        amending ? amend(declaration, file.in_library) : declare(declaration, file.in_library);
+        amending ? amend(declaration, file->in_library) : declare(declaration, file->in_library);
       }
     }
   }

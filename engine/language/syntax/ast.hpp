@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -174,6 +175,8 @@ struct File {
 // Each file comes after those that it imports.
 struct Program {
   std::vector<File> files;
+  std::set<std::string> identities{};  // Of the files, wherever they were imported from.
+  const Program* base = nullptr;       // If set, its files come before these.
 };
 
 }  // namespace kr::syntax

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "base/text.hpp"
 #include "language/syntax/parser.hpp"
 
@@ -14,13 +12,18 @@ class Importer {
  public:
   explicit Importer(const Files& files) : files_(files) {}
 
+  void build_on(const Program& base) {
+    program_.base = &base;
+    program_.identities = base.identities;
+  }
+
   void add(const Path& path, const Span& named_at, int depth) {
     if (depth > kDeepestNesting) {
       refuse("too-deep", fmt::format("imports are nested deeper than the limit of {}", kDeepestNesting), named_at);
     }
     std::error_code ignored;
     const auto identity = path.in_library ? path.name : std::filesystem::weakly_canonical(path.name, ignored);
-    if (!seen_.insert(identity.empty() ? path.name : identity).second) return;
+    if (!program_.identities.insert(identity.empty() ? path.name.string() : identity.string()).second) return;
     // A bundled scenario's own models are written as a user's would be.
     File file{files_.read(path, named_at), path.in_library && !path.name.string().starts_with("models/scenarios/")};
     file.declarations = Parser(file.source).whole_file();
@@ -48,7 +51,6 @@ class Importer {
   }
 
   const Files& files_;
-  std::set<std::filesystem::path> seen_;
   Program program_;
 };
 
@@ -57,6 +59,13 @@ class Importer {
 Program load_program(const std::vector<Path>& roots, const Files& files) {
   Importer importer(files);
   for (const Path& root : roots) importer.add(root, {}, 0);
+  return importer.take();
+}
+
+Program extend_program(const Program& base, const Path& root, const Files& files) {
+  Importer importer(files);
+  importer.build_on(base);
+  importer.add(root, {}, 0);
   return importer.take();
 }
 

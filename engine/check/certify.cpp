@@ -20,6 +20,21 @@ const core::Property::Case& certify_run(smt::Solver& solver, const core::Model& 
   return *decided;
 }
 
+namespace {
+
+// To the condition, all the actions that write nothing that it reads are one step that changes nothing.
+bool is_preserved(smt::Solver& solver, const core::Model& model, core::Expr condition) {
+  const std::vector<int> read = model.pool.reads({&condition, 1});
+  const auto is_read = [&](const core::Update& update) { return std::ranges::binary_search(read, update.slot); };
+  const bool survives_idling = solver.preserves({.fires = core::kTrue}, condition);
+  return std::ranges::all_of(model.actions, [&](const core::Action& action) {
+    return action.fires == core::kFalse || (survives_idling && std::ranges::none_of(action.updates, is_read)) ||
+           solver.preserves(action, condition);
+  });
+}
+
+}  // namespace
+
 void certify_holds(smt::Solver& solver, const core::Model& model, const core::Property& property,
                    search::Space& space) {
   std::set<core::Expr> conjuncts;
@@ -27,11 +42,8 @@ void certify_holds(smt::Solver& solver, const core::Model& model, const core::Pr
     for (const core::Expr conjunct : model.pool.conjuncts(instance.condition)) conjuncts.insert(conjunct);
   }
   // What every action preserves, from any state, needs no second look at the transitions.
-  std::erase_if(conjuncts, [&](core::Expr conjunct) {
-    return property.of_steps && std::ranges::all_of(model.actions, [&](const core::Action& action) {
-             return action.fires == core::kFalse || solver.preserves(action, conjunct);
-           });
-  });
+  std::erase_if(conjuncts,
+                [&](core::Expr conjunct) { return property.of_steps && is_preserved(solver, model, conjunct); });
   std::vector<core::Valuations> tables;
   tables.reserve(conjuncts.size());
   for (const core::Expr conjunct : conjuncts) tables.emplace_back(model.pool, conjunct);

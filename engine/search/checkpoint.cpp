@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include <cerrno>
+#include <cstring>
 #include <utility>
 
 #include "base/error.hpp"
@@ -124,6 +125,29 @@ Word Checkpoint::begin(const Identity& identity) {
               "belongs to another model, or to other parameters, properties, --symmetry, --reduce or --coverage");
   }
   return search_;
+}
+
+// It is saved as a search whose one level has the number of the last search inside it, a length, and the text.
+std::optional<std::string> Checkpoint::once(std::string_view key,
+                                            const std::function<std::optional<std::string>()>& work) {
+  constexpr size_t kTextStart = 2;
+  const XXH128_hash_t digest = XXH3_128bits(key.data(), key.size());
+  const Level level{begin({digest.low64, digest.high64}), 1};
+  if (records(level) > 0) {
+    const std::vector<Word> record = read(level, 0);
+    search_ = record.at(0);
+    std::string text(record.at(1), ' ');
+    std::memcpy(text.data(), record.data() + kTextStart, text.size());
+    return text;
+  }
+  std::optional<std::string> text = work();
+  if (!text) return {};
+  std::vector<Word> record{search_, text->size()};
+  record.resize(kTextStart + (text->size() + sizeof(Word) - 1) / sizeof(Word));
+  std::memcpy(record.data() + kTextStart, text->data(), text->size());
+  write(level, record);
+  end_level();
+  return text;
 }
 
 size_t Checkpoint::records(Level level) const {

@@ -5,8 +5,10 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -37,6 +39,10 @@ class Checkpoint {
   void write(Level level, std::span<const Word> record);
   // Makes all that was written count, unless that would spend too much of the run on waiting for the disk.
   void end_level();
+
+  // Does `work`, with any searches in it, unless an earlier run has: then it returns the text that `work` gave. Work
+  // that gives nothing is unfinished. The key tells one piece of work from another.
+  std::optional<std::string> once(std::string_view key, const std::function<std::optional<std::string>()>& work);
 
   // Makes every finished level count. Later searches are neither saved nor resumed.
   void close();

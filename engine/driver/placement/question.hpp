@@ -1,0 +1,84 @@
+// The question of placement: can the other pods be so placed that one pod finds no node? It is only arithmetic, and
+// knows no filter. It allows every placement that the cluster can reach, and perhaps more.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace kr::placement {
+
+using Int = std::int64_t;
+using NodeSet = std::vector<bool>;
+
+inline void add_to(NodeSet& nodes, const NodeSet& more) {
+  for (size_t node = 0; node < nodes.size(); ++node) nodes[node] = nodes[node] || more[node];
+}
+
+constexpr int kNoDomain = -1;
+
+// As in models/slices/tallies.kr, which says what each field means.
+struct Tally {
+  enum class Demand { Nothing, AtMost, AtLeastOne, Balance };
+  enum class Closed { Counted, Either, LeftOut };
+
+  Demand demand{};
+  std::shared_ptr<const std::vector<int>> domains{};  // Of each node, the first node of its domain.
+  std::vector<Int> weights{};                         // By workload.
+  std::vector<Int> bounds{};                          // By node.
+  bool skips_terminating = false;
+  bool is_kept_by_all = false;
+  bool is_checked_by_kubelet = false;
+  bool excuses_the_first = false;
+  NodeSet counted{};
+  Closed closed{};
+  Int min_domains = 0;
+
+  [[nodiscard]] int domain(size_t node) const { return (*domains)[node]; }
+};
+
+// The pods of one owner, at the moments that are asked about.
+struct Crowd {
+  struct Fixture {
+    size_t workload;
+    size_t node;
+  };
+
+  std::vector<size_t> workloads;
+  NodeSet reach{};
+  std::vector<Fixture> fixtures{};  // They are there, unless their node is closed. Then they are as free as the rest.
+  Int most = 0;                     // The fixtures and a pod that waits are among them.
+  Int most_on_a_node = 0;
+  Int fewest = 0;  // On nodes that are not closed.
+  bool is_on_every_node = false;
+  Int left_behind = 0;  // So many more can be on closed nodes.
+  bool may_be_terminating = false;
+};
+
+// The nodes that are drained, tainted, lost or deleted.
+struct Closures {
+  Int most = 0;
+  NodeSet besides;  // These can be closed whatever the others do.
+};
+
+struct Question {
+  size_t workload;
+  size_t crowd;
+  const std::vector<Tally>& tallies;
+  const NodeSet& admitting;
+  bool needs_every_node;  // It has a pod for each, closed or not, and one without room is enough.
+  const std::vector<Crowd>& crowds;
+  const Closures& closures;
+};
+
+struct Placement {
+  struct Pods {
+    std::vector<size_t> workloads;  // Of any of these.
+    size_t node;
+    Int count;
+  };
+  std::vector<size_t> closed;
+  std::vector<Pods> pods;  // Other than fixtures that have stayed.
+};
+
+}  // namespace kr::placement

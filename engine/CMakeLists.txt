@@ -42,7 +42,10 @@ add_layer(driver/gate kr_check)
 add_layer(proof/any_size kr_compile kr_check)
 add_layer(proof/prove kr_check kr_reach)
 add_layer(proof/solve kr_check kr_reach)
-add_layer(driver kr_steer kr_gate kr_scenario)
+add_layer(driver/exact kr_check kr_compile kr_scenario)
+add_layer(driver/placement kr_smt)
+add_layer(driver/slices kr_exact kr_placement kr_steer nlohmann_json::nlohmann_json)
+add_layer(driver kr_gate kr_slices)
 add_layer(report kr_conform kr_driver kr_replay kr_solve nlohmann_json::nlohmann_json)
 add_layer(cli/prompt kr_explore kr_scenario kr_report)
 
@@ -69,7 +72,8 @@ target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}
 set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Little of a run is spent in these, and much of a build would be.
-foreach(target kr_explore kr_gate kr_history kr_scenario kr_prompt kr_prove kr_reach kr_render kr_report kr_solve kuberace)
+foreach(target kr_driver kr_exact kr_explore kr_gate kr_history kr_prompt kr_prove kr_reach kr_remedies kr_render kr_report
+               kr_scenario kr_slices kr_solve kuberace)
   target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 endforeach()
 foreach(layer ${KUBERACE_UNOPTIMISED})

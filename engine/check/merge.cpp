@@ -59,6 +59,7 @@ void merge_property(PropertyResult& total, PropertyResult part) {
   if (std::tuple(precedence(part), part.worst_case) > std::tuple(precedence(total), total.worst_case)) {
     std::swap(total, part);
   }
+  total.undecided.insert(total.undecided.end(), part.undecided.begin(), part.undecided.end());
   if (total.verdict == part.verdict) {
     total.certified = total.certified && part.certified;
     add_missing(total.rests_on, part.rests_on);

@@ -18,4 +18,9 @@ const char* name_of(Verdict verdict) {
   return kNames.at(static_cast<size_t>(verdict));
 }
 
+const char* name_of(Basis basis) {
+  constexpr std::array kNames{"exact", "slices", "run"};
+  return kNames.at(static_cast<size_t>(basis));
+}
+
 }  // namespace kr::check

@@ -43,6 +43,13 @@ struct Decider {
   std::vector<int> clocked;  // The actions under whose clocks it was timed. The others cannot affect it.
 };
 
+// What a verdict rests on.
+enum class Basis {
+  Exact,   // The whole model was searched.
+  Slices,  // Each workload was searched apart, in a model that can do all that the whole can. A worst case is a bound.
+  Run,     // One run of the whole, which was steered there and need not be the shortest.
+};
+
 struct PropertyResult {
   std::string name;
   core::PropertyKind kind{};
@@ -64,6 +71,9 @@ struct PropertyResult {
   std::optional<Proof> proof;
   // Where a proof fails: a step that breaks induction, from a state that may well be unreachable.
   std::optional<trace::Timeline> obstacle;
+
+  Basis basis = Basis::Exact;
+  std::vector<Origin> undecided;  // The workloads for which it is open, if it was decided workload by workload.
 };
 
 // The model itself went wrong: a value out of range, say.
@@ -83,7 +93,7 @@ struct Stats {
   int threads = 0;
   int state_bits = 0;
   int clocks = 0;
-  int parts = 1;
+  int parts = 1;               // Slices, or 1 for the whole.
   int repeated_parts = 0;      // Those that were like an earlier one, and so not searched.
   bool partial_order = false;  // The counts are those of a search that left orders out.
   std::uint64_t states_resumed = 0;
@@ -107,6 +117,7 @@ struct Result {
   std::optional<ModelError> error;  // If set, there are no verdicts.
   std::string stopped;              // Why the search was cut short, if it was.
   Stats stats;
+  std::vector<std::string> account;  // How the verdicts were reached, unless by one search of the whole.
   std::vector<std::string> assumptions;
   std::vector<std::string> limits_reached;
   std::vector<std::string> warnings;
@@ -119,5 +130,6 @@ struct Result {
 };
 
 const char* name_of(Verdict verdict);
+const char* name_of(Basis basis);
 
 }  // namespace kr::check

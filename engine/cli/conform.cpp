@@ -56,7 +56,7 @@ class Hearing {
     core::Model model;
     try {
       question = kube::history::pose(recipe_, history_, spare);
-      model = checker_.model_of(question.subject, question.subject.parts.front(), {.widest_state = kWidestState});
+      model = checker_.model_of(question.subject, {.widest_state = kWidestState});
     } catch (const InputError&) {
       if (report_.observations.empty()) throw;
       return true;

@@ -69,7 +69,7 @@ class Version {
     report->sites.steps = census.steps();
     const check::Result& result = report->result;
     gate::Side side{.result = result,
-                    .gaps = census.gaps(),
+                    .gaps = census.gaps(result),
                     .premises = {census.parameters(), result.assumptions, result.limits_reached, subject->ignored},
                     .namesakes = kube::Roster(*subject).namesakes(),
                     .strict = arguments.strict};

@@ -29,10 +29,8 @@ prompt::Host host_for(const Arguments& arguments) {
     kube::Request request = with_settings(arguments, settings).request;
     if (start) request.start = start;
     kube::Subject subject = kube::load(request, files).front();
-    const kube::Part& part = subject.parts.front();
-    if (part.too_large) throw InputError(*part.too_large);
     auto design = std::make_unique<explore::Design>(driver::Checker(files, {}).program_of(subject), subject.settings,
-                                                    part.inputs);
+                                                    inputs_of(subject));
     return prompt::Host::Read{std::move(subject), std::move(design)};
   };
   const auto source = [&](const Settings& settings, const kube::Subject& subject, const std::filesystem::path& file) {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "base/text.hpp"
 #include "cli/certificate_file.hpp"
 #include "cli/publisher.hpp"
@@ -33,28 +31,23 @@ class ByProof : public driver::Method {
     return false;
   }
 
-  check::Result decide(const kube::Part& part, const core::Model& model, const check::Options& options,
-                       Budget& budget) override {
-    const core::Family family = [&](const Variation& variation) {
-      return checker_.model_of(subject_, part, variation);
-    };
+  check::Result decide(const driver::Piece& piece, const check::Options& options, Budget& budget) override {
     if (arguments_.any_size)
-      return any_size::prove(checker_.program_of(subject_), subject_.settings, family, options, budget, certificate_);
-    if (certificate_ != nullptr && subject_.parts.size() > 1) certificate_->remark("The part with " + describe(part));
-    return prove::prove(model, family, {.check = options, .time = time_for(part), .certificate = certificate_}, budget);
+      return any_size::prove(checker_.program_of(subject_), subject_.settings, piece.family, options, budget,
+                             certificate_);
+    if (certificate_ != nullptr && !piece.slice_of.empty()) certificate_->remark("A slice of " + piece.slice_of);
+    return prove::prove(piece.model, piece.family,
+                        {.check = options, .time = time_for(piece), .certificate = certificate_}, budget);
   }
 
   std::vector<std::string> left_to_check;
 
  private:
-  // An equal share for each kind of part that is still to come.
-  [[nodiscard]] std::optional<Millis> time_for(const kube::Part& part) const {
+  // An equal share for each that is still to come.
+  [[nodiscard]] std::optional<Millis> time_for(const driver::Piece& piece) const {
     if (!arguments_.limits.time) return {};
-    std::set<std::string> shapes;
-    for (size_t index = &part - subject_.parts.data(); index < subject_.parts.size(); ++index)
-      shapes.insert(subject_.parts[index].shape);
     const auto spent = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
-    return std::max<Millis>(*arguments_.limits.time - spent.count(), 0) / std::ssize(shapes);
+    return std::max<Millis>(*arguments_.limits.time - spent.count(), 0) / static_cast<Millis>(piece.pieces_left);
   }
 
   const Arguments& arguments_;

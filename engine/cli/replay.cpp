@@ -13,6 +13,7 @@
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "driver/checker.hpp"
+#include "driver/exact/exact.hpp"
 #include "report/replay.hpp"
 #include "runs/replay/follow.hpp"
 
@@ -32,20 +33,17 @@ kube::Subject load_for_replay(Arguments& arguments, const Arguments& given, cons
   return kube::load(arguments.request, files).front();
 }
 
-// Finds the part of a subject that a trace belongs to, and replays it there.
 class Replayer {
  public:
   Replayer(const kube::Subject& subject, const trace::Saved& saved, const Arguments& given, const Files& files)
       : subject_(subject), saved_(saved), trace_(saved.timeline), given_(given), checker_(files, {}) {}
 
   report::ReplayReport run(Budget& budget) {
-    std::vector<const kube::Part*> parts;
-    for (const kube::Part& part : subject_.parts) parts.push_back(&part);
-    std::stable_partition(parts.begin(), parts.end(), [&](const kube::Part* part) { return has_blamed(*part); });
-    for (const kube::Part* part : parts) {
-      budget.check();
-      try_part(*part, budget);
-      if (best_ && (best_->outcome >= Replay::Outcome::Reaches || has_blamed(*part))) break;
+    // The check that found it may have made more slots.
+    std::optional<kube::Subject> subject = subject_;
+    for (int round = 0; subject && !best_ && round <= driver::kMostEnlargements; ++round) {
+      try_subject(*subject, budget);
+      subject = with_more_slots(*subject);
     }
     if (!best_) throw InputError(refusal_.value());
     report::CheckReport about{subject_.scenario, subject_.variant, subject_.description};
@@ -56,13 +54,7 @@ class Replayer {
   }
 
  private:
-  [[nodiscard]] bool has_blamed(const kube::Part& part) const {
-    return !trace_.objects.empty() && std::ranges::any_of(part.workloads, [&](const Origin& workload) {
-      return is_same_name(workload, trace_.objects.front());
-    });
-  }
-
-  // The part in which the trace gets furthest has the likeliest reason.
+  // The model in which the trace gets furthest has the likeliest reason.
   void give_up(size_t progress, Diagnostic why) {
     if (refusal_ && progress <= progress_) return;
     progress_ = progress;
@@ -91,13 +83,12 @@ class Replayer {
                    nearest.empty() ? "check the model again, with --trace-dir, for a new trace" : nearest});
   }
 
-  void try_part(const kube::Part& part, Budget& budget) {
-    if (part.too_large) return give_up(0, *part.too_large);
+  void try_subject(const kube::Subject& subject, Budget& budget) {
     try {
-      core::Model model = checker_.model_of(subject_, part);
+      core::Model model = checker_.model_of(subject);
       Variation variation = trace::variation_in(trace_.start, model);
       for (const auto& [name, setting] : given_.request.settings) variation.settings.erase(name);
-      if (!variation.settings.empty() || !variation.sizes.empty()) model = checker_.model_of(subject_, part, variation);
+      if (!variation.settings.empty() || !variation.sizes.empty()) model = checker_.model_of(subject, variation);
       try_model(model, variation, budget);
     } catch (const InputError& error) {
       const std::string& code = error.diagnostic().code;

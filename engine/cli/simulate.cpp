@@ -14,10 +14,8 @@ class ByChance : public driver::Method {
  public:
   explicit ByChance(const Arguments& arguments) : sampling_{arguments.seed, arguments.runs, arguments.steps} {}
 
-  bool takes(const core::Property& /*property*/) override { return true; }
-  check::Result decide(const kube::Part& /*part*/, const core::Model& model, const check::Options& options,
-                       Budget& budget) override {
-    return simulate::simulate(model, options, sampling_, budget);
+  check::Result decide(const driver::Piece& piece, const check::Options& options, Budget& budget) override {
+    return simulate::simulate(piece.model, options, sampling_, budget);
   }
 
  private:
@@ -28,7 +26,8 @@ class ByChance : public driver::Method {
 
 Exit run_simulate(const Arguments& arguments) {
   const Files files = arguments.library ? Files(*arguments.library) : Files();
-  const kube::Subject subject = kube::load(arguments.request, files).front();
+  kube::Subject subject = kube::load(arguments.request, files).front();
+  subject.may_be_sliced = false;
   driver::Checker checker(files, arguments.options);
   ByChance method(arguments);
   std::optional<report::CheckReport> report =

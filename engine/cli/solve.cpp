@@ -1,9 +1,6 @@
 #include "cli/solve.hpp"
 
-#include <fmt/core.h>
-
 #include <iostream>
-#include <set>
 
 #include "base/output.hpp"
 #include "cli/certificate_file.hpp"
@@ -19,14 +16,7 @@ namespace {
 solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, driver::Checker& checker) {
   solve::Task task{.unknowns = arguments.unknowns, .step = arguments.step, .options = arguments.options};
   task.options.properties = subject.properties;
-  std::set<std::string> shapes;
-  for (const kube::Part& part : subject.parts) {
-    if (part.too_large)
-      refuse("too-large",
-             fmt::format("the part with {} is too large to solve ({})", describe(part), part.too_large->message));
-    if (!shapes.insert(part.shape).second) continue;
-    task.parts.emplace_back([&](const Variation& variation) { return checker.model_of(subject, part, variation); });
-  }
+  task.parts = checker.pieces_of(subject, arguments.unknowns);
   task.check_whole = [&](const Settings& settings, Budget& budget) {
     kube::Subject varied = subject;
     varied.skips_inapplicable = true;

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "cli/terminal.hpp"
 #include "driver/advisor.hpp"
+#include "kube/objects/cluster.hpp"
 #include "search/checkpoint.hpp"
 
 namespace kr::cli {
@@ -56,8 +57,8 @@ Verdict strictly(Verdict verdict, const check::Result& result, const Arguments& 
 report::Sites sites_of(const kube::Subject& subject, const Arguments& arguments, driver::Checker& checker) {
   report::Sites sites{.input = arguments.request.targets.front()};
   std::error_code ignored;
-  const std::vector<Origin>& workloads = subject.parts.front().workloads;
-  if (!workloads.empty() && !std::filesystem::is_regular_file(sites.input, ignored)) sites.input = workloads[0].file;
+  if (subject.cluster && !std::filesystem::is_regular_file(sites.input, ignored))
+    sites.input = subject.cluster->workloads.front().origin.file;
   for (const syntax::File& file : checker.program_of(subject).files) {
     for (const syntax::Declaration& declaration : file.declarations) {
       if (declaration.kind < syntax::Declaration::Kind::Invariant) continue;

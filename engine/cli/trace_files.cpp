@@ -7,7 +7,6 @@
 #include "base/files.hpp"
 #include "base/output.hpp"
 #include "check/saving.hpp"
-#include "kube/tables/split.hpp"
 
 namespace kr::cli {
 namespace {
@@ -45,7 +44,7 @@ trace::Source source_of(const Arguments& arguments, const std::string& variant, 
                        .start = start,
                        .nodes = request.nodes,
                        .workloads = request.workloads,
-                       .splits = request.splits && std::ranges::none_of(arguments.unknowns, kube::can_tie_workloads),
+                       .splits = request.splits,
                        .expects_model = request.expects_model};
   if (!variant.empty()) source.variant = variant;
   for (const auto& [name, setting] : request.settings) source.settings[name] = setting.text;

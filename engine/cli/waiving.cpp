@@ -88,7 +88,7 @@ std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subj
       supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });
   if (!report) return {};
   report->sites.steps = census.steps();
-  apply_waivers(*report, std::move(waivers), arguments, census.gaps());
+  apply_waivers(*report, std::move(waivers), arguments, census.gaps(report->result));
   warn_of_stale(report->waivers, report->result.warnings);
   return report;
 }

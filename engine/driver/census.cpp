@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "check/check.hpp"
+#include "kube/tables/excerpt.hpp"
 
 namespace kr::driver {
 namespace {
@@ -25,17 +26,33 @@ std::vector<core::Property::Case> unblamed_cases(const core::Model& model, const
 
 bool Census::takes(const core::Property& property) { return prover_ == nullptr || prover_->takes(property); }
 
-check::Result Census::decide(const kube::Part& part, const core::Model& model, const check::Options& options,
-                             Budget& budget) {
+check::Result Census::decide(const Piece& piece, const check::Options& options, Budget& budget) {
+  const core::Model& model = piece.model;
   check::Result result =
-      prover_ != nullptr ? prover_->decide(part, model, options, budget) : check::check(model, options, budget);
+      prover_ != nullptr ? prover_->decide(piece, options, budget) : check::check(model, options, budget);
+  for (const core::Parameter& parameter : model.parameters) parameters_[parameter.name].insert(parameter.value);
+  if (!piece.slice_of.empty()) return result;
+  gaps_.clear();
   for (const check::PropertyResult& property : result.properties) {
     std::string gap = gap_in(property, !result.limits_reached.empty(), model, options, budget);
     if (!gap.empty()) gaps_.emplace(property.name, std::move(gap));
   }
   note_steps(result, model);
-  for (const core::Parameter& parameter : model.parameters) parameters_[parameter.name].insert(parameter.value);
   return result;
+}
+
+gate::Gaps Census::gaps(const check::Result& result) const {
+  gate::Gaps gaps;
+  for (const check::PropertyResult& property : result.properties) {
+    if (!property.undecided.empty()) {
+      gaps.emplace(property.name, "it is undecided for " + kube::describe(property.undecided));
+    } else if (property.basis == check::Basis::Exact && gaps_.contains(property.name)) {
+      gaps.insert(*gaps_.find(property.name));
+    } else if (property.verdict == check::Verdict::Inconclusive) {
+      gaps.emplace(property.name, property.note);
+    }
+  }
+  return gaps;
 }
 
 // A search that ends names every offender of an invariant. Past a scope limit, liveness or a rate may be open for an

@@ -1,4 +1,4 @@
-// Watches each part being decided, for what is lost when their results are merged.
+// Watches each model being decided, for what its result does not say.
 #pragma once
 
 #include <set>
@@ -15,12 +15,12 @@ class Census : public Method {
   explicit Census(Method& prover) : prover_(&prover) {}
 
   bool takes(const core::Property& property) override;
-  check::Result decide(const kube::Part& part, const core::Model& model, const check::Options& options,
-                       Budget& budget) override;
+  check::Result decide(const Piece& piece, const check::Options& options, Budget& budget) override;
 
-  [[nodiscard]] const gate::Gaps& gaps() const { return gaps_; }
+  // The properties that may have offenders which the result does not name.
+  [[nodiscard]] gate::Gaps gaps(const check::Result& result) const;
   [[nodiscard]] const std::map<std::string, Site>& steps() const { return steps_; }
-  // One that differs from part to part has all its values.
+  // One that differs from slice to slice has all its values.
   [[nodiscard]] std::map<std::string, std::string> parameters() const;
 
  private:

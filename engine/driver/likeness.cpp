@@ -26,8 +26,8 @@ bool same_data(const Data& a, const Data& b) {
       a.value);
 }
 
-bool same_inputs(const kube::Part& a, const kube::Part& b) {
-  return std::ranges::equal(a.inputs, b.inputs, [](const auto& x, const auto& y) {
+bool same_inputs(const kube::Subject& a, const kube::Subject& b) {
+  return std::ranges::equal(inputs_of(a), inputs_of(b), [](const auto& x, const auto& y) {
     return x.first == y.first && same_data(x.second, y.second);
   });
 }
@@ -40,8 +40,7 @@ bool are_identical(const kube::Subject& a, Checker& checker_of_a, const kube::Su
   };
   const auto same_text = [](const syntax::File& x, const syntax::File& y) { return x.source->text == y.source->text; };
   return a.properties == b.properties && a.limits == b.limits && a.ignored.size() == b.ignored.size() &&
-         std::ranges::equal(a.settings, b.settings, same_setting) &&
-         std::ranges::equal(a.parts, b.parts, same_inputs) &&
+         std::ranges::equal(a.settings, b.settings, same_setting) && same_inputs(a, b) &&
          std::ranges::equal(checker_of_a.program_of(a).files, checker_of_b.program_of(b).files, same_text);
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kube/objects/cluster.hpp"
+
 namespace kr::driver {
 namespace {
 
@@ -14,6 +16,7 @@ std::uint64_t allowance(const check::Result& before) {
 }
 
 constexpr std::uint64_t kCostOfLoading = 12'500;
+constexpr std::uint64_t kCostOfAPod = 100;
 
 bool blames(const check::PropertyResult& property, const Origin& object) {
   return property.verdict == check::Verdict::Violated &&
@@ -26,7 +29,9 @@ bool holds_for(const Origin& object, const check::PropertyResult& property, bool
   if (property.verdict != check::Verdict::Violated) return property.verdict == check::Verdict::Holds;
   // A finished search names every offender. But behind their verdict, a cut step may have left this one's open.
   const auto is_anonymous = [](const trace::Timeline& timeline) { return timeline.objects.empty(); };
-  return !blames(property, object) && std::ranges::none_of(property.timelines, is_anonymous) &&
+  const auto is_it = [&](const Origin& workload) { return is_same_name(workload, object); };
+  return !blames(property, object) && std::ranges::none_of(property.undecided, is_it) &&
+         std::ranges::none_of(property.timelines, is_anonymous) &&
          (!steps_were_cut || property.kind == core::PropertyKind::Invariant);
 }
 
@@ -61,7 +66,7 @@ bool Trials::is_newly_violated(const check::PropertyResult& after) const {
 }
 
 Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blamed) {
-  spent_ += kCostOfLoading;
+  spent_ += kCostOfLoading + kCostOfAPod * subject_.cluster->pods.size();
   check::Result after;
   size_t caps = 0;
   try {
@@ -70,7 +75,7 @@ Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blam
     };
     kube::Subject amended = subject_.reload({edit, {blamed}});
     amended.properties = subject_.properties;
-    // What is asked for by name may apply only to the parts that are now left out.
+    // What is asked for by name may apply only to the workloads that are now left out.
     amended.skips_inapplicable = true;
     caps = amended.limits.size();
     Budget::Limits limits = limits_;

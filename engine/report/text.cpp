@@ -11,8 +11,8 @@ const char* extent(const check::Result& result) {
 
 std::string division(const check::Stats& stats) {
   if (stats.parts <= 1) return {};
-  if (stats.repeated_parts == 0) return fmt::format(", over {} parts,", stats.parts);
-  return fmt::format(", over {} parts ({} distinct),", stats.parts, stats.parts - stats.repeated_parts);
+  if (stats.repeated_parts == 0) return fmt::format(", over {} slices,", stats.parts);
+  return fmt::format(", over {} slices ({} distinct),", stats.parts, stats.parts - stats.repeated_parts);
 }
 
 void add_growth(Page& page, const check::Growth& growth) {
@@ -98,6 +98,7 @@ std::string to_text(const CheckReport& report) {
   add_title(page, report);
   add_verdicts(page, result);
   add_waivers(page, report.waivers);
+  page.section("How it was checked", result.account);
   page.section("Scope limits reached", result.limits_reached);
   page.section("Never fired", report.coverage ? result.never_fired : result.own_never_fired);
   page.section("Assumptions", result.assumptions);

@@ -1,5 +1,6 @@
 // Each property's verdict, with its timelines, as text.
 #include "check/trace/wording.hpp"
+#include "kube/tables/excerpt.hpp"
 #include "report/page.hpp"
 #include "report/report.hpp"
 
@@ -63,13 +64,22 @@ std::string counterexample(const PropertyResult& property, const trace::Timeline
   return fmt::format("{} into a loop of {}", counted(*timeline.loop_start, "step"), steps - *timeline.loop_start);
 }
 
+const char* warrant(const PropertyResult& property) {
+  return property.basis == check::Basis::Run ? "replayed on the whole cluster" : "certified by Z3";
+}
+
 std::string grounds(const PropertyResult& property, bool limited) {
   if (property.vacuous) return "vacuous, since " + property.note;
-  const char* scope = limited ? " within the scope limits" : "";
+  if (!property.undecided.empty()) return fmt::format("for {}: {}", kube::describe(property.undecided), property.note);
+  const bool is_sliced = property.basis == check::Basis::Slices;
+  const std::string scope =
+      std::string(is_sliced ? ", workload by workload" : "") + (limited ? " within the scope limits" : "");
+  if (property.worst_case && is_sliced)
+    return fmt::format("{}, or better{}", measure(property, *property.worst_case), scope);
   if (property.worst_case)
     return measure(property, *property.worst_case) + (property.note.empty() ? scope : ", but " + property.note);
   if (!property.timelines.empty())
-    return fmt::format("reached in {}, certified by Z3", counted(property.timelines[0].steps.size(), "step"));
+    return fmt::format("reached in {}, {}", counted(property.timelines[0].steps.size(), "step"), warrant(property));
   if (!property.note.empty()) return property.note;
   return property.certified ? fmt::format("in every run{}, certified by Z3", scope)
                             : fmt::format("in every fair run{}", scope);
@@ -144,13 +154,15 @@ void add_verdict(Page& page, const PropertyResult& property, bool limited, const
   }
   for (const trace::Timeline& timeline : property.timelines) {
     const std::string own = timeline.waived ? "WAIVED" : word;
-    page.line("{}   {}, certified by Z3", own.empty() ? heading(property) : own + " " + property.name,
-              counterexample(property, timeline));
+    page.line("{}   {}, {}", own.empty() ? heading(property) : own + " " + property.name,
+              counterexample(property, timeline), warrant(property));
     add_timeline(page, timeline);
     add_advice(page, timeline, property.name);
     if (property.kind == core::PropertyKind::Invariant && !property.note.empty() &&
         &timeline == &property.timelines.back())
       page.line("Note: {}.", property.note);
+    if (!property.undecided.empty() && &timeline == &property.timelines.back())
+      page.line("Undecided for {}.", kube::describe(property.undecided));
     page.line("");
   }
 }

@@ -28,7 +28,7 @@ TEST_CASE("whatever an abstraction forgets, it explains a true history", "[confo
   const kr::kube::Subject& subject = question.subject;
   const kr::syntax::Program program = kr::syntax::load_program(subject.models, files);
   kr::Budget budget;
-  const kr::conform::Problem problem(kr::compile::compile(program, subject.settings, subject.parts.front().inputs),
+  const kr::conform::Problem problem(kr::compile::compile(program, subject.settings, inputs_of(subject)),
                                      question.observations, budget);
 
   std::mt19937 random(1);

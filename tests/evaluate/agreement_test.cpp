@@ -56,8 +56,8 @@ TEST_CASE("Slow: evaluate: a world steps as the bundled scenarios do") {
     for (const kr::kube::Subject& subject :
          kr::kube::load({.targets = {scenario.name}, .every_variant = true}, files)) {
       INFO(scenario.name << " " << subject.variant);
-      steps += compare(program_of(subject, files), subject.settings, subject.parts[0].inputs, 2, 50,
-                       {.trusts_library = true});
+      steps +=
+          compare(program_of(subject, files), subject.settings, inputs_of(subject), 2, 50, {.trusts_library = true});
     }
   }
   CHECK(steps > 1000);

@@ -50,7 +50,7 @@ TEST_CASE("Options that models alone cannot honour are errors", "[kube]") {
   const std::string model = folder.write("lock.kr", "");
   const Subject subject = load_one({.targets = {model}});
   CHECK_FALSE(subject.has_manifests);
-  CHECK(subject.parts.front().inputs.empty());
+  CHECK(inputs_of(subject).empty());
   CHECK(refusal({.targets = {model}, .kubernetes = "1.30"}).code == "unusable-option");
   CHECK(refusal({.targets = {model}, .autoscaler = "1.30"}).code == "unusable-option");
   CHECK(refusal({.targets = {model}, .faults = {"image-pull"}}).code == "unusable-option");

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "base/text.hpp"
-#include "kube/scenario/subject.hpp"
+#include "slices/comparison.hpp"
 #include "support/program.hpp"
 #include "support/seeds.hpp"
 
@@ -48,15 +48,8 @@ TEST_CASE("Random clusters load, and all that they have is modelled", "[slices]"
   for (std::uint32_t seed = first; seed < first + support::model_count(200); ++seed) {
     const RandomCluster cluster = random_cluster(seed);
     CAPTURE(seed, cluster.manifests, cluster.update, cluster.events);
-    kr::kube::Request request{.targets = {folder.write("cluster.yaml", cluster.manifests)},
-                              .faults = cluster.faults,
-                              .events = cluster.events};
-    std::ranges::replace(request.events, std::string("apply"), "apply:" + folder.write("update.yaml", cluster.update));
-    for (const auto& [name, value] : cluster.settings) request.settings[name] = {value};
-    request.start = cluster.start;
-    if (cluster.made_up_nodes) request.nodes = std::to_string(*cluster.made_up_nodes);
     std::vector<kr::kube::Subject> subjects;
-    CHECK_NOTHROW(subjects = kr::kube::load(request, kr::Files()));
+    CHECK_NOTHROW(subjects = kr::kube::load(request_for(cluster, folder), kr::Files()));
     for (const kr::kube::Subject& subject : subjects) {
       CAPTURE(subject.ignored);
       CHECK(subject.ignored.empty());

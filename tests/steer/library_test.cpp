@@ -18,7 +18,7 @@ TEST_CASE("Slow: steer: a scenario's counterexample leads to one in which every 
     if (!subject.has_manifests || violated == subject.expectations.end()) continue;
     INFO(scenario.name << " " << violated->property);
     const kr::syntax::Program program = evaluate_test::program_of(subject, files);
-    const kr::Inputs& inputs = subject.parts[0].inputs;
+    const kr::Inputs inputs = inputs_of(subject);
     const kr::core::Model model = kr::compile::compile(program, subject.settings, inputs, {.trusts_library = true});
     kr::Budget budget;
     const kr::check::Result checked =

@@ -8,7 +8,6 @@
 #include "kube/history/pods.hpp"
 #include "kube/objects/faults.hpp"
 #include "kube/objects/workloads.hpp"
-#include "kube/tables/inputs.hpp"
 #include "kube/tables/tables.hpp"
 
 namespace kr::kube::history {
@@ -118,11 +117,12 @@ Question pose(Recipe recipe, const History& history, size_t spare) {
     script.follow(event_cell(event, "marked"));
   }
 
-  Inputs inputs = model_inputs(cluster);
+  Inputs& inputs = subject.more_inputs;
   inputs["absent_at_start"] = tables::set_of(start.absent);
   inputs["marked_at_start"] = tables::set_of(start.marked);
   inputs["bound_by_others"] = tables::set_of(pods.bound_by_others);
-  subject.parts = {{std::move(inputs)}};
+  subject.cluster = std::make_shared<const Cluster>(cluster);
+  subject.may_be_sliced = false;
   subject.models.insert(subject.models.begin(), {"models/history.kr", true});
   if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
   if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);

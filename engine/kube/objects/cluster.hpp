@@ -168,7 +168,7 @@ struct Workload {
   std::optional<Template> of_app{};
   std::vector<PresentPod> present{};
   std::set<size_t> deleted_by{};
-  bool preemptible = false;
+  std::int64_t spare_slots = 0;  // Beyond those that it is expected to need.
 };
 
 // What has room set aside on a node, and goes with it: a mirror Pod, or a DaemonSet or one of its Pods.

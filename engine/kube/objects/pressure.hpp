@@ -16,9 +16,9 @@ struct PressureKind {
 };
 
 // In the order of the library's enum.
-constexpr std::array kPressureKinds{PressureKind{"MemoryPressure", "node.kubernetes.io/memory-pressure"},
-                                    PressureKind{"DiskPressure", "node.kubernetes.io/disk-pressure"},
-                                    PressureKind{"PIDPressure", "node.kubernetes.io/pid-pressure"}};
+inline constexpr std::array kPressureKinds{PressureKind{"MemoryPressure", "node.kubernetes.io/memory-pressure"},
+                                           PressureKind{"DiskPressure", "node.kubernetes.io/disk-pressure"},
+                                           PressureKind{"PIDPressure", "node.kubernetes.io/pid-pressure"}};
 
 // Also adds each condition's taint, as the node lifecycle controller would.
 void read_pressures(const Field& conditions, Node& node);

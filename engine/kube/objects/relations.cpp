@@ -148,8 +148,6 @@ std::int64_t nodes_taken(const Cluster& cluster) {
   return others + node_failures(cluster, 1) + std::ssize(named);
 }
 
-bool loses_nodes_without_end(const Cluster& cluster) { return node_failures(cluster, 1) > node_failures(cluster, 0); }
-
 bool is_evicted_by(const PodTemplate& pod, const Taint& taint) {
   const auto first =
       std::ranges::find_if(pod.tolerations, [&](const Toleration& each) { return each.tolerates(taint); });
@@ -161,43 +159,8 @@ bool drives_out(const Node& node, const PodTemplate& pod) {
          std::ranges::any_of(node.taints, [&](const Taint& taint) { return is_evicted_by(pod, taint); });
 }
 
-bool moves_pods_freely(const Cluster& cluster) {
-  return cluster.descheduler || cluster.overloads || !cluster.pools.empty() ||
-         std::ranges::any_of(cluster.events, &ClusterEvent::rolls);
-}
-
-bool is_indivisible(const Cluster& cluster) { return cluster.scores || moves_pods_freely(cluster); }
-
-bool starts_in_place(const Cluster& cluster, const Workload& workload) {
-  const auto is_placed = [](const PresentPod& pod) {
-    return pod.running && !pod.terminating && pod.deleted_by.empty();
-  };
-  if (workload.job || !workload.deleted_by.empty() || !std::ranges::all_of(workload.present, is_placed)) return false;
-  if (!workload.of_app) return !workload.present.empty();
-  const App& app = cluster.apps[workload.of_app->app];
-  if (!app.changes.empty() || app.hpa || templates_of(cluster, workload.of_app->app).size() > 1) return false;
-  if (app.kind == AppKind::DaemonSet) {
-    return std::ranges::all_of(cluster.nodes, [&](const Node& node) {
-      return !can_reach(workload, node) || std::ranges::count(workload.present, node.name, &PresentPod::node_name) > 0;
-    });
-  }
-  const auto is_wanted = [&](const PresentPod& pod) { return pod.ordinal < app.replicas; };
-  return std::ssize(workload.present) == app.replicas && std::ranges::all_of(workload.present, is_wanted);
-}
-
-bool can_be_dislodged(const Cluster& cluster, const Workload& workload) {
-  const bool in_place = starts_in_place(cluster, workload);
-  const auto is_unsafe = [&](const Node& node) {
-    const bool has_pod = std::ranges::count(workload.present, node.name, &PresentPod::node_name) > 0;
-    return drives_out(node, workload.pod) && (has_pod || (!in_place && can_reach(workload, node)));
-  };
-  const auto reaches_it = [&](const ClusterEvent& event) {
-    if (event.kind == EventKind::Drains) return !is_daemon_set(cluster, workload);
-    return concerns_nodes(event);
-  };
-  return cluster.autoscaler || moves_pods_freely(cluster) || workload.preemptible ||
-         std::ranges::any_of(cluster.faults, &Fault::allowed) || std::ranges::any_of(cluster.events, reaches_it) ||
-         std::ranges::any_of(cluster.nodes, is_unsafe);
+bool has_controller_over_all(const Cluster& cluster) {
+  return cluster.autoscaler || cluster.descheduler || cluster.overloads || !cluster.pools.empty();
 }
 
 }  // namespace kr::kube

@@ -50,16 +50,8 @@ std::int64_t node_failures(const Cluster& cluster, std::int64_t if_endless);
 
 // How many nodes events and faults can put out of use. A fault without a count is taken for one.
 std::int64_t nodes_taken(const Cluster& cluster);
-bool loses_nodes_without_end(const Cluster& cluster);
 
-// Something other than the cluster autoscaler can take any pod from its node, again and again.
-bool moves_pods_freely(const Cluster& cluster);
-// Every pod and every node, with all its room, can bear on what becomes of any other.
-bool is_indivisible(const Cluster& cluster);
-
-// It is an app or a bare Pod, each pod that it wants is on a node from the start, and no event changes it.
-bool starts_in_place(const Cluster& cluster, const Workload& workload);
-// Whether anything can take one of its pods from a node.
-bool can_be_dislodged(const Cluster& cluster, const Workload& workload);
+// An autoscaler, Karpenter, a descheduler or overload: each acts on one workload because of another.
+bool has_controller_over_all(const Cluster& cluster);
 
 }  // namespace kr::kube

@@ -45,6 +45,13 @@ bool is_made_again(const App& app) {
                      [](const Change& change) { return change.workload.has_value(); });
 }
 
+bool may_be_preempted(const Cluster& cluster, const Workload& workload) {
+  const bool has_given_nodes = !cluster.nodes.empty() && !cluster.nodes.front().origin.kind.empty();
+  return has_given_nodes && std::ranges::any_of(cluster.workloads, [&](const Workload& other) {
+           return other.pod.priority > workload.pod.priority && other.pod.preempts && !other.pod.requests.empty();
+         });
+}
+
 // Whether any number of its pods can be removed from nodes that stay in use.
 bool is_replaced_in_place(const Cluster& cluster, size_t index) {
   const Workload& workload = cluster.workloads[index];
@@ -54,8 +61,8 @@ bool is_replaced_in_place(const Cluster& cluster, size_t index) {
   const bool shuts_down = cluster.kubelet && allowed_fault(cluster, "node-reboot") != nullptr;
   if (allowed_fault(cluster, "node-pressure") != nullptr) return true;
   return cluster.autoscaler || cluster.overloads || !cluster.pools.empty() ||
-         std::ranges::any_of(cluster.events, &ClusterEvent::rolls) || workload.preemptible || shuts_down ||
-         !workload.pod.node_name.empty() || std::ranges::any_of(cluster.nodes, evicts) ||
+         std::ranges::any_of(cluster.events, &ClusterEvent::rolls) || may_be_preempted(cluster, workload) ||
+         shuts_down || !workload.pod.node_name.empty() || std::ranges::any_of(cluster.nodes, evicts) ||
          shrinks_and_grows(*app_of(cluster, workload), index);
 }
 
@@ -78,13 +85,12 @@ std::int64_t replica_slots(const Cluster& cluster, size_t index, const Template&
       workload.present, [](const PresentPod& pod) { return !pod.terminating && !pod.deleted_by.empty(); });
   const std::int64_t wanted = std::max(
       {most_replicas(cluster.apps[of_app.app]), of_app.starting_replicas, std::ssize(workload.present) - terminating});
-  const std::int64_t on_each_node = keys_kept_apart(workload, workload).empty() ? wanted : 1;
   const std::optional<Descheduler>& descheduler = cluster.descheduler;
   const std::int64_t descheduled = !descheduler ? 0
                                                 : std::min(descheduler->most_in_a_run.value_or(wanted),
                                                            descheduler->most_from_a_namespace.value_or(wanted));
   const std::int64_t replaced =
-      is_replaced_in_place(cluster, index) ? wanted : emptied * on_each_node + deleted + descheduled;
+      is_replaced_in_place(cluster, index) ? wanted : emptied * wanted + deleted + descheduled;
   return wanted + terminating + std::min(replaced, wanted) + (may_duplicate(cluster) ? 1 : 0);
 }
 
@@ -104,7 +110,7 @@ std::int64_t slots_with(const Cluster& cluster, size_t index, std::int64_t empti
   } else if (workload.of_app) {
     count = replica_slots(cluster, index, *workload.of_app, emptied);
   }
-  return std::max({count, std::ssize(workload.present), std::int64_t{1}});
+  return std::max({count, std::ssize(workload.present), std::int64_t{1}}) + workload.spare_slots;
 }
 
 std::string slot_name(const Cluster& cluster, size_t index, std::int64_t number) {
@@ -153,8 +159,6 @@ std::int64_t slot_count(const Cluster& cluster, size_t workload) {
   return slots_with(cluster, workload, nodes_emptied(cluster, cluster.workloads[workload]));
 }
 
-std::int64_t most_on_usable_nodes(const Cluster& cluster, size_t workload) { return slots_with(cluster, workload, 0); }
-
 std::int64_t most_on_one_node(const Cluster& cluster, size_t workload) {
   if (!is_daemon_set(cluster, cluster.workloads[workload])) return slot_count(cluster, workload);
   const bool terminates = std::ranges::any_of(cluster.workloads[workload].present, &PresentPod::terminating);
@@ -189,6 +193,19 @@ std::vector<PodSlot> pod_slots(const Cluster& cluster) {
   for (size_t index = 0; index < cluster.workloads.size(); ++index) add_slots(cluster, index, slots);
   make_names_distinct(slots, cluster.workloads);
   return slots;
+}
+
+bool add_slots_for(const std::vector<size_t>& workloads, Cluster& cluster) {
+  bool has_added = false;
+  for (const size_t index : workloads) {
+    Workload& workload = cluster.workloads[index];
+    const App* app = app_of(cluster, workload);
+    if (workload.job ? cluster.pods_per_job > 0 : app == nullptr || app->kind == AppKind::StatefulSet) continue;
+    workload.spare_slots = std::max<std::int64_t>(2 * workload.spare_slots, 1);
+    has_added = true;
+  }
+  cluster.pods = pod_slots(cluster);
+  return has_added;
 }
 
 void warn_of_wide_jobs(const Cluster& cluster, Notes& notes) {

@@ -9,9 +9,6 @@ namespace kr::kube {
 // Too few is never a wrong verdict, since the library reports a scope limit when it runs out; but each costs states.
 std::int64_t slot_count(const Cluster& cluster, size_t workload);
 
-// Less the room for replacing pods on a node that is put out of use.
-std::int64_t most_on_usable_nodes(const Cluster& cluster, size_t workload);
-
 std::int64_t most_on_one_node(const Cluster& cluster, size_t workload);
 
 // Those that a controller keeps, as against those that are on their way out. A template stands for its whole app,
@@ -20,6 +17,9 @@ std::int64_t lasting_pods(const Cluster& cluster, size_t workload);
 
 // Their names are distinct. Refuses more than kMostPods.
 std::vector<PodSlot> pod_slots(const Cluster& cluster);
+
+// For those that can run out of slots, and whose number the user has not set. False if there are none.
+bool add_slots_for(const std::vector<size_t>& workloads, Cluster& cluster);
 
 void warn_of_wide_jobs(const Cluster& cluster, Notes& notes);
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "kube/objects/daemons.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/tables/room.hpp"
+#include "kube/objects/slots.hpp"
 
 namespace kr::kube {
 namespace {
@@ -27,16 +28,24 @@ bool takes_account_of(const PodTemplate& pod, const Workload& other) {
 
 Inventory::Inventory(Cluster cluster, std::vector<Object> objects)
     : cluster_(std::move(cluster)), objects_(std::move(objects)) {
-  const Room room(cluster_);
-  for (size_t node = 0; node < cluster_.nodes.size(); ++node) {
-    for (const auto& [resource, requested] : room.most_requested(node)) {
-      if (requested <= room.on(node, resource)) continue;
-      std::vector<size_t> rivalry;
-      for (size_t index = 0; index < cluster_.workloads.size(); ++index) {
-        if (room.reaches(index, node) && amount_of(cluster_.workloads[index].pod.requests, resource) > 0)
-          rivalry.push_back(index);
+  std::vector<std::int64_t> most;
+  for (size_t index = 0; index < cluster_.workloads.size(); ++index) most.push_back(most_on_one_node(cluster_, index));
+  for (const Node& node : cluster_.nodes) {
+    std::map<std::string, std::vector<size_t>> rivalries;
+    Resources left = node.allocatable;
+    for (const auto& [resource, amount] : daemon_requests(cluster_.daemons, node)) left[resource] -= amount;
+    for (size_t index = 0; index < cluster_.workloads.size(); ++index) {
+      const Workload& workload = cluster_.workloads[index];
+      if (!can_reach(workload, node)) continue;
+      for (const auto& [resource, amount] : workload.pod.requests) {
+        if (amount == 0) continue;
+        rivalries[resource].push_back(index);
+        std::int64_t& rest = left[resource];
+        rest = rest < 0 || most[index] > rest / amount ? -1 : rest - most[index] * amount;
       }
-      rivalries_.insert(std::move(rivalry));
+    }
+    for (auto& [resource, rivalry] : rivalries) {
+      if (left[resource] < 0) rivalries_.insert(std::move(rivalry));
     }
   }
 }

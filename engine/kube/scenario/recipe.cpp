@@ -1,26 +1,31 @@
 #include "kube/scenario/recipe.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <memory>
 
+#include "base/text.hpp"
 #include "kube/objects/groups.hpp"
 #include "kube/objects/made_up_nodes.hpp"
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/references.hpp"
 #include "kube/objects/slots.hpp"
 #include "kube/remedies/inventory.hpp"
-#include "kube/tables/parts.hpp"
-#include "kube/tables/victims.hpp"
+#include "kube/tables/excerpt.hpp"
+#include "kube/tables/replica_limit.hpp"
 
 namespace kr::kube {
 
-std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
+std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
   take_nodes(recipe.nodes, cluster, notes);
-  // Nodes that are given or counted decide how far replicas can be capped. Others are made up to suit what is left.
-  if (recipe.nodes.count) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
-  std::vector<Cap> caps =
-      cap_replicas(cluster, recipe.choices.scope.max_replicas, recipe.choices.settings, recipe.base.properties);
-  if (cluster.nodes.empty() && cluster.pools.empty()) cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
+  std::vector<std::string> limited;
+  for (size_t app = 0; app < cluster.apps.size() && recipe.choices.settings.contains("max_replicas"); ++app) {
+    if (auto change = limit_replicas(cluster, app, recipe.choices.scope.max_replicas))
+      limited.push_back(std::move(*change));
+  }
+  if (recipe.nodes.count || (cluster.nodes.empty() && cluster.pools.empty()))
+    cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
   if (!cluster.nodes.empty()) {
     complete_sizes(recipe.nodes, cluster, notes);
     form_groups(cluster, recipe.choices.scope.new_nodes_per_group, notes);
@@ -29,25 +34,11 @@ std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
     fill_node_pools(recipe.choices.scope.new_nodes_per_group, cluster, notes);
     check_node_names(cluster);
   }
-  mark_victims(cluster);
   warn_of_wide_jobs(cluster, notes);
-  return caps;
+  return limited;
 }
 
 namespace {
-
-bool is_checked(const Origin& workload, const std::vector<Part>& parts) {
-  return std::ranges::any_of(parts, [&](const Part& part) {
-    return std::ranges::any_of(part.workloads, [&](const Origin& each) { return is_same_name(each, workload); });
-  });
-}
-
-std::string describe_choice(const std::vector<Part>& parts) {
-  Part all;
-  for (const Part& part : parts)
-    all.workloads.insert(all.workloads.end(), part.workloads.begin(), part.workloads.end());
-  return "Only the chosen workloads, and those that can affect them, are checked: " + describe(all) + ".";
-}
 
 // `wanted`, unless it is empty, takes the place of the recipe's workloads.
 Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
@@ -60,13 +51,22 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   }
   // A cap may drop the very pod that was chosen.
   wanted = workloads_behind(wanted, cluster);
-  std::vector<Cap> caps = lay_out(cluster, recipe, notes);
+  const std::vector<std::string> limited = lay_out(cluster, recipe, notes);
+  if (!limited.empty()) {
+    subject.limits.push_back(fmt::format("Replicas are capped (max_replicas={}): {}", recipe.choices.scope.max_replicas,
+                                         abridged(limited, "; ")));
+  }
   if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
   if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
-  subject.parts = divide(cluster, {recipe.is_separable, recipe.splits, wanted, subject.settings}, notes);
-  if (!wanted.empty()) notes.assumptions.push_back(describe_choice(subject.parts));
-  std::erase_if(caps, [&](const Cap& cap) { return !wanted.empty() && !is_checked(cap.app, subject.parts); });
-  if (!caps.empty()) subject.limits.push_back(describe_caps(caps, recipe.choices.scope.max_replicas));
+  check_node_count(cluster.nodes.size());
+  cluster.pods = pod_slots(cluster);
+  subject.cluster = std::make_shared<const Cluster>(std::move(cluster));
+  // What a controller or a property of the user's blames need not be what it is about.
+  if (recipe.is_separable && !wanted.empty()) {
+    notes.assumptions.push_back(fmt::format(
+        "Only {} and the workloads with the same budgets are judged. The others still run.", describe(wanted)));
+    subject.chosen = std::move(wanted);
+  }
 
   subject.assumptions = std::move(notes.assumptions);
   subject.ignored = std::move(notes.ignored);

@@ -1,10 +1,9 @@
-// From documents and choices, with every file already read, to a subject's parts and notes.
+// From documents and choices, with every file already read, to a subject's cluster and notes.
 #pragma once
 
 #include "kube/objects/manifests.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/scenario/subject.hpp"
-#include "kube/tables/caps.hpp"
 
 namespace kr::kube {
 
@@ -15,14 +14,13 @@ struct Recipe {
   NodeChoice nodes;
   std::vector<Setting> workloads;  // KIND/NAME
   bool is_separable = false;       // Only the built-in library acts on the cluster.
-  bool splits = false;
 };
 
 // One for each variant that is asked for. These three throw InputError.
 std::vector<Recipe> read_recipes(const Request& request, const Files& files);
 
-// Gives a cluster that has just been read its nodes and their groups, and caps its replicas.
-std::vector<Cap> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes);
+// Gives a cluster that has just been read its nodes and their groups. Returns the apps that max_replicas cuts down.
+std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes);
 
 Subject make_subject(Recipe recipe);
 

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "base/text.hpp"
 #include "kube/objects/faults.hpp"
 #include "kube/objects/manifests.hpp"
+#include "kube/objects/slots.hpp"
 #include "kube/scenario/recipe.hpp"
 #include "kube/scenario/targets.hpp"
-#include "kube/tables/split.hpp"
+#include "kube/tables/inputs.hpp"
 
 namespace kr::kube {
 namespace {
@@ -92,15 +95,6 @@ std::string chosen_start(const Request& request, const Variant& variant, const S
   return chosen.text;
 }
 
-// Every further disturbance multiplies the states of each replica. Endless crashes give one alone over a thousand.
-std::int64_t affordable_replicas(const Choices& choices) {
-  const auto crashes_for_ever = [](const Fault& fault) {
-    return fault.allowed && !fault.most && (fault.name == "container-crash" || fault.name == "node-reboot");
-  };
-  if (std::ranges::any_of(choices.faults, crashes_for_ever)) return 1;
-  return choices.events.size() > 1 || std::ranges::any_of(choices.faults, &Fault::allowed) ? 2 : kMostSlots;
-}
-
 Recipe recipe_of(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
@@ -135,23 +129,17 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
                   events,
                   has_model,
                   nodes.documents};
-  if (!subject.has_manifests) {
-    subject.parts.emplace_back();
-    return {.base = std::move(subject)};
-  }
+  if (!subject.has_manifests) return {.base = std::move(subject)};
   if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
   std::ranges::for_each(request.varied, refuse_if_in_scope);
   // To merge steps at the prompt is to ask for the model that `check` searches, whose traces then fit.
   choices.records_all = !subject.models.empty() || (has_model && subject.settings.at("detailed_pods").text == "true");
   choices.starts_settled = subject.start == kSettledStart;
   choices.scope = read_scope(subject.settings, files);
-  if (!subject.settings.contains("max_replicas")) {
-    choices.scope.max_replicas = std::min(choices.scope.max_replicas, affordable_replicas(choices));
-  }
   // A controller or a property of the user's may tie any workload to any other.
   const bool is_separable = !has_model && has_built_in_library(files);
-  const bool splits = request.splits && std::ranges::none_of(request.varied, can_tie_workloads);
-  return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, splits};
+  subject.may_be_sliced = is_separable && request.splits;
+  return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable};
 }
 
 }  // namespace
@@ -165,6 +153,25 @@ std::vector<Recipe> read_recipes(const Request& request, const Files& files) {
     recipes.push_back(recipe_of(request, sources, variant, files));
   }
   return recipes;
+}
+
+Inputs inputs_of(const Subject& subject) {
+  Inputs inputs = subject.more_inputs;
+  if (subject.cluster) inputs.merge(model_inputs(*subject.cluster));
+  return inputs;
+}
+
+std::optional<Subject> with_more_slots(const Subject& subject, std::vector<size_t> workloads) {
+  if (!subject.cluster) return {};
+  auto cluster = std::make_shared<Cluster>(*subject.cluster);
+  if (workloads.empty()) {
+    workloads.resize(cluster->workloads.size());
+    std::iota(workloads.begin(), workloads.end(), 0);
+  }
+  if (!add_slots_for(workloads, *cluster)) return {};
+  Subject larger = subject;
+  larger.cluster = std::move(cluster);
+  return larger;
 }
 
 std::vector<Subject> load(const Request& request, const Files& files) {

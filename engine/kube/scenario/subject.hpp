@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@
 namespace kr::kube {
 
 class Inventory;
+struct Cluster;
 
 // Whether events wait until the apps have come up.
 constexpr const char* kSettledStart = "settled";
@@ -35,7 +37,7 @@ struct Request {
   std::optional<std::string> nodes{};    // A count, or a file.
   std::vector<std::string> workloads{};  // KIND/NAME
   std::vector<std::string> varied{};     // Parameters that will take other values once it is loaded.
-  bool splits = false;  // Into parts that cannot affect each other, each with only the nodes that can matter.
+  bool splits = false;                   // It may be checked in slices.
   // As if a .kr file were among the targets: no steps are merged, and nothing is checked apart.
   bool expects_model = false;
 };
@@ -50,18 +52,6 @@ struct Expectation {
   Span span;
 };
 
-// Workloads that can be checked as a model of their own.
-struct Part {
-  Inputs inputs{};
-  std::vector<Origin> workloads{};  // Each app or CronJob once.
-  std::string shape{};              // The same for parts whose inputs differ only in names, origins, images and labels.
-  size_t size = 0;                  // A rough guide to what it costs, for ordering parts.
-  std::optional<Diagnostic> too_large{};  // If set, it has no inputs.
-};
-
-// "Deployment web, Job etl".
-std::string describe(const Part& part);
-
 // A change to try on a subject's manifests.
 struct Amendment {
   // Called on the manifests' documents, and then on those of each event that applies a file.
@@ -75,9 +65,12 @@ struct Subject {
   std::string scenario;  // Empty without one, as is `variant`.
   std::string variant;
   std::string description;
-  bool has_manifests = false;  // If so, the Kubernetes library is part of the model and the parts feed it.
+  bool has_manifests = false;  // If so, the Kubernetes library is part of the model and `cluster` feeds it.
   std::vector<Path> models;
-  std::vector<Part> parts;  // Never empty, and the smallest first.
+  std::shared_ptr<const Cluster> cluster;  // With its nodes and slots.
+  Inputs more_inputs;                      // Those that do not come from the cluster.
+  std::vector<Origin> chosen;              // The workloads that are asked about. Empty for all.
+  bool may_be_sliced = false;              // Only the built-in library acts on it, and the user has not ruled that out.
   Settings settings;
   std::vector<std::string> properties;  // Empty for the defaults.
   std::vector<Expectation> expectations;
@@ -94,6 +87,12 @@ struct Subject {
   std::string start = kEmptyStart;
   bool skips_inapplicable = false;  // Of `properties`, rather than refusing them.
 };
+
+// The tables of the whole cluster.
+Inputs inputs_of(const Subject& subject);
+
+// With more slots for those workloads, or for all if there are none, unless none can use any.
+std::optional<Subject> with_more_slots(const Subject& subject, std::vector<size_t> workloads = {});
 
 // Never empty. Throws InputError.
 std::vector<Subject> load(const Request& request, const Files& files);

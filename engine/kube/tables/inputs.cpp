@@ -291,6 +291,7 @@ Inputs model_inputs(const Cluster& cluster) {
       {"jobs_per_cronjob_is_set", {cluster.jobs_per_cronjob_is_set}},
       {"node_slots", number(cluster.nodes.size())},
       {"pod_slots", number(cluster.pods.size())},
+      {"most_pods", number(cluster.pods.size())},
       {"workload_count", number(cluster.workloads.size())},
       {"group_count", number(cluster.groups.size())},
       {"resource_count", number(resources.size())},

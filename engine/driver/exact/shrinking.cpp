@@ -1,4 +1,4 @@
-#include "driver/shrinking.hpp"
+#include "driver/exact/shrinking.hpp"
 
 #include <fmt/core.h>
 
@@ -13,31 +13,24 @@ double bits_in(const core::Model& model) {
   return bits;
 }
 
-// A manifest's counts become the model's size in the loader, where no trial of the model can find them.
-std::vector<std::string> for_manifests(const kube::Part& part) {
-  std::vector<std::string> advice{
-      "--set max_replicas=1 or --set pods_per_job=1, which are then reported as scope limits",
-      "one --event or --fault at a time, and a count on each fault, as in --fault NAME=1"};
-  if (part.workloads.size() > 1)
-    advice.insert(advice.begin(), "fewer of these workloads, which can affect each other: " + describe(part));
-  return advice;
-}
-
 }  // namespace
 
-std::vector<std::string> ways_to_shrink(Checker& checker, const kube::Subject& subject, const kube::Part& part,
+std::vector<std::string> ways_to_shrink(const kube::Subject& subject, const core::Family& family,
                                         const core::Model& model) {
   constexpr size_t kMostTried = 16;
   constexpr size_t kMostNamed = 3;
-  if (subject.has_manifests) return for_manifests(part);
+  // A manifest's counts become the model's size in the loader, where no trial of the model can find them.
+  if (subject.has_manifests) {
+    return {"--set max_replicas=1 or --set pods_per_job=1, which are then reported as scope limits",
+            "one --event or --fault at a time, and a count on each fault, as in --fault NAME=1"};
+  }
   std::vector<std::pair<double, std::string>> savings;
   size_t tried = 0;
   for (const core::Parameter& parameter : model.parameters) {
     if (!parameter.type->is(core::Type::Kind::Int) || parameter.number < 2 || ++tried > kMostTried) continue;
     const std::string less = std::to_string(std::min(parameter.number - 1, parameter.number * 2 / 3));
     try {
-      const double saved =
-          bits_in(model) - bits_in(checker.model_of(subject, part, {.settings = {{parameter.name, {less}}}}));
+      const double saved = bits_in(model) - bits_in(family({.settings = {{parameter.name, {less}}}}));
       if (saved > 0)
         savings.emplace_back(saved, fmt::format("--set {}={}, in place of {}", parameter.name, less, parameter.value));
     } catch (const InputError&) {

@@ -1,0 +1,32 @@
+#include "driver/exact/programs.hpp"
+
+#include <algorithm>
+
+#include "language/compile/compile.hpp"
+#include "language/syntax/program.hpp"
+
+namespace kr::driver {
+
+const syntax::Program& Programs::of(const kube::Subject& subject, const char* with) {
+  std::vector<Path> roots;
+  if (subject.has_manifests) {
+    roots.push_back({"models/kubernetes.kr", true});
+    std::ranges::copy_if(files_.list({"properties", true}), std::back_inserter(roots),
+                         [](const Path& path) { return path.name.extension() == ".kr"; });
+  }
+  roots.insert(roots.end(), subject.models.begin(), subject.models.end());
+  if (with != nullptr) roots.push_back({with, true});
+  auto program = std::ranges::find_if(parsed_, [&](const auto& entry) { return entry.first == roots; });
+  if (program != parsed_.end()) return program->second;
+  syntax::Program parsed =
+      with == nullptr ? syntax::load_program(roots, files_) : syntax::extend_program(of(subject), roots.back(), files_);
+  return parsed_.emplace_back(std::move(roots), std::move(parsed)).second;
+}
+
+core::Model Programs::compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs,
+                              Variation variation) const {
+  variation.trusts_library = is_library_built_in_;
+  return compile::compile(program, settings, inputs, variation);
+}
+
+}  // namespace kr::driver

@@ -1,0 +1,29 @@
+// Parses each set of files once, however many subjects and slices are compiled from it.
+#pragma once
+
+#include <list>
+
+#include "core/model.hpp"
+#include "kube/objects/scope.hpp"
+#include "kube/scenario/subject.hpp"
+#include "language/syntax/ast.hpp"
+
+namespace kr::driver {
+
+// Everything here throws InputError.
+class Programs {
+ public:
+  explicit Programs(const Files& files) : files_(files), is_library_built_in_(kube::has_built_in_library(files)) {}
+
+  // With one more file of the library, if that is given.
+  const syntax::Program& of(const kube::Subject& subject, const char* with = nullptr);
+  [[nodiscard]] core::Model compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs,
+                                    Variation variation = {}) const;
+
+ private:
+  const Files& files_;
+  bool is_library_built_in_;
+  std::list<std::pair<std::vector<Path>, syntax::Program>> parsed_;
+};
+
+}  // namespace kr::driver

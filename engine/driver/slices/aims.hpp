@@ -1,0 +1,15 @@
+// From what a slice or Z3 has found to advice for steering the whole cluster there.
+#pragma once
+
+#include "driver/slices/searcher.hpp"
+#include "driver/slices/whole.hpp"
+#include "runs/steer/aim.hpp"
+
+namespace kr::slices {
+
+steer::Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& family, const Whole& whole);
+
+// The other pods take their places first, and those of the workload come last. It names no property.
+steer::Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& whole);
+
+}  // namespace kr::slices

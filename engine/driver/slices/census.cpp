@@ -1,0 +1,96 @@
+#include "driver/slices/census.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kube/objects/relations.hpp"
+
+namespace kr::slices {
+namespace {
+
+using core::Int;
+using placement::Crowd;
+
+void count_pods(Crowd& crowd, const Facts& facts, Moment moment, Whole& whole) {
+  const auto first = static_cast<Int>(crowd.workloads.front());
+  const bool is_daemon = is_daemon_set(whole.cluster(), whole.cluster().workloads[first]);
+  const bool is_over = moment == Moment::InTheEnd;
+  Int slots = 0;
+  for (const size_t workload : crowd.workloads) slots += std::ssize(whole.slots_of(workload));
+  if (facts.contains(kNoPodComes)) {
+    crowd.reach.assign(crowd.reach.size(), false);
+    for (const Crowd::Fixture& place : crowd.fixtures) crowd.reach[place.node] = true;
+  }
+  if (!facts.contains(kPodsStayPut)) crowd.fixtures.clear();
+  if (!facts.contains(kPodsStayPut) && !(is_over && facts.contains(kCountsEndUpUsual))) {
+    crowd.most = crowd.most_on_a_node = slots;
+    crowd.may_be_terminating = true;
+    return;
+  }
+
+  const Int usual = whole.number("usual_pods", {first});
+  crowd.most = std::max(is_daemon ? usual * std::ranges::count(crowd.reach, true) : usual, std::ssize(crowd.fixtures));
+  crowd.most_on_a_node = is_daemon ? usual : crowd.most;
+  const bool leaves_nothing = facts.contains(kNoPodComes) || (is_over && facts.contains(kNothingIsLeftBehind));
+  crowd.left_behind = leaves_nothing ? 0 : slots;
+  crowd.may_be_terminating = !leaves_nothing;
+  if (!is_over || !facts.contains(kPodsEndUpPlaced) || !whole.is_true("closures_last")) return;
+  crowd.fewest = whole.number("fewest_pods", {first});
+  crowd.is_on_every_node = is_daemon && std::exchange(crowd.fewest, 0) > 0 && crowd.workloads.size() == 1;
+}
+
+// Its pods keep apart from each other, and the scheduler never loses sight of one.
+void keep_apart(Crowd& crowd, const std::vector<Crowd::Fixture>& places, Whole& whole) {
+  const auto first = static_cast<Int>(crowd.workloads.front());
+  std::set<size_t> nodes;
+  const auto is_alone = [&](const Crowd::Fixture& place) { return nodes.insert(place.node).second; };
+  if (std::ranges::all_of(places, is_alone) && whole.is_true("has_one_pod_on_a_node", {first}))
+    crowd.most_on_a_node = 1;
+}
+
+}  // namespace
+
+std::vector<Crowd::Fixture> starting_places(const kube::Cluster& cluster) {
+  std::map<std::string_view, size_t> nodes;
+  for (const kube::Node& node : cluster.nodes) nodes.emplace(node.name, nodes.size());
+  std::vector<Crowd::Fixture> places;
+  for (const kube::PodSlot& slot : cluster.pods) {
+    if (slot.start && !slot.start->node_name.empty())
+      places.push_back({slot.workload, nodes.at(slot.start->node_name)});
+  }
+  return places;
+}
+
+Census::Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment, Whole& whole)
+    : crowd_of(whole.cluster().workloads.size()), closures{whole.number("closures")} {
+  const kube::Cluster& cluster = whole.cluster();
+  for (Int node = 0; node < std::ssize(cluster.nodes); ++node)
+    closures.besides.push_back(whole.is_true("may_close_anyway", {node}));
+  std::vector<size_t> family_of;
+  std::map<size_t, size_t> crowd_of_app;
+  for (size_t family = 0; family < families.size(); ++family) {
+    for (const size_t workload : families[family]) {
+      const std::optional<kube::Template>& of_app = cluster.workloads[workload].of_app;
+      const size_t place = of_app ? crowd_of_app.emplace(of_app->app, crowds.size()).first->second : crowds.size();
+      if (place == crowds.size()) {
+        crowds.push_back({.reach = placement::NodeSet(cluster.nodes.size())});
+        family_of.push_back(family);
+      }
+      Crowd& crowd = crowds[crowd_of[workload] = place];
+      crowd.workloads.push_back(workload);
+      placement::add_to(crowd.reach, whole.reach(workload));
+    }
+  }
+  for (const Crowd::Fixture& place : starting_places(cluster)) {
+    Crowd& crowd = crowds[crowd_of[place.workload]];
+    crowd.fixtures.push_back(place);
+    crowd.reach[place.node] = true;
+  }
+  for (size_t index = 0; index < crowds.size(); ++index) {
+    const std::vector<Crowd::Fixture> places = crowds[index].fixtures;
+    count_pods(crowds[index], facts[family_of[index]], moment, whole);
+    keep_apart(crowds[index], places, whole);
+  }
+}
+
+}  // namespace kr::slices

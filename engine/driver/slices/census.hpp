@@ -1,0 +1,32 @@
+// Where the pods of each owner can be, and how many, given the facts that are known of its family.
+#pragma once
+
+#include <set>
+
+#include "driver/slices/whole.hpp"
+
+namespace kr::slices {
+
+// The properties of those names in models/slices.
+constexpr const char* kNoPodComes = "no_pod_comes";
+constexpr const char* kPodsStayPut = "pods_stay_put";
+constexpr const char* kCountsEndUpUsual = "counts_end_up_usual";
+constexpr const char* kNothingIsLeftBehind = "nothing_is_left_behind";
+constexpr const char* kPodsEndUpPlaced = "pods_end_up_placed";
+
+using Facts = std::set<std::string>;
+
+enum class Moment : std::uint8_t { Any, InTheEnd };
+
+struct Census {
+  Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment, Whole& whole);
+
+  std::vector<placement::Crowd> crowds;
+  std::vector<size_t> crowd_of;  // By workload.
+  placement::Closures closures;
+};
+
+// Each pod that is on a node from the start.
+std::vector<placement::Crowd::Fixture> starting_places(const kube::Cluster& cluster);
+
+}  // namespace kr::slices

@@ -1,0 +1,66 @@
+#include "driver/slices/confirmer.hpp"
+
+#include <algorithm>
+
+#include "runs/steer/steer.hpp"
+
+namespace kr::slices {
+
+bool Confirmer::has(const std::string& property, const std::optional<Origin>& blamed) const {
+  const auto runs = runs_.find(property);
+  return runs != runs_.end() && std::ranges::any_of(runs->second, [&](const trace::Timeline& run) {
+           return !blamed || (!run.objects.empty() && is_same_name(run.objects.front(), *blamed));
+         });
+}
+
+// A run costs about as much as the cluster has pods, and a failure as much as several runs. Until something is found,
+// the verdict itself is at stake; after that, only the list of offenders.
+bool Confirmer::is_spent() const {
+  constexpr size_t kAllowance = 12'000;
+  constexpr size_t kCostOfFailure = 4;
+  const size_t cost = (attempts_ + kCostOfFailure * failures_) * std::max<size_t>(whole_.cluster().pods.size(), 40);
+  return cost >= (runs_.empty() ? 8 * kAllowance : kAllowance);
+}
+
+void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
+  const std::optional<Origin> blamed =
+      timeline.objects.empty() ? std::nullopt : std::optional(timeline.objects.front());
+  const auto is_it = [&](const Origin& object) { return is_same_name(object, *blamed); };
+  if (blamed && !objects_.empty() && std::ranges::none_of(objects_, is_it)) return;
+  if (!has(property, blamed)) runs_[property].push_back(std::move(timeline));
+}
+
+bool Confirmer::confirm(const steer::Aim& aim) {
+  if (has(aim.property, aim.blamed)) return true;
+  if (is_spent()) return false;
+  std::vector<steer::Finding> findings = steer::steer(whole_.world(), aim, properties_, budget_);
+  ++attempts_;
+  if (findings.empty()) ++failures_;
+  for (steer::Finding& finding : findings) keep(finding.property, std::move(finding.timeline));
+  return has(aim.property, aim.blamed);
+}
+
+void Confirmer::adopt(const check::Result& partial) {
+  for (const check::PropertyResult& property : partial.properties) {
+    if (property.verdict == check::Verdict::Inconclusive || property.worst_case) continue;
+    for (const trace::Timeline& timeline : property.timelines) keep(property.name, timeline);
+  }
+}
+
+void Confirmer::attach_runs(check::PropertyResult& property) const {
+  const auto runs = runs_.find(property.name);
+  if (runs == runs_.end()) return;
+  property.verdict = property.kind == core::PropertyKind::Reachable ? check::Verdict::Holds : check::Verdict::Violated;
+  property.basis = check::Basis::Run;
+  property.timelines = runs->second;
+  std::ranges::stable_sort(property.timelines, {}, [](const trace::Timeline& run) {
+    return std::pair(-run.worst_case.value_or(0), run.steps.size());
+  });
+  property.worst_case = property.timelines.front().worst_case;
+  property.certified = property.vacuous = false;
+  property.rests_on.clear();
+  property.note.clear();
+  property.proof.reset();
+}
+
+}  // namespace kr::slices

@@ -1,0 +1,42 @@
+// Turns suspicions into runs of the whole cluster, and keeps the runs.
+#pragma once
+
+#include <map>
+
+#include "check/result.hpp"
+#include "driver/slices/whole.hpp"
+#include "runs/steer/aim.hpp"
+
+namespace kr::slices {
+
+class Confirmer {
+ public:
+  // With `objects`, what blames any other is dropped.
+  Confirmer(Whole& whole, std::vector<std::string> properties, std::vector<Origin> objects, Budget& budget)
+      : whole_(whole), properties_(std::move(properties)), objects_(std::move(objects)), budget_(budget) {}
+
+  // Whether there is such a run by now. Once its allowance is spent it tries no more. Throws Stopped.
+  bool confirm(const steer::Aim& aim);
+  [[nodiscard]] bool has(const std::string& property, const std::optional<Origin>& blamed) const;
+  [[nodiscard]] bool is_spent() const;
+
+  // From a search of the whole that did not finish.
+  void adopt(const check::Result& partial);
+
+  // Gives the property its runs, if it has any, and the verdict that they show.
+  void attach_runs(check::PropertyResult& property) const;
+  [[nodiscard]] size_t attempts() const { return attempts_; }
+
+ private:
+  void keep(const std::string& property, trace::Timeline timeline);
+
+  Whole& whole_;
+  std::vector<std::string> properties_;
+  std::vector<Origin> objects_;
+  Budget& budget_;
+  std::map<std::string, std::vector<trace::Timeline>> runs_;
+  size_t attempts_ = 0;
+  size_t failures_ = 0;
+};
+
+}  // namespace kr::slices

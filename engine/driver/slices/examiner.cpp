@@ -1,0 +1,98 @@
+#include "driver/slices/examiner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "check/merge.hpp"
+#include "driver/slices/aims.hpp"
+
+namespace kr::slices {
+namespace {
+
+using check::Verdict;
+
+// The one scope limit that needs no leave from the user.
+constexpr std::int64_t kMostChanging = 20;
+
+std::set<std::string> those_that_hold(const check::Result& result) {
+  std::set<std::string> names;
+  for (const check::PropertyResult& property : result.properties) {
+    if (property.verdict == Verdict::Holds) names.insert(property.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+Examiner::Examiner(Whole& whole, Searcher& searcher)
+    : whole_(whole), searcher_(searcher), cutter_(whole.cluster(), whole.strikes()) {}
+
+// Counting takes three searches where naming takes one, and each fault multiplies the states of every named pod.
+bool Examiner::is_worth_counting(const kube::Members& family) {
+  size_t slots = 0;
+  for (const size_t workload : family) {
+    if (!whole_.is_true("can_be_counted", {static_cast<core::Int>(workload)})) return false;
+    slots += whole_.slots_of(workload).size();
+  }
+  const bool has_faults = std::ranges::any_of(whole_.cluster().faults, &kube::Fault::allowed);
+  return (counts_always || slots > (has_faults ? 1 : 4)) && cutter_.has_only_plain_pods(family);
+}
+
+void Examiner::consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request,
+                       Opinion& opinion) {
+  const Outcome& outcome = searcher_.search(slice, request);
+  check::merge_into(opinion.result, outcome.result);
+  opinion.lacks_slots = opinion.lacks_slots || outcome.lacks_slots;
+  for (const Suspicion& suspicion : outcome.suspicions)
+    opinion.aims.push_back(aim_at(suspicion, slice, family, whole_));
+  if (!slice.limit.empty()) {
+    opinion.result.limits_reached.push_back(
+        fmt::format("A rollout or an HPA of over {} pods is searched at that many: {}", kMostChanging, slice.limit));
+  }
+}
+
+void Examiner::learn_fate(const Slice& life, Fate& fate) {
+  const std::set<std::string> facts = those_that_hold(
+      searcher_.search(life, {{"pods_stay_ready", "no_pod_is_lost", "replicas_converge", "terminations_end"}}).result);
+  fate.may_falter = fate.may_falter || !facts.contains("pods_stay_ready");
+  fate.may_be_lost = fate.may_be_lost || !facts.contains("no_pod_is_lost");
+  fate.may_stay_unready = fate.may_stay_unready || !facts.contains("replicas_converge");
+  fate.may_linger = fate.may_linger || !facts.contains("terminations_end");
+}
+
+Opinion Examiner::by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
+  Opinion opinion{.is_counted = true};
+  std::vector<Fate> fates;
+  for (const size_t workload : family) {
+    Fate& fate = fates.emplace_back();
+    const bool is_scaled_down = whole_.is_true("may_be_scaled_down", {static_cast<core::Int>(workload)});
+    for (const Slice& life : cutter_.lives(workload, shortage, is_scaled_down)) {
+      learn_fate(life, fate);
+      consult(life, family, request, opinion);
+    }
+  }
+  const bool counts_to_a_number = whole_.lists_any("counts_to_a_fixed_number", request.properties);
+  const auto most_changing = counts_to_a_number ? std::nullopt : std::optional(kMostChanging);
+  consult(cutter_.counted(family, shortage, fates, most_changing), family, request, opinion);
+  return opinion;
+}
+
+Opinion Examiner::by_naming(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
+  Opinion opinion;
+  for (const Slice& slice : cutter_.named(family, shortage, whole_.lists_any("sums_over_nodes", request.properties)))
+    consult(slice, family, request, opinion);
+  return opinion;
+}
+
+Opinion Examiner::examine(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
+  return is_worth_counting(family) ? by_counting(family, shortage, request) : by_naming(family, shortage, request);
+}
+
+std::set<std::string> Examiner::facts(const kube::Members& family, Shortage shortage,
+                                      const std::vector<std::string>& asked) {
+  const Opinion opinion = examine(family, shortage, {asked});
+  return opinion.lacks_slots ? std::set<std::string>() : those_that_hold(opinion.result);
+}
+
+}  // namespace kr::slices

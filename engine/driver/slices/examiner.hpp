@@ -1,0 +1,44 @@
+// Decides properties, and facts, of one family of workloads: by counting its pods if they are many, else by naming
+// them.
+#pragma once
+
+#include <set>
+
+#include "driver/slices/searcher.hpp"
+#include "driver/slices/whole.hpp"
+#include "runs/steer/aim.hpp"
+
+namespace kr::slices {
+
+// What the slices of a family say. A property that is violated there is only suspected of the whole.
+struct Opinion {
+  check::Result result{};
+  std::vector<steer::Aim> aims{};
+  bool lacks_slots = false;
+  bool is_counted = false;
+};
+
+class Examiner {
+ public:
+  Examiner(Whole& whole, Searcher& searcher);
+
+  bool counts_always = false;  // However few the pods are, for tests to compare.
+
+  // These three throw Stopped.
+  Opinion examine(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
+  Opinion by_naming(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
+  // Those of the facts of models/slices that are sure to hold.
+  std::set<std::string> facts(const kube::Members& family, Shortage shortage, const std::vector<std::string>& asked);
+
+ private:
+  bool is_worth_counting(const kube::Members& family);
+  Opinion by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
+  void consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request, Opinion& opinion);
+  void learn_fate(const Slice& life, Fate& fate);
+
+  Whole& whole_;
+  Searcher& searcher_;
+  Cutter cutter_;
+};
+
+}  // namespace kr::slices

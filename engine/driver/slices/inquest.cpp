@@ -1,0 +1,309 @@
+#include "driver/slices/inquest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/text.hpp"
+#include "check/merge.hpp"
+#include "driver/exact/exact.hpp"
+#include "driver/slices/account.hpp"
+#include "driver/slices/confirmer.hpp"
+#include "driver/slices/survey.hpp"
+#include "kube/objects/relations.hpp"
+
+namespace kr::slices {
+namespace {
+
+using check::PropertyResult;
+using check::Verdict;
+
+// For a second look, with names, at pods that were counted.
+constexpr std::uint64_t kStatesForASecondLook = 200'000;
+
+class Inquest {
+ public:
+  Inquest(driver::Programs& programs, const kube::Subject& subject, Searcher& searcher, Brief& brief, Budget& budget)
+      : subject_(subject),
+        cluster_(*subject.cluster),
+        searcher_(searcher),
+        brief_(brief),
+        budget_(budget),
+        whole_(programs, subject, budget),
+        outline_{.properties = whole_.world().properties(), .assumptions = whole_.world().assumptions()},
+        names_(driver::selected_properties(outline_, subject, brief.method)),
+        families_(whole_.families()),
+        examiner_(whole_, searcher),
+        confirmer_(whole_, names_,
+                   subject.chosen.empty() ? std::vector<Origin>() : driver::objects_in_question(subject), budget) {
+    examiner_.counts_always = brief.counts_always;
+    std::ranges::stable_sort(families_, {}, [&](const kube::Members& family) { return slots_in(family); });
+    for (size_t family = 0; family < families_.size(); ++family) {
+      if (is_chosen(families_[family])) waiting_.push_back(family);
+    }
+    account_.workloads = workloads_in(waiting_).size();
+    account_.nodes = cluster_.nodes.size();
+  }
+
+  // These workloads need more slots. Unless `may_ask` is false, the inquest stops there.
+  kube::Members short_of_slots;
+
+  check::Result run(bool may_ask) {
+    try {
+      if (!names_.empty()) judge_all(may_ask);
+    } catch (const Stopped& stopped) {
+      total_.stopped = stopped.what();
+    } catch (const std::bad_alloc&) {
+      total_.stopped = "the system refused it more memory";
+    }
+    budget_.announce({});
+    return answer_ ? std::move(*answer_) : conclude();
+  }
+
+ private:
+  [[nodiscard]] size_t slots_in(const kube::Members& family) const {
+    return std::transform_reduce(family.begin(), family.end(), size_t{0}, std::plus(),
+                                 [&](size_t workload) { return whole_.slots_of(workload).size(); });
+  }
+
+  [[nodiscard]] bool is_chosen(const kube::Members& family) const {
+    return subject_.chosen.empty() || std::ranges::any_of(family, [&](size_t workload) {
+             return std::ranges::count(subject_.chosen, cluster_.workloads[workload].origin) > 0;
+           });
+  }
+
+  [[nodiscard]] std::vector<Origin> workloads_in(const std::vector<size_t>& families) const {
+    std::vector<Origin> workloads;
+    for (const size_t family : families) {
+      const size_t first = workloads.size();
+      for (const size_t index : families_[family]) {
+        const Origin& origin = cluster_.workloads[index].origin;
+        const auto is_it = [&](const Origin& each) { return is_same_name(each, origin); };
+        if (std::none_of(workloads.begin() + static_cast<std::ptrdiff_t>(first), workloads.end(), is_it))
+          workloads.push_back(origin);
+      }
+    }
+    return workloads;
+  }
+
+  void judge_all(bool may_ask) {
+    const bool has_nodes = std::ranges::count(cluster_.nodes, false, &kube::Node::spare) > 0;
+    if (!subject_.may_be_sliced || !has_nodes) {
+      survey_.obstacle =
+          "the cluster is too large to search whole, and with these options or models it cannot be sliced";
+      return try_without_advice();
+    }
+    if (!has_controller_over_all(cluster_)) {
+      survey_ = survey(families_, whole_, examiner_, budget_);
+    } else {
+      survey_ = {std::vector<Survey::Prospect>(families_.size()),
+                 "an autoscaler, Karpenter, a descheduler or overload ties all workloads together, and the whole is "
+                 "too large to search"};
+    }
+    // Where no slice can show that anything holds, they still show where to look.
+    if (!survey_.obstacle.empty() && has_second_opinion()) return;
+    for (const size_t all = waiting_.size(); !waiting_.empty() && !answer_; waiting_.erase(waiting_.begin())) {
+      budget_.announce(fmt::format("{} of {} done, on {}", all - waiting_.size(), counted(all, "workload"),
+                                   counted(account_.nodes, "node")));
+      judge(waiting_.front(), may_ask);
+      if (!short_of_slots.empty()) return;
+    }
+    if (answer_) return;
+    survey_.obstacle.empty() ? judge_idle_properties() : try_without_advice();
+  }
+
+  // These apply to the whole for what the survey has ruled out, such as preemption. Any slice says what is left of
+  // them.
+  void judge_idle_properties() {
+    std::vector<std::string> idle = names_;
+    std::erase_if(idle, [&](const std::string& name) {
+      return std::ranges::count(total_.properties, name, &PropertyResult::name) > 0;
+    });
+    if (idle.empty() || (!subject_.chosen.empty() && subject_.properties.empty())) return;
+    const Opinion opinion = examiner_.examine(families_.front(), Shortage::Absent,
+                                              {.properties = idle, .method = &brief_.method, .takes_all = true});
+    for (PropertyResult property : opinion.result.properties) {
+      if (property.verdict != Verdict::Holds) property.verdict = Verdict::Inconclusive;
+      total_.properties.push_back(std::move(property));
+    }
+  }
+
+  void try_without_advice() {
+    for (const std::string& name : names_) {
+      for (steer::Aim aim : survey_.aims) {
+        aim.property = name;
+        confirmer_.confirm(aim);
+      }
+      confirmer_.confirm({name});
+    }
+  }
+
+  bool has_second_opinion() {
+    std::optional<check::Result> exact =
+        brief_.second_opinion ? std::exchange(brief_.second_opinion, {})() : std::nullopt;
+    if (!exact) return false;
+    if (exact->stopped.empty()) return (answer_ = std::move(exact)).has_value();
+    confirmer_.adopt(*exact);
+    return false;
+  }
+
+  // The properties of which some suspicion is left.
+  std::vector<std::string> pursue(const Opinion& opinion, const Survey::Prospect& prospect) {
+    for (const steer::Aim& suspected : opinion.aims) {
+      for (steer::Aim aim : prospect.aims) {
+        aim.property = suspected.property;
+        aim.blamed = suspected.blamed;
+        confirmer_.confirm(aim);
+      }
+      confirmer_.confirm(suspected);
+    }
+    std::vector<std::string> open;
+    for (const PropertyResult& property : opinion.result.properties) {
+      if (property.verdict != Verdict::Holds && !is_borne_out(property, opinion)) open.push_back(property.name);
+    }
+    return open;
+  }
+
+  [[nodiscard]] bool is_borne_out(const PropertyResult& property, const Opinion& opinion) const {
+    const auto is_about_it = [&](const steer::Aim& aim) { return aim.property == property.name; };
+    return std::ranges::any_of(opinion.aims, is_about_it) &&
+           std::ranges::all_of(opinion.aims, [&](const steer::Aim& aim) {
+             return !is_about_it(aim) || confirmer_.has(aim.property, aim.blamed);
+           });
+  }
+
+  // Counting forgets which pods share a node, and how often a fault can strike.
+  void look_again(size_t family, const std::vector<std::string>& open, Opinion& opinion) {
+    const Survey::Prospect& prospect = survey_.prospects[family];
+    Opinion named =
+        examiner_.by_naming(families_[family], prospect.shortage, {open, &brief_.method, kStatesForASecondLook});
+    if (named.lacks_slots) driver::leave_for_want_of_slots(named.result);
+    pursue(named, {});
+    for (PropertyResult& property : named.result.properties) {
+      if (property.verdict != Verdict::Holds) continue;
+      *std::ranges::find(opinion.result.properties, property.name, &PropertyResult::name) = std::move(property);
+    }
+  }
+
+  void judge(size_t family, bool may_ask) {
+    const Survey::Prospect& prospect = survey_.prospects[family];
+    Opinion opinion =
+        examiner_.examine(families_[family], prospect.shortage, {names_, &brief_.method, {}, waiting_.size()});
+    const auto is_plain = [](const PropertyResult& each) { return each.verdict == Verdict::Holds && !each.worst_case; };
+    if (!std::ranges::all_of(opinion.result.properties, is_plain) && !budget_.exhausted() && has_second_opinion())
+      return;
+    if (opinion.lacks_slots && may_ask && opinion.aims.empty()) {
+      short_of_slots = families_[family];
+      return;
+    }
+    if (opinion.lacks_slots) driver::leave_for_want_of_slots(opinion.result);
+    if (!budget_.exhausted()) {
+      const std::vector<std::string> open = pursue(opinion, prospect);
+      if (!open.empty() && opinion.is_counted && survey_.obstacle.empty()) look_again(family, open, opinion);
+    }
+    record(family, std::move(opinion));
+  }
+
+  void record(size_t family, Opinion opinion) {
+    for (PropertyResult& property : opinion.result.properties) {
+      if (property.verdict == Verdict::Holds) continue;
+      if (!is_borne_out(property, opinion)) property.undecided = workloads_in({family});
+      if (property.verdict == Verdict::Violated) {
+        property.note = survey_.prospects[family].shortage == Shortage::Lasting
+                            ? "the other pods might leave it no node, but no run was found in which they do"
+                            : "it can fail if the rest of the cluster does its worst, but no such run was found";
+      }
+      property.verdict = Verdict::Inconclusive;
+      property.worst_case.reset();
+    }
+    account_.add(workloads_in({family}), opinion.is_counted, survey_.prospects[family].shortage);
+    opinion.result.stats = {.exhaustive = true, .parts = 0};
+    opinion.result.assumptions.clear();
+    check::merge_into(total_, opinion.result);
+  }
+
+  PropertyResult verdict_on(const core::Property& declared) {
+    const auto found = std::ranges::find(total_.properties, declared.name, &PropertyResult::name);
+    PropertyResult property{.note = "the check was cut short: " + total_.stopped};
+    if (found != total_.properties.end()) property = std::move(*found);
+    property.name = declared.name;
+    property.kind = declared.kind;
+    property.basis = check::Basis::Slices;
+    if (!survey_.obstacle.empty() || !waiting_.empty()) {
+      std::vector<size_t> open = waiting_;
+      for (size_t family = 0; family < families_.size() && !survey_.obstacle.empty(); ++family) {
+        if (is_chosen(families_[family]) && std::ranges::count(waiting_, family) == 0) open.push_back(family);
+      }
+      if (!survey_.obstacle.empty()) property.undecided.clear();
+      std::ranges::copy(workloads_in(open), std::back_inserter(property.undecided));
+      property = {.name = property.name,
+                  .kind = property.kind,
+                  .note = total_.stopped.empty() ? survey_.obstacle : "the check was cut short: " + total_.stopped,
+                  .allowed = property.allowed,
+                  .window = property.window,
+                  .basis = property.basis,
+                  .undecided = std::move(property.undecided)};
+    }
+    confirmer_.attach_runs(property);
+    std::erase_if(property.undecided, [&](const Origin& workload) { return confirmer_.has(property.name, workload); });
+    return property;
+  }
+
+  check::Result conclude() {
+    check::Result result = searcher_.summary();
+    for (const std::string& name : names_) {
+      const bool is_idle = std::ranges::count(total_.properties, name, &PropertyResult::name) == 0;
+      if (is_idle && !subject_.chosen.empty() && subject_.properties.empty() && waiting_.empty()) continue;
+      result.properties.push_back(verdict_on(*std::ranges::find(outline_.properties, name, &core::Property::name)));
+    }
+    for (const std::string& assumption : outline_.assumptions) {
+      if (std::ranges::count(result.assumptions, assumption) == 0) result.assumptions.push_back(assumption);
+    }
+    result.stopped = total_.stopped;
+    result.limits_reached = total_.limits_reached;
+    result.stats.exhaustive = result.stopped.empty();
+    if (!result.stopped.empty()) result.never_fired.clear();
+    account_.questions = survey_.questions;
+    account_.has_obstacle = !survey_.obstacle.empty();
+    result.account = account_.tell();
+    return result;
+  }
+
+  const kube::Subject& subject_;
+  const kube::Cluster& cluster_;
+  Searcher& searcher_;
+  Brief& brief_;
+  Budget& budget_;
+  Whole whole_;
+  core::Model outline_;
+  std::vector<std::string> names_;
+  std::vector<kube::Members> families_;  // The smallest first.
+  Examiner examiner_;
+  Confirmer confirmer_;
+  std::vector<size_t> waiting_;  // The families that are still to be judged.
+  Survey survey_;
+  Account account_;
+  check::Result total_;
+  std::optional<check::Result> answer_;  // From a search of the whole.
+};
+
+}  // namespace
+
+check::Result decide_by_slices(driver::Programs& programs, const kube::Subject& subject, const check::Options& options,
+                               Brief brief, Budget& budget) {
+  Searcher searcher(programs, subject, options, budget);
+  std::map<kube::Members, int> enlargements;
+  kube::Subject current = subject;
+  for (bool may_ask = true;;) {
+    Inquest inquest(programs, current, searcher, brief, budget);
+    check::Result result = inquest.run(may_ask);
+    if (inquest.short_of_slots.empty()) return result;
+    std::optional<kube::Subject> larger = with_more_slots(current, inquest.short_of_slots);
+    may_ask = larger && ++enlargements[inquest.short_of_slots] < driver::kMostEnlargements;
+    if (larger) current = std::move(*larger);
+  }
+}
+
+}  // namespace kr::slices

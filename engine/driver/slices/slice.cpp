@@ -1,0 +1,211 @@
+#include "driver/slices/slice.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "kube/objects/pressure.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/objects/slots.hpp"
+#include "kube/tables/inputs.hpp"
+#include "kube/tables/replica_limit.hpp"
+#include "kube/tables/tables.hpp"
+
+namespace kr::slices {
+namespace {
+
+constexpr const char* kIdleNode = "another node";
+
+// The question of placement answers for all of these.
+void forget_placement(kube::PodTemplate& pod, bool keeps_priority) {
+  pod.requests.clear();
+  pod.affinity.clear();
+  pod.anti_affinity.clear();
+  pod.spread.clear();
+  pod.host_ports.clear();
+  pod.preferences = {};
+  pod.preempts = false;
+  if (!keeps_priority) pod.priority = 0;
+}
+
+// The events that are left keep their order, and nothing refers to them.
+void make_lone_replica(kube::Cluster& cluster) {
+  kube::Workload& workload = cluster.workloads.front();
+  workload.of_app = kube::Template{};
+  workload.present.clear();
+  cluster.apps = {
+      {.origin = cluster.apps.front().origin, .kind = kube::AppKind::ReplicaSet, .workload = 0, .replicas = 1}};
+  cluster.budgets.clear();
+  cluster.starts_settled = false;
+  std::erase_if(cluster.events, [](const kube::ClusterEvent& event) { return !concerns_nodes(event); });
+}
+
+void keep_one_slot(kube::Cluster& cluster) {
+  const kube::Workload& workload = cluster.workloads.front();
+  cluster.pods = {{.name = workload.origin.name}};
+  if (!workload.present.empty()) cluster.pods.front().start = workload.present.front();
+}
+
+// Crashes find no container in a counted slice. So they tell it only whether there are faults, and whether those end.
+void keep_only_the_end_of_faults(std::vector<kube::Fault>& faults) {
+  const bool any = std::ranges::any_of(faults, &kube::Fault::allowed);
+  const bool endless =
+      std::ranges::any_of(faults, [](const kube::Fault& fault) { return fault.allowed && !fault.most; });
+  for (kube::Fault& fault : faults)
+    fault = {fault.name, any && fault.name == "container-crash",
+             endless ? std::nullopt : std::optional<std::int64_t>(1)};
+}
+
+Data fate_data(const Fate& fate, size_t starting_pods) {
+  return {Data::Record{{"starting_pods", kube::tables::number(starting_pods)},
+                       {"may_falter", {fate.may_falter}},
+                       {"may_be_lost", {fate.may_be_lost}},
+                       {"may_stay_unready", {fate.may_stay_unready}},
+                       {"may_linger", {fate.may_linger}}}};
+}
+
+void fill_tables(Slice& slice, Shortage shortage, bool is_upgraded) {
+  constexpr std::array kShortages{"Absent", "Brief", "Lasting"};
+  slice.inputs = model_inputs(slice.excerpt.cluster);
+  slice.inputs["shortage_of_room"] = {std::string(kShortages.at(static_cast<size_t>(shortage)))};
+  slice.inputs["is_upgraded"] = {is_upgraded};
+}
+
+}  // namespace
+
+Slice Cutter::placeless(const char* model, const kube::Members& family) const {
+  Slice slice{model, kube::excerpt_of(whole_, family)};
+  for (kube::Workload& workload : slice.excerpt.cluster.workloads)
+    forget_placement(workload.pod, can_have_pressure(whole_));
+  for (kube::ClusterEvent& event : slice.excerpt.cluster.events) event.rolls = false;
+  return slice;
+}
+
+bool Cutter::is_upgraded() const { return std::ranges::any_of(whole_.events, &kube::ClusterEvent::rolls); }
+
+// A slice's one drain is never undone. Where an upgrade has come to its end, that drain is of this node.
+void Cutter::add_idle_node(kube::Cluster& cluster) const {
+  if (is_upgraded()) cluster.nodes.push_back({.name = kIdleNode, .taints = {{"kuberace/idle", "", "NoSchedule"}}});
+}
+
+Slice Cutter::with_nodes(Slice slice, std::int64_t copies, bool every_node, Shortage shortage) const {
+  kube::Cluster& cluster = slice.excerpt.cluster;
+  slice.nodes = take_nodes(whole_, copies, every_node, cluster);
+  add_idle_node(cluster);
+  cluster.pods = pod_slots(cluster);
+  fill_tables(slice, shortage, is_upgraded());
+  return slice;
+}
+
+// Each node that has one of its pods, one other of each kind, and the idle one.
+std::vector<std::string> Cutter::nodes_to_drain(const std::vector<kube::Workload>& workloads) const {
+  std::set<std::string> hosts;
+  for (const kube::Workload& workload : workloads) {
+    for (const kube::PresentPod& pod : workload.present) hosts.insert(pod.node_name);
+    hosts.insert(workload.pod.node_name);
+  }
+  std::vector<std::string> names{kIdleNode};
+  std::set<std::string> kinds;
+  for (const kube::Node& node : whole_.nodes) {
+    if (hosts.contains(node.name) || is_named_by_an_event(whole_, node.name) ||
+        kinds.insert(kind_of(node, workloads)).second)
+      names.push_back(node.name);
+  }
+  return names;
+}
+
+std::vector<Slice> Cutter::named(const kube::Members& family, Shortage shortage, bool sums_daemons) const {
+  Slice slice = placeless("models/slices/named.kr", family);
+  kube::Cluster& cluster = slice.excerpt.cluster;
+  std::int64_t pods = 0;
+  bool has_daemons = false;
+  for (const size_t index : family) {
+    const bool is_daemon = is_daemon_set(whole_, whole_.workloads[index]);
+    has_daemons = has_daemons || is_daemon;
+    pods += is_daemon ? 1 : slot_count(whole_, index);
+  }
+  const bool every_node = has_daemons && (sums_daemons || family.size() > 1 || !cluster.budgets.empty());
+  if (!is_upgraded() || has_daemons || copies(pods) > 2)
+    return {with_nodes(std::move(slice), copies(pods), every_node, shortage)};
+
+  // An upgrade moves every pod. So it pays to settle first which node is drained: all the others can then be one.
+  std::vector<Slice> slices;
+  const auto upgrade = std::ranges::find_if(cluster.events, [](const kube::ClusterEvent& event) {
+    return event.kind == kube::EventKind::Drains && event.node_name.empty();
+  });
+  for (const std::string& node : nodes_to_drain(cluster.workloads)) {
+    upgrade->node_name = node;
+    slices.push_back(with_nodes(slice, 1, false, shortage));
+  }
+  return slices;
+}
+
+// A node that has recovered, and holds none of the pods, is as good as new.
+std::int64_t Cutter::copies(std::int64_t pods) const { return 1 + strikes_.lasting + std::min(strikes_.passing, pods); }
+
+bool Cutter::has_only_plain_pods(const kube::Members& family) const {
+  const kube::Workload& first = whole_.workloads[family.front()];
+  return std::ranges::all_of(family, [&](size_t index) {
+    const kube::Workload& workload = whole_.workloads[index];
+    const auto is_plain = [](const kube::PresentPod& pod) {
+      return pod.running && pod.ready && !pod.stuck && !pod.terminating && pod.deleted_by.empty();
+    };
+    return workload.of_app && first.of_app && workload.of_app->app == first.of_app->app &&
+           std::ranges::all_of(workload.present, is_plain) &&
+           (workload.present.empty() || app_of(whole_, workload)->workload == index ||
+            workload.of_app->starting_replicas > 0);
+  });
+}
+
+std::vector<Slice> Cutter::lives(size_t workload, Shortage shortage, bool may_be_scaled_down) const {
+  Slice new_pod = placeless("models/slices/life.kr", {workload});
+  make_lone_replica(new_pod.excerpt.cluster);
+  std::vector<Slice> lives{new_pod};
+  std::set<std::string> kinds;
+  for (const kube::PresentPod& pod : whole_.workloads[workload].present) {
+    const kube::Node& node = *std::ranges::find(whole_.nodes, pod.node_name, &kube::Node::name);
+    if (kinds.insert(kind_of(node, new_pod.excerpt.cluster.workloads)).second ||
+        is_named_by_an_event(whole_, node.name))
+      lives.emplace_back(new_pod).excerpt.cluster.workloads.front().present = {pod};
+  }
+  for (Slice& life : lives) {
+    kube::Cluster& cluster = life.excerpt.cluster;
+    life.nodes = take_nodes(whole_, copies(1), false, cluster);
+    add_idle_node(cluster);
+    keep_one_slot(cluster);
+    fill_tables(life, shortage, false);
+    life.inputs["pods_are_deleted"] = {may_be_scaled_down || is_upgraded()};
+  }
+  return lives;
+}
+
+Slice Cutter::counted(const kube::Members& family, Shortage shortage, const std::vector<Fate>& fates,
+                      std::optional<std::int64_t> most_changing) const {
+  Slice slice = placeless("models/slices/counted.kr", family);
+  kube::Cluster& cluster = slice.excerpt.cluster;
+  if (most_changing && (family.size() > 1 || cluster.apps.front().hpa))
+    slice.limit = limit_replicas(cluster, 0, *most_changing).value_or("");
+  std::int64_t most_pods = most_replicas(cluster.apps.front());
+  Data::List fate_table;
+  for (size_t index = 0; index < family.size(); ++index) {
+    kube::Workload& workload = cluster.workloads[index];
+    most_pods = std::max({most_pods, std::ssize(workload.present), workload.of_app.value().starting_replicas});
+    fate_table.push_back(fate_data(fates[index], workload.present.size()));
+    workload.present.clear();
+    workload.pod.node_name.clear();
+  }
+  // The library cannot do without a node and a slot, but nothing is to happen to them.
+  cluster.nodes = {{.name = "a node"}};
+  keep_one_slot(cluster);
+  for (kube::ClusterEvent& event : cluster.events) {
+    if (event.kind != kube::EventKind::Drains && concerns_nodes(event)) event = {};
+    event.node_name.clear();
+  }
+  keep_only_the_end_of_faults(cluster.faults);
+  fill_tables(slice, shortage, is_upgraded());
+  slice.inputs["most_pods"] = {std::max<std::int64_t>(most_pods, 1) * std::ssize(family)};
+  slice.inputs["fates"] = {std::move(fate_table)};
+  return slice;
+}
+
+}  // namespace kr::slices

@@ -1,0 +1,62 @@
+// The tables of the models in models/slices. A slice has one family of workloads, and can do all that the whole cluster
+// can do to it.
+#pragma once
+
+#include "driver/slices/stand_ins.hpp"
+
+namespace kr::slices {
+
+// Whether the other pods can leave one of a family's without a node.
+enum class Shortage : std::uint8_t { Absent, Brief, Lasting };
+
+// As models/slices/whole.kr counts them.
+struct Strikes {
+  std::int64_t lasting = 0;
+  std::int64_t passing = 0;
+};
+
+struct Slice {
+  const char* model;  // In the library.
+  kube::Excerpt excerpt;
+  std::vector<size_t> nodes{};  // Where they are in the whole. A node past the end of this is in no cluster.
+  Inputs inputs{};
+  std::string limit{};  // A scope limit that was applied.
+};
+
+// What life.kr finds of the pods of one template.
+struct Fate {
+  bool may_falter = false;
+  bool may_be_lost = false;
+  bool may_stay_unready = false;
+  bool may_linger = false;
+};
+
+class Cutter {
+ public:
+  Cutter(const kube::Cluster& whole, Strikes strikes) : whole_(whole), strikes_(strikes) {}
+
+  // Each run of the whole is in one of them. With `sums_daemons`, a property sets the pods of a DaemonSet against each
+  // other.
+  [[nodiscard]] std::vector<Slice> named(const kube::Members& family, Shortage shortage, bool sums_daemons) const;
+
+  // The next three are for a family of one app.
+  [[nodiscard]] bool has_only_plain_pods(const kube::Members& family) const;
+  // Of a new pod, and of one that starts on each kind of node that has one.
+  [[nodiscard]] std::vector<Slice> lives(size_t workload, Shortage shortage, bool may_be_scaled_down) const;
+  // With `most_changing`, a rollout or an HPA's range of more pods is cut down to that many.
+  [[nodiscard]] Slice counted(const kube::Members& family, Shortage shortage, const std::vector<Fate>& fates,
+                              std::optional<std::int64_t> most_changing) const;
+
+ private:
+  [[nodiscard]] Slice placeless(const char* model, const kube::Members& family) const;
+  [[nodiscard]] Slice with_nodes(Slice slice, std::int64_t copies, bool every_node, Shortage shortage) const;
+  [[nodiscard]] std::vector<std::string> nodes_to_drain(const std::vector<kube::Workload>& workloads) const;
+  [[nodiscard]] bool is_upgraded() const;
+  [[nodiscard]] std::int64_t copies(std::int64_t pods) const;
+  void add_idle_node(kube::Cluster& cluster) const;
+
+  const kube::Cluster& whole_;
+  Strikes strikes_;
+};
+
+}  // namespace kr::slices

@@ -1,4 +1,6 @@
 #include "kube/bundles.hpp"
+#include "kube/objects/made_up_nodes.hpp"
+#include "kube/scenario/recipe.hpp"
 
 namespace kr::kube::testing::bundles {
 namespace {
@@ -64,6 +66,49 @@ TEST_CASE("There are just enough made-up nodes for the filters, with spares", "[
   CHECK(nodes_for(replicated("web", 3, spreading("web", "zone"))) == 1);
   CHECK(nodes_for(replicated("web", 3, spreading("web", "zone")), drain) == 4);
   CHECK(nodes_for(replicated("web", 3, spreading("web", "zone", "minDomains: 2,"))) == 2);
+}
+
+TEST_CASE("There is a second node wherever a pod's place could matter", "[kube][scale]") {
+  CHECK(nodes_for(replicated("db", 1) + replicated("web", 1, following("db"))) == 2);
+  const auto [limit, nodes] = GENERATE(table<std::string, size_t>({{"1", 2}, {"3", 3}, {"50%", 3}, {"10%", 2}}));
+  const std::string fields = "updateStrategy: {rollingUpdate: {maxUnavailable: " + limit + "}},";
+  const Subject rollout =
+      load_with_update(app("DaemonSet", "logs", fields, running("a")), app("DaemonSet", "logs", fields, running("b")));
+  CHECK(input(rollout, "nodes").size() == nodes);
+}
+
+TEST_CASE("Made-up nodes cover every nodeSelectorTerm", "[kube][scale]") {
+  const auto in_zone = [](const std::string& zone, const std::string& more) {
+    return fmt::format("{{matchExpressions: [{{key: zone, operator: In, values: [{}]}}, {}]}},", zone, more);
+  };
+  const std::string terms = in_zone("a", "") + in_zone("b", GENERATE("", "{key: disk, operator: Exists}"));
+  const auto web = [&](const std::string& pod_term) {
+    return replicated("web", 2,
+                      "affinity: {" + pod_term +
+                          " nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [" +
+                          terms + "]}}},");
+  };
+  CHECK(nodes_for(web("")) == 2);
+  const std::string apart = web(term("podAntiAffinity", "web", "zone"));
+  CHECK(domain_sizes(load_text(apart)) == Numbers{1, 1});
+  CHECK(domain_sizes(load_text(apart, {.nodes = "2"})) == Numbers{1, 1});
+  const Numbers with_spares = domain_sizes(load_text(apart, {.events = {"drain:any"}}));
+  CHECK(with_spares.size() >= 4);
+  CHECK(std::ranges::min(with_spares) == 2);
+}
+
+TEST_CASE("Nodes are made up for hundreds of replicas", "[kube][scale]") {
+  const auto made_for = [](const std::string& text) {
+    const Files files;
+    Folder folder;
+    const Recipe recipe = read_recipes({.targets = {folder.write("web.yaml", text)}}, files).front();
+    Notes notes;
+    Cluster cluster = read_cluster(recipe.manifests, recipe.choices, notes);
+    cluster.nodes = make_up_nodes(cluster, {}, notes);
+    return cluster;
+  };
+  CHECK(made_for(replicated("web", 400, avoiding("web", "zone"))).nodes.size() == 400);
+  CHECK(roomy_size(made_for(replicated("web", 400, requesting("cpu: 1")))).at("cpu") >= 400'000);
 }
 
 TEST_CASE("A made-up node is its own domain, unless a selector or an affinity needs otherwise", "[kube][scale]") {

@@ -92,7 +92,7 @@ class Planner {
 
   void reserve(const std::string& name, const NodeSelector& selector = {}) {
     auto draft = std::ranges::find(drafts_, name, &Draft::name);
-    if (draft == drafts_.end()) draft = drafts_.insert(draft, {name});
+    if (draft == drafts_.end()) draft = add({name});
     draft->is_asked_for = true;
     adapt(*draft, selector);
   }
@@ -114,7 +114,7 @@ class Planner {
   void add_twin() {
     Draft twin{free_name(), drafts_.empty() ? Term{} : drafts_.front().demands};
     std::erase_if(twin.demands, concerns_name);
-    drafts_.push_back(std::move(twin));
+    add(std::move(twin));
   }
 
   [[nodiscard]] bool all_are_asked_for() const { return std::ranges::all_of(drafts_, &Draft::is_asked_for); }
@@ -201,26 +201,30 @@ class Planner {
     const std::vector<std::string> names = names_for(selector);
     for (const std::string& name : names) {
       if (Draft draft{name, {}, asks_for_name(selector)}; adapt(draft, selector)) {
-        drafts_.push_back(std::move(draft));
+        add(std::move(draft));
         return true;
       }
     }
     return false;
   }
 
-  [[nodiscard]] bool is_taken(const std::string& name) const {
-    return std::ranges::count(drafts_, name, &Draft::name) > 0;
+  static std::string numbered(size_t number) { return fmt::format("node-{}", number); }
+
+  std::vector<Draft>::iterator add(Draft draft) {
+    taken_.insert(draft.name);
+    while (taken_.contains(numbered(first_free_))) ++first_free_;
+    return drafts_.insert(drafts_.end(), std::move(draft));
   }
 
-  [[nodiscard]] std::string free_name(std::set<std::string> avoided = {}) const {
-    for (const Draft& draft : drafts_) avoided.insert(draft.name);
-    for (size_t number = 1;; ++number) {
-      if (std::string name = fmt::format("node-{}", number); !avoided.contains(name)) return name;
+  [[nodiscard]] std::string free_name(const std::set<std::string>& avoided = {}) const {
+    for (size_t number = first_free_;; ++number) {
+      if (std::string name = numbered(number); !taken_.contains(name) && !avoided.contains(name)) return name;
     }
   }
 
   // One that the selector does not mention, and then those that it does.
   [[nodiscard]] std::vector<std::string> names_for(const NodeSelector& selector) const {
+    constexpr size_t kMostNamesTried = 128;
     std::set<std::string> mentioned;
     for (const Term& alternative : selector.alternatives) {
       for (const Requirement& demand : conjunction(selector.always, alternative)) {
@@ -229,13 +233,15 @@ class Planner {
     }
     std::vector<std::string> names{free_name(mentioned)};
     for (const std::string& name : mentioned) {
-      if (names.size() < 2 * kMostSlots && !is_taken(name)) names.push_back(name);
+      if (names.size() < kMostNamesTried && !taken_.contains(name)) names.push_back(name);
     }
     return names;
   }
 
   size_t most_;
   std::vector<Draft> drafts_;
+  std::set<std::string> taken_;
+  size_t first_free_ = 1;
 };
 
 void reserve_named_nodes(const Cluster& cluster, Planner& planner) {
@@ -253,6 +259,11 @@ void reserve_named_nodes(const Cluster& cluster, Planner& planner) {
   }
 }
 
+void cover_alternatives(const NodeSelector& selector, Planner& planner) {
+  if (selector.alternatives.size() < 2) return;
+  for (const Term& alternative : selector.alternatives) planner.provide({selector.always, {alternative}}, 1);
+}
+
 // Each workload gets one node before any gets two, in case there are too few for all.
 void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planner& planner) {
   struct Need {
@@ -267,10 +278,17 @@ void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planne
   }
   // Pods that need a node of a certain name go first, so that the rest can share those nodes.
   std::stable_partition(needs.begin(), needs.end(), [](const Need& need) { return asks_for_name(*need.selector); });
-  while (!needs.empty()) {
+  const auto serve_each = [&] {
     for (Need& need : needs) need.left = planner.accommodate(*need.selector, need.next) ? need.left - 1 : 0;
     std::erase_if(needs, [](const Need& need) { return need.left == 0; });
+  };
+  serve_each();
+  // The rest would all go to a selector's first alternative, which may be a single domain.
+  for (const Workload& workload : cluster.workloads) {
+    if (workload.pod.node_name.empty() && !terms_of(workload.pod).empty())
+      cover_alternatives(workload.pod.selector, planner);
   }
+  while (!needs.empty()) serve_each();
 }
 
 // Nodes that suit the workload may be too few domains, if another's selector has put them in the same one.
@@ -335,7 +353,7 @@ void form_domains(const Cluster& cluster, bool may_add_nodes, Planner& planner) 
       }
     }
     for (const auto& [key, domains] : domains_needed(cluster)) planner.settle(key, domains);
-    if (!may_add_nodes || planner.size() > kMostSlots) return;
+    if (!may_add_nodes || planner.size() > kMostNodes) return;
     const std::vector<Node> nodes = planner.nodes();
     has_grown = false;
     for (size_t index = 0; index < cluster.workloads.size() && !has_grown; ++index) {
@@ -365,7 +383,9 @@ void warn_of_the_unsuited(const Cluster& cluster, const std::vector<Node>& nodes
 
 }  // namespace
 
-std::vector<Node> make_up_nodes(const Cluster& cluster, const NodeChoice& choice, Notes& notes) {
+std::vector<Node> make_up_nodes(const Cluster& given, const NodeChoice& choice, Notes& notes) {
+  Cluster cluster = given;
+  for (Workload& workload : cluster.workloads) workload.pod.selector = with_alternatives_merged(workload.pod.selector);
   const std::optional<size_t> exactly = choice.count;
   Planner planner(exactly.value_or(std::numeric_limits<size_t>::max()));
   reserve_named_nodes(cluster, planner);
@@ -376,10 +396,13 @@ std::vector<Node> make_up_nodes(const Cluster& cluster, const NodeChoice& choice
   }
   accommodate_all(cluster, exactly, planner);
   if (!exactly && cluster.autoscaler && planner.all_are_asked_for()) planner.add_twin();
-  // The node controller evicts nothing unless some node is left, and the autoscaler needs one to remove.
-  const size_t least = cluster.autoscaler || node_failures(cluster, 1) > 0 ? 2 : 1;
-  while (planner.size() < exactly.value_or(least)) planner.add_twin();
+  while (planner.size() < exactly.value_or(least_nodes(cluster))) planner.add_twin();
   form_domains(cluster, !exactly, planner);
+  const size_t settled = planner.size();
+  for (const Workload& workload : given.workloads) {
+    if (workload.pod.node_name.empty()) cover_alternatives(workload.pod.selector, planner);
+  }
+  if (planner.size() > settled) form_domains(cluster, true, planner);
 
   std::vector<Node> nodes = planner.nodes();
   warn_of_the_unsuited(cluster, nodes, notes);

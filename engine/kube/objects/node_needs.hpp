@@ -16,6 +16,12 @@ std::map<std::string, size_t> domains_wanted(const Cluster& cluster, size_t work
 // Enough that suit its selector for every pod to find one, in whatever order they come, with spares.
 size_t nodes_needed(const Cluster& cluster, size_t workload);
 
+// The fewest that the cluster needs, whatever their labels.
+size_t least_nodes(const Cluster& cluster);
+
+// The same selector, with one alternative for all those that differ only in the values that they list for one label.
+NodeSelector with_alternatives_merged(NodeSelector selector);
+
 enum class Domains : std::uint8_t { OneForEachNode, One };
 
 // For each topologyKey in use.

@@ -14,6 +14,8 @@ namespace kr::kube {
 namespace {
 
 constexpr std::int64_t kGibibyte = std::int64_t{1} << 30;
+// Sums of requests stop here, short of overflowing.
+constexpr std::int64_t kLargestSize = kLargestAmount * 64;
 
 std::string describe_size(const Resources& size) {
   std::vector<std::string> parts;
@@ -110,10 +112,10 @@ Resources roomy_size(const Cluster& cluster) {
     } else {
       raise_to(with_one_pod, requests);
     }
-    // No model has more slots than this.
-    const std::int64_t pods = std::min<std::int64_t>(most_on_one_node(cluster, index), kMostSlots);
+    const std::int64_t pods = most_on_one_node(cluster, index);
     for (const auto& [name, amount] : requests) {
-      with_every_pod[name] = std::min(with_every_pod[name] + pods * amount, kLargestAmount * std::int64_t{kMostSlots});
+      const std::int64_t of_all = std::min(pods, kLargestSize / std::max<std::int64_t>(amount, 1)) * amount;
+      with_every_pod[name] = std::min(with_every_pod[name] + of_all, kLargestSize);
     }
   }
   add_to(with_one_pod, daemons);

@@ -20,11 +20,36 @@ bool would_run_on(const PodTemplate& pod, const Node& node) {
 }
 
 // A size that a Node does not give is made up later, to suit.
-bool all_fit(const std::vector<Daemon>& daemons, const Node& node) {
-  return std::ranges::all_of(daemon_requests(daemons, node), [&](const auto& request) {
+bool has_room_for(const Resources& requests, const Node& node) {
+  return std::ranges::all_of(requests, [&](const auto& request) {
     const auto& [name, amount] = request;
     if (node.allocatable.contains(name)) return amount <= amount_of(node.allocatable, name);
     return node.allocatable.empty() || name == "cpu" || name == "memory" || name == "pods";
+  });
+}
+
+// Whether each node has room for the daemons beside the pods that are there from the start, those of `but` aside.
+bool all_fit(const std::vector<Daemon>& daemons, const std::vector<Node>& nodes, const Cluster& cluster,
+             const std::vector<Workload*>& but = {}) {
+  std::map<std::string, Resources> taken;
+  for (const Workload& workload : cluster.workloads) {
+    if (std::ranges::count(but, &workload) > 0) continue;
+    for (const PresentPod& pod : workload.present) add_to(taken[pod.node_name], workload.pod.requests);
+  }
+  return std::ranges::all_of(nodes, [&](const Node& node) {
+    Resources requests = daemon_requests(daemons, node);
+    if (requests.empty()) return true;
+    add_to(requests, taken[node.name]);
+    return has_room_for(requests, node);
+  });
+}
+
+bool is_tied_to_other_pods(const Daemon& daemon, const Cluster& cluster) {
+  const auto counts_it = [&](const PodTerm* term) {
+    return term->selector.selects(daemon.origin.name_space, daemon.pod.labels);
+  };
+  return !terms_of(daemon.pod).empty() || std::ranges::any_of(cluster.workloads, [&](const Workload& workload) {
+    return std::ranges::any_of(terms_of(workload.pod), counts_it);
   });
 }
 
@@ -60,9 +85,17 @@ void add_daemon_set_as_room(const Reading& reading, Cluster& cluster) {
   PodTemplate pod = read_lasting_pod(pod_field, reading);
   add_daemon_tolerations(pod, pod_field["spec"]["hostNetwork"].boolean());
   cluster.daemons.push_back({origin, std::move(pod), qualified_name(origin)});
-  reading.notes.assumptions.push_back(printable(
-      fmt::format("With an autoscaler, DaemonSet {} ({}:{}) only takes room on its nodes: its pods are not followed.",
-                  origin.name, origin.file, origin.line)));
+  reading.notes.assumptions.push_back(
+      printable(fmt::format("With an autoscaler, DaemonSet {} ({}:{}) only takes room on its nodes, "
+                            "which it is taken to get first: its pods are not followed.",
+                            origin.name, origin.file, origin.line)));
+}
+
+bool daemon_sets_only_take_room(const std::vector<Node>& nodes, const Cluster& cluster) {
+  const auto is_tied = [&](const Daemon& daemon) {
+    return daemon.origin.kind == "DaemonSet" && is_tied_to_other_pods(daemon, cluster);
+  };
+  return std::ranges::none_of(cluster.daemons, is_tied) && all_fit(cluster.daemons, nodes, cluster);
 }
 
 void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& notes) {
@@ -96,7 +129,7 @@ void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& not
       daemons.push_back(daemon);
     }
   }
-  if (!std::ranges::all_of(nodes, [&](const Node& node) { return all_fit(daemons, node); })) return;
+  if (candidates.empty() || !all_fit(daemons, nodes, cluster, candidates)) return;
   cluster.daemons = std::move(daemons);
   for (Workload* workload : candidates) {
     workload->pod.requests.clear();

@@ -168,7 +168,7 @@ class EventReader {
 
   // These become constants of the model.
   [[nodiscard]] bool is_fixed_for_a_run(const Object& object) const {
-    return object.is("", "Node") || (object.is("apps", "DaemonSet") && survey_.has_autoscaler) ||
+    return object.is("", "Node") || (object.is("apps", "DaemonSet") && survey_.takes_daemon_sets_for_room()) ||
            kubelet_configuration(object) || is_autoscaler(object);
   }
 

@@ -52,7 +52,7 @@ bool add_object(const Reading& reading, const Owners& owners, const Choices& cho
     cluster.nodes.push_back(read_node(reading));
   } else if (is_autoscaler(object)) {
     add_autoscaler(reading, choices, cluster);
-  } else if (object.is("apps", "DaemonSet") && reading.survey.has_autoscaler) {
+  } else if (object.is("apps", "DaemonSet") && reading.survey.takes_daemon_sets_for_room()) {
     add_daemon_set_as_room(reading, cluster);
   } else if (app_kind(object)) {
     apps.add(reading, owners);
@@ -74,7 +74,7 @@ bool add_object(const Reading& reading, const Owners& owners, const Choices& cho
 
 // A CronJob leaves its Jobs to be read on their own, and so does a DaemonSet that is no app its pods.
 bool accounts_for_dependents(const Object& owner, const Survey& survey) {
-  return !owner.is("batch", "CronJob") && !(owner.is("apps", "DaemonSet") && survey.has_autoscaler);
+  return !owner.is("batch", "CronJob") && !(owner.is("apps", "DaemonSet") && survey.takes_daemon_sets_for_room());
 }
 
 // --nodes FILE, which is reported on when its Nodes are taken.
@@ -86,9 +86,11 @@ std::vector<Node> further_nodes(const std::vector<Object>& objects, std::int64_t
   return nodes;
 }
 
-void add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, Cluster& cluster,
-                            Notes& notes) {
+// False if it has taken DaemonSets for room, and they turn out to be more than that.
+bool add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, bool follows_daemon_sets,
+                            Cluster& cluster, Notes& notes) {
   Survey survey{.has_autoscaler = choices.autoscaler.has_value(),
+                .follows_daemon_sets = follows_daemon_sets,
                 .has_models = choices.has_models,
                 .needs_preferences = choices.settings.contains("scheduler_scores")};
   for (const Event& event : choices.events) survey.add(read_objects(event.documents));
@@ -123,8 +125,11 @@ void add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   std::erase_if(hpas, attaches);
   for (const Object* hpa : hpas) report_missing_target({*hpa, cluster.kubernetes, notes}, cluster);
   apps.report_orphans(notes);
-  set_room_aside(cluster.nodes.empty() ? further_nodes(node_objects, cluster.kubernetes) : cluster.nodes, cluster,
-                 notes);
+  const std::vector<Node> nodes =
+      cluster.nodes.empty() ? further_nodes(node_objects, cluster.kubernetes) : cluster.nodes;
+  if (survey.takes_daemon_sets_for_room() && !daemon_sets_only_take_room(nodes, cluster)) return false;
+  set_room_aside(nodes, cluster, notes);
+  return true;
 }
 
 }  // namespace
@@ -137,7 +142,11 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
                   .has_own_model = choices.records_all,
                   .starts_settled = choices.starts_settled,
                   .faults = choices.faults};
-  add_objects_and_events(read_objects(documents), choices, cluster, notes);
+  const std::vector<Object> objects = read_objects(documents);
+  if (const std::pair before{cluster, notes}; !add_objects_and_events(objects, choices, false, cluster, notes)) {
+    std::tie(cluster, notes) = before;
+    add_objects_and_events(objects, choices, true, cluster, notes);
+  }
   if (cluster.workloads.empty()) {
     refuse_nothing_to_check(cluster.daemons.empty() ? "the input has no workload that is modelled"
                                                     : "the only pods modelled are DaemonSet or mirror pods",

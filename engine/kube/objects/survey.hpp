@@ -22,8 +22,11 @@ struct Survey {
   std::string default_class{};
   std::optional<std::set<std::string>> node_label_keys{};  // Nothing if no Node is given.
   bool has_autoscaler = false;
+  bool follows_daemon_sets = false;  // Even beside an autoscaler.
   bool has_models = false;
   bool needs_preferences = false;  // For the scheduler's scores, or a descheduler.
+
+  [[nodiscard]] bool takes_daemon_sets_for_room() const { return has_autoscaler && !follows_daemon_sets; }
 
   // An object that comes again replaces the earlier one.
   void add(const std::vector<Object>& objects);

@@ -1,4 +1,4 @@
-// Apps and the fields that tie them together, for the tests of slots, made-up nodes, parts and caps.
+// Apps and the fields that tie them together, for the tests of slots, made-up nodes, slices and max_replicas.
 #pragma once
 
 #include "kube/fixture.hpp"
@@ -66,7 +66,6 @@ inline std::string fleet(std::int64_t count, std::int64_t zones = 1) {
   return text;
 }
 
-// With replicas capped at three, whatever the default.
 inline Request at_three(Request request = {}) {
   request.settings["max_replicas"] = {"3"};
   return request;
@@ -78,7 +77,5 @@ inline Subject load_with_update(const std::string& text, const std::string& upda
   request.events.push_back("apply:" + folder.write("update.yaml", update));
   return load_text(text, at_three(request));
 }
-
-inline View table_of(const Part& part, const std::string& name) { return View(part.inputs.at(name)); }
 
 }  // namespace kr::kube::testing::bundles

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -51,12 +52,12 @@ inline Diagnostic text_refusal(const std::string& text, const Request& request =
 // A way into a subject's inputs: input(subject, "nodes")[0]["name"].text().
 class View {
  public:
-  explicit View(const Data& data) : data_(&data) {}
+  explicit View(Data data) : data_(std::make_shared<const Data>(std::move(data))) {}
 
-  View operator[](size_t index) const { return View(as<Data::List>().at(index)); }
+  View operator[](size_t index) const { return inside(as<Data::List>().at(index)); }
   View operator[](const std::string& name) const {
     const auto& record = as<Data::Record>();
-    return View(
+    return inside(
         record.at(static_cast<size_t>(std::ranges::find(record, name, &Data::Field::name) - record.begin())).data);
   }
 
@@ -73,23 +74,24 @@ class View {
   template <typename T>
   [[nodiscard]] std::vector<T> all() const {
     std::vector<T> values;
-    for (const Data& element : as<Data::List>()) values.push_back(View(element).as<T>());
+    for (const Data& element : as<Data::List>()) values.push_back(inside(element).as<T>());
     return values;
   }
   template <typename T>
   [[nodiscard]] std::vector<T> column(const std::string& name) const {
     std::vector<T> values;
-    for (const Data& element : as<Data::List>()) values.push_back(View(element)[name].as<T>());
+    for (const Data& element : as<Data::List>()) values.push_back(inside(element)[name].as<T>());
     return values;
   }
 
  private:
-  const Data* data_;
+  explicit View(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
+  [[nodiscard]] View inside(const Data& member) const { return View(std::shared_ptr<const Data>(data_, &member)); }
+
+  std::shared_ptr<const Data> data_;
 };
 
-inline View input(const Subject& subject, const std::string& name) {
-  return View(subject.parts.front().inputs.at(name));
-}
+inline View input(const Subject& subject, const std::string& name) { return View(inputs_of(subject).at(name)); }
 
 inline Strings names(const Subject& subject, const std::string& table) {
   return input(subject, table).column<std::string>("name");

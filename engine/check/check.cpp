@@ -186,14 +186,11 @@ class Check {
     mark_if_vacuous(index);
   }
 
-  // A cut step stays due, so no time passes beyond its `within`. A search without its clock has gone on regardless.
+  // A search that did not follow the clock of a cut step has gone on past its deadline.
   [[nodiscard]] bool time_was_stopped(const Refiner& refiner) const {
-    const auto was_reached = [&](const core::Remark& limit) {
-      return std::ranges::any_of(limit_sites_, [&](const Span& site) { return same_site(site, limit.span); });
-    };
     return std::ranges::any_of(model_.actions, [&](const core::Action& action) {
-      return refiner.tracking().families[action.family] && model_.pool.range(action.within).lo < kUnbounded &&
-             std::ranges::any_of(action.limits, was_reached);
+      return refiner.tracking().families[action.family] &&
+             std::ranges::any_of(limit_sites_, [&](const Span& site) { return stops_time_at(model_, action, site); });
     });
   }
 

@@ -49,6 +49,11 @@ ModelError describe_timelock(const core::Model& model, const core::Run& run) {
   return result;
 }
 
+bool stops_time_at(const core::Model& model, const core::Action& action, const Span& site) {
+  return model.pool.range(action.within).lo < kUnbounded &&
+         std::ranges::any_of(action.limits, [&](const core::Remark& limit) { return same_site(limit.span, site); });
+}
+
 std::string describe_limit(const core::Model& model, const Span& site, const core::Run& run) {
   const core::Evaluator value_of = core::evaluator(model.pool, run.last());
   for (const core::Remark& limit : model.actions[run.actions.back()].limits) {

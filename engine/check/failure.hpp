@@ -12,6 +12,9 @@ ModelError describe_error(const core::Model& model, const std::vector<const core
 
 ModelError describe_timelock(const core::Model& model, const core::Run& run);
 
+// Whether it can be cut at `site` and has a deadline. It then stays due, so no time passes beyond that.
+bool stops_time_at(const core::Model& model, const core::Action& action, const Span& site);
+
 // For a run whose last step is cut at `site`.
 std::string describe_limit(const core::Model& model, const Span& site, const core::Run& run);
 

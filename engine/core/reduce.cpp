@@ -96,7 +96,10 @@ class Cone {
  private:
   void consider(int index) {
     const Action& action = model_.actions[index];
-    bool needed = has_action(index) || model_.may_stop_time(action);
+    // A cut step stays due, so with a deadline it too can stop time.
+    const bool may_stay_due =
+        action.guard != kFalse && !action.limits.empty() && model_.pool.range(action.within).lo < kUnbounded;
+    bool needed = has_action(index) || model_.may_stop_time(action) || may_stay_due;
     for (const Update& update : action.updates) {
       if (!has_slot(update.slot)) continue;
       needed = true;

@@ -200,6 +200,17 @@ TEST_CASE_METHOD(Scratch, "prove: a scope limit is reported unless it is ruled o
              Contains("no room (not ruled out)"));
 }
 
+TEST_CASE_METHOD(Scratch, "prove: nothing is proved by a cut step that stops time", "[prove]") {
+  const Words command = prove(R"(var rung: bool
+controller c {
+  action create within 1s { limit "no room" }
+  action ring after 2s { rung = true }
+}
+invariant quiet { !rung })");
+  CHECK(property_in(report_of(command, 3), "quiet").at("verdict") == "inconclusive");
+  report_of(command + kNoLook, 3);
+}
+
 TEST_CASE_METHOD(Scratch, "prove: a trigger that is proved never to occur is vacuous", "[prove]") {
   const std::string idle = std::string(kPair) + "invariant idle { a > b implies a == 7 }\n";
   CHECK(report_of(prove(idle) + kNoLook, 3).at("properties").at(0).at("vacuous") == true);

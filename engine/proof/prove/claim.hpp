@@ -21,7 +21,8 @@ struct Claim {
   std::set<std::string> depends_on{};      // Open parameters.
 
   bool refuted = false;
-  bool searched = false;  // The explorer has ruled it out for the present values.
+  bool stops_time = false;  // It is a limit in a step with a deadline.
+  bool searched = false;    // The explorer has ruled it out for the present values.
   std::optional<reach::Answer> proof{};
   bool general = false;  // The proof is for all values of `depends_on`.
   std::optional<trace::Timeline> obstacle{};

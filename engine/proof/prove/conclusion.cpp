@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "check/decision.hpp"
+#include "check/explored.hpp"
 
 namespace kr::prove {
 namespace {
@@ -18,7 +19,9 @@ class Conclusion {
   void draw() {
     for (const Claim& claim : claims_.invariants) {
       check::PropertyResult& property = result_.properties[claim.property];
-      if (claims_.proves(claim.property)) {
+      if (claims_.proves(claim.property) && may_stop_time()) {
+        check::mark_time_stopped(property);
+      } else if (claims_.proves(claim.property)) {
         state_proof(claim, property);
       } else if (!claim.refuted) {
         leave_undecided(claim, property);
@@ -30,13 +33,17 @@ class Conclusion {
     add_to_certificate(claims_.no_error);
     for (const Claim& limit : claims_.limits) account_for(limit);
     for (const Claim& trigger : claims_.triggers) {
-      if (!claims_.proves(trigger.property) || !trigger.stands()) continue;
+      if (!claims_.proves(trigger.property) || !trigger.stands() || may_stop_time()) continue;
       check::mark_vacuous(*scope_.closed.properties()[trigger.property], result_.properties[trigger.property]);
       add_to_certificate(trigger);
     }
   }
 
  private:
+  [[nodiscard]] bool may_stop_time() const {
+    return std::ranges::any_of(claims_.limits, [](const Claim& limit) { return limit.stops_time && !limit.stands(); });
+  }
+
   void state_proof(const Claim& claim, check::PropertyResult& property) {
     Names lemmas(claim.proof.value().lemmas.begin(), claim.proof.value().lemmas.end());
     for (const std::string& lemma : claims_.no_error.proof.value().lemmas) lemmas.insert(lemma);

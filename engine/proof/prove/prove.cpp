@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "check/check.hpp"
+#include "check/failure.hpp"
 #include "proof/prove/conclusion.hpp"
 #include "proof/prove/telling.hpp"
 
@@ -84,6 +85,7 @@ class Prover {
   void state_claims() {
     for (const Purpose& purpose : (open_ ? *open_ : closed_).purposes()) {
       Claim& claim = claim_for(purpose);
+      claim.stops_time = claim.kind == Claim::Kind::NoLimit && stops_time_at(purpose.site);
       if (was_met(purpose)) {
         claim.refuted = true;
       } else if (!claim.refuted || !look_ended_) {
@@ -123,6 +125,12 @@ class Prover {
     for (Claim& claim : claims_.limits) all.push_back(&claim);
     for (Claim& claim : claims_.triggers) all.push_back(&claim);
     return all;
+  }
+
+  [[nodiscard]] bool stops_time_at(const Span& site) const {
+    const core::Model& model = closed_.model();
+    return std::ranges::any_of(model.actions,
+                               [&](const core::Action& action) { return check::stops_time_at(model, action, site); });
   }
 
   [[nodiscard]] bool was_met(const Purpose& purpose) const {

@@ -32,7 +32,7 @@ void contradict(const PropertyResult& exact, const PropertyResult& sliced, std::
   const auto report = [&](const std::string& what) { found.push_back(fmt::format("{}: {}", exact.name, what)); };
   if (exact.verdict == Verdict::Holds && sliced.verdict == Verdict::Violated) report("a false alarm");
   if (exact.verdict == Verdict::Violated && sliced.verdict == Verdict::Holds) return report("a false pass");
-  if (sliced.verdict == Verdict::Holds && !exact.vacuous && sliced.vacuous) report("wrongly vacuous");
+  if (exact.verdict == Verdict::Holds && !exact.vacuous && sliced.vacuous) report("wrongly vacuous");
   if (sliced.verdict == Verdict::Holds && sliced.worst_case && exact.worst_case > sliced.worst_case)
     report("too low a bound");
   if (exact.verdict != Verdict::Violated) return;

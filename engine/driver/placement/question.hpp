@@ -48,6 +48,7 @@ struct Crowd {
   NodeSet reach{};
   std::vector<Fixture> fixtures{};  // They are there, unless their node is closed. Then they are as free as the rest.
   Int most = 0;                     // The fixtures and a pod that waits are among them.
+  Int most_of_a_workload = 0;
   Int most_on_a_node = 0;
   Int fewest = 0;  // On nodes that are not closed.
   bool is_on_every_node = false;

@@ -31,6 +31,13 @@ bool weighs_nothing(const Flock::Kind& kind) {
   return std::ranges::all_of(kind.weights, [](Int weight) { return weight == 0; });
 }
 
+void limit_each(std::vector<Flock::Kind>& kinds, Int most_of_a_workload, size_t waiting) {
+  for (Flock::Kind& kind : kinds) {
+    const Int most = most_of_a_workload * std::ssize(kind.workloads) - std::ranges::count(kind.workloads, waiting);
+    if (!kind.is_terminating) kind.most = std::max<Int>(most, 0);
+  }
+}
+
 void join(const Crowd& crowd, Flock& flock) {
   flock.free += crowd.most - std::ssize(crowd.fixtures);
   flock.all_fixtures += std::ssize(crowd.fixtures);
@@ -64,6 +71,7 @@ Scene::Scene(const Question& question)
     const bool stands_alone = has_the_pod || attracts || kinds.size() > 1;
     const size_t place =
         stands_alone ? flocks.size() : by_weights.emplace(kinds[0].weights, flocks.size()).first->second;
+    if (kinds.size() > 1) limit_each(kinds, crowd.most_of_a_workload, question.workload);
     if (place == flocks.size()) {
       flocks.push_back({.kinds = std::move(kinds),
                         .free = has_the_pod ? -1 : 0,

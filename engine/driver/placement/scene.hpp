@@ -1,6 +1,8 @@
 // The pods that can move, sorted by what they weigh in the tallies of one question.
 #pragma once
 
+#include <optional>
+
 #include "driver/placement/question.hpp"
 
 namespace kr::placement {
@@ -12,6 +14,7 @@ struct Flock {
     std::vector<Int> weights;  // By tally.
     std::vector<size_t> workloads;
     bool is_terminating = false;
+    std::optional<Int> most{};  // That have come to nodes which are not closed.
   };
 
   std::vector<Kind> kinds;

@@ -93,11 +93,22 @@ class Formula {
       everywhere.push_back(come);
       off_closed_nodes.push_back(z3::ite(closed(node), number(0), come));
     }
+    for (const Flock::Kind& kind : flock.kinds) {
+      if (kind.most) facts_.push_back(off_closed_nodes_of(kind) <= number(*kind.most));
+    }
     const z3::expr free = number(flock.free) + sum(displaced);
     facts_.push_back(sum(everywhere) <= free + number(flock.left_behind));
     if (flock.left_behind > 0 || flock.has_the_pod) facts_.push_back(sum(off_closed_nodes) <= free);
     if (flock.fewest > 0)
       facts_.push_back(sum(off_closed_nodes) + number(flock.all_fixtures) - sum(displaced) >= number(flock.fewest));
+  }
+
+  [[nodiscard]] z3::expr off_closed_nodes_of(const Flock::Kind& kind) const {
+    Terms counts;
+    for (const Unknown& unknown : unknowns_) {
+      if (unknown.kind == &kind) counts.push_back(z3::ite(closed(unknown.node), number(0), unknown.count));
+    }
+    return sum(counts);
   }
 
   Terms add_unknowns(const Flock& flock, size_t node) {
@@ -180,8 +191,9 @@ class Formula {
       z3::expr_vector reasons(context_);
       for (const Terms& failure : failures) reasons.push_back(failure[node]);
       shut.push_back(closed(node) || z3::mk_or(reasons));
-      refused.push_back(z3::mk_or(reasons) &&
-                        (question_.needs_every_node ? has_place_for_one_more_.at(node) : context_.bool_val(true)));
+      const auto lacks_one = has_place_for_one_more_.find(node);
+      const bool is_sure = !question_.needs_every_node || lacks_one == has_place_for_one_more_.end();
+      refused.push_back(is_sure ? z3::mk_or(reasons) : z3::mk_or(reasons) && lacks_one->second);
     }
     if (!question_.needs_every_node) facts_.push_back(z3::mk_and(shut));
     // If closures alone leave it no node, its slice finds that out.

@@ -21,16 +21,19 @@ void count_pods(Crowd& crowd, const Facts& facts, Moment moment, Whole& whole) {
     crowd.reach.assign(crowd.reach.size(), false);
     for (const Crowd::Fixture& place : crowd.fixtures) crowd.reach[place.node] = true;
   }
-  if (!facts.contains(kPodsStayPut)) crowd.fixtures.clear();
+  const bool is_gone = is_over && facts.contains(kPodsEndUpGone);
+  if (is_gone) crowd.reach.assign(crowd.reach.size(), false);
+  if (is_gone || !facts.contains(kPodsStayPut)) crowd.fixtures.clear();
   if (!facts.contains(kPodsStayPut) && !(is_over && facts.contains(kCountsEndUpUsual))) {
-    crowd.most = crowd.most_on_a_node = slots;
+    crowd.most = crowd.most_of_a_workload = crowd.most_on_a_node = slots;
     crowd.may_be_terminating = true;
     return;
   }
 
   const Int usual = whole.number("usual_pods", {first});
-  crowd.most = std::max(is_daemon ? usual * std::ranges::count(crowd.reach, true) : usual, std::ssize(crowd.fixtures));
+  crowd.most = std::max(is_daemon ? usual * std::ssize(crowd.reach) : usual, std::ssize(crowd.fixtures));
   crowd.most_on_a_node = is_daemon ? usual : crowd.most;
+  crowd.most_of_a_workload = is_daemon ? crowd.most : whole.number("usual_pods_of_template", {first});
   const bool leaves_nothing = facts.contains(kNoPodComes) || (is_over && facts.contains(kNothingIsLeftBehind));
   crowd.left_behind = leaves_nothing ? 0 : slots;
   crowd.may_be_terminating = !leaves_nothing;

@@ -12,6 +12,7 @@ constexpr const char* kNoPodComes = "no_pod_comes";
 constexpr const char* kPodsStayPut = "pods_stay_put";
 constexpr const char* kCountsEndUpUsual = "counts_end_up_usual";
 constexpr const char* kNothingIsLeftBehind = "nothing_is_left_behind";
+constexpr const char* kPodsEndUpGone = "pods_end_up_gone";
 constexpr const char* kPodsEndUpPlaced = "pods_end_up_placed";
 
 using Facts = std::set<std::string>;

@@ -122,7 +122,7 @@ class Inquest {
       return std::ranges::count(total_.properties, name, &PropertyResult::name) > 0;
     });
     if (idle.empty() || (!subject_.chosen.empty() && subject_.properties.empty())) return;
-    const Opinion opinion = examiner_.examine(families_.front(), Shortage::Absent,
+    const Opinion opinion = examiner_.examine(families_[liveliest_.second], Shortage::Absent,
                                               {.properties = idle, .method = &brief_.method, .takes_all = true});
     for (PropertyResult property : opinion.result.properties) {
       if (property.verdict != Verdict::Holds) property.verdict = Verdict::Inconclusive;
@@ -218,6 +218,8 @@ class Inquest {
       property.verdict = Verdict::Inconclusive;
       property.worst_case.reset();
     }
+    const auto triggered = std::ranges::count(opinion.result.properties, false, &PropertyResult::vacuous);
+    if (triggered > liveliest_.first) liveliest_ = {triggered, family};
     account_.add(workloads_in({family}), opinion.is_counted, survey_.prospects[family].shortage);
     opinion.result.stats = {.exhaustive = true, .parts = 0};
     opinion.result.assumptions.clear();
@@ -283,6 +285,8 @@ class Inquest {
   Examiner examiner_;
   Confirmer confirmer_;
   std::vector<size_t> waiting_;  // The families that are still to be judged.
+  std::pair<std::ptrdiff_t, size_t> liveliest_{
+      -1, 0};  // The most properties that a family has triggered, and the first to.
   Survey survey_;
   Account account_;
   check::Result total_;

@@ -1,6 +1,6 @@
 #include "driver/slices/searcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -71,6 +71,21 @@ Outcome Searcher::recall_or_decide(const std::string& key, const Slice& slice, c
   return fresh ? std::move(*fresh) : outcome_in(kept.value());
 }
 
+// Null if it is too large. One of the same shape will not do, since a run of it would blame other objects.
+const core::Model* Searcher::model_of(const Slice& slice, const core::Family& family, bool takes_all) {
+  constexpr size_t kMostKept = 32;
+  std::string key = fmt::format("{} {} {} {}", slice.model, takes_all, fmt::join(slice.excerpt.workloads, ","),
+                                kube::shape_of(slice.inputs));
+  if (const auto known = compiled_.find(key); known != compiled_.end()) return &known->second;
+  if (compiled_.size() == kMostKept) compiled_.erase(compiled_.begin());
+  try {
+    return &compiled_.emplace(std::move(key), family({})).first->second;
+  } catch (const InputError& error) {
+    if (error.diagnostic().code != "too-large") throw;
+    return nullptr;
+  }
+}
+
 Outcome Searcher::decide(const Slice& slice, const Request& request) {
   const core::Family family = [&](const Variation& variation) {
     core::Model model =
@@ -78,13 +93,8 @@ Outcome Searcher::decide(const Slice& slice, const Request& request) {
     for (core::Property& property : model.properties) property.applies = property.applies || request.takes_all;
     return model;
   };
-  std::optional<core::Model> compiled;
-  try {
-    compiled = family({});
-  } catch (const InputError& error) {
-    if (error.diagnostic().code != "too-large") throw;
-    return undecided(request.properties, "it has too many pods or nodes to follow one by one");
-  }
+  const core::Model* const compiled = model_of(slice, family, request.takes_all);
+  if (compiled == nullptr) return undecided(request.properties, "it has too many pods or nodes to follow one by one");
   const core::Model& model = *compiled;
   check::Options options = options_;
   options.explains_growth = options.explains_growth && !request.states;

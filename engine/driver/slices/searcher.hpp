@@ -32,6 +32,7 @@ class Searcher {
  private:
   Outcome recall_or_decide(const std::string& key, const Slice& slice, const Request& request);
   Outcome decide(const Slice& slice, const Request& request);
+  const core::Model* model_of(const Slice& slice, const core::Family& family, bool takes_all);
   void account_for(check::Result result, bool is_asked_for);
 
   driver::Programs& programs_;
@@ -39,6 +40,8 @@ class Searcher {
   check::Options options_;
   Budget& budget_;
   std::map<std::string, Outcome> outcomes_;
+  // The same slices are asked for facts and then for properties, and to compile one costs as much as to search it.
+  std::map<std::string, core::Model> compiled_;
   bool has_a_verdict_ = false;
   check::Result summary_{.stats = {.exhaustive = true, .backend = "interpreter", .parts = 0}};
 };

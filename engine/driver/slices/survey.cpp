@@ -54,7 +54,7 @@ class Surveyor {
     mark_doubts(Shortage::Brief);
     if (doubts_.empty()) return survey_;
 
-    learn({kCountsEndUpUsual, kNothingIsLeftBehind}, Shortage::Lasting, false);
+    learn({kCountsEndUpUsual, kNothingIsLeftBehind, kPodsEndUpGone}, Shortage::Lasting, false);
     do {
       narrow_doubts(Census(families_, facts_, Moment::InTheEnd, whole_), false);
     } while (learn_of_partners());

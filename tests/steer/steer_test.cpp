@@ -166,6 +166,14 @@ TEST_CASE("steer: loops, deadlines and rates are timed") {
   CHECK(flapping("is_rare").worst_case == 3);
 }
 
+TEST_CASE("steer: a loop with no wait makes a rate unbounded") {
+  Bench bench("var x: bool\nenvironment user { action flip { x = !x } }\nrate calm { user.flip <= 1000 per 1m }");
+  const kr::trace::Timeline timeline =
+      bench.steer({.property = "calm", .script = {{"user.flip"}, {"user.flip"}}}).value();
+  CHECK(timeline.worst_case == kr::kUnbounded);
+  CHECK(timeline.loop_start == 0);
+}
+
 TEST_CASE("steer: advice that leads to no violation gives no run") {
   Bench bench(R"(
     var x: 0..2

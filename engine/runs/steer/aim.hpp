@@ -23,6 +23,7 @@ struct Aim {
   std::string property;
   std::optional<Origin> blamed{};
   // By the name of a type, the values that the failure is about. Steps that have to do only with others are background.
+  // A type that is listed with no values makes background of all steps that name only its values.
   std::map<std::string, std::vector<std::int64_t>> focus{};
   std::vector<Cue> script{};           // Steps of a smaller or looser model that fails, in their order.
   std::vector<Cue> preferred{};        // Each is taken once, in place of another choice for the same process or action.

@@ -66,8 +66,9 @@ void Pilot::back_to(size_t steps) {
 }
 
 bool Pilot::shows(std::optional<size_t> loop_start) {
-  found_ = found_ || (!is_safety() && !walk::judge(walker_, {question_}, loop_start).empty());
-  if (found_ && !is_safety()) loop_start_ = loop_start;
+  if (found_ || is_safety()) return found_;
+  found_ = !walk::judge(walker_, {question_}, loop_start).empty();
+  if (found_) loop_start_ = loop_start;
   return found_;
 }
 
@@ -235,7 +236,7 @@ bool Pilot::fly() {
   }
   if (manner_.seed && (guide_.script.empty() || *manner_.seed % 2 == 0)) wander();
   if (!found_) go_on();
-  if (!found_ && is_measured) shows({});
+  if (is_measured) shows({});
   if (!found_) return false;
   trim();
   return true;

@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "check/check.hpp"
+#include "check/trace/narrate.hpp"
 #include "language/compile/compile.hpp"
 #include "language/syntax/program.hpp"
 #include "plain/printer.hpp"
@@ -22,7 +23,7 @@ struct Tally {
   int found_unaided = 0;
 };
 
-// Z3 takes the same steps in the compiled model, and must come to the same end in the same words.
+// Z3 takes the same steps in the compiled model, and must come to the same end at the same times.
 void require_real(const kr::core::Model& model, const kr::core::Property& property,
                   const kr::trace::Timeline& timeline) {
   kr::Budget budget;
@@ -31,12 +32,13 @@ void require_real(const kr::core::Model& model, const kr::core::Property& proper
   for (const kr::trace::Step& step : timeline.steps) ids += step.id + " ";
   INFO(ids << "looping from " << timeline.loop_start.value_or(SIZE_MAX));
   REQUIRE(replayed.outcome >= kr::replay::Replay::Outcome::Reaches);
+  const kr::replay::Followed followed = kr::replay::follow(model, timeline, kr::replay::every_clock(model), budget, {});
+  REQUIRE((!followed.obstacle && !followed.detour && followed.run.actions.size() == timeline.steps.size()));
   if (property.claim != kr::core::Claim::Safety) return;
-  REQUIRE(replayed.timeline.steps.size() == timeline.steps.size());
+  const kr::trace::Timeline expected = kr::trace::narrate(model, followed.run);
   for (size_t i = 0; i < timeline.steps.size(); ++i) {
-    const kr::trace::Step& expected = replayed.timeline.steps[i];
-    CHECK(timeline.steps[i].time == expected.time);
-    CHECK(timeline.steps[i].changes.size() == expected.changes.size());
+    CHECK(timeline.steps[i].time == expected.steps[i].time);
+    CHECK(timeline.steps[i].changes.size() == expected.steps[i].changes.size());
   }
 }
 

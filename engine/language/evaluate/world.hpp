@@ -43,6 +43,7 @@ class World {
 
   // The program, the inputs and the budget must outlive it.
   World(const syntax::Program& program, const Settings& settings, const Inputs& inputs, Budget& budget);
+  World(const syntax::Program&, const Settings&, Inputs&&, Budget&) = delete;
   ~World();
   World(const World&) = delete;
   World& operator=(const World&) = delete;

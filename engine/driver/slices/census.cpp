@@ -24,7 +24,8 @@ void count_pods(Crowd& crowd, const Facts& facts, Moment moment, Whole& whole) {
   const bool is_gone = is_over && facts.contains(kPodsEndUpGone);
   if (is_gone) crowd.reach.assign(crowd.reach.size(), false);
   if (is_gone || !facts.contains(kPodsStayPut)) crowd.fixtures.clear();
-  if (!facts.contains(kPodsStayPut) && !(is_over && facts.contains(kCountsEndUpUsual))) {
+  const bool none_terminates = facts.contains(kPodsStayPut) || (is_over && facts.contains(kCountsEndUpUsual));
+  if (!none_terminates && !facts.contains(kCountsStayUsual)) {
     crowd.most = crowd.most_of_a_workload = crowd.most_on_a_node = slots;
     crowd.may_be_terminating = true;
     return;
@@ -35,8 +36,8 @@ void count_pods(Crowd& crowd, const Facts& facts, Moment moment, Whole& whole) {
   crowd.most_on_a_node = is_daemon ? usual : crowd.most;
   crowd.most_of_a_workload = is_daemon ? crowd.most : whole.number("usual_pods_of_template", {first});
   const bool leaves_nothing = facts.contains(kNoPodComes) || (is_over && facts.contains(kNothingIsLeftBehind));
-  crowd.left_behind = leaves_nothing ? 0 : slots;
-  crowd.may_be_terminating = !leaves_nothing;
+  crowd.left_behind = leaves_nothing || facts.contains(kCountsStayUsual) ? 0 : slots;
+  crowd.may_be_terminating = !leaves_nothing || !none_terminates;
   if (!is_over || !facts.contains(kPodsEndUpPlaced) || !whole.is_true("closures_last")) return;
   crowd.fewest = whole.number("fewest_pods", {first});
   crowd.is_on_every_node = is_daemon && std::exchange(crowd.fewest, 0) > 0 && crowd.workloads.size() == 1;

@@ -10,6 +10,7 @@ namespace kr::slices {
 // The properties of those names in models/slices.
 constexpr const char* kNoPodComes = "no_pod_comes";
 constexpr const char* kPodsStayPut = "pods_stay_put";
+constexpr const char* kCountsStayUsual = "counts_stay_usual";
 constexpr const char* kCountsEndUpUsual = "counts_end_up_usual";
 constexpr const char* kNothingIsLeftBehind = "nothing_is_left_behind";
 constexpr const char* kPodsEndUpGone = "pods_end_up_gone";

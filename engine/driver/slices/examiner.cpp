@@ -62,7 +62,7 @@ void Examiner::learn_fate(const Slice& life, Fate& fate) {
 }
 
 Opinion Examiner::by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
-  Opinion opinion{.is_counted = true};
+  Opinion opinion{.is_counted = true, .is_coarse = true};
   std::vector<Fate> fates;
   for (const size_t workload : family) {
     Fate& fate = fates.emplace_back();
@@ -85,8 +85,19 @@ Opinion Examiner::by_naming(const kube::Members& family, Shortage shortage, cons
   return opinion;
 }
 
+Opinion Examiner::node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
+  const Outcome& held_up = searcher_.search(cutter_.daemons(family, shortage, true), {{"each_node_gets_done"}});
+  Opinion opinion{.is_coarse = true};
+  consult(cutter_.daemons(family, shortage, held_up.lacks_slots || those_that_hold(held_up.result).empty()), family, request, opinion);
+  return opinion;
+}
+
 Opinion Examiner::examine(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
-  return is_worth_counting(family) ? by_counting(family, shortage, request) : by_naming(family, shortage, request);
+  if (is_worth_counting(family)) return by_counting(family, shortage, request);
+  const bool has_many_nodes = counts_always || whole_.cluster().nodes.size() > 2;
+  if (has_many_nodes && cutter_.is_rollout_of_daemons(family) && !whole_.lists_any("sums_over_nodes", request.properties))
+    return node_by_node(family, shortage, request);
+  return by_naming(family, shortage, request);
 }
 
 std::set<std::string> Examiner::facts(const kube::Members& family, Shortage shortage,

@@ -16,6 +16,7 @@ struct Opinion {
   std::vector<steer::Aim> aims{};
   bool lacks_slots = false;
   bool is_counted = false;
+  bool is_coarse = false;  // To name every pod and node might clear a suspicion.
 };
 
 class Examiner {
@@ -33,6 +34,7 @@ class Examiner {
  private:
   bool is_worth_counting(const kube::Members& family);
   Opinion by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
+  Opinion node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
   void consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request, Opinion& opinion);
   void learn_fate(const Slice& life, Fate& fate);
 

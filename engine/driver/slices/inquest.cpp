@@ -201,7 +201,7 @@ class Inquest {
     if (opinion.lacks_slots) driver::leave_for_want_of_slots(opinion.result);
     if (!budget_.exhausted()) {
       const std::vector<std::string> open = pursue(opinion, prospect);
-      if (!open.empty() && opinion.is_counted && survey_.obstacle.empty()) look_again(family, open, opinion);
+      if (!open.empty() && opinion.is_coarse && survey_.obstacle.empty()) look_again(family, open, opinion);
     }
     record(family, std::move(opinion));
   }

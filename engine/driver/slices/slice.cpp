@@ -140,6 +140,17 @@ std::vector<Slice> Cutter::named(const kube::Members& family, Shortage shortage,
   return slices;
 }
 
+bool Cutter::is_rollout_of_daemons(const kube::Members& family) const {
+  const kube::Cluster cluster = kube::excerpt_of(whole_, family).cluster;
+  return family.size() > 1 && cluster.budgets.empty() && is_daemon_set(cluster, cluster.workloads.front());
+}
+
+Slice Cutter::daemons(const kube::Members& family, Shortage shortage, bool may_be_held_up) const {
+  Slice slice = with_nodes(placeless("models/slices/daemons.kr", family), copies(1), false, shortage);
+  slice.inputs["rollout_may_be_held_up"] = {may_be_held_up};
+  return slice;
+}
+
 // A node that has recovered, and holds none of the pods, is as good as new.
 std::int64_t Cutter::copies(std::int64_t pods) const { return 1 + strikes_.lasting + std::min(strikes_.passing, pods); }
 
@@ -185,6 +196,10 @@ Slice Cutter::counted(const kube::Members& family, Shortage shortage, const std:
   kube::Cluster& cluster = slice.excerpt.cluster;
   if (most_changing && (family.size() > 1 || cluster.apps.front().hpa))
     slice.limit = limit_replicas(cluster, 0, *most_changing).value_or("");
+  kube::AppKind& kind = cluster.apps.front().kind;
+  const bool has_identities = kind == kube::AppKind::StatefulSet;
+  if (has_identities) kind = kube::AppKind::ReplicaSet;
+  cluster.apps.front().ordered = false;
   std::int64_t most_pods = most_replicas(cluster.apps.front());
   Data::List fate_table;
   for (size_t index = 0; index < family.size(); ++index) {
@@ -204,6 +219,7 @@ Slice Cutter::counted(const kube::Members& family, Shortage shortage, const std:
   keep_only_the_end_of_faults(cluster.faults);
   fill_tables(slice, shortage, is_upgraded());
   slice.inputs["most_pods"] = {std::max<std::int64_t>(most_pods, 1) * std::ssize(family)};
+  slice.inputs["pods_have_identities"] = {has_identities};
   slice.inputs["fates"] = {std::move(fate_table)};
   return slice;
 }

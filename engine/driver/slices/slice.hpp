@@ -39,6 +39,10 @@ class Cutter {
   // other.
   [[nodiscard]] std::vector<Slice> named(const kube::Members& family, Shortage shortage, bool sums_daemons) const;
 
+  // Whether the family is one DaemonSet that is rolled out, and nothing else ties its nodes together.
+  [[nodiscard]] bool is_rollout_of_daemons(const kube::Members& family) const;
+  [[nodiscard]] Slice daemons(const kube::Members& family, Shortage shortage, bool may_be_held_up) const;
+
   // The next three are for a family of one app.
   [[nodiscard]] bool has_only_plain_pods(const kube::Members& family) const;
   // Of a new pod, and of one that starts on each kind of node that has one.

@@ -46,7 +46,7 @@ class Surveyor {
     const bool may_overfill = overfilled_node(loose).has_value();
     if (doubts_.empty() && !may_overfill) return survey_;
 
-    learn({kNoPodComes, kPodsStayPut}, Shortage::Brief, may_overfill);
+    learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, may_overfill);
     const Census closer(families_, facts_, Moment::Any, whole_);
     std::erase_if(doubts_, [&](const auto& doubt) { return facts_of(doubt.first).contains(kNoPodComes); });
     narrow_doubts(closer, false);

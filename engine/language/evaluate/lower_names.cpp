@@ -1,8 +1,6 @@
 // What names and paths stand for.
 #include <fmt/core.h>
 
-#include <ranges>
-
 #include "language/compile/idioms.hpp"
 #include "language/evaluate/lowering.hpp"
 
@@ -18,7 +16,7 @@ using Form = syntax::Expr::Kind;
 }  // namespace
 
 const Lowering::Local* Lowering::find_local(const std::string& name) const {
-  const auto found = std::ranges::find(std::views::reverse(frame.locals), name, &Local::name);
+  const auto found = std::ranges::find(frame.locals.rbegin(), frame.locals.rend(), name, &Local::name);
   return found == frame.locals.rend() ? nullptr : &*found;
 }
 
@@ -62,7 +60,7 @@ Lowering::Meaning Lowering::name(const syntax::Expr& expr, const Type* hint) {
   }
   if (symbol != nullptr) return of_symbol(*symbol, symbol->actor != nullptr ? frame.instance : Binding{});
   for (const compile::Scope* scope : symbols.scopes_of(*frame.owner)) {
-    for (Symbol* candidate : std::views::values(*scope)) {
+    for (const auto& [text, candidate] : *scope) {
       if (candidate->kind() != Declared::Enum) continue;
       resolve(*candidate);
       if (const auto value = compile::ordinal(candidate->type, expr.text))
@@ -90,9 +88,9 @@ Lowering::Meaning Lowering::member(const syntax::Expr& expr) {
   }
   if (base.symbol == nullptr) refuse_name(expr);
   if (base.symbol->kind() == Declared::Process) {
-    for (const ProcessVariable& variable : std::views::reverse(variables_of(*base.symbol))) {
-      if (variable.name == expr.text) return {.value = read(variable.storage, base.indices)};
-    }
+    const std::deque<ProcessVariable>& all = variables_of(*base.symbol);
+    const auto variable = std::ranges::find(all.rbegin(), all.rend(), expr.text, &ProcessVariable::name);
+    if (variable != all.rend()) return {.value = read(variable->storage, base.indices)};
   }
   for (const compile::Scope* scope : {&base.symbol->members, &base.symbol->behaviours}) {
     if (scope->contains(expr.text)) return of_symbol(*scope->at(expr.text), base.indices);

@@ -42,7 +42,7 @@ std::optional<std::vector<Int>> Machine::candidates(const Plan& plan, Node varia
   }
   if (offers.size() > 1) {
     std::ranges::sort(members);
-    members.erase(std::ranges::unique(members).begin(), members.end());
+    members.erase(std::unique(members.begin(), members.end()), members.end());
   }
   std::erase_if(members, [&](Int member) { return !variable->range.covers({member, member}); });
   return members;
@@ -148,7 +148,7 @@ void Machine::settle() {
   const Scoped settling(settling_, true);
   while (!unsettled_.empty()) {
     auto lapsed = std::exchange(unsettled_, {});
-    std::ranges::stable_partition(lapsed, [](const auto& entry) { return !entry.first->term->costly; });
+    std::stable_partition(lapsed.begin(), lapsed.end(), [](const auto& entry) { return !entry.first->term->costly; });
     for (const auto& [index, member] : lapsed) {
       const Int entry = entry_of(*index, member);
       const Int before = std::exchange(index->values[member - index->variable->range.lo], entry);

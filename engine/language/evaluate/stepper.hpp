@@ -36,7 +36,10 @@ struct Instance {
   int family = 0;
   Int number = 0;
 
-  auto operator<=>(const Instance&) const = default;
+  bool operator==(const Instance&) const = default;
+  bool operator<(const Instance& other) const {
+    return family != other.family ? family < other.family : number < other.number;
+  }
 };
 
 class Stepper {

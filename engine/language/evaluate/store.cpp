@@ -1,7 +1,5 @@
 #include "language/evaluate/store.hpp"
 
-#include <ranges>
-
 namespace kr::evaluate {
 namespace {
 
@@ -73,7 +71,8 @@ Bucket& Column::line(size_t axis, Int start) {
 }
 
 Column& Store::add(Column column) {
-  for (Column::Axis& axis : std::views::reverse(column.axes)) {
+  for (size_t i = column.axes.size(); i-- > 0;) {
+    Column::Axis& axis = column.axes[i];
     axis.stride = column.size;
     if (__builtin_mul_overflow(column.size, axis.count, &column.size))
       refuse("too-large", "'" + column.path[0] + "' has more than 2^63 elements");
@@ -92,9 +91,7 @@ Column& Store::earlier(Column& column) {
   for (const Column::Axis& axis : column.axes) copy.axes.push_back({axis.type, axis.lo, axis.count});
   column.earlier = &add(std::move(copy));
   column.earlier->cells = column.cells;
-  for (const Write& write : std::views::reverse(last_step())) {
-    if (write.column == &column) set(*column.earlier, write.cell, write.before);
-  }
+  rewind_earlier();
   return *column.earlier;
 }
 
@@ -137,12 +134,15 @@ void Store::write(Column& column, Int cell, Int value) {
   set(column, cell, value);
 }
 
-std::span<const Write> Store::last_step() const {
-  return std::span(journal_).subspan(marks_.empty() ? 0 : marks_.back());
+void Store::rewind_earlier() {
+  for (size_t i = journal_.size(); i-- > last_mark();) {
+    const Write& write = journal_[i];
+    if (write.column->earlier != nullptr) set(*write.column->earlier, write.cell, write.before);
+  }
 }
 
 void Store::begin_step() {
-  for (const Write& write : last_step()) {
+  for (const Write& write : std::span(journal_).subspan(last_mark())) {
     if (write.column->earlier != nullptr) set(*write.column->earlier, write.cell, write.after);
   }
   marks_.push_back(journal_.size());
@@ -168,13 +168,10 @@ void Store::count_uses() {
 }
 
 void Store::undo_step() {
-  for (const Write& write : std::views::reverse(last_step())) set(*write.column, write.cell, write.before);
-  counted_ = marks_.back();
-  journal_.resize(counted_);
+  for (counted_ = last_mark(); journal_.size() > counted_; journal_.pop_back())
+    set(*journal_.back().column, journal_.back().cell, journal_.back().before);
   marks_.pop_back();
-  for (const Write& write : std::views::reverse(last_step())) {
-    if (write.column->earlier != nullptr) set(*write.column->earlier, write.cell, write.before);
-  }
+  rewind_earlier();
 }
 
 void Store::forget_steps() {

@@ -163,7 +163,8 @@ class Store {
  private:
   void set(Column& column, Int cell, Int value);
   void count_uses(const Write& write);
-  [[nodiscard]] std::span<const Write> last_step() const;
+  void rewind_earlier();
+  [[nodiscard]] size_t last_mark() const { return marks_.empty() ? 0 : marks_.back(); }
 
   std::deque<Column> columns_;
   std::map<int, Column*> uses_;

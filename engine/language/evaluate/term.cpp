@@ -222,8 +222,14 @@ Node Terms::quantify(Op op, Node variable, Node condition, Node summand, Range r
   return make({.op = op, .operands = routine.parameters, .routine = &routine, .range = range});
 }
 
+// What does not depend on the variable goes in front, where an enclosing loop can narrow its own by it.
 Node Terms::exists(Node variable, Node condition) {
   if (!condition->mentions(variable)) return condition;
+  if (condition->op == Op::Not && condition->operands[0]->op == Op::Or) {
+    Nodes denials;
+    for (const Node part : condition->operands[0]->operands) denials.push_back(negate(part));
+    condition = all(denials);
+  }
   Nodes outside;
   if (condition->op == Op::And) {
     Nodes inside;

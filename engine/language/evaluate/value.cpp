@@ -74,7 +74,7 @@ Value Values::unwrap(const Value& value, const Span& span) {
 Value Values::to_optional(const Value& value, const Type* type, const Span& span) {
   if (value.type->is(Kind::None)) return first(type);
   const Node some = present(value);
-  const Value inner = convert(payload(value), type->element, span);
+  Value inner = convert(payload(value), type->element, span);
   if (type->finite_scalar) return choose(some, {type, inner.term}, first(type));
   return choose(some, composite(type, terms_.truth(true), [inner](Node) { return inner; }), first(type));
 }

@@ -47,7 +47,7 @@ std::vector<int> Chooser::order() {
     for (size_t i = families.size(); i > 1; --i) std::swap(families[i - 1], families[dice_() % i]);
     return families;
   }
-  std::ranges::rotate(families, std::ranges::lower_bound(families, last_family_));
+  std::rotate(families.begin(), std::ranges::lower_bound(families, last_family_), families.end());
   std::ranges::stable_sort(families, {}, [&](int family) {
     const Family::Role role = stepper_.families()[family].role;
     if (role == Family::Role::Sync || role == Family::Role::Standby) return manner_.caches_first ? 0 : 3;

@@ -19,7 +19,7 @@ TEST_CASE("Replicas are not capped unless max_replicas is set", "[kube][scale]")
 TEST_CASE("Caps are reported in one line", "[kube][scale]") {
   const std::string text = replicated("a", 10) + replicated("b", 2000000000) + replicated("c", 3);
   CHECK(load_text(text, at_three()).limits ==
-        Strings{"Replicas are capped (max_replicas=3): Deployment a from 10 to 3, Deployment b from 2000000000 to 3"});
+        Strings{"Replicas are capped (max_replicas=3): Deployment a from 10 to 3; Deployment b from 2000000000 to 3"});
   CHECK(load_text(replicated("a", 10), {.settings = {{"max_replicas", {"10"}}}}).limits.empty());
   CHECK(text_refusal(text, {.settings = {{"max_replicas", {"0"}}}}).code == "bad-value");
 }
@@ -45,10 +45,17 @@ TEST_CASE("A capped budget keeps its outcome", "[kube][scale]") {
   CHECK_FALSE(amount["percent"].flag());
 }
 
+TEST_CASE("A budget that allows an eviction still does with one replica left", "[kube][scale]") {
+  const auto [given, expected] = GENERATE(table<std::string, std::int64_t>({{"10", 1}, {"9", 0}, {"1", 0}}));
+  const Subject subject = load_text(replicated("web", 10) + guarded("web", "minAvailable: " + given),
+                                    {.settings = {{"max_replicas", {"1"}}}});
+  CHECK(input(subject, "budgets")[0]["min_available"]["value"].number() == expected);
+}
+
 TEST_CASE("A capped rollout keeps its outcome", "[kube][scale]") {
-  // A quarter of 3 rounds down to no pod, and a quarter of 10 does not.
+  // A quarter of 3 rounds down to no pod, and a quarter of 10 to two.
   const Subject web = load_with_update(replicated("web", 10), replicated("web", 10, running("b")));
-  CHECK(input(web, "workloads")[1]["template"]["max_unavailable"]["value"].number() == 1);
+  CHECK(input(web, "workloads")[1]["template"]["max_unavailable"]["value"].number() == 2);
   CHECK(input(web, "workloads")[1]["template"]["max_surge"]["value"].number() == 3);
 
   const std::string canary = "replicas: 10, updateStrategy: {rollingUpdate: {partition: 9}},";

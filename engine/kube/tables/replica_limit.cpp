@@ -25,13 +25,19 @@ Counts lowered_counts(const App& app, std::int64_t most) {
   return counts;
 }
 
+// Of the pods that may be down: none, some or all of them, as before.
+std::int64_t lowered_share(std::int64_t share, std::int64_t before, std::int64_t after) {
+  return std::min(share, share < before ? std::max<std::int64_t>(after - 1, 1) : after);
+}
+
 // A budget is at its tightest with the fewest replicas.
 void keep_slack(DisruptionBudget& budget, std::int64_t before, std::int64_t after) {
   if (before == after) return;
-  if (budget.max_unavailable) budget.max_unavailable = Amount{rounded_up(*budget.max_unavailable, before)};
+  if (budget.max_unavailable)
+    budget.max_unavailable = Amount{lowered_share(rounded_up(*budget.max_unavailable, before), before, after)};
   if (!budget.min_available) return;
   const std::int64_t required = rounded_up(*budget.min_available, before);
-  budget.min_available = Amount{std::max(required - before + after, std::min<std::int64_t>(required, 1))};
+  budget.min_available = Amount{std::max(required - before + after, std::min({required, after - 1, std::int64_t{1}}))};
 }
 
 // The pods that are not Ready are the ones that a verdict is likely to turn on.
@@ -50,8 +56,7 @@ void lower_template(Workload& workload, Template& rollout, const App& app, const
   const std::int64_t surge = surge_of(rollout, before);
   const std::int64_t unavailable = unavailable_of(rollout, before);
   rollout.max_surge = {std::min(surge, after)};
-  rollout.max_unavailable = {
-      std::min(unavailable, unavailable < before ? std::max<std::int64_t>(after - 1, 1) : after)};
+  rollout.max_unavailable = {lowered_share(unavailable, before, after)};
   rollout.partition = std::min(rollout.partition, rollout.partition < before ? after - 1 : after);
   const std::int64_t own = app.kind == AppKind::Deployment ? rollout.starting_replicas : started;
   const std::int64_t kept = started == 0 ? own : (own * app.replicas + started - 1) / started;

@@ -1,21 +1,13 @@
 #include "kube/tables/relation_tables.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "kube/objects/daemons.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/tables/tables.hpp"
 
 namespace kr::kube {
-namespace {
-
-bool in_same_domain(const Node& a, const Node& b, const std::string& key) {
-  const auto first = a.labels.find(key);
-  const auto second = b.labels.find(key);
-  return first != a.labels.end() && second != b.labels.end() && first->second == second->second;
-}
-
-}  // namespace
 
 RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster) {
   std::set<std::string> keys = topology_keys(cluster);
@@ -29,8 +21,13 @@ RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster) {
 
 Data RelationTables::topologies() const {
   return tables::list_of(keys_, [&](const std::string& key) {
+    std::map<std::string, std::set<size_t>> domains;
+    for (size_t index = 0; index < cluster_.nodes.size(); ++index) {
+      const auto& labels = cluster_.nodes[index].labels;
+      if (labels.contains(key)) domains[labels.at(key)].insert(index);
+    }
     const auto domain = [&](const Node& node) {
-      return tables::set_where(cluster_.nodes, [&](const Node& other) { return in_same_domain(node, other, key); });
+      return tables::set_of(node.labels.contains(key) ? domains.at(node.labels.at(key)) : std::set<size_t>());
     };
     return Data{Data::Record{{"key", {key}}, {"shared", tables::list_of(cluster_.nodes, domain)}}};
   });

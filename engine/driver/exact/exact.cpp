@@ -117,8 +117,10 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
   for (int round = 0; round < kMostEnlargements && needs_more() && result->stopped.empty(); ++round) {
     const auto is_violated = [](const check::PropertyResult& each) { return each.verdict == check::Verdict::Violated; };
     if (std::ranges::all_of(result->properties, is_violated) || !(larger = with_more_slots(*larger))) break;
-    const auto allowance = result->verdict() == check::Verdict::Violated ? kBriefTry : states;
+    const bool has_finding = result->verdict() == check::Verdict::Violated;
+    const auto allowance = has_finding ? kBriefTry : states;
     std::optional<check::Result> again = decide_once(programs, *larger, method, options, allowance, budget);
+    if (again && !has_finding) result->stopped = again->stopped;
     if (!again || !again->stopped.empty()) break;
     result = std::move(again);
   }

@@ -103,7 +103,7 @@ def manifests(real: Path | None, repeats: int) -> bool:
     many.write_text(bundles.bundle(MANY_WORKLOADS))
     met = True
     for options in ((), ("--event", "drain:any")):
-        print(f"\n{'':48}{'parts':>6}{'searched':>9}{'states':>10}{'seconds':>9}{'peak MB':>9}")
+        print(f"\n{'':48}{'slices':>6}{'searched':>9}{'states':>10}{'seconds':>9}{'peak MB':>9}")
         small, large = (check_from_cold(bundle, options, repeats) for bundle in (few, many))
         cold = check_from_cold(real, options, repeats) if real else small
         growth = large.seconds / small.seconds

@@ -54,8 +54,8 @@ TEST_CASE("nodeName must be among the Nodes given", "[kube]") {
 
 TEST_CASE("Node slots are limited, spares included", "[kube]") {
   std::string text = job("etl");
-  for (int i = 0; i < 64; ++i) text += node(fmt::format("n{}", i));
-  CHECK(input(load_text(text), "node_slots").number() == 64);
+  for (int i = 0; i < 10'000; ++i) text += node(fmt::format("n{}", i));
+  CHECK_NOTHROW(load_text(text));
   CHECK(text_refusal(text + autoscaler()).code == "too-many-nodes");
 }
 

@@ -36,7 +36,6 @@ TEST_CASE("A Deployment has room for replacements only if something removes its 
   CHECK(slots_of(web, {.faults = {"node-loss=1"}}) == 4);
   CHECK(slots_of(web, {.faults = {"api-error"}}) == 3);
   CHECK(slots_of(replicated("web", 2, "nodeName: a,")) == 4);
-  CHECK(slots_of(replicated("web", 3, avoiding("web")), {.events = {"drain:any"}}) == 4);
 }
 
 TEST_CASE("Each template has slots of its own", "[kube][scale]") {

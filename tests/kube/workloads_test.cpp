@@ -239,7 +239,7 @@ TEST_CASE("Lists give way to their items", "[kube]") {
   CHECK(first(subject)["restart_policy"].text() == "Always");
 }
 
-TEST_CASE("Pod slots are counted, named and limited", "[kube]") {
+TEST_CASE("Pod slots are counted and named", "[kube]") {
   const std::string wide = job("w", "parallelism: 9, completions: 4,");
   CHECK(names(load_text(wide), "pods").size() == 5);
   CHECK(names(load_text(wide, {.settings = {{"pods_per_job", {"16"}}}}), "pods").size() == 16);
@@ -251,9 +251,8 @@ TEST_CASE("Pod slots are counted, named and limited", "[kube]") {
   CHECK(text_refusal(pod("p") + pod("p, namespace: default")).code == "duplicate-object");
 
   std::string many;
-  for (int i = 0; i < 64; ++i) many += pod(fmt::format("p{}", i));
-  CHECK(input(load_text(many), "pod_slots").number() == 64);
-  CHECK(text_refusal(many + pod("last")).code == "too-many-pods");
+  for (int i = 0; i < 65; ++i) many += pod(fmt::format("p{}", i));
+  CHECK(input(load_text(many), "pod_slots").number() == 65);
 }
 
 TEST_CASE("Daemons take room where they run, once", "[kube]") {

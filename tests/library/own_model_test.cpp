@@ -56,6 +56,16 @@ invariant mine(p: Pod, q: Pod) {{ old(is_ahead(p)) && !active(p) implies !is_beh
   verdict_of_mine(AppText{}.text(), model(""), 1);
 }
 
+TEST_CASE("a user's function replaces the library's, for the library's own callers", "[library]") {
+  const std::string app = node_text("a") + node_text("b") + AppText{.replicas = 1}.text();
+  const std::string property = R"(invariant mine(p: Pod, n: Node) { occupies(p, n) implies nodes[n].name == "a" }
+)";
+  verdict_of_mine(app, property, 1);
+  const std::string only_a =
+      R"(replace func scheduler.feasible(p: Pod, n: Node): bool { return nodes[n].name == "a" })";
+  CHECK(verdict_of_mine(app, property + only_a, 0).at("vacuous") == false);
+}
+
 TEST_CASE("a user's controller may ask for more replicas than any manifest does", "[library]") {
   Folder folder;
   const std::string model = folder.write("own.kr", R"(import "kubernetes"

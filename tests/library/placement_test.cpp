@@ -31,9 +31,11 @@ TEST_CASE("anti-affinity allows one pod in a domain, and any number on a node th
   schedules(two_zones() + node_text("c") + AppText{.replicas = 4, .pod = apart}.text(), true);
 }
 
-TEST_CASE("ten anti-affine replicas do not fit on three nodes, whatever the cap", "[library]") {
+TEST_CASE("ten anti-affine replicas do not fit on three nodes, unless max_replicas leaves them out", "[library]") {
   const AppText app{.replicas = 10, .pod = term("podAntiAffinity", "kubernetes.io/hostname", "web")};
-  verdict_on(two_zones() + app.text(), "pods_get_scheduled", "--set max_replicas=1", 1);
+  verdict_on(two_zones() + app.text(), "pods_get_scheduled", "", 1);
+  verdict_on(two_zones() + app.text(), "pods_get_scheduled", "--set max_replicas=4", 1);
+  verdict_on(two_zones() + app.text(), "pods_get_scheduled", "--set max_replicas=3 --strict", 3);
 }
 
 TEST_CASE("anti-affinity also keeps out the pods that it names", "[library]") {

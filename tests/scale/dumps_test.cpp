@@ -1,0 +1,65 @@
+// Running clusters that are far too large to search whole.
+#include "kube/bundles.hpp"
+#include "support/program.hpp"
+
+namespace kr::kube::testing::bundles {
+namespace {
+
+// A ReplicaSet with a Ready pod on each of those nodes of a fleet.
+std::string running_on(const std::string& name, const std::string& cpu, const Numbers& nodes) {
+  const std::string request = requesting("cpu: " + cpu);
+  std::string text = app("ReplicaSet", name, fmt::format("replicas: {},", nodes.size()), request);
+  for (const std::int64_t node : nodes) {
+    text += pod(fmt::format("{0}-{1}, labels: {{app: {0}, tier: all}}{2}", name, node, owned_by("ReplicaSet", name)),
+                fmt::format("{} nodeName: n{},", request, node),
+                "status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}, ");
+  }
+  return text;
+}
+
+// Of each node's 2 CPUs, 1.5 are taken, by three pods of different apps. Each app has a budget.
+std::string busy_fleet(std::int64_t size) {
+  std::string text = fleet(size, 3);
+  for (std::int64_t first = 0; first < size; ++first) {
+    const std::string name = fmt::format("app{}", first);
+    text += running_on(name, "500m", {1 + first, 1 + ((first + 1) % size), 1 + ((first + 2) % size)}) +
+            guarded(name, "maxUnavailable: 1");
+  }
+  return text;
+}
+
+support::Json drained(const std::string& dump, int status) {
+  return support::report_of(support::split("check - --event drain:any --strict"), status, {.input = dump});
+}
+
+}  // namespace
+
+TEST_CASE("Any of 30 nodes can be drained if the others have room", "[scale]") {
+  const support::Json report = drained(busy_fleet(30), 0);
+  for (const char* name : {"drain_completes", "pods_get_scheduled", "replicas_converge"}) {
+    const support::Json property = support::property_in(report, name);
+    CHECK(property["verdict"] == "holds");
+    CHECK(property["basis"] == "slices");
+    CHECK(property["vacuous"] == false);
+  }
+}
+
+TEST_CASE("A pod that fits no other of 30 nodes is shown in a run of the whole cluster", "[scale]") {
+  const std::string dump =
+      busy_fleet(30) + node("n31, labels: {kubernetes.io/hostname: n31}") + running_on("big", "1", {31});
+  const support::Json property = support::property_in(drained(dump, 1), "pods_get_scheduled");
+  CHECK(property["verdict"] == "violated");
+  CHECK(property["basis"] == "run");
+  CHECK(property["undecided"].empty());
+  REQUIRE(property["offenders"].size() == 1);
+  CHECK(property["offenders"][0]["name"] == "big");
+  CHECK_THAT(support::steps_of(property).dump(), Catch::Contains("n31") && Catch::Contains("big-31"));
+}
+
+TEST_CASE("5,000 nodes are not bad input", "[scale]") {
+  const support::Json report =
+      support::report_of(support::split("check -"), 0, {.input = fleet(5000) + replicated("web", 2)});
+  CHECK_THAT(report["how_checked"].dump(), Catch::Contains("5,000 nodes"));
+}
+
+}  // namespace kr::kube::testing::bundles

@@ -58,6 +58,7 @@ class Budget {
 
   // Whether the user has set a time limit, and so is willing to wait for it.
   [[nodiscard]] bool has_deadline() const { return limits_.time.has_value(); }
+  [[nodiscard]] bool limits_states() const { return limits_.states.has_value(); }
   void announce(std::string activity);
 
   // For work that cannot poll: while this lives and the budget is exhausted, `interrupt` is called again and again.
@@ -81,7 +82,7 @@ class Budget {
   Limits limits_;
   std::uint64_t memory_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::uint64_t carried_ = 0;
+  std::atomic<std::uint64_t> carried_ = 0;
   std::atomic<std::uint64_t> states_ = 0;
   std::atomic<int> depth_ = 0;
   std::atomic<bool> exhausted_ = false;

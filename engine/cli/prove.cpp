@@ -31,6 +31,8 @@ class ByProof : public driver::Method {
     return false;
   }
 
+  [[nodiscard]] bool searches() const override { return false; }
+
   check::Result decide(const driver::Piece& piece, const check::Options& options, Budget& budget) override {
     if (arguments_.any_size)
       return any_size::prove(checker_.program_of(subject_), subject_.settings, piece.family, options, budget,

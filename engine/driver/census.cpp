@@ -1,6 +1,7 @@
 #include "driver/census.hpp"
 
-#include "base/text.hpp"
+#include <set>
+
 #include "check/check.hpp"
 #include "kube/tables/excerpt.hpp"
 
@@ -30,8 +31,8 @@ check::Result Census::decide(const Piece& piece, const check::Options& options, 
   const core::Model& model = piece.model;
   check::Result result =
       prover_ != nullptr ? prover_->decide(piece, options, budget) : check::check(model, options, budget);
-  for (const core::Parameter& parameter : model.parameters) parameters_[parameter.name].insert(parameter.value);
   if (!piece.slice_of.empty()) return result;
+  see_outline(model);
   gaps_.clear();
   for (const check::PropertyResult& property : result.properties) {
     std::string gap = gap_in(property, !result.limits_reached.empty(), model, options, budget);
@@ -90,10 +91,8 @@ void Census::note_steps(const check::Result& result, const core::Model& model) {
   }
 }
 
-std::map<std::string, std::string> Census::parameters() const {
-  std::map<std::string, std::string> spelt;
-  for (const auto& [name, values] : parameters_) spelt[name] = join({values.begin(), values.end()}, " or ");
-  return spelt;
+void Census::see_outline(const core::Model& outline) {
+  for (const core::Parameter& parameter : outline.parameters) parameters_[parameter.name] = parameter.value;
 }
 
 }  // namespace kr::driver

@@ -1,8 +1,6 @@
 // Watches each model being decided, for what its result does not say.
 #pragma once
 
-#include <set>
-
 #include "driver/checker.hpp"
 #include "driver/gate/findings.hpp"
 
@@ -15,13 +13,14 @@ class Census : public Method {
   explicit Census(Method& prover) : prover_(&prover) {}
 
   bool takes(const core::Property& property) override;
+  [[nodiscard]] bool searches() const override { return prover_ == nullptr; }
+  void see_outline(const core::Model& outline) override;
   check::Result decide(const Piece& piece, const check::Options& options, Budget& budget) override;
 
   // The properties that may have offenders which the result does not name.
   [[nodiscard]] gate::Gaps gaps(const check::Result& result) const;
   [[nodiscard]] const std::map<std::string, Site>& steps() const { return steps_; }
-  // One that differs from slice to slice has all its values.
-  [[nodiscard]] std::map<std::string, std::string> parameters() const;
+  [[nodiscard]] const std::map<std::string, std::string>& parameters() const { return parameters_; }
 
  private:
   std::string gap_in(const check::PropertyResult& found, bool limited, const core::Model& model, check::Options options,
@@ -32,7 +31,7 @@ class Census : public Method {
   bool thorough_ = false;
   gate::Gaps gaps_;
   std::map<std::string, Site> steps_;
-  std::map<std::string, std::set<std::string>> parameters_;
+  std::map<std::string, std::string> parameters_;
 };
 
 }  // namespace kr::driver

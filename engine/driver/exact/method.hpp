@@ -24,6 +24,10 @@ class Method {
 
   // Asked of each selected property. One that it does not take is left out of the result.
   virtual bool takes(const core::Property& /*property*/) { return true; }
+  // If so, slices are searched without it, and side by side.
+  [[nodiscard]] virtual bool searches() const { return true; }
+  // In place of a whole model that is never compiled: its parameters, and its properties without their cases.
+  virtual void see_outline(const core::Model& /*outline*/) {}
   virtual check::Result decide(const Piece& piece, const check::Options& options, Budget& budget) {
     return check::check(piece.model, options, budget);
   }

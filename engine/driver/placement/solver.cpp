@@ -215,6 +215,7 @@ class Formula {
 
 struct Solver::Session {
   z3::context context;
+  int given_up = 0;
   std::map<unsigned, z3::expr> refuted;  // By Z3's number, which it gives to no other formula while this one is kept.
 };
 
@@ -223,7 +224,8 @@ Solver::~Solver() = default;
 
 Answer Solver::answer(const Question& question) {
   // In Z3's own units of work, so that the answer is the same on any machine. It comes to some seconds.
-  constexpr unsigned kEffort = 20'000'000;
+  constexpr unsigned kEffort = 12'000'000;
+  constexpr int kMostHalvings = 5;  // Like questions tend to be as hard, so each that is too hard leaves the rest less.
   budget_.check();
   if (question.tallies.empty()) return {.is_safe = true};
   const Scene scene(question);
@@ -235,10 +237,11 @@ Answer Solver::answer(const Question& question) {
     const z3::expr whole = formula.whole().simplify();
     if (session_->refuted.contains(whole.id())) return {.is_safe = true};
     z3::solver solver(context, z3::solver::simple());
-    solver.set("rlimit", kEffort);
+    solver.set("rlimit", kEffort >> std::min(session_->given_up, kMostHalvings));
     solver.add(whole);
     const z3::check_result result = solver.check();
     if (result == z3::sat) return {.placement = formula.read(solver.get_model())};
+    if (result == z3::unknown) ++session_->given_up;
     if (result == z3::unsat) session_->refuted.emplace(whole.id(), whole);
     return {.is_safe = result == z3::unsat};
   });

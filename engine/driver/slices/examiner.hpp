@@ -31,6 +31,8 @@ class Examiner {
   // Those of the facts of models/slices that are sure to hold.
   std::set<std::string> facts(const kube::Members& family, Shortage shortage, const std::vector<std::string>& asked);
 
+  Searcher& searcher() { return searcher_; }
+
  private:
   bool is_worth_counting(const kube::Members& family);
   Opinion by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request);

@@ -32,12 +32,15 @@ class Inquest {
         brief_(brief),
         budget_(budget),
         whole_(programs, subject, budget),
-        outline_{.properties = whole_.world().properties(), .assumptions = whole_.world().assumptions()},
+        outline_{.properties = whole_.world().properties(),
+                 .parameters = whole_.world().parameters(),
+                 .assumptions = whole_.world().assumptions()},
         names_(driver::selected_properties(outline_, subject, brief.method)),
         families_(whole_.families()),
         examiner_(whole_, searcher),
         confirmer_(whole_, names_,
                    subject.chosen.empty() ? std::vector<Origin>() : driver::objects_in_question(subject), budget) {
+    brief.method.see_outline(outline_);
     examiner_.counts_always = brief.counts_always;
     std::ranges::stable_sort(families_, {}, [&](const kube::Members& family) { return slots_in(family); });
     for (size_t family = 0; family < families_.size(); ++family) {
@@ -104,14 +107,41 @@ class Inquest {
     }
     // Where no slice can show that anything holds, they still show where to look.
     if (!survey_.obstacle.empty() && has_second_opinion()) return;
-    for (const size_t all = waiting_.size(); !waiting_.empty() && !answer_; waiting_.erase(waiting_.begin())) {
-      budget_.announce(fmt::format("{} of {} done, on {}", all - waiting_.size(), counted(all, "workload"),
-                                   counted(account_.nodes, "node")));
-      judge(waiting_.front(), may_ask);
-      if (!short_of_slots.empty()) return;
+    while (!waiting_.empty()) {
+      for (Opinion& opinion : examine_next()) {
+        judge(waiting_.front(), std::move(opinion), may_ask);
+        if (answer_ || !short_of_slots.empty()) return;
+        waiting_.erase(waiting_.begin());
+      }
+      if (!waiting_.empty()) budget_.check();
     }
-    if (answer_) return;
     survey_.obstacle.empty() ? judge_idle_properties() : try_without_advice();
+  }
+
+  // Small families are taken some at a time. If the budget runs out, those that are done are still returned.
+  std::vector<Opinion> examine_next() {
+    constexpr size_t kMostAtOnce = 32;
+    constexpr size_t kSlotsOfASmallOne = 8;
+    const auto is_small = [&](size_t family) { return slots_in(families_[family]) <= kSlotsOfASmallOne; };
+    std::vector<std::optional<Opinion>> opinions(
+        std::clamp<size_t>(std::ranges::count_if(waiting_, is_small), 1, kMostAtOnce));
+    size_t done = account_.judged;
+    try {
+      searcher_.side_by_side(opinions.size(), [&](size_t task) {
+        const size_t family = waiting_[task];
+        budget_.announce(fmt::format("{} of {} done, on {}", done, counted(account_.workloads, "workload"),
+                                     counted(account_.nodes, "node")));
+        opinions[task] = examiner_.examine(families_[family], survey_.prospects[family].shortage,
+                                           {names_, true, {}, waiting_.size() - task});
+        done += workloads_in({family}).size();
+      });
+    } catch (const Stopped&) {
+      if (!budget_.exhausted()) throw;
+    }
+    std::vector<Opinion> finished;
+    for (size_t task = 0; task < opinions.size() && opinions[task]; ++task)
+      finished.push_back(std::move(opinions[task].value()));
+    return finished;
   }
 
   // These apply to the whole for what the survey has ruled out, such as preemption. Any slice says what is left of
@@ -123,7 +153,7 @@ class Inquest {
     });
     if (idle.empty() || (!subject_.chosen.empty() && subject_.properties.empty())) return;
     const Opinion opinion = examiner_.examine(families_[liveliest_.second], Shortage::Absent,
-                                              {.properties = idle, .method = &brief_.method, .takes_all = true});
+                                              {.properties = idle, .is_for_the_user = true, .takes_all = true});
     for (PropertyResult property : opinion.result.properties) {
       if (property.verdict != Verdict::Holds) property.verdict = Verdict::Inconclusive;
       total_.properties.push_back(std::move(property));
@@ -177,8 +207,7 @@ class Inquest {
   // Counting forgets which pods share a node, and how often a fault can strike.
   void look_again(size_t family, const std::vector<std::string>& open, Opinion& opinion) {
     const Survey::Prospect& prospect = survey_.prospects[family];
-    Opinion named =
-        examiner_.by_naming(families_[family], prospect.shortage, {open, &brief_.method, kStatesForASecondLook});
+    Opinion named = examiner_.by_naming(families_[family], prospect.shortage, {open, true, kStatesForASecondLook});
     if (named.lacks_slots) driver::leave_for_want_of_slots(named.result);
     pursue(named, {});
     for (PropertyResult& property : named.result.properties) {
@@ -187,10 +216,8 @@ class Inquest {
     }
   }
 
-  void judge(size_t family, bool may_ask) {
+  void judge(size_t family, Opinion opinion, bool may_ask) {
     const Survey::Prospect& prospect = survey_.prospects[family];
-    Opinion opinion =
-        examiner_.examine(families_[family], prospect.shortage, {names_, &brief_.method, {}, waiting_.size()});
     const auto is_plain = [](const PropertyResult& each) { return each.verdict == Verdict::Holds && !each.worst_case; };
     if (!std::ranges::all_of(opinion.result.properties, is_plain) && !budget_.exhausted() && has_second_opinion())
       return;
@@ -297,7 +324,7 @@ class Inquest {
 
 check::Result decide_by_slices(driver::Programs& programs, const kube::Subject& subject, const check::Options& options,
                                Brief brief, Budget& budget) {
-  Searcher searcher(programs, subject, options, budget);
+  Searcher searcher(programs, subject, brief.method, options, budget);
   std::map<kube::Members, int> enlargements;
   kube::Subject current = subject;
   for (bool may_ask = true;;) {

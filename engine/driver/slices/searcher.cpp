@@ -8,8 +8,11 @@
 #include "base/text.hpp"
 #include "check/merge.hpp"
 #include "driver/exact/exact.hpp"
+#include "driver/exact/shrinking.hpp"
 #include "kube/tables/shape.hpp"
+#include "language/compile/machine.hpp"
 #include "search/checkpoint.hpp"
+#include "search/space.hpp"
 
 namespace kr::slices {
 namespace {
@@ -37,20 +40,58 @@ Outcome undecided(const std::vector<std::string>& properties, const std::string&
   return outcome;
 }
 
+Outcome outcome_of(check::Result result, const core::Model& model, const std::vector<Origin>& objects) {
+  Outcome outcome;
+  for (check::PropertyResult& property : result.properties) {
+    property.basis = check::Basis::Slices;
+    for (const trace::Timeline& timeline : std::exchange(property.timelines, {})) {
+      if (property.verdict == check::Verdict::Violated)
+        outcome.suspicions.push_back(suspicion_of(timeline, property.name, model, objects));
+    }
+    property.decider.reset();
+    property.obstacle.reset();
+  }
+  std::erase_if(result.never_fired, [&](const std::string& declared) {
+    return std::ranges::find(model.actions, declared, &core::Action::declared)
+               ->span.file->name.find("models/slices/") != std::string::npos;
+  });
+  outcome.result = std::move(result);
+  return outcome;
+}
+
 }  // namespace
 
 const Outcome& Searcher::search(const Slice& slice, const Request& request) {
+  const std::string key =
+      fmt::format("{} {} {} {} {} {}", slice.model, request.is_for_the_user, request.takes_all,
+                  join(request.properties), request.states.value_or(0), kube::shape_of(slice.inputs));
+  Entry* entry = &entry_for(key, slice, request);
+  // A limit names the object that reached it.
+  const std::string& name = slice.excerpt.cluster.workloads.front().origin.name;
+  const auto is_of_another = [&](const std::string& limit) {
+    return limit.find(' ' + name + ' ') == std::string::npos;
+  };
+  if (request.is_for_the_user && entry->uses > 0 &&
+      std::ranges::any_of(entry->outcome->result.limits_reached, is_of_another))
+    entry = &entry_for(key + name, slice, request);
+  ++entry->uses;
+  return entry->outcome.value();
+}
+
+Searcher::Entry& Searcher::entry_for(const std::string& key, const Slice& slice, const Request& request) {
+  Entry& entry = entries_[key];
+  turns_.wait_for([&] { return !entry.is_in_hand; });
+  if (entry.outcome) return entry;
   budget_.check();
-  const std::string key = fmt::format("{} {} {} {} {}", slice.model, request.takes_all, join(request.properties),
-                                      request.states.value_or(0), kube::shape_of(slice.inputs));
-  if (const auto known = outcomes_.find(key); known != outcomes_.end()) {
-    ++summary_.stats.parts;
-    ++summary_.stats.repeated_parts;
-    return known->second;
-  }
-  const Outcome& outcome = outcomes_.emplace(key, recall_or_decide(key, slice, request)).first->second;
-  if (outcome.result.stats.states > 0) account_for(outcome.result, request.method != nullptr);
-  return outcome;
+  const compile::Scoped in_hand(entry.is_in_hand, true);
+  entry.is_for_the_user = request.is_for_the_user;
+  entry.outcome = recall_or_decide(key, slice, request);
+  return entry;
+}
+
+void Searcher::side_by_side(size_t tasks, const std::function<void(size_t task)>& work) {
+  const bool keeps_order = options_.search.checkpoint != nullptr || budget_.limits_states() || !method_.searches();
+  turns_.share(keeps_order ? 1 : search::thread_count(options_.search), tasks, work);
 }
 
 Outcome Searcher::recall_or_decide(const std::string& key, const Slice& slice, const Request& request) {
@@ -72,74 +113,75 @@ Outcome Searcher::recall_or_decide(const std::string& key, const Slice& slice, c
 }
 
 // Null if it is too large. One of the same shape will not do, since a run of it would blame other objects.
-const core::Model* Searcher::model_of(const Slice& slice, const core::Family& family, bool takes_all) {
-  constexpr size_t kMostKept = 32;
-  std::string key = fmt::format("{} {} {} {}", slice.model, takes_all, fmt::join(slice.excerpt.workloads, ","),
-                                kube::shape_of(slice.inputs));
-  if (const auto known = compiled_.find(key); known != compiled_.end()) return &known->second;
-  if (compiled_.size() == kMostKept) compiled_.erase(compiled_.begin());
+std::shared_ptr<const core::Model> Searcher::model_of(const Slice& slice, const core::Family& family, bool takes_all) {
+  constexpr size_t kMostKept = 128;
+  const std::string key = fmt::format("{} {} {} {}", slice.model, takes_all, fmt::join(slice.excerpt.workloads, ","),
+                                      kube::shape_of(slice.inputs));
+  if (const auto known = compiled_.find(key); known != compiled_.end()) return known->second;
+  std::shared_ptr<const core::Model> model;
   try {
-    return &compiled_.emplace(std::move(key), family({})).first->second;
+    turns_.aside([&] { model = std::make_shared<const core::Model>(family({})); });
   } catch (const InputError& error) {
     if (error.diagnostic().code != "too-large") throw;
-    return nullptr;
   }
+  if (compiled_.size() == kMostKept) compiled_.erase(compiled_.begin());
+  return compiled_[key] = model;
 }
 
 Outcome Searcher::decide(const Slice& slice, const Request& request) {
+  const syntax::Program& program = programs_.of(subject_, slice.model);
   const core::Family family = [&](const Variation& variation) {
-    core::Model model =
-        programs_.compile(programs_.of(subject_, slice.model), subject_.settings, slice.inputs, variation);
+    core::Model model = programs_.compile(program, subject_.settings, slice.inputs, variation);
     for (core::Property& property : model.properties) property.applies = property.applies || request.takes_all;
     return model;
   };
-  const core::Model* const compiled = model_of(slice, family, request.takes_all);
-  if (compiled == nullptr) return undecided(request.properties, "it has too many pods or nodes to follow one by one");
-  const core::Model& model = *compiled;
+  const std::shared_ptr<const core::Model> model = model_of(slice, family, request.takes_all);
+  if (!model) return undecided(request.properties, "it has too many pods or nodes to follow one by one");
   check::Options options = options_;
   options.explains_growth = options.explains_growth && !request.states;
-  options.coverage = options.coverage && request.method != nullptr;
+  options.coverage = options.coverage && request.is_for_the_user;
   options.properties = request.properties;
   std::erase_if(options.properties, [&](const std::string& name) {
-    const auto property = std::ranges::find(model.properties, name, &core::Property::name);
-    return property == model.properties.end() || !property->applies;
+    const auto property = std::ranges::find(model->properties, name, &core::Property::name);
+    return property == model->properties.end() || !property->applies;
   });
   if (options.properties.empty()) return {};
 
   const std::vector<Origin> objects = objects_of(slice.excerpt.cluster);
+  const driver::Piece piece{*model, family, kube::describe({objects.front()}), request.pieces_left};
   driver::Method plain;
-  const driver::Piece piece{model, family, kube::describe({objects.front()}), request.pieces_left};
-  Outcome outcome{driver::decide_within(request.states, request.method != nullptr ? *request.method : plain, piece,
-                                        options, budget_)};
-  check::Result& result = outcome.result;
+  driver::Method& method = request.is_for_the_user && !method_.searches() ? method_ : plain;
+  check::Result result;
+  turns_.aside([&] { result = driver::decide_within(request.states, method, piece, options, budget_); });
   // Whatever is wrong with the model, only a run of the whole could show it.
   if (result.error)
     return undecided(options.properties, "its slice meets an error: " + result.error->diagnostic.message);
-  outcome.lacks_slots = driver::lacks_slots(result, subject_.settings);
-  for (check::PropertyResult& property : result.properties) {
-    property.basis = check::Basis::Slices;
-    for (const trace::Timeline& timeline : std::exchange(property.timelines, {})) {
-      if (property.verdict == check::Verdict::Violated)
-        outcome.suspicions.push_back(suspicion_of(timeline, property.name, model, objects));
-    }
-    property.decider.reset();
-    property.obstacle.reset();
-  }
+  if (result.growth) result.growth->advice = driver::ways_to_shrink(subject_, family, *model);
+  Outcome outcome = outcome_of(std::move(result), *model, objects);
+  outcome.lacks_slots = driver::lacks_slots(outcome.result, subject_.settings);
   return outcome;
 }
 
-void Searcher::account_for(check::Result result, bool is_asked_for) {
-  result.properties.clear();
-  result.limits_reached.clear();
-  result.stopped.clear();
-  if (!is_asked_for) {
-    result.assumptions.clear();
-    result.never_fired = summary_.never_fired;
-  } else if (!std::exchange(has_a_verdict_, true)) {
-    summary_.never_fired = result.never_fired;
+check::Result Searcher::summary() const {
+  check::Result total{
+      .stats = {
+          .exhaustive = true, .backend = "interpreter", .threads = search::thread_count(options_.search), .parts = 0}};
+  bool has_a_verdict = false;
+  for (const auto& [key, entry] : entries_) {
+    if (!entry.outcome || entry.outcome->result.stats.states == 0) continue;
+    const check::Result& result = entry.outcome->result;
+    check::Result counted{
+        .stats = result.stats, .warnings = result.warnings, .never_fired = total.never_fired, .growth = result.growth};
+    counted.stats.parts = std::max(entry.uses, 1);
+    total.stats.repeated_parts += counted.stats.parts - 1;
+    if (entry.is_for_the_user) {
+      counted.assumptions = result.assumptions;
+      counted.never_fired = result.never_fired;
+      if (!std::exchange(has_a_verdict, true)) total.never_fired = result.never_fired;
+    }
+    check::merge_into(total, counted);
   }
-  summary_.stats.threads = result.stats.threads;
-  check::merge_into(summary_, result);
+  return total;
 }
 
 }  // namespace kr::slices

@@ -116,12 +116,12 @@ class Surveyor {
   }
 
   void learn(const std::vector<std::string>& names, Shortage if_in_doubt, bool of_all) {
-    for (size_t family = 0; family < families_.size(); ++family) {
-      if (!of_all && !is_in_doubt(family) && !weighs_on_a_doubt(family)) continue;
+    examiner_.searcher().side_by_side(families_.size(), [&](size_t family) {
+      if (!of_all && !is_in_doubt(family) && !weighs_on_a_doubt(family)) return;
       budget_.announce(fmt::format("counting the pods of workload {} of {}", family + 1, families_.size()));
       facts_[family].merge(
           examiner_.facts(families_[family], is_in_doubt(family) ? if_in_doubt : Shortage::Absent, names));
-    }
+    });
   }
 
   // Pods that others must be near. Each is relied on only once it is sure of a node itself.

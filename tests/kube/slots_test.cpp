@@ -133,7 +133,7 @@ TEST_CASE("A workload has nodes in each domain of those that it follows", "[kube
   };
   CHECK(says("nodeSelector: {pool: a},", "Each has zone=made-up."));
   CHECK(says("nodeSelector: {pool: a, zone: z},", "Each has zone=z."));
-  CHECK(says("nodeSelector: {pool: a}," + avoiding("db", "zone"), "node-1, node-2, node-3, node-1, node-3."));
+  CHECK(says("nodeSelector: {pool: a}," + avoiding("db", "zone"), "node-1, node-2, node-3, node-4, node-1, node-3."));
 }
 
 TEST_CASE("A DaemonSet that is followed runs on the spare node too", "[kube][scale]") {

@@ -49,7 +49,7 @@
   releases: [1.18]
   observed: About 70 pods in 15 s. The Job does not fail.
   observers: [stand_in, jobs]
-  set: pods_made=4 max_pod_creations=3 pod_creation_window=1s
+  set: pods_made=4 max_pod_creations=3 pod_creation_window=1s pods_per_job=2
   holds: [never_gives_up]
   violated: [no_pod_churn, job_finishes, backoff_limit_respected, pod_creation_rate]
   scope: Pods can come faster than they are removed.

@@ -9,6 +9,7 @@
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
+#include "driver/arena.hpp"
 
 namespace kr::cli {
 namespace {
@@ -29,8 +30,8 @@ prompt::Host host_for(const Arguments& arguments) {
     kube::Request request = with_settings(arguments, settings).request;
     if (start) request.start = start;
     kube::Subject subject = kube::load(request, files).front();
-    auto design = std::make_unique<explore::Design>(driver::Checker(files, {}).program_of(subject), subject.settings,
-                                                    inputs_of(subject));
+    driver::Programs programs(files);
+    auto design = std::make_unique<explore::Design>(driver::arena_for(programs, subject));
     return prompt::Host::Read{std::move(subject), std::move(design)};
   };
   const auto source = [&](const Settings& settings, const kube::Subject& subject, const std::filesystem::path& file) {

@@ -8,14 +8,14 @@
 #include "base/text.hpp"
 #include "check/agenda.hpp"
 #include "check/trace/variation.hpp"
+#include "cli/replay_part.hpp"
 #include "cli/replay_source.hpp"
 #include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
-#include "driver/checker.hpp"
+#include "driver/arena.hpp"
 #include "driver/exact/exact.hpp"
 #include "report/replay.hpp"
-#include "runs/replay/follow.hpp"
 
 namespace kr::cli {
 namespace {
@@ -35,22 +35,21 @@ kube::Subject load_for_replay(Arguments& arguments, const Arguments& given, cons
 
 class Replayer {
  public:
-  Replayer(const kube::Subject& subject, const trace::Saved& saved, const Arguments& given, const Files& files)
-      : subject_(subject), saved_(saved), trace_(saved.timeline), given_(given), checker_(files, {}) {}
+  Replayer(const trace::Saved& saved, const Arguments& given, const Files& files, Budget& budget)
+      : saved_(saved), trace_(saved.timeline), given_(given), programs_(files), budget_(budget) {}
 
-  report::ReplayReport run(Budget& budget) {
-    // The check that found it may have made more slots.
-    std::optional<kube::Subject> subject = subject_;
-    for (int round = 0; subject && !best_ && round <= driver::kMostEnlargements; ++round) {
-      try_subject(*subject, budget);
+  [[nodiscard]] bool has_decided() const { return best_ && best_->replay.decides(); }
+
+  // The check that found it may have made more slots.
+  void try_subject(const kube::Subject& first) {
+    std::optional<kube::Subject> subject = first;
+    for (int round = 0; subject && round <= driver::kMostEnlargements && !has_steps(*subject); ++round)
       subject = with_more_slots(*subject);
-    }
+  }
+
+  report::ReplayReport result() {
     if (!best_) throw InputError(refusal_.value());
-    report::CheckReport about{subject_.scenario, subject_.variant, subject_.description};
-    about.result.assumptions = std::move(assumptions_);
-    std::ranges::copy(subject_.assumptions, std::back_inserter(about.result.assumptions));
-    about.result.warnings = subject_.warnings;
-    return {std::move(about), trace_.steps, std::move(*best_)};
+    return std::move(*best_);
   }
 
  private:
@@ -62,65 +61,85 @@ class Replayer {
   }
 
   // A run that was made by hand may name no property, and is then held to all that `check` would be.
-  [[nodiscard]] std::vector<const core::Property*> properties_in(const core::Model& model) const {
+  [[nodiscard]] std::vector<const core::Property*> properties_in(const core::Model& model,
+                                                                 const kube::Subject& subject) const {
     if (!given_.request.properties.empty()) return check::select_properties(model, given_.request.properties);
     if (!saved_.property.empty()) return check::select_properties(model, {saved_.property});
-    std::vector<const core::Property*> properties = check::select_properties(model, subject_.properties);
+    std::vector<const core::Property*> properties = check::select_properties(model, subject.properties);
     const auto witnessed = [](const core::Property* each) { return each->kind == core::PropertyKind::Reachable; };
     if (!std::ranges::all_of(properties, witnessed)) std::erase_if(properties, witnessed);
     return properties;
   }
 
-  void lacks_step(const core::Model& model, size_t step) {
-    std::vector<std::string> ids;
-    ids.reserve(model.actions.size());
-    for (const core::Action& action : model.actions) ids.push_back(action.id);
+  void lacks_step(const evaluate::Stepper& stepper, size_t step) {
     const std::string& id = trace_.steps[step].id;
-    const std::string nearest = suggest(id, ids);
+    const std::string nearest = replay::suggest_step(stepper, id);
     give_up(step, {"missing-action",
                    fmt::format("step {} of the trace is {}, an action that the model no longer has", step + 1, id),
                    {},
                    nearest.empty() ? "check the model again, with --trace-dir, for a new trace" : nearest});
   }
 
-  void try_subject(const kube::Subject& subject, Budget& budget) {
-    try {
-      core::Model model = checker_.model_of(subject);
-      Variation variation = trace::variation_in(trace_.start, model);
-      for (const auto& [name, setting] : given_.request.settings) variation.settings.erase(name);
-      if (!variation.settings.empty() || !variation.sizes.empty()) model = checker_.model_of(subject, variation);
-      try_model(model, variation, budget);
-    } catch (const InputError& error) {
-      const std::string& code = error.diagnostic().code;
-      if (code != "too-large" && code != "inapplicable-property") throw;
-      give_up(code == "too-large" ? 0 : SIZE_MAX, error.diagnostic());
+  // False if the model lacks one of the trace's steps.
+  bool has_steps(const kube::Subject& subject) {
+    std::optional<replay::Arena> arena(std::in_place, driver::arena_for(programs_, subject), budget_);
+    Variation variation = trace::variation_in(trace_.start, arena->outline());
+    for (const auto& [name, setting] : given_.request.settings) variation.settings.erase(name);
+    if (!variation.settings.empty() || !variation.sizes.empty())
+      arena.emplace(driver::arena_for(programs_, subject, variation), budget_);
+    bool has_all = false;
+    for (const replay::Renumbering& renumbering : numberings_of(saved_, subject)) {
+      const replay::Script script = replay::script_of(arena->stepper(), trace_, renumbering);
+      has_all = has_all || script.is_whole();
+      if (!script.is_whole()) lacks_step(arena->stepper(), script.steps.size());
+      if (script.is_whole() && !has_decided()) try_script(*arena, script, subject, variation);
     }
+    return has_all;
   }
 
-  void try_model(const core::Model& model, const Variation& variation, Budget& budget) {
-    const std::vector<int> actions = replay::actions_of(model, trace_);
-    if (const auto missing = std::ranges::find(actions, -1); missing != actions.end())
-      return lacks_step(model, missing - actions.begin());
-    for (const core::Property* property : properties_in(model)) {
-      Replay result = replay::replay(model, *property, trace_, given_.options.reduce, budget);
-      if (best_ && result.outcome <= best_->outcome) continue;
+  void try_script(replay::Arena& arena, const replay::Script& script, const kube::Subject& subject,
+                  const Variation& variation) {
+    for (const core::Property* property : properties_in(arena.outline(), subject)) {
+      replay::Brief brief{script, property->name, {}, given_.options.reduce};
+      if (property->name == saved_.property && !trace_.objects.empty()) brief.blamed = trace_.objects.front();
+      Replay result = replay::replay(arena, brief, budget_);
+      if (best_ && result.outcome <= best_->replay.outcome) continue;
       const std::vector<trace::Change> varied = trace::changes_for(variation);
       result.timeline.start.insert(result.timeline.start.begin(), varied.begin(), varied.end());
-      best_ = std::move(result);
-      assumptions_ = model.assumptions;
+      best_ = {{subject.scenario, subject.variant, subject.description}, trace_.steps, std::move(result)};
+      check::Result& about = best_->subject.result;
+      about.assumptions = arena.outline().assumptions;
+      std::ranges::copy(subject.assumptions, std::back_inserter(about.assumptions));
+      about.warnings = subject.warnings;
+      about.limits_reached = subject.limits;
     }
   }
 
-  const kube::Subject& subject_;
   const trace::Saved& saved_;
   const trace::Timeline& trace_;
   const Arguments& given_;
-  driver::Checker checker_;
-  std::optional<Replay> best_;
-  std::vector<std::string> assumptions_;
+  driver::Programs programs_;
+  Budget& budget_;
+  std::optional<report::ReplayReport> best_;
   std::optional<Diagnostic> refusal_;
   size_t progress_ = 0;
 };
+
+// If it is the trace's own cap that shows something, that goes into the arguments.
+report::ReplayReport replay_in(const kube::Subject& subject, const trace::Saved& saved, Arguments& arguments,
+                               const Arguments& given, const Files& files, Budget& budget) {
+  Replayer replayer(saved, given, files, budget);
+  replayer.try_subject(subject);
+  const std::optional<Setting> cap = replica_cap_of(saved, subject);
+  if (!cap || replayer.has_decided()) return replayer.result();
+  kube::Request request = arguments.request;
+  request.settings[kReplicaCap] = *cap;
+  const kube::Subject capped = kube::load(request, files).front();
+  if (capped.limits != subject.limits) replayer.try_subject(capped);
+  report::ReplayReport report = replayer.result();
+  if (report.subject.result.limits_reached != subject.limits) arguments.request = request;
+  return report;
+}
 
 core::PropertyKind kind_named(const std::string& name) {
   using enum core::PropertyKind;
@@ -165,7 +184,7 @@ Exit run_replay(const Arguments& given) {
     Budget::Limits limits = arguments.limits;
     limits.interrupted = &catch_interrupts();
     Budget budget(limits);
-    report = Replayer(subject, saved, given, files).run(budget);
+    report = replay_in(subject, saved, arguments, given, files, budget);
   } catch (const Stopped& stopped) {
     report.subject = {subject.scenario, subject.variant, subject.description};
     report.replay = {.outcome = Replay::Outcome::Inconclusive,

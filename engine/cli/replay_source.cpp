@@ -48,7 +48,7 @@ Arguments as_recorded(const trace::Source& source) {
                                  .autoscaler = source.autoscaler,
                                  .faults = source.faults,
                                  .events = source.events,
-                                 .start = source.start,
+                                 .start = source.start.value_or(kube::kEmptyStart),
                                  .nodes = source.nodes,
                                  .workloads = source.workloads},
                      .library = source.library};
@@ -91,7 +91,6 @@ Arguments restore_source(const Arguments& given, const trace::Source& recorded) 
   fill(request.nodes, then.request.nodes);
   fill(request.workloads, then.request.workloads);
   request.settings.merge(then.request.settings);
-  // A trace's steps are named after the nodes and pods of the part that it was found in.
   request.splits = recorded.splits;
   request.expects_model = recorded.expects_model;
   return today;

@@ -102,10 +102,14 @@ check::Result Checker::decide(const kube::Subject& subject, Method& method, Budg
   } catch (const Stopped& stopped) {
     result = {.stopped = stopped.what(), .stats = {.backend = "interpreter"}};
   }
+  add_notes_of(subject, result);
+  return result;
+}
+
+void add_notes_of(const kube::Subject& subject, check::Result& result) {
   result.assumptions.insert(result.assumptions.end(), subject.assumptions.begin(), subject.assumptions.end());
   result.warnings.insert(result.warnings.begin(), subject.warnings.begin(), subject.warnings.end());
   result.limits_reached.insert(result.limits_reached.end(), subject.limits.begin(), subject.limits.end());
-  return result;
 }
 
 }  // namespace kr::driver

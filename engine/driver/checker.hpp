@@ -35,4 +35,7 @@ class Checker {
   check::Options options_;
 };
 
+// The loader's assumptions, warnings and limits.
+void add_notes_of(const kube::Subject& subject, check::Result& result);
+
 }  // namespace kr::driver

@@ -61,13 +61,14 @@ std::string gist(const ReplayReport& report) {
   const Replay& replay = report.replay;
   const std::string amount = amount_reached(replay);
   if (replay.outcome >= Replay::Outcome::Reaches) {
-    return fmt::format("{}{}{}, certified by Z3", counted(replay.timeline.steps.size(), "step"),
-                       amount.empty() ? "" : "; ", amount);
+    return fmt::format("{}{}{}, {}", counted(replay.timeline.steps.size(), "step"), amount.empty() ? "" : "; ", amount,
+                       replay.certified ? "certified by Z3" : "replayed on the whole model");
   }
   if (!replay.obstacle) return amount.empty() || replay.outcome == Replay::Outcome::Inconclusive ? replay.why : amount;
   if (replay.obstacle->kind == Obstacle::Kind::Start) return "the trace's first state is now impossible";
+  const char* fate = replay.obstacle->certain ? "is now impossible" : "could not be timed";
   return fmt::format("step {} of the trace's {} {}", replay.obstacle->step + 1, report.recorded.size(),
-                     replay.obstacle->kind == Obstacle::Kind::Limit ? "meets a scope limit" : "is now impossible");
+                     replay.obstacle->kind == Obstacle::Kind::Limit ? "meets a scope limit" : fate);
 }
 
 std::string to_text(const ReplayReport& report) {
@@ -84,6 +85,7 @@ std::string to_text(const ReplayReport& report) {
               replay.detour ? "go as recorded" : "end as recorded");
     if (replay.detour) page.line("As recorded, {}.", refusal(report, *replay.detour));
   }
+  page.section("Scope limits", report.subject.result.limits_reached);
   if (replay.outcome < Replay::Outcome::Reaches) {
     page.line("");
     page.line("This is one run. 'kuberace check' tries all the others.");
@@ -102,7 +104,7 @@ std::string to_json(const ReplayReport& report) {
             {"kind", name_of(replay.kind)},
             {"scenario", or_null(report.subject.scenario)},
             {"variant", or_null(report.subject.variant)},
-            {"certified", replay.outcome >= Replay::Outcome::Reaches},
+            {"certified", replay.certified},
             {"obstacle", obstacle_json(report, replay.obstacle)},
             {"obstacle_as_recorded", obstacle_json(report, replay.detour)},
             {"added_steps", replay.added},

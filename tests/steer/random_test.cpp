@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 
 #include "check/check.hpp"
+#include "check/decision.hpp"
 #include "check/trace/narrate.hpp"
 #include "language/compile/compile.hpp"
 #include "language/syntax/program.hpp"
@@ -24,18 +25,29 @@ struct Tally {
 };
 
 // Z3 takes the same steps in the compiled model, and must come to the same end at the same times.
-void require_real(const kr::core::Model& model, const kr::core::Property& property,
-                  const kr::trace::Timeline& timeline) {
+void require_real(kr::replay::Arena& arena, const kr::core::Property& property, const kr::trace::Timeline& timeline) {
   kr::Budget budget;
-  const kr::replay::Replay replayed = kr::replay::replay(model, property, timeline, true, budget);
+  const kr::replay::Replay replayed =
+      kr::replay::replay(arena, {kr::replay::script_of(arena.stepper(), timeline), property.name}, budget);
   std::string ids;
   for (const kr::trace::Step& step : timeline.steps) ids += step.id + " ";
   INFO(ids << "looping from " << timeline.loop_start.value_or(SIZE_MAX));
   REQUIRE(replayed.outcome >= kr::replay::Replay::Outcome::Reaches);
-  const kr::replay::Followed followed = kr::replay::follow(model, timeline, kr::replay::every_clock(model), budget, {});
-  REQUIRE((!followed.obstacle && !followed.detour && followed.run.actions.size() == timeline.steps.size()));
+  REQUIRE(replayed.certified);
+  const kr::core::Model& model = *arena.compiled();
+  kr::core::Run run{.initial = static_cast<int>(kr::replay::starts_of(arena.stepper(), timeline).at(0))};
+  for (const kr::trace::Step& step : timeline.steps)
+    run.actions.push_back(
+        static_cast<int>(std::ranges::find(model.actions, step.id, &kr::core::Action::id) - model.actions.begin()));
+  std::vector<int> every_clock;
+  for (int action = 0; action < std::ssize(model.actions); ++action) {
+    if (model.timed(model.actions[action])) every_clock.push_back(action);
+  }
+  kr::smt::Solver solver(model, budget);
+  const std::optional<kr::core::Run> timed = kr::check::realize(solver, model, run, every_clock);
+  REQUIRE(timed);
   if (property.claim != kr::core::Claim::Safety) return;
-  const kr::trace::Timeline expected = kr::trace::narrate(model, followed.run);
+  const kr::trace::Timeline expected = kr::trace::narrate(model, timed.value());
   for (size_t i = 0; i < timeline.steps.size(); ++i) {
     CHECK(timeline.steps[i].time == expected.steps[i].time);
     CHECK(timeline.steps[i].changes.size() == expected.steps[i].changes.size());
@@ -49,6 +61,7 @@ void steer_each(const std::string& text, Tally& tally) {
   if (kr::check::check(model, {.search = {.threads = 1}, .coverage = true}, budget).error) return;
   const kr::Inputs inputs;
   kr::evaluate::World world(program, {}, inputs, budget);
+  kr::replay::Arena arena({program}, budget);
   for (const kr::check::PropertyResult& checked :
        kr::check::check(model, {.search = {.threads = 1}}, budget).properties) {
     INFO(checked.name);
@@ -56,11 +69,11 @@ void steer_each(const std::string& text, Tally& tally) {
     const bool is_shown =
         checked.verdict == (checked.kind == kr::core::PropertyKind::Reachable ? Verdict::Holds : Verdict::Violated);
     const std::optional<kr::trace::Timeline> unaided = kr::steer::steer(world, {.property = checked.name}, budget);
-    if (unaided) require_real(model, property, *unaided);
+    if (unaided) require_real(arena, property, *unaided);
     CHECK((is_shown || !unaided || checked.verdict == Verdict::Inconclusive));
     if (!is_shown) continue;
     const auto scripted = kr::steer::steer(world, aim_along(model, checked.name, checked.timelines.at(0)), budget);
-    if (scripted) require_real(model, property, *scripted);
+    if (scripted) require_real(arena, property, *scripted);
     ++tally.shown;
     tally.found_by_script += scripted ? 1 : 0;
     tally.found_unaided += unaided ? 1 : 0;

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "runs/replay/follow.hpp"
+#include <algorithm>
+
+#include "check/trace/timeline.hpp"
+#include "core/model.hpp"
 #include "runs/steer/aim.hpp"
 
 namespace steer_test {
@@ -8,8 +11,10 @@ namespace steer_test {
 inline kr::steer::Aim aim_along(const kr::core::Model& model, const std::string& property,
                                 const kr::trace::Timeline& timeline) {
   kr::steer::Aim aim{.property = property, .loop_start = timeline.loop_start};
-  for (const int action : kr::replay::actions_of(model, timeline))
-    aim.script.push_back({.declared = model.actions[action].declared, .binding = model.actions[action].binding});
+  for (const kr::trace::Step& step : timeline.steps) {
+    const kr::core::Action& action = *std::ranges::find(model.actions, step.id, &kr::core::Action::id);
+    aim.script.push_back({.declared = action.declared, .binding = action.binding});
+  }
   return aim;
 }
 

@@ -2,7 +2,6 @@
 #include <catch2/catch.hpp>
 
 #include "check/check.hpp"
-#include "language/compile/compile.hpp"
 #include "language/syntax/program.hpp"
 #include "plain/printer.hpp"
 #include "plain/temporal_generator.hpp"
@@ -20,31 +19,33 @@ using kr::core::PropertyKind;
 
 // `examine` is given a model that has no error, with its verdicts, and counts the cases that it could compare.
 void on_random_models(bool temporal,
-                      const std::function<int(const kr::core::Model&, const Result&, kr::Budget&)>& examine) {
+                      const std::function<int(kr::replay::Arena&, const Result&, kr::Budget&)>& examine) {
   const std::uint32_t count = support::model_count(12);
   int compared = 0;
   for (std::uint32_t seed = support::first_seed(); seed < support::first_seed() + count; ++seed) {
     const plain::Family family = seed % 2 == 0 ? plain::Family::Timed : plain::Family::Untimed;
     const std::string text = plain::print((temporal ? plain::generate_temporal : plain::generate)(seed, family).model);
     INFO("KUBERACE_RANDOM_SEED=" << seed << " KUBERACE_RANDOM_MODELS=1\n" << text);
-    const kr::core::Model model = kr::compile::compile(kr::syntax::parse_program("random.kr", text), {}, {});
+    const kr::syntax::Program program = kr::syntax::parse_program("random.kr", text);
     kr::Budget budget;
+    kr::replay::Arena arena({program}, budget);
+    const kr::core::Model& model = *arena.compiled();
     // With coverage the search does not end early, and so meets any error.
     if (kr::check::check(model, {.search = {.threads = 1}, .coverage = true}, budget).error) continue;
-    compared += examine(model, kr::check::check(model, {.search = {.threads = 1}}, budget), budget);
+    compared += examine(arena, kr::check::check(model, {.search = {.threads = 1}}, budget), budget);
   }
   CHECK((compared > 0 || count < 8));
 }
 
-int replay_each(const kr::core::Model& model, const Result& checked, kr::Budget& budget) {
+int replay_each(kr::replay::Arena& arena, const Result& checked, kr::Budget& budget) {
   using Outcome = kr::replay::Replay::Outcome;
   int replayed = 0;
   for (const PropertyResult& source : checked.properties) {
     if (source.timelines.empty()) continue;
     for (const PropertyResult& target : checked.properties) {
       INFO("the trace of " << source.name << ", held to " << target.name);
-      const auto& property = *std::ranges::find(model.properties, target.name, &kr::core::Property::name);
-      const Outcome outcome = kr::replay::replay(model, property, source.timelines[0], true, budget).outcome;
+      const kr::replay::Script script = kr::replay::script_of(arena.stepper(), source.timelines[0]);
+      const Outcome outcome = kr::replay::replay(arena, {script, target.name}, budget).outcome;
       const bool is_found =
           target.verdict == (target.kind == PropertyKind::Reachable ? Verdict::Holds : Verdict::Violated);
       if (&source == &target || (!is_found && checked.limits_reached.empty()))
@@ -55,8 +56,8 @@ int replay_each(const kr::core::Model& model, const Result& checked, kr::Budget&
   return replayed;
 }
 
-int simulate_each(const kr::core::Model& model, const Result& checked, kr::Budget& budget) {
-  const Result sampled = kr::simulate::simulate(model, {}, {.runs = 30, .steps = 40}, budget);
+int simulate_each(kr::replay::Arena& arena, const Result& checked, kr::Budget& budget) {
+  const Result sampled = kr::simulate::simulate(arena, {}, {.runs = 30, .steps = 40}, budget);
   REQUIRE(!sampled.error);
   int decided = 0;
   for (size_t index = 0; index < sampled.properties.size(); ++index) {
@@ -71,8 +72,9 @@ int simulate_each(const kr::core::Model& model, const Result& checked, kr::Budge
 }
 
 // Each property is asked about after each other, so that its search may have left out what this one needs.
-int recall_each(const kr::core::Model& model, const Result& checked, kr::Budget& budget) {
+int recall_each(kr::replay::Arena& arena, const Result& checked, kr::Budget& budget) {
   const kr::check::Options options{.search = {.threads = 1}};
+  const kr::core::Model& model = *arena.compiled();
   int recalled = 0;
   for (const PropertyResult& asked : checked.properties) {
     const PropertyResult alone =

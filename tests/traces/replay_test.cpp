@@ -75,6 +75,24 @@ TEST_CASE("Traces of format version 1 still open", "[traces]") {
   CHECK_THAT(run({"render", file}).out, Contains(shown));
 }
 
+TEST_CASE("A trace of one part of a bundle replays on the whole, until that part is mended", "[traces]") {
+  const auto [name, fault, mended] = GENERATE(table<std::string, std::string, std::string>({
+      {"drain", "maxUnavailable: 0", "maxUnavailable: 1"},
+      {"rollout", "replicas: 2\n  selector: {matchLabels: {app: web}}",
+       "replicas: 1\n  selector: {matchLabels: {app: web}}"},
+      {"unplaced", R"(cpu: "8")", "cpu: 100m"},
+      {"churn", R"(cpu: "8")", "cpu: 100m"},
+  }));
+  const std::string stem = SOURCE_ROOT "/tests/traces/v1-bundles/" + name;
+  const Json report = report_of({"replay", stem + ".json"}, 1);
+  CHECK(report.at("property") == Json::parse(read_file(stem + ".json")).at("property"));
+
+  Folder folder;
+  std::string text = read_file(stem + ".yaml");
+  text.replace(text.find(fault), fault.size(), mended);
+  report_of({"replay", stem + ".json", folder.write("mended.yaml", text)}, 0);
+}
+
 TEST_CASE("A damaged trace is refused with the cause, and a reformatted one is not", "[traces]") {
   Folder folder;
   const std::string file = SOURCE_ROOT "/tests/traces/v1/invariant.json";

@@ -20,7 +20,9 @@ struct Source {
   std::optional<std::string> autoscaler{};
   std::vector<std::string> faults{};
   std::vector<std::string> events{};
-  std::string start = "empty";  // The one in force, whether or not it was asked for.
+  // The one in force, whether or not it was asked for. A trace from before there was a choice has none, and means
+  // "empty".
+  std::optional<std::string> start{};
   std::optional<std::string> nodes{};
   std::vector<std::string> workloads{};
   bool splits = true;

@@ -38,7 +38,7 @@ void decide(Session& session, const core::Model& model, const std::vector<std::s
     stage.results.push_back(std::move(property));
   }
   page.section("Scope limits reached", result.limits_reached);
-  if (merges_steps(stage) && model.properties.size() > stage.model().properties.size())
+  if (merges_steps(stage) && model.properties.size() > stage.outline().properties.size())
     page.line("With {}, this leaves out the states between a pod's merged steps.", kMergedSteps);
   for (const std::string& warning : result.warnings) page.line("warning: {}", warning);
   page.line("{}{}", how_it_was_found(answer), shown ? " 'load' steps into this run." : "");
@@ -48,16 +48,16 @@ std::string unused_name(const Session& session, const std::string& keyword) {
   for (int number = 1;; ++number) {
     std::string name = fmt::format("{}_{}", keyword, number);
     if (std::ranges::count(session.typed, name, &explore::Typed::name) == 0 &&
-        std::ranges::count(session.stage->model().properties, name, &core::Property::name) == 0)
+        std::ranges::count(session.stage->outline().properties, name, &core::Property::name) == 0)
       return name;
   }
 }
 
 // Compiles it again if the model has changed under it, which then says what is wrong.
 const core::Model& model_of(Stage& stage, const explore::Typed& property) {
-  if (!stage.typed_models.contains(property.name))
-    stage.typed_models.emplace(property.name, model_with(*stage.design, stage.names, property));
-  return stage.typed_models.at(property.name);
+  if (!stage.fitted.contains(property.name))
+    stage.fitted.emplace(property.name, fit(*stage.design, stage.names, property));
+  return stage.fitted.at(property.name).model;
 }
 
 }  // namespace
@@ -71,16 +71,16 @@ void try_property(Session& session, const std::string& keyword, const std::strin
     });
     property.name = same != session.typed.end() ? same->name : unused_name(session, keyword);
   }
-  core::Model model = model_with(*stage.design, stage.names, property);
-  decide(session, model, {property.name});
-  stage.typed_models.insert_or_assign(property.name, std::move(model));
+  explore::Fitted fitted = fit(*stage.design, stage.names, property);
+  decide(session, fitted.model, {property.name});
+  stage.fitted.insert_or_assign(property.name, std::move(fitted));
   std::erase_if(session.typed, [&](const explore::Typed& known) { return known.name == property.name; });
   session.typed.push_back(std::move(property));
 }
 
 void find_way(Session& session, const std::string& condition) {
   const explore::Typed question{"reachable", unused_name(session, "reach"), condition};
-  decide(session, model_with(*session.stage->design, session.stage->names, question), {question.name});
+  decide(session, fit(*session.stage->design, session.stage->names, question).model, {question.name});
 }
 
 void check_properties(Session& session, const std::string& names) {
@@ -92,7 +92,7 @@ void check_properties(Session& session, const std::string& names) {
   }
   if (own.empty() && typed.empty())
     refuse("nothing-to-check", "the model has no property to check", {}, "type one: 'help invariant' shows how");
-  if (!own.empty()) decide(session, stage.model(), own);
+  if (!own.empty()) decide(session, stage.design->model(), own);
   for (const explore::Typed* property : typed) {
     session.budget().check();
     decide(session, model_of(stage, *property), {property->name});
@@ -109,7 +109,7 @@ void list_properties(Session& session, const std::string& /*nothing*/) {
                                                        : name_of(known->verdict);
     table.push_back({name, kind, verdict, text});
   };
-  for (const core::Property& property : stage.model().properties) {
+  for (const core::Property& property : stage.outline().properties) {
     if (property.applies) add(property.name, name_of(property.kind), property.comment);
   }
   for (const explore::Typed& property : session.typed)
@@ -120,7 +120,7 @@ void list_properties(Session& session, const std::string& /*nothing*/) {
 void forget_property(Session& session, const std::string& name) {
   if (std::erase_if(session.typed, [&](const explore::Typed& known) { return known.name == name; }) == 0)
     refuse("unknown-property", fmt::format("you have typed no property '{}'", name), {}, "'properties' lists them");
-  session.stage->typed_models.erase(name);
+  session.stage->fitted.erase(name);
   std::erase_if(session.stage->results, [&](const check::PropertyResult& known) { return known.name == name; });
   session.page.line("Forgot {}.", name);
 }

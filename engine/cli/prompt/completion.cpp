@@ -47,21 +47,22 @@ Completion within_expression(const Stage& stage, const std::string& line) {
 Words operands_for(const Session& session, Command::Operand operand, const std::string& stem, bool is_first) {
   using Of = Command::Operand;
   const Stage& stage = *session.stage;
-  const core::Model& model = stage.model();
+  const core::Model& model = stage.outline();
+  evaluate::Stepper& stepper = stage.stepper();
   Words words;
   switch (operand) {
     case Of::Command: return as_set(command_names());
     case Of::Saving: return is_first ? Words{"invariants", "trace"} : files_like(stem);
-    case Of::Resource: return stage.subject.has_manifests ? as_set(resource_kinds()) : explore::variable_names(model);
-    case Of::Variable: return explore::variable_names(model);
+    case Of::Resource: return stage.subject.has_manifests ? as_set(resource_kinds()) : explore::variable_names(stepper);
+    case Of::Variable: return explore::variable_names(stepper);
     case Of::Cache:
-      for (const explore::Cache& cache : explore::caches_in(model, stage.walk.state())) words.insert(cache.name);
+      for (const explore::Cache& cache : explore::caches_in(stepper)) words.insert(cache.name);
       break;
     case Of::Step:
-      for (const auto& choice : stage.walk.choices()) words.insert(explore::compact_id(model.actions[choice.action]));
+      for (const walk::Instance step : stage.walk.enabled()) words.insert(explore::compact_id(stepper, step));
       break;
     case Of::Action:
-      for (const core::Action& action : model.actions) words.insert(action.declared);
+      for (const evaluate::Family& family : stepper.families()) words.insert(family.declared);
       break;
     case Of::Property:
       for (const core::Property& property : model.properties) {

@@ -3,17 +3,15 @@
 
 #include "base/output.hpp"
 #include "check/saving.hpp"
-#include "check/trace/narrate.hpp"
 #include "cli/prompt/commands.hpp"
 #include "cli/prompt/layout.hpp"
-#include "runs/replay/follow.hpp"
 
 namespace kr::prompt {
 namespace {
 
 // The marks that make it a loop, a long wait or a busy window go where its steps now are.
-trace::Saved retold(trace::Saved saved, const core::Model& model, const replay::Followed& followed) {
-  const trace::Timeline recorded = std::exchange(saved.timeline, trace::narrate(model, followed.run));
+trace::Saved retold(trace::Saved saved, explore::Walk& walk, const replay::Followed& followed) {
+  const trace::Timeline recorded = std::exchange(saved.timeline, walk.timeline(walk.length()));
   trace::Timeline& timeline = saved.timeline;
   timeline.loop_start = followed.loop_start;
   timeline.round_time = recorded.round_time;
@@ -34,10 +32,8 @@ trace::Saved retold(trace::Saved saved, const core::Model& model, const replay::
 // A search follows only the clocks that bear on its question. A walk obeys them all, and so may need more steps.
 void enter(Session& session, Stage& stage, const trace::Saved& saved) {
   const trace::Timeline& timeline = saved.timeline;
-  const replay::Followed followed =
-      replay::follow(stage.model(), timeline, replay::every_clock(stage.model()), session.budget());
-  stage.walk = explore::Walk(stage.model(), followed.run);
-  stage.entered = followed.obstacle ? std::nullopt : std::optional(retold(saved, stage.model(), followed));
+  const replay::Followed followed = stage.walk.follow(timeline, session.budget());
+  stage.entered = followed.obstacle ? std::nullopt : std::optional(retold(saved, stage.walk, followed));
   report::Page& page = session.page;
   if (const auto added = std::ranges::count(followed.recorded, std::optional<size_t>()); added > 0)
     page.line("The model leaves no choice about {} more, which the run now has.", counted(added, "step"));
@@ -58,7 +54,7 @@ trace::Saved run_named(const Stage& stage, const std::string& what) {
       [&](const check::PropertyResult& each) { return what.empty() ? !each.timelines.empty() : each.name == what; });
   if (found != stage.results.rend() && !found->timelines.empty()) return check::saved_from(*found, found->timelines[0]);
   if (found != stage.results.rend()) refuse("nothing-to-load", what + " has no counterexample or witness");
-  if (what.empty() || std::ranges::count(stage.model().properties, what, &core::Property::name) > 0)
+  if (what.empty() || std::ranges::count(stage.outline().properties, what, &core::Property::name) > 0)
     refuse("nothing-to-load", "no counterexample has been found yet", {}, "'check' looks for them");
   return trace::read_saved(Files().read({what}));
 }
@@ -66,26 +62,23 @@ trace::Saved run_named(const Stage& stage, const std::string& what) {
 // A run that was stepped into keeps its claim if it stands as it was. Any other that ends in a violation is its
 // counterexample.
 trace::Saved run_so_far(const Session& session) {
-  const Stage& stage = *session.stage;
-  const core::Run run = stage.walk.so_far();
-  trace::Saved saved{.timeline = trace::narrate(stage.model(), run)};
+  Stage& stage = *session.stage;
+  trace::Saved saved{.timeline = stage.walk.timeline(stage.walk.place())};
   if (stage.entered && !stage.entered->property.empty() &&
       std::ranges::equal(saved.timeline.steps, stage.entered->timeline.steps,
                          [](const trace::Step& a, const trace::Step& b) { return a.id == b.id && a.time == b.time; }) &&
       stage.entered->kind != name_of(core::PropertyKind::Invariant))
     return *stage.entered;
-  saved.timeline.shortest = false;
   std::vector<Breach> found = breaches(session);
   if (found.empty()) return saved;
-  std::stable_partition(found.begin(), found.end(), [&](const Breach& each) {
-    return stage.entered && each.property->name == stage.entered->property;
-  });
-  const auto& [model, property, instance] = found.front();
+  std::stable_partition(found.begin(), found.end(),
+                        [&](const Breach& each) { return stage.entered && each.property == stage.entered->property; });
+  const Breach& breach = found.front();
   saved.role = trace::Saved::Role::Counterexample;
-  saved.property = property->name;
-  saved.kind = name_of(property->kind);
-  saved.timeline.outcome = trace::outcome(*model, *instance, run);
-  if (instance->blame != 0) saved.timeline.objects = {model->origins[instance->blame]};
+  saved.property = breach.property;
+  saved.kind = name_of(core::PropertyKind::Invariant);
+  saved.timeline.outcome = breach.outcome;
+  if (breach.blamed) saved.timeline.objects = {*breach.blamed};
   return saved;
 }
 
@@ -102,7 +95,7 @@ void save_trace(Session& session, const std::string& file) {
   write_atomically(file, to_json(saved));
   session.page.line("Wrote {} to {}{}.", counted(saved.timeline.steps.size(), "step"), file,
                     saved.property.empty() ? ", as a run that claims nothing" : ", as a trace of " + saved.property);
-  if (stage.typed_models.contains(saved.property))
+  if (stage.fitted.contains(saved.property))
     session.page.line("To replay it, save your invariants too, and name that file among the targets.");
 }
 
@@ -132,13 +125,13 @@ void change_model(Session& session, Settings settings) {
   for (const std::string& warning : next->subject.warnings) session.page.line("warning: {}", warning);
   for (const explore::Typed& property : session.typed) {
     try {
-      next->typed_models.emplace(property.name, model_with(*next->design, next->names, property));
+      next->fitted.emplace(property.name, fit(*next->design, next->names, property));
     } catch (const InputError& error) {
       session.page.line("warning: {} no longer fits the model: {}", property.name, error.diagnostic().message);
     }
   }
-  const explore::Walk& walk = session.stage->walk;
-  enter(session, *next, {.timeline = trace::narrate(session.stage->model(), walk.whole())});
+  explore::Walk& walk = session.stage->walk;
+  enter(session, *next, {.timeline = walk.timeline(walk.length())});
   if (walk.place() < walk.length()) next->walk.go_to(std::min(walk.place(), next->walk.length()));
   session.stage = std::move(next);
   session.settings = std::move(settings);
@@ -151,7 +144,8 @@ void change_model(Session& session, Settings settings) {
 void load_run(Session& session, const std::string& what) {
   const trace::Saved saved = run_named(*session.stage, what);
   const bool is_from_a_file = !saved.source.targets.empty();
-  if (is_from_a_file && saved.source.start == kube::kEmptyStart && session.stage->subject.start != kube::kEmptyStart) {
+  if (is_from_a_file && saved.source.start.value_or(kube::kEmptyStart) == kube::kEmptyStart &&
+      session.stage->subject.start != kube::kEmptyStart) {
     session.page.line("In this trace events do not wait for the apps, so the model now has --start empty too.");
     session.start = kube::kEmptyStart;
     change_model(session, session.settings);
@@ -179,7 +173,7 @@ void save_work(Session& session, const std::string& words) {
 void set_parameters(Session& session, const std::string& assignments) {
   if (assignments.empty()) {
     explore::Rows table{{"NAME", "VALUE"}};
-    for (const core::Parameter& parameter : session.stage->model().parameters)
+    for (const core::Parameter& parameter : session.stage->outline().parameters)
       table.push_back({parameter.name, parameter.value});
     return add_table(session.page, table);
   }

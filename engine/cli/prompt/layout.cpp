@@ -3,9 +3,6 @@
 #include <iterator>
 #include <sstream>
 
-#include "check/timing_parameters.hpp"
-#include "check/trace/narrate.hpp"
-
 namespace kr::prompt {
 
 std::vector<std::string> words_of(const std::string& text) {
@@ -13,23 +10,26 @@ std::vector<std::string> words_of(const std::string& text) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-void add_table(report::Page& page, const explore::Rows& rows, std::string_view indent) {
+void add_table(report::Page& page, const explore::Rows& rows, std::string_view indent, size_t most) {
+  const size_t left_out = rows.empty() ? 0 : rows.size() - 1 - std::min(rows.size() - 1, most);
+  const std::span shown = std::span(rows).first(rows.size() - left_out);
   std::vector<size_t> widths;
-  for (const auto& row : rows) {
+  for (const auto& row : shown) {
     widths.resize(std::max(widths.size(), row.size()));
     for (size_t column = 0; column < row.size(); ++column)
       widths[column] = std::max(widths[column], row[column].size());
   }
-  for (const auto& row : rows) {
+  for (const auto& row : shown) {
     std::string line(indent);
     for (size_t column = 0; column < row.size(); ++column)
       line += fmt::format("{:<{}}   ", row[column], widths[column]);
     page.line("{}", line);
   }
+  if (left_out > 0) page.line("{}... and {}", indent, counted(left_out, "more row"));
 }
 
 void add_run(Session& session) {
-  report::add_timeline(session.page, trace::narrate(session.stage->model(), session.stage->walk.whole()));
+  report::add_timeline(session.page, session.stage->walk.timeline(session.stage->walk.length()));
   add_place(session);
 }
 
@@ -39,51 +39,52 @@ void add_place(Session& session) {
   const size_t ahead = walk.length() - walk.place();
   session.page.line("You are {}, at +{}{}.", place, format_duration(walk.now()),
                     ahead == 0 ? "" : ", with " + counted(ahead, "step") + " ahead");
-  for (const Breach& breach : breaches(session)) {
-    session.page.line("VIOLATED {}   here. {}", breach.property->name,
-                      trace::outcome(*breach.model, *breach.instance, walk.so_far()));
-  }
+  for (const Breach& breach : breaches(session))
+    session.page.line("VIOLATED {}   here. {}", breach.property, breach.outcome);
 }
 
 std::vector<Breach> breaches(const Session& session) {
   const Stage& stage = *session.stage;
-  std::vector<Breach> found;
-  const auto examine = [&](const core::Model& model, const core::Property& property) {
-    if (property.kind != core::PropertyKind::Invariant || (property.of_steps && stage.walk.place() == 0)) return;
-    const core::Evaluator value_of = core::evaluator(model.pool, stage.walk.state(), stage.walk.before());
-    if (std::ranges::any_of(property.errors, [&](const core::Remark& error) { return value_of(error.when) != 0; }))
-      return;
-    const auto instance = std::ranges::find_if(
-        property.cases, [&](const core::Property::Case& each) { return value_of(each.condition) == 0; });
-    if (instance != property.cases.end()) found.push_back({&model, &property, &*instance});
-  };
+  std::vector<evaluate::Claim*> claims;
   const std::vector<std::string> checked = default_properties(stage);
-  for (const core::Property& property : stage.model().properties) {
-    if (std::ranges::count(checked, property.name) > 0) examine(stage.model(), property);
+  for (const core::Property& property : stage.outline().properties) {
+    if (property.kind == core::PropertyKind::Invariant && std::ranges::count(checked, property.name) > 0)
+      claims.push_back(stage.stepper().claim(property.name));
   }
-  for (const auto& [name, model] : stage.typed_models) examine(model, model.properties.back());
+  for (const auto& [name, fitted] : stage.fitted) claims.push_back(fitted.claim);
+  std::vector<Breach> found;
+  for (evaluate::Claim* claim : claims) {
+    const core::Property& property = claim->outline;
+    if (property.kind != core::PropertyKind::Invariant || (property.of_steps && stage.walk.place() == 0)) continue;
+    try {
+      claim->unmet().each([&](std::span<const core::Int> choice) {
+        found.push_back({property.name, claim->outcome(choice), claim->blamed(choice)});
+        return false;
+      });
+    } catch (const InputError&) {
+      continue;  // It has no value here, which is for a check to report.
+    }
+  }
   return found;
 }
 
 std::vector<std::string> default_properties(const Stage& stage) {
   if (!stage.subject.properties.empty()) return stage.subject.properties;
   std::vector<std::string> names;
-  for (const core::Property& property : stage.model().properties) {
+  for (const core::Property& property : stage.outline().properties) {
     if (property.by_default && property.applies) names.push_back(property.name);
   }
   return names;
 }
 
 bool merges_steps(const Stage& stage) {
-  return stage.subject.has_manifests && std::ranges::any_of(stage.model().parameters, [](const core::Parameter& each) {
-           return each.name + '=' + each.value == kMergedSteps;
-         });
+  return stage.subject.has_manifests &&
+         std::ranges::any_of(stage.outline().parameters,
+                             [](const core::Parameter& each) { return each.name + '=' + each.value == kMergedSteps; });
 }
 
 std::vector<std::string> assumptions_of(const Stage& stage) {
-  const core::Model& model = stage.model();
-  std::vector<std::string> lines = check::timing_parameters(model, std::vector<bool>(model.actions.size(), true));
-  std::ranges::copy(model.assumptions, std::back_inserter(lines));
+  std::vector<std::string> lines = stage.design->arena().assumptions([](size_t) { return true; });
   std::ranges::copy(stage.subject.assumptions, std::back_inserter(lines));
   return lines;
 }

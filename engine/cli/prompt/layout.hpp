@@ -8,17 +8,17 @@ namespace kr::prompt {
 
 std::vector<std::string> words_of(const std::string& text);
 
-// In columns, as kubectl sets them.
-void add_table(report::Page& page, const explore::Rows& rows, std::string_view indent = "");
+// In columns, as kubectl sets them. One that has more than `most` rows below its headings is cut short.
+void add_table(report::Page& page, const explore::Rows& rows, std::string_view indent = "", size_t most = SIZE_MAX);
 
 // The run's steps with your place among them, and the invariants that are false there.
 void add_run(Session& session);
 void add_place(Session& session);
 
 struct Breach {
-  const core::Model* model;
-  const core::Property* property;
-  const core::Property::Case* instance;
+  std::string property;
+  std::string outcome;
+  std::optional<Origin> blamed;
 };
 
 // The checked invariants, the model's and the user's, that are false where the walk stands.

@@ -49,21 +49,18 @@ void name_rows(const Table& table, const explore::Rows& rows, const std::vector<
 
 }  // namespace
 
-void name_objects(const explore::Design& design, explore::Names& names) {
+void name_objects(explore::Design& design, explore::Names& names) {
   const std::vector<Table> tables{{"Workload", "workloads"},
                                   {"App", "apps"},
                                   {"CronJob", "cron_jobs"},
                                   {"Budget", "budgets"},
                                   {"Custom", "customs"}};
-  std::vector<explore::Query> queries;
-  for (const auto& [type, input] : tables) {
-    for (const char* field : {"name", "origin"})
-      queries.push_back({"each: " + type, "true", {fmt::format("{}[each].{}", input, field)}});
+  for (const Table& table : tables) {
+    const std::string row = table.input + "[each].";
+    const auto [rows, origins] =
+        explore::survey(design, {"each: " + table.type, "true", {row + "name"}, row + "origin"});
+    name_rows(table, rows, origins, names);
   }
-  const explore::Survey survey(design, queries, true);
-  const core::State& start = design.model().initial.front();
-  for (size_t index = 0; index < tables.size(); ++index)
-    name_rows(tables[index], survey.rows(2 * index, start, start), survey.origins(2 * index + 1, start), names);
 }
 
 }  // namespace kr::prompt

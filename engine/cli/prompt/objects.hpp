@@ -5,6 +5,6 @@
 namespace kr::prompt {
 
 // Lets expressions name Jobs, Deployments and the rest: as NAME, KIND/NAME or KIND/NAMESPACE/NAME.
-void name_objects(const explore::Design& design, explore::Names& names);
+void name_objects(explore::Design& design, explore::Names& names);
 
 }  // namespace kr::prompt

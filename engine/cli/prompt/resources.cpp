@@ -102,7 +102,7 @@ std::vector<View> all_views() {
 explore::Query query_for(const View& view) {
   explore::Query query{view.parameter, view.exists};
   for (const auto& column : view.columns) query.values.push_back('(' + column.second + ')');
-  if (!view.origin.empty()) query.values.push_back(view.origin);
+  query.origin = view.origin;
   return query;
 }
 
@@ -114,8 +114,7 @@ std::vector<std::string> resource_kinds() {
   return kinds;
 }
 
-std::vector<explore::Rows> resource_tables(const explore::Design& design, const core::State& state,
-                                           const std::string& kind) {
+std::vector<explore::Rows> resource_tables(explore::Design& design, const std::string& kind) {
   std::vector<View> views = all_views();
   if (!kind.empty())
     std::erase_if(views,
@@ -124,26 +123,20 @@ std::vector<explore::Rows> resource_tables(const explore::Design& design, const 
     refuse("unknown-name", fmt::format("there is no kind '{}' to get", kind), {},
            suggest_or_list(kind, resource_kinds(), "kinds"));
   }
-  std::vector<explore::Query> queries(views.size());
-  std::ranges::transform(views, queries.begin(), query_for);
-  const explore::Survey survey(design, queries, true);
   std::vector<explore::Rows> tables;
-  for (size_t index = 0; index < views.size(); ++index) {
-    explore::Rows rows = survey.rows(index, state, state);
+  for (const View& view : views) {
+    auto [rows, origins] = explore::survey(design, query_for(view));
     if (rows.empty()) continue;
-    const std::vector<Origin> origins =
-        views[index].origin.empty() ? std::vector<Origin>() : survey.origins(index, state);
     for (size_t at = 0; at < origins.size(); ++at) {
-      rows[at].pop_back();
       const std::string& name_space = origins[at].name_space;
       if (!name_space.empty() && name_space != "default") rows[at][0].insert(0, name_space + '/');
     }
     for (std::vector<std::string>& row : rows) {
       std::ranges::replace(row, std::string("none"), std::string("<none>"));
-      if (kind.empty()) row[0] = views[index].names[1] + '/' + row[0];
+      if (kind.empty()) row[0] = view.names[1] + '/' + row[0];
     }
     std::vector<std::string>& headings = *rows.emplace(rows.begin());
-    for (const auto& column : views[index].columns) headings.push_back(column.first);
+    for (const auto& column : view.columns) headings.push_back(column.first);
     tables.push_back(std::move(rows));
   }
   return tables;

@@ -9,7 +9,6 @@ std::vector<std::string> resource_kinds();
 
 // A table, headings first, for each kind that has objects; or for one kind, by any name that kubectl has for it.
 // Throws InputError.
-std::vector<explore::Rows> resource_tables(const explore::Design& design, const core::State& state,
-                                           const std::string& kind);
+std::vector<explore::Rows> resource_tables(explore::Design& design, const std::string& kind);
 
 }  // namespace kr::prompt

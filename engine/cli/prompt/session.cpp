@@ -41,7 +41,11 @@ void dispatch(Session& session, const std::string& line) {
 }  // namespace
 
 Stage::Stage(Host::Read read, const check::Options& options)
-    : subject(std::move(read.subject)), design(std::move(read.design)), names(*design), memory(options), walk(model()) {
+    : subject(std::move(read.subject)),
+      design(std::move(read.design)),
+      names(*design),
+      memory(options),
+      walk(stepper()) {
   if (subject.has_manifests) name_objects(*design, names);
 }
 

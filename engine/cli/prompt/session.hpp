@@ -29,15 +29,16 @@ struct Host {
 struct Stage {
   Stage(Host::Read read, const check::Options& options);
 
-  [[nodiscard]] const core::Model& model() const { return design->model(); }
+  [[nodiscard]] const core::Model& outline() const { return design->outline(); }
+  [[nodiscard]] evaluate::Stepper& stepper() const { return design->stepper(); }
 
   kube::Subject subject;
   std::unique_ptr<explore::Design> design;
   explore::Names names;
   explore::Memory memory;
   explore::Walk walk;
-  std::map<std::string, core::Model> typed_models{};  // By property. One that no longer compiles has none.
-  std::vector<check::PropertyResult> results{};       // The latest for each property, and the newest last.
+  std::map<std::string, explore::Fitted> fitted{};  // By property. One that no longer compiles has none.
+  std::vector<check::PropertyResult> results{};     // The latest for each property, and the newest last.
   // The counterexample or trace that was last stepped into, told with the steps of the walk that it then came to.
   std::optional<trace::Saved> entered{};
 };

@@ -1,17 +1,17 @@
 // The commands that make a run by hand, and move about in it.
-#include <numeric>
 #include <utility>
 
-#include "check/trace/narrate.hpp"
 #include "cli/prompt/commands.hpp"
 #include "cli/prompt/layout.hpp"
 #include "kube/yaml/field.hpp"
 #include "runs/explore/why.hpp"
+#include "runs/walk/narrate.hpp"
 
 namespace kr::prompt {
 namespace {
 
 using explore::Walk;
+using walk::Instance;
 
 size_t number_within(const std::string& text, size_t least, size_t most, const std::string& otherwise) {
   const std::optional<std::int64_t> number = text.empty() ? 1 : kube::parse_integer(text);
@@ -20,10 +20,8 @@ size_t number_within(const std::string& text, size_t least, size_t most, const s
   return *number;
 }
 
-std::vector<int> enabled_matching(const Stage& stage, const std::string& words) {
-  std::vector<int> enabled;
-  for (const Walk::Choice& choice : stage.walk.choices()) enabled.push_back(choice.action);
-  return words.empty() ? enabled : explore::matching(stage.model(), enabled, words_of(words));
+std::vector<Instance> like(const Stage& stage, const std::vector<Instance>& enabled, const std::string& words) {
+  return words.empty() ? enabled : explore::matching(stage.stepper(), enabled, words_of(words));
 }
 
 std::string timing_of(const Walk& walk, const Walk::Choice& choice) {
@@ -36,22 +34,28 @@ std::string timing_of(const Walk& walk, const Walk::Choice& choice) {
   return bounds.empty() ? "" : '(' + join(bounds) + ')';
 }
 
-void add_choices(Session& session, const std::vector<int>& actions) {
+// Each has its number among all that are enabled. A long list shows a few of each action.
+void add_choices(Session& session, const std::vector<Instance>& steps, const std::vector<Instance>& enabled) {
+  constexpr size_t kMostListed = 100;
   const Walk& walk = session.stage->walk;
-  const core::Model& model = session.stage->model();
+  std::map<int, size_t> listed;
+  for (const Instance step : steps) listed[step.family] = 0;
+  const size_t most = steps.size() <= kMostListed ? kMostListed : std::max<size_t>(kMostListed / 4 / listed.size(), 3);
   explore::Rows table;
-  for (const int action : actions) {
-    const Walk::Choice& choice = *walk.choice(action);
-    const core::Run alone{.actions = {action}, .states = {walk.state(), walk.extended_by(choice).last()}, .times = {0}};
-    const std::string text = walk.hindrance(choice).empty() ? trace::narrate(model, alone).steps[0].text + ' ' : "";
-    table.push_back({fmt::format("{:>4}", &choice - walk.choices().data() + 1),
-                     explore::compact_id(model.actions[action]), text + timing_of(walk, choice)});
+  for (const Instance step : steps) {
+    if (listed[step.family]++ >= most) continue;
+    const Walk::Choice choice = walk.choice(step);
+    const std::string text = walk.hindrance(choice).empty() ? walk::words_for(walk.stepper(), step) + ' ' : "";
+    table.push_back({fmt::format("{:>4}", std::ranges::lower_bound(enabled, step, std::less()) - enabled.begin() + 1),
+                     explore::compact_id(walk.stepper(), step), text + timing_of(walk, choice)});
   }
   add_table(session.page, table);
+  if (table.size() < steps.size())
+    session.page.line("... and {}: add a word to narrow them.", counted(steps.size() - table.size(), "more step"));
 }
 
 void tell_steps_since(Session& session, size_t place) {
-  const trace::Timeline timeline = trace::narrate(session.stage->model(), session.stage->walk.so_far());
+  const trace::Timeline timeline = session.stage->walk.timeline(session.stage->walk.place());
   for (; place < timeline.steps.size(); ++place) {
     const trace::Step& step = timeline.steps[place];
     session.page.line("{:>4}  +{}  {}  {}{}", place + 1, format_duration(step.time), step.actor, step.text,
@@ -61,34 +65,48 @@ void tell_steps_since(Session& session, size_t place) {
   add_place(session);
 }
 
+// Actions that can ever be taken come first. Of these, each has its turn before any has a second.
+void keep_a_few_of_each(const evaluate::Stepper& stepper, std::vector<Instance>& actions, size_t most) {
+  std::map<int, size_t> seen;
+  std::vector<std::tuple<bool, size_t, Instance>> ranked;
+  ranked.reserve(actions.size());
+  for (const Instance action : actions)
+    ranked.emplace_back(!stepper.families()[action.family].possible, seen[action.family]++, action);
+  std::ranges::sort(ranked, std::less());
+  ranked.resize(std::min(ranked.size(), most));
+  std::ranges::sort(ranked, std::less(),
+                    [](const auto& each) { return std::pair(std::get<0>(each), std::get<2>(each)); });
+  actions.resize(ranked.size());
+  std::ranges::transform(ranked, actions.begin(), [](const auto& each) { return std::get<2>(each); });
+}
+
 }  // namespace
 
 void list_steps(Session& session, const std::string& filter) {
-  const std::vector<int> actions = enabled_matching(*session.stage, filter);
-  if (actions.empty()) session.page.line("No {}step is enabled here.", filter.empty() ? "" : "such ");
-  add_choices(session, actions);
+  const std::vector<Instance> enabled = session.stage->walk.enabled();
+  const std::vector<Instance> steps = like(*session.stage, enabled, filter);
+  if (steps.empty()) session.page.line("No {}step is enabled here.", filter.empty() ? "" : "such ");
+  add_choices(session, steps, enabled);
 }
 
 void take_step(Session& session, const std::string& choice) {
   Walk& walk = session.stage->walk;
-  if (kube::parse_integer(choice)) {
-    const size_t count = walk.choices().size();
-    walk.take(walk.choices()[number_within(choice, 1, count,
-                                           fmt::format("there is no step {} here: 'steps' lists {}", choice, count)) -
-                             1]);
-    return tell_steps_since(session, walk.place() - 1);
-  }
-  const std::vector<int> actions = enabled_matching(*session.stage, choice);
+  const std::vector<Instance> enabled = walk.enabled();
+  const size_t count = enabled.size();
+  const std::string lacking = fmt::format("there is no step {} here: 'steps' lists {}", choice, count);
+  const std::vector<Instance> actions = kube::parse_integer(choice)
+                                            ? std::vector{enabled[number_within(choice, 1, count, lacking) - 1]}
+                                            : like(*session.stage, enabled, choice);
   if (actions.empty()) {
     refuse("cannot-step", fmt::format("no enabled step is like '{}'", choice), {},
            fmt::format("'steps' lists them, and 'why {}' says what is missing", choice));
   }
   if (actions.size() > 1) {
-    add_choices(session, actions);
+    add_choices(session, actions, enabled);
     refuse("cannot-step", fmt::format("{} are like '{}'", counted(actions.size(), "step"), choice), {},
            "give its number, or more of its id");
   }
-  walk.take(*walk.choice(actions[0]));
+  walk.take(walk.choice(actions[0]));
   tell_steps_since(session, walk.place() - 1);
 }
 
@@ -97,10 +115,10 @@ void let_time_pass(Session& session, const std::string& duration) {
   std::optional<Millis> time = duration.empty() ? kUnbounded : parse_duration(duration);
   if (!time) refuse("bad-value", fmt::format("'{}' is not a duration", duration), {}, "write it as 500ms, 5s or 1m30s");
   if (duration.empty()) {
-    for (const Walk::Choice& choice : walk.choices()) {
+    for (const Walk::Choice& choice : walk.timed_choices()) {
       for (const Millis moment : {choice.ready_in, choice.due_in}) time = moment > 0 ? std::min(*time, moment) : *time;
     }
-    if (time == kUnbounded && walk.most_urgent() == nullptr)
+    if (time == kUnbounded && !walk.most_urgent())
       refuse("cannot-wait", "no step is waiting for time to pass", {}, "say how long, as in 'wait 5s'");
     if (time == kUnbounded) time = 1;
   }
@@ -133,34 +151,31 @@ void go_to(Session& session, const std::string& place) {
 
 void start_again(Session& session, const std::string& initial) {
   Stage& stage = *session.stage;
-  const size_t count = stage.model().initial.size();
+  const size_t count = stage.stepper().starts().size();
   const size_t chosen = number_within(initial, 1, count, "the model has " + counted(count, "initial state"));
-  stage.walk = Walk(stage.model(), {.initial = static_cast<int>(chosen - 1)});
+  stage.walk.restart(chosen - 1);
   add_run(session);
 }
 
 void explain_action(Session& session, const std::string& words) {
   constexpr size_t kMostExplained = 12;
   const Stage& stage = *session.stage;
-  std::vector<int> actions(stage.model().actions.size());
-  std::iota(actions.begin(), actions.end(), 0);
-  actions = explore::matching(stage.model(), actions, words_of(words));
+  const evaluate::Stepper& stepper = stage.stepper();
+  std::vector<Instance> actions = explore::matching(stepper, words_of(words));
   if (actions.empty()) {
     explore::Words names;
-    for (const core::Action& action : stage.model().actions) names.insert(action.name);
+    for (const evaluate::Family& family : stepper.families()) names.insert(family.name);
     refuse("unknown-name", fmt::format("the model has no action like '{}'", words), {},
            suggest(words_of(words).front(), {names.begin(), names.end()}));
   }
-  std::stable_partition(actions.begin(), actions.end(),
-                        [&](int action) { return stage.model().actions[action].guard != core::kFalse; });
-  const size_t left_out = actions.size() - std::min(actions.size(), kMostExplained);
-  actions.resize(actions.size() - left_out);
-  const std::vector<explore::Explanation> explanations = explain(*stage.design, stage.walk, actions);
-  for (size_t index = 0; index < actions.size(); ++index) {
-    session.page.line("{} {}", explore::compact_id(stage.model().actions[actions[index]]), explanations[index].verdict);
-    for (const std::string& reason : explanations[index].reasons) session.page.line("      {}", reason);
+  const bool has_more = actions.size() > kMostExplained;
+  keep_a_few_of_each(stepper, actions, kMostExplained);
+  for (const Instance action : actions) {
+    const auto [verdict, reasons] = explain(stage.walk, action);
+    session.page.line("{} {}", explore::compact_id(stepper, action), verdict);
+    for (const std::string& reason : reasons) session.page.line("      {}", reason);
   }
-  if (left_out > 0) session.page.line("... and {} more: add a word to narrow them.", left_out);
+  if (has_more) session.page.line("... and more: add a word to narrow them.");
 }
 
 void show_timeline(Session& session, const std::string& /*nothing*/) { add_run(session); }

@@ -19,6 +19,7 @@ class Programs {
   const syntax::Program& of(const kube::Subject& subject, const char* with = nullptr);
   [[nodiscard]] core::Model compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs,
                                     Variation variation = {}) const;
+  [[nodiscard]] bool is_library_built_in() const { return is_library_built_in_; }
 
  private:
   const Files& files_;

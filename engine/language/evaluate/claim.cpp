@@ -4,7 +4,7 @@
 #include "language/compile/idioms.hpp"
 #include "language/compile/properties.hpp"
 #include "language/compile/temporal.hpp"
-#include "language/evaluate/lowering.hpp"
+#include "language/evaluate/grounds.hpp"
 #include "language/evaluate/stepper.hpp"
 
 namespace kr::evaluate {
@@ -32,6 +32,25 @@ bool uses_old(const Lowering& lowering, const syntax::Expr& expr, const Symbol& 
                              [&](const syntax::ExprPtr& part) { return uses_old(lowering, *part, owner); });
 }
 
+// Whether the condition is true for some values of the variables that have been bound since the first `outer`.
+Node for_some(Lowering& lowering, size_t outer, Node condition) {
+  for (auto& locals = lowering.frame.locals; locals.size() > outer; locals.pop_back())
+    condition = condition == nullptr ? nullptr : lowering.terms.exists(locals.back().value.term, condition);
+  return condition;
+}
+
+// The left side of the outermost `implies` or `leadsto`, if there is one.
+Node implied_trigger(Lowering& lowering, const syntax::Expr& expr) {
+  using Form = syntax::Expr::Kind;
+  if (expr.kind == Form::Temporal ? expr.operands.size() > 1
+                                  : expr.kind == Form::Chain && expr.names[0].text == "implies")
+    return lowering.condition(*expr.operands[0]);
+  if (expr.kind != Form::Quantifier || expr.text != "forall") return nullptr;
+  const size_t outer = lowering.frame.locals.size();
+  lowering.bind(expr.binders, lowering.variables(lowering.types_of(expr.binders)));
+  return for_some(lowering, outer, implied_trigger(lowering, *expr.operands[0]));
+}
+
 }  // namespace
 
 core::Property outline_of(Lowering& lowering, const Symbol& symbol) {
@@ -54,6 +73,7 @@ core::Property outline_of(Lowering& lowering, const Symbol& symbol) {
 Claim::Claim(Lowering& lowering, const Symbol& symbol)
     : outline(outline_of(lowering, symbol)),
       lowering_(lowering),
+      symbol_(symbol),
       condition_(lowering.terms.truth(true)),
       assuming_(condition_),
       blame_(lowering.terms.constant(0)),
@@ -132,6 +152,28 @@ std::optional<Origin> Claim::blamed(Case choice) {
   return origin == 0 ? std::nullopt : std::optional(lowering_.names.origins[origin]);
 }
 
+std::optional<bool> Claim::is_triggered() {
+  if (!trigger_) {
+    const Lowering::Activation activation(lowering_, symbol_);
+    const syntax::Expr& formula = open_cases(lowering_, symbol_);
+    const syntax::ExprPtr& declared = symbol_.declaration->clauses.trigger;
+    const bool may_imply = symbol_.kind() == Declared::Invariant || symbol_.kind() == Declared::Liveness;
+    const Node implied = may_imply && !declared ? implied_trigger(lowering_, formula) : nullptr;
+    trigger_ = for_some(lowering_, 0, declared ? lowering_.condition(*declared) : implied);
+  }
+  return *trigger_ == nullptr ? std::nullopt : std::optional(lowering_.machine.value(*trigger_) != 0);
+}
+
+std::vector<std::string> Claim::values(Case choice, bool must_succeed) {
+  const Bound bound(variables_, choice);
+  std::vector<std::string> texts;
+  for (const Phrase& phrase : outcome_) {
+    if (must_succeed) lowering_.machine.cells(phrase.value, "no-value");
+    texts.push_back(lowering_.machine.say({phrase}));
+  }
+  return texts;
+}
+
 std::string Claim::outcome(Case choice) {
   const Bound bound(variables_, choice);
   if (!outcome_.empty()) return lowering_.machine.say(outcome_);
@@ -141,6 +183,8 @@ std::string Claim::outcome(Case choice) {
   if (outline.kind == core::PropertyKind::Liveness) return compile::what_is_awaited(outline.claim, awaited_, chosen);
   const std::string where = chosen.empty() ? "" : ", where " + join(chosen);
   if (outline.kind == core::PropertyKind::Rate) return "These are the steps that it counts" + where + ".";
+  if (const std::string grounds = grounds_of(lowering_, condition_); !grounds.empty())
+    return "At the end, " + grounds + ".";
   return std::string("At the end, the condition is ") + (value(condition_, choice) != 0 ? "true" : "false") + where +
          ".";
 }

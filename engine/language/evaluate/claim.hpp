@@ -43,12 +43,18 @@ class Claim {
 
   std::optional<Origin> blamed(Case choice);
   std::string outcome(Case choice);
+  // Each value in its `say`. One that fails is "?", or with `must_succeed` throws InputError.
+  std::vector<std::string> values(Case choice, bool must_succeed);
+  // Whether its trigger is met in any case. Nothing if it has none.
+  std::optional<bool> is_triggered();
 
  private:
   Int value(Node term, Case choice);
   void lower_rate(const syntax::Declaration& declaration);
 
   Lowering& lowering_;
+  const compile::Symbol& symbol_;
+  std::optional<Node> trigger_;  // Once it has been needed. Null if there is none.
   Nodes variables_;
   std::vector<std::string> names_;
   std::string awaited_;

@@ -71,6 +71,15 @@ FamilyCode Families::lower(const Recipe& recipe) {
   guard = terms_.all({guard, terms_.less(made.after, terms_.constant(kUnbounded))});
   made.within = recipe.role == Family::Role::Older ? terms_.constant(kUnbounded) : bound(step.within, kUnbounded);
   made.enabled = std::make_unique<Query>(lowering_.machine, made.variables, guard);
+  made.guard = guard;
+  if (lowering_.frame.position) made.position = lowering_.frame.position->term;
+  made.lower_clauses = [this, &step, after = made.after, frame = lowering_.frame] {
+    const Scoped in_frame(lowering_.frame, frame);
+    std::vector<Clause> clauses;
+    if (step.guard) add_clauses(*step.guard, clauses);
+    if (step.after) clauses.push_back({step.after.get(), terms_.less(after, terms_.constant(kUnbounded)), true});
+    return clauses;
+  };
   made.lower_body = [this, recipe, indices, frame = lowering_.frame] {
     const Scoped in_frame(lowering_.frame, frame);
     const Scoped in_step(lowering_.mode, {.in_step = true});
@@ -78,6 +87,12 @@ FamilyCode Families::lower(const Recipe& recipe) {
         [&] { recipe.body ? recipe.body(indices) : lowering_.emit_scope([&] { lowering_.run(recipe.step->body); }); });
   };
   return made;
+}
+
+void Families::add_clauses(const syntax::Expr& guard, std::vector<Clause>& clauses) {
+  if (guard.kind != syntax::Expr::Kind::Chain || guard.names[0].text != "&&")
+    return clauses.push_back({&guard, lowering_.condition(guard)});
+  for (const syntax::ExprPtr& operand : guard.operands) add_clauses(*operand, clauses);
 }
 
 void Families::add(const Recipe& recipe) {
@@ -101,8 +116,10 @@ void Families::add(const Recipe& recipe) {
   const Lowering::Activation signature(lowering_, owner);
   std::ranges::copy(lowering_.types_of(recipe.step->parameters), std::back_inserter(family.dimensions));
   const syntax::Binders& own = owner.declaration->indices;
-  for (const syntax::Binders* binders : {&owner.actor->declaration->indices, &own, &recipe.step->parameters})
+  for (const syntax::Binders* binders : {&owner.actor->declaration->indices, &own, &recipe.step->parameters}) {
     std::ranges::copy(type_names_of(*binders), std::back_inserter(family.type_names));
+    for (const syntax::Binder& binder : *binders) family.binders.push_back(binder.name.text);
+  }
   if (!choices_of(made.variables)) refuse("too-large", "this has more than 2^63 instances", family.span);
   families.push_back(std::move(family));
 }
@@ -124,6 +141,7 @@ void Families::add_process(Symbol& process) {
                return terms_.all({enter_stage(process, indices, stage), terms_.truth(may_start)});
              },
          .body = [this, &process, &step, stage](const Binding& indices) { run_stage(process, step, indices, stage); }});
+    families.back().stage = stage;
   };
   add_step(process.declaration->step, 0);
   may_start = families.back().possible;

@@ -7,11 +7,21 @@
 
 namespace kr::evaluate {
 
+// A conjunct of a guard, or a wait.
+struct Clause {
+  const syntax::Expr* written;
+  Node is_met;
+  bool is_wait = false;
+};
+
 struct FamilyCode {
   Nodes variables;
   std::unique_ptr<Query> enabled{};
+  Node guard = nullptr;
+  Node position = nullptr;  // Of a process.
   Node after = nullptr;
   Node within = nullptr;
+  std::function<std::vector<Clause>()> lower_clauses{};
   std::function<Block()> lower_body{};
   std::optional<Block> body{};  // Once it has been needed.
   Statement refresh{};          // Of a watch's Sync: the copy alone.
@@ -48,6 +58,7 @@ class Families {
 
   FamilyCode lower(const Recipe& recipe);
   void add(const Recipe& recipe);
+  void add_clauses(const syntax::Expr& guard, std::vector<Clause>& clauses);
   void say(std::string text);
 
   void add_process(Symbol& process);

@@ -59,7 +59,7 @@ void Lowering::resolve_type(Symbol& symbol) {
     result.range = {0, std::ssize(result.enumerators) - 1};
     symbol.type = types.add(std::move(result));
   } else {
-    const Int size = constant(*declaration.value, Kind::Int);
+    const Int size = sizes.contains(symbol.name()) ? sizes.at(symbol.name()) : constant(*declaration.value, Kind::Int);
     if (size < 1) refuse("type", fmt::format("{} would have no members", symbol.name()), declaration.value->span);
     if (size > Sparse<Int>::kMostDense) machine.budget.reserve(std::min(size, Int{INT32_MAX}) * sizeof(std::string));
     symbol.type = types.symmetric(symbol.name(), size);

@@ -66,6 +66,7 @@ class Lowering {
   Values values{machine, types};
   Frame frame;
   Mode mode;
+  std::map<std::string, int> sizes;  // Of symmetric types, whatever they declare.
   bool used_unused = false;
   std::vector<Symbol*> watches;  // Each after those that its source reads.
 

@@ -2,6 +2,7 @@
 
 #include "language/compile/idioms.hpp"
 #include "language/evaluate/families.hpp"
+#include "language/evaluate/grounds.hpp"
 
 namespace kr::evaluate {
 namespace {
@@ -14,6 +15,15 @@ const Block& body_of(FamilyCode& code) {
 }
 
 }  // namespace
+
+// Its properties stand in an actor of their own, whose members are its constants, so the program never sees these.
+struct Stepper::Guest {
+  syntax::File file;
+  syntax::Declaration heading{.kind = Declared::Environment};
+  Symbol actor{&heading, false};
+  std::deque<Symbol> symbols{};
+  std::deque<Claim> claims{};
+};
 
 Stepper::Stepper(Lowering& lowering)
     : lowering_(lowering), machine_(lowering.machine), families_(std::make_unique<Families>(lowering)) {
@@ -69,6 +79,14 @@ void Stepper::start(size_t index) {
 
 const std::vector<Family>& Stepper::families() const { return families_->families; }
 
+Int Stepper::most_members() const {
+  Int members = 0;
+  for (const Family& family : families()) {
+    for (const Type* type : family.dimensions) members = std::max(members, type->symmetric >= 0 ? type->count() : 0);
+  }
+  return members;
+}
+
 std::vector<Int> Stepper::binding(Instance instance) const {
   const std::vector<const Type*>& dimensions = families()[instance.family].dimensions;
   std::vector<Int> values(dimensions.size());
@@ -117,6 +135,34 @@ Stepper::Wait Stepper::wait(Instance instance) {
   return {machine_.value(code.after), machine_.value(code.within)};
 }
 
+std::string Stepper::grounds(Instance instance) {
+  const FamilyCode& code = families_->code[instance.family];
+  const Bound bound(code.variables, binding(instance));
+  return grounds_of(lowering_, code.guard);
+}
+
+std::vector<Stepper::Unmet> Stepper::unmet_clauses(Instance instance) {
+  const FamilyCode& code = families_->code[instance.family];
+  std::vector<Unmet> unmet;
+  try {
+    const std::vector<Clause> clauses = code.lower_clauses();
+    const Bound bound(code.variables, binding(instance));
+    for (const auto& [written, is_met, is_wait] : clauses) {
+      if (machine_.value(is_met) == 0)
+        unmet.push_back({written, is_wait, !is_met->reads_state, grounds_of(lowering_, is_met)});
+    }
+  } catch (const InputError&) {
+    return unmet;  // The clauses before this one are what guards it.
+  }
+  return unmet;
+}
+
+Int Stepper::stage_of(int family, std::span<const Int> binding) {
+  const FamilyCode& code = families_->code[family];
+  const Bound bound(code.variables, binding);
+  return code.position == nullptr ? 0 : machine_.value(code.position);
+}
+
 Ending Stepper::take(Instance instance, std::vector<Said>* said) {
   FamilyCode& code = families_->code[instance.family];
   const Block& body = body_of(code);
@@ -146,10 +192,23 @@ void Stepper::suppose(std::span<const Write> writes) {
 std::string Stepper::spell(const Type* scalar, Int value) const { return lowering_.types.spell(scalar, value); }
 
 std::string Stepper::name_of(const Column& column, Int cell) const {
-  std::string name = column.path[0];
-  for (size_t i = 0; i < column.axes.size(); ++i)
-    name += "[" + spell(column.axes[i].type, column.axes[i].index_at(cell)) + "]" + column.path[i + 1];
-  return name;
+  return name_of_cell(lowering_.types, column, cell);
+}
+
+std::vector<Claim*> Stepper::adopt(syntax::File file) {
+  Guest& guest = *guests_.emplace_back(std::make_unique<Guest>());
+  guest.file = std::move(file);
+  for (const syntax::Declaration& declaration : guest.file.declarations) {
+    Symbol& symbol = guest.symbols.emplace_back(Symbol{&declaration, guest.file.in_library});
+    if (!symbol.is_property()) guest.actor.members[symbol.name()] = &symbol;
+  }
+  std::vector<Claim*> claims;
+  for (Symbol& symbol : guest.symbols) {
+    if (!symbol.is_property()) continue;
+    symbol.actor = &guest.actor;
+    claims.push_back(&guest.claims.emplace_back(lowering_, symbol));
+  }
+  return claims;
 }
 
 Claim* Stepper::claim(const std::string& property) {

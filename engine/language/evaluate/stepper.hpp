@@ -25,6 +25,8 @@ struct Family {
   core::Fairness fairness = core::Fairness::Weak;
   std::vector<const Type*> dimensions{};  // The actor's indices, then the process's, then the arguments.
   std::vector<std::string> type_names{};  // Of each, as it is written. Ranges that are equal are one type.
+  std::vector<std::string> binders{};     // The name of each.
+  Int stage = 0;                          // Where its process must be, from 0 for one that is not running.
   size_t of_actor = 0;                    // How many of them are the actor's,
   size_t of_owner = 0;                    // and how many are indices.
   bool possible = false;                  // False if its guard is never true.
@@ -50,12 +52,22 @@ class Stepper {
     Millis within;
   };
 
+  // A conjunct of a guard that is false, or a wait that is unbounded.
+  struct Unmet {
+    const syntax::Expr* written;
+    bool is_wait;
+    bool is_static;       // It is so in every state.
+    std::string grounds;  // As grounds.hpp words them.
+  };
+
   explicit Stepper(Lowering& lowering);
   ~Stepper();
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
 
   [[nodiscard]] const std::vector<Family>& families() const;
+  // Of the largest symmetric type that an action ranges over.
+  [[nodiscard]] Int most_members() const;
   [[nodiscard]] std::vector<Int> binding(Instance instance) const;
   [[nodiscard]] std::optional<Instance> instance(int family, std::span<const Int> binding) const;
   // Its names, binding and fairness. It has no expressions.
@@ -70,6 +82,12 @@ class Stepper {
   // In order. `wanted` is as for Query::each. False if a visit stopped it.
   bool each_enabled(int family, const Visit& visit, const std::function<bool(Int)>& wanted = {});
   Wait wait(Instance instance);
+  // The values that decide its guard, as grounds.hpp words them.
+  std::string grounds(Instance instance);
+  // Less those that have no value here.
+  std::vector<Unmet> unmet_clauses(Instance instance);
+  // Where the process is that this family is a step of. The binding need have only the indices.
+  Int stage_of(int family, std::span<const Int> binding);
 
   // It must be enabled. A step that is cut or fails changes nothing, and is not there to undo.
   Ending take(Instance instance, std::vector<Said>* said = nullptr);
@@ -92,8 +110,12 @@ class Stepper {
 
   // Null if there is none of that name.
   Claim* claim(const std::string& property);
+  // For a file of properties and constants that is well typed in the program: a claim for each property.
+  std::vector<Claim*> adopt(syntax::File file);
 
  private:
+  struct Guest;
+
   void list_starts(size_t block, std::set<std::uint64_t>& seen);
 
   Lowering& lowering_;
@@ -102,6 +124,7 @@ class Stepper {
   std::vector<std::vector<Write>> starts_;
   std::optional<size_t> started_;
   std::map<std::string, Claim> claims_;
+  std::vector<std::unique_ptr<Guest>> guests_;
 };
 
 }  // namespace kr::evaluate

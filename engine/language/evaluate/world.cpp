@@ -59,8 +59,10 @@ Int World::Function::scalar(std::span<const Int> arguments) const {
 const std::vector<const Type*>& World::Function::parameters() const { return code_->types; }
 const Type& World::Function::result() const { return *code_->result.type; }
 
-World::World(const syntax::Program& program, const Settings& settings, const Inputs& inputs, Budget& budget)
+World::World(const syntax::Program& program, const Settings& settings, const Inputs& inputs, Budget& budget,
+             std::map<std::string, int> sizes)
     : lowering_(std::make_unique<Lowering>(program, settings, inputs, budget)) {
+  lowering_->sizes = std::move(sizes);
   compile::check_settings(program, settings, inputs);
 }
 
@@ -138,9 +140,13 @@ std::vector<std::string> World::assumptions() {
   return found;
 }
 
-std::string World::format(const Type& type, std::span<const Int> cells) {
+const core::Model& World::names() {
   lowering_->name_members();
-  return core::format_value(lowering_->names, type, cells);
+  return lowering_->names;
+}
+
+std::string World::format(const Type& type, std::span<const Int> cells) {
+  return core::format_value(names(), type, cells);
 }
 
 Origin World::origin(Int cell) const { return lowering_->names.origins.at(cell); }

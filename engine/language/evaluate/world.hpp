@@ -41,8 +41,9 @@ class World {
     std::shared_ptr<const Code> code_;
   };
 
-  // The program, the inputs and the budget must outlive it.
-  World(const syntax::Program& program, const Settings& settings, const Inputs& inputs, Budget& budget);
+  // The program, the inputs and the budget must outlive it. `sizes` are as a Variation has them.
+  World(const syntax::Program& program, const Settings& settings, const Inputs& inputs, Budget& budget,
+        std::map<std::string, int> sizes = {});
   World(const syntax::Program&, const Settings&, Inputs&&, Budget&) = delete;
   ~World();
   World(const World&) = delete;
@@ -60,6 +61,8 @@ class World {
   std::vector<core::Parameter> parameters();
   std::vector<std::string> assumptions();
 
+  // It has only the strings, the origins, the members of symmetric types, and the types that have been needed so far.
+  const core::Model& names();
   std::string format(const core::Type& type, std::span<const Int> cells);
   [[nodiscard]] Origin origin(Int cell) const;
 

@@ -1,6 +1,5 @@
 #include "runs/explore/design.hpp"
 
-#include "language/compile/compile.hpp"
 #include "language/syntax/parser.hpp"
 #include "language/syntax/program.hpp"
 
@@ -16,27 +15,35 @@ syntax::Program parse_again(const syntax::Program& program) {
 
 }  // namespace
 
-Design::Design(const syntax::Program& program, Settings settings, Inputs inputs)
-    : program_(parse_again(program)),
-      settings_(std::move(settings)),
-      inputs_(std::move(inputs)),
-      model_(compile::compile(program_, settings_, inputs_)) {}
+Design::Design(replay::Arena::Source source)
+    : program_(parse_again(source.program)),
+      arena_(
+          {program_, std::move(source.settings), std::move(source.inputs), source.variation, source.is_worth_compiling},
+          budget_),
+      names_(arena_.world().names()) {}
 
-syntax::Program Design::copy_of_program() const { return parse_again(program_); }
+syntax::Program Design::program_with(syntax::File file) const {
+  syntax::Program program = parse_again(program_);
+  program.files.push_back(std::move(file));
+  return program;
+}
 
-core::Model Design::compile(const syntax::Program& edited) const {
-  core::Model model = compile::compile(edited, settings_, inputs_);
-  if (!std::ranges::equal(model.slots, model_.slots, {}, &core::Slot::range, &core::Slot::range) ||
-      model.actions.size() != model_.actions.size() || model.initial != model_.initial)
-    throw InternalError("a question about the model has changed its state or its steps");
-  return model;
+const core::Model& Design::model() const {
+  if (arena_.compiled() != nullptr) return *arena_.compiled();
+  refuse("too-large", "that takes a search of every run, and this model is too large for one at the prompt", {},
+         "'kuberace check --trace-dir DIR' takes a cluster of any size, and 'load FILE' steps into what it finds");
 }
 
 core::Model Design::with(syntax::File file) const {
-  syntax::Program program = copy_of_program();
-  program.files.push_back(std::move(file));
-  return compile(program);
+  const core::Model& plain = model();
+  core::Model extended = arena_.compile(program_with(std::move(file)));
+  if (!std::ranges::equal(extended.slots, plain.slots, {}, &core::Slot::range, &core::Slot::range) ||
+      extended.actions.size() != plain.actions.size() || extended.initial != plain.initial)
+    throw InternalError("a question about the model has changed its state or its steps");
+  return extended;
 }
+
+void Design::check_types(syntax::File file) const { arena_.check_types(program_with(std::move(file))); }
 
 syntax::File parse_typed_file(std::string text) {
   return std::move(syntax::parse_program(std::string(kTypedFile), std::move(text)).files.front());

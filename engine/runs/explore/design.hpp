@@ -1,35 +1,43 @@
-// A model together with all that it was compiled from, so that it can be compiled again with something added.
+// A model together with all that it was made from, so that it can be compiled again with something added.
 #pragma once
 
-#include "base/data.hpp"
-#include "core/model.hpp"
-#include "language/syntax/ast.hpp"
+#include <string>
+#include <string_view>
+
+#include "runs/replay/arena.hpp"
 
 namespace kr::explore {
 
 // The name of the source file that holds what was typed.
 constexpr std::string_view kTypedFile = "typed";
 
-// Properties add no state and no steps, so a state or a run of `model()` is one of every model made here.
+// Properties add no state and no steps, so a run of the arena is one of every model made here.
 class Design {
  public:
   // Throws InputError, as do the rest.
-  Design(const syntax::Program& program, Settings settings, Inputs inputs);
+  explicit Design(replay::Arena::Source source);
 
-  [[nodiscard]] const core::Model& model() const { return model_; }
+  replay::Arena& arena() { return arena_; }
+  evaluate::Stepper& stepper() { return arena_.stepper(); }
+  [[nodiscard]] const core::Model& outline() const { return arena_.outline(); }
+  [[nodiscard]] const core::Model& names() const { return names_; }  // As World::names.
   [[nodiscard]] const syntax::Program& program() const { return program_; }
 
-  // From the text as it was read, whatever has become of the files since.
-  [[nodiscard]] syntax::Program copy_of_program() const;
-  [[nodiscard]] core::Model compile(const syntax::Program& edited) const;
+  // For a search. These two refuse a model that is too large to compile.
+  [[nodiscard]] const core::Model& model() const;
   // The file's properties come last in it.
   [[nodiscard]] core::Model with(syntax::File file) const;
 
+  void check_types(syntax::File file) const;
+
  private:
+  // From the text as it was read, whatever has become of the files since.
+  [[nodiscard]] syntax::Program program_with(syntax::File file) const;
+
   syntax::Program program_;
-  Settings settings_;
-  Inputs inputs_;
-  core::Model model_;
+  Budget budget_;  // The world's own, since one that has been stopped is of no more use.
+  replay::Arena arena_;
+  const core::Model& names_;
 };
 
 syntax::File parse_typed_file(std::string text);

@@ -40,30 +40,33 @@ Names::Names(const Design& design) : reserved_(opening_words(design)), taken_(re
   for (const syntax::File& file : design.program().files) {
     for (const syntax::Declaration& declaration : file.declarations) note_signature(declaration);
   }
-  for (const core::SymmetricType& type : design.model().symmetric) {
+  for (const core::SymmetricType& type : design.names().symmetric) {
     const syntax::Expr* named = nullptr;
     for (const syntax::File& file : design.program().files) {
       for (const syntax::Declaration& declaration : file.declarations) {
         if (declaration.named && declaration.name.text == type.name) named = declaration.named.get();
       }
     }
-    add_members(type, named, design.model());
+    add_members(type, named, design.names());
   }
 }
 
 // A test by name stays right when the cluster changes. A member with no name of its own can only be told by its place.
 void Names::add_members(const core::SymmetricType& type, const syntax::Expr* named, const core::Model& model) {
+  const Words strings(model.strings.begin(), model.strings.end());
   for (size_t member = 0; member < type.members.size(); ++member) {
     const std::string& name = type.members[member];
-    if (named != nullptr && std::ranges::count(model.strings, name) > 0) {
+    if (named != nullptr && strings.contains(name)) {
       add(name, type.name, [&](const std::string& variable) {
         return spell(*named, {{type.name, variable}}) + " == " + string_literal(name);
       });
     } else if (Entry* entry = enter(name, type.name)) {
-      std::vector<std::string> cells(type.members.size(), "false");
-      cells[member] = "true";
       const std::string table = unused_word("is_" + entry->variable);
-      entry->constant = fmt::format("const {}: [{}]bool = [{}]", table, type.name, join(cells));
+      entry->constant = [table, name = type.name, member, count = type.members.size()] {
+        std::vector<std::string> cells(count, "false");
+        cells[member] = "true";
+        return fmt::format("const {}: [{}]bool = [{}]", table, name, join(cells));
+      };
       entry->test = fmt::format("{}[{}]", table, entry->variable);
     }
   }
@@ -82,8 +85,7 @@ Names::Entry* Names::enter(const std::string& name, const std::string& type) {
   types_.insert(type);
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name[0])) == 0 || reserved_.contains(name))
     return nullptr;
-  if (std::ranges::any_of(entries_, [&](const Entry& entry) { return entry.name == name && entry.type == type; }))
-    return nullptr;
+  if (!entered_.emplace(name, type).second) return nullptr;
   std::string variable = name;
   std::ranges::replace_if(variable, std::not_fn(is_word_letter), '_');
   entries_.push_back({name, unused_word(variable), type});
@@ -173,7 +175,7 @@ Grounded Names::ground(std::string_view text) const {
     }
     parameters.push_back(entry->variable + ": " + entry->type);
     tests.push_back(entry->test);
-    if (!entry->constant.empty()) grounded.constants.insert(entry->constant);
+    if (entry->constant) grounded.constants.insert(entry->constant());
   }
   grounded.parameters = join(parameters);
   grounded.test = join(tests, " && ");

@@ -41,7 +41,7 @@ class Names {
     std::string variable;
     std::string type;
     std::string test{};
-    std::string constant{};
+    std::function<std::string()> constant{};
     std::vector<std::string> meanings{};
   };
 
@@ -58,6 +58,7 @@ class Names {
   std::map<std::string, std::vector<std::string>>
       signatures_;  // The types of each array's index or function's parameters.
   std::vector<Entry> entries_;
+  std::set<std::pair<std::string, std::string>> entered_;  // The name and the type of each.
 };
 
 }  // namespace kr::explore

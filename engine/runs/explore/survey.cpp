@@ -6,64 +6,45 @@ namespace kr::explore {
 namespace {
 
 // A query's values are the phrases of a property's `say`. To mention `old` in its condition lets them use it too.
-syntax::File file_of(const std::vector<Query>& queries, bool as_library, const Words& constants) {
-  std::string text;
-  for (size_t index = 0; index < queries.size(); ++index) {
-    text += fmt::format("invariant kuberace_query_{}({}) {{ old(true) && (\n{}\n) }}\n", index,
-                        queries[index].parameters, queries[index].where);
-  }
+syntax::File file_of(const Query& query, bool as_library, const Words& constants = {}) {
+  std::string text =
+      fmt::format("invariant kuberace_query({}) {{ old(true) && (\n{}\n) }}\n", query.parameters, query.where);
   for (const std::string& constant : constants) text += constant + "\n";
   syntax::File file = parse_typed_file(std::move(text));
   file.in_library = as_library;
-  for (size_t index = 0; index < queries.size(); ++index) {
-    for (const std::string& value : queries[index].values)
-      file.declarations[index].clauses.outcome.push_back({"", parse_typed_expression(value)});
-  }
+  syntax::PropertyClauses& clauses = file.declarations[0].clauses;
+  for (const std::string& value : query.values) clauses.outcome.push_back({"", parse_typed_expression(value)});
+  if (!query.origin.empty()) clauses.blame = parse_typed_expression(query.origin);
   return file;
 }
 
-}  // namespace
-
-Survey::Survey(const Design& design, const std::vector<Query>& queries, bool as_library, const Words& constants)
-    : model_(design.with(file_of(queries, as_library, constants))), first_(design.model().properties.size()) {}
-
-Rows Survey::rows(size_t query, const core::State& state, const core::State& before) const {
-  const core::Evaluator value_of = core::evaluator(model_.pool, state, before);
-  Rows rows;
-  for (const core::Property::Case& instance : model_.properties[first_ + query].cases) {
-    if (value_of(instance.condition) == 0) continue;
-    std::vector<std::string>& row = rows.emplace_back();
-    for (const core::Phrase& phrase : instance.outcome) row.push_back(format_sentence(model_, {phrase}, value_of));
-  }
-  return rows;
-}
-
-std::vector<Origin> Survey::origins(size_t query, const core::State& state) const {
-  const core::Evaluator value_of = core::evaluator(model_.pool, state);
-  std::vector<Origin> found;
-  for (const core::Property::Case& instance : model_.properties[first_ + query].cases) {
-    if (value_of(instance.condition) != 0)
-      found.push_back(model_.origins.at(value_of(instance.outcome.back().cells.at(0))));
+Survey survey_of(Design& design, syntax::File file, bool must_succeed) {
+  evaluate::Claim& claim = *design.stepper().adopt(std::move(file)).front();
+  std::vector<std::vector<core::Int>> choices;
+  claim.met().each([&](std::span<const core::Int> choice) {
+    choices.emplace_back(choice.begin(), choice.end());
+    return true;
+  });
+  Survey found;
+  for (const std::vector<core::Int>& choice : choices) {
+    found.rows.push_back(claim.values(choice, must_succeed));
+    found.origins.push_back(claim.blamed(choice).value_or(Origin{}));
   }
   return found;
 }
 
-std::vector<std::string> evaluate(const Design& design, const Names& names, std::string_view expression,
-                                  const core::State& state, const core::State& before) {
-  const Grounded grounded = names.ground(expression);
-  Query query{grounded.parameters, grounded.test.empty() ? "true" : grounded.test, {grounded.text}};
-  std::vector<std::string> values;
-  for (auto& row : Survey(design, {query}, false, grounded.constants).rows(0, state, before))
-    values.push_back(std::move(row[0]));
-  if (std::ranges::count(values, "?") == 0) return values;
+}  // namespace
 
-  // A sentence keeps its errors to itself, and a condition does not.
-  query.where += fmt::format(" && (\n{0}\n) == (\n{0}\n)", grounded.text);
-  const core::Model model = design.with(file_of({query}, false, grounded.constants));
-  const core::Evaluator value_of = core::evaluator(model.pool, state, before);
-  for (const core::Remark& error : model.properties.back().errors) {
-    if (value_of(error.when) != 0) refuse("no-value", format_sentence(model, error.sentence, value_of), error.span);
-  }
+Survey survey(Design& design, const Query& query) { return survey_of(design, file_of(query, true), false); }
+
+std::vector<std::string> value_of(Design& design, const Names& names, std::string_view expression) {
+  const Grounded grounded = names.ground(expression);
+  Query query{grounded.parameters, "true", {grounded.text}};
+  design.check_types(file_of(query, false));
+  if (!grounded.test.empty()) query.where = grounded.test;
+  std::vector<std::string> values;
+  for (auto& row : survey_of(design, file_of(query, false, grounded.constants), true).rows)
+    values.push_back(std::move(row[0]));
   return values;
 }
 

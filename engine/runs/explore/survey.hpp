@@ -1,5 +1,9 @@
-// The values of expressions in a state. They are compiled with the model, so they mean just what they would in it.
+// The values of expressions in the state that a design's stepper is in. They mean just what they would in the model.
 #pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "runs/explore/names.hpp"
 
@@ -11,26 +15,18 @@ struct Query {
   std::string parameters;  // "p: Pod", or nothing.
   std::string where;
   std::vector<std::string> values;
+  std::string origin{};
 };
 
-class Survey {
- public:
-  // Throws InputError. With `as_library`, no name of the user's hides one of the library's.
-  Survey(const Design& design, const std::vector<Query>& queries, bool as_library, const Words& constants = {});
-
-  // A row for each choice of the query's parameters that its `where` lets through. A value that fails is "?".
-  [[nodiscard]] Rows rows(size_t query, const core::State& state, const core::State& before) const;
-
-  // The last value of each row, which must be an origin.
-  [[nodiscard]] std::vector<Origin> origins(size_t query, const core::State& state) const;
-
- private:
-  core::Model model_;
-  size_t first_;  // Of the properties that stand for the queries.
+struct Survey {
+  Rows rows;                    // One for each choice of the parameters that `where` lets through.
+  std::vector<Origin> origins;  // Of each.
 };
+
+// For a query that is well typed in the library, whose names no name of the user's hides. A value that fails is "?".
+Survey survey(Design& design, const Query& query);
 
 // One value, unless a name stands for several objects. Throws InputError, also where it has none in this state.
-std::vector<std::string> evaluate(const Design& design, const Names& names, std::string_view expression,
-                                  const core::State& state, const core::State& before);
+std::vector<std::string> value_of(Design& design, const Names& names, std::string_view expression);
 
 }  // namespace kr::explore

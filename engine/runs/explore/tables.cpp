@@ -4,9 +4,13 @@
 
 #include "base/text.hpp"
 #include "runs/replay/obstacle.hpp"
+#include "runs/replay/script.hpp"
 
 namespace kr::explore {
 namespace {
+
+using core::Int;
+using evaluate::Column;
 
 struct Cell {
   std::string name;  // "pod[pod-1].phase": its variable, its row and its column.
@@ -53,52 +57,101 @@ std::vector<Rows> tabulate(const std::vector<Cell>& cells) {
   return tables;
 }
 
-}  // namespace
-
-std::vector<Rows> variable_tables(const core::Model& model, const core::State& state, std::string_view prefix) {
-  std::vector<Cell> cells;
-  for (int slot = 0; slot < std::ssize(model.slots); ++slot) {
-    const core::Slot& each = model.slots[slot];
-    if (!each.bookkeeping && std::string_view(each.name).substr(0, each.name.find('[')).starts_with(prefix))
-      cells.push_back({each.name, format_slot(model, slot, state[slot])});
+// Row by row for the columns that share a name up to their next index, once the first few indices are given.
+std::vector<Cell> cells_of(const evaluate::Stepper& stepper, const std::function<bool(const Column&)>& is_wanted,
+                           std::span<const Int> given = {}) {
+  constexpr Int kMostInRow = 64;
+  std::vector<std::vector<const Column*>> arrays;
+  for (const Column& column : stepper.columns()) {
+    if (column.role != Column::Role::State || column.bookkeeping || !is_wanted(column)) continue;
+    if (arrays.empty() || arrays.back()[0]->variable != column.variable ||
+        !std::ranges::equal(std::span(arrays.back()[0]->path).first(given.size() + 1),
+                            std::span(column.path).first(given.size() + 1)))
+      arrays.emplace_back();
+    arrays.back().push_back(&column);
   }
-  return tabulate(cells);
+  std::vector<Cell> cells;
+  const auto rows_in = [&](const Column& column) {
+    return column.axes.size() > given.size() ? column.axes[given.size()].count : 1;
+  };
+  const auto add_row = [&](const Column& column, Int row) {
+    Int first = 0;
+    Int width = column.size / rows_in(column);
+    for (size_t i = 0; i < given.size(); ++i) {
+      first += (given[i] - column.axes[i].lo) * column.axes[i].stride;
+      width /= column.axes[i].count;
+    }
+    first += row * width;
+    for (Int cell = first; row < rows_in(column) && cell < first + std::min(width, kMostInRow); ++cell)
+      cells.push_back({stepper.name_of(column, cell), stepper.spell(column.type, column.at(cell))});
+  };
+  for (const std::vector<const Column*>& columns : arrays) {
+    for (Int row = 0; row < rows_in(*columns.back()); ++row) {
+      for (const Column* column : columns) add_row(*column, row);
+    }
+  }
+  return cells;
 }
 
-Rows process_table(const core::Model& model, const core::State& state) {
+// "pod_cache[web-0]", for a cell's whole name, which has the actor's indices after the variable.
+std::string within_cache(const evaluate::Family& sync, const std::string& name) {
+  size_t own = sync.declared.size();
+  for (size_t i = 0; i < sync.of_owner; ++i) own = name.find(']', own) + 1;
+  return sync.owner + name.substr(own);
+}
+
+}  // namespace
+
+std::vector<Rows> variable_tables(const evaluate::Stepper& stepper, std::string_view prefix) {
+  return tabulate(cells_of(stepper, [&](const Column& column) { return column.path[0].starts_with(prefix); }));
+}
+
+Rows process_table(evaluate::Stepper& stepper) {
   Rows table{{"PROCESS", "WAITING AT"}};
-  for (int slot = 0; slot < std::ssize(model.slots); ++slot) {
-    if (!model.slots[slot].bookkeeping) continue;
-    Words steps;
-    for (const int action : replay::awaited_steps(model, slot, state)) steps.insert(model.actions[action].name);
-    if (!steps.empty()) table.push_back({model.slots[slot].name, join({steps.begin(), steps.end()}, " or ")});
+  for (int index = 0; index < std::ssize(stepper.families()); ++index) {
+    const evaluate::Family& family = stepper.families()[index];
+    if (family.role != evaluate::Family::Role::Start || !family.possible) continue;
+    Int arguments = 1;
+    for (const core::Type* type : std::span(family.dimensions).subspan(family.of_owner)) arguments *= type->count();
+    for (Int number = 0; number < replay::instances_in(family); number += arguments) {
+      const replay::Station station = replay::station_of(stepper, index, stepper.binding({index, number}));
+      if (!station.families.empty()) table.push_back({station.process, steps_at(stepper, station)});
+    }
   }
   return table;
 }
 
-std::vector<Cache> caches_in(const core::Model& model, const core::State& state) {
-  const core::Evaluator value_of = core::evaluator(model.pool, state);
+std::vector<Cache> caches_in(evaluate::Stepper& stepper) {
   std::vector<Cache> caches;
-  for (const core::Watch& watch : model.watches) {
-    const core::Action& sync = model.actions[watch.sync];
-    // A slot's name has the actor's indices after the variable, and "][" is as long as ", ".
-    const size_t own = sync.declared.size() + sync.actor.size() - std::min(sync.actor.find('['), sync.actor.size());
-    Cache cache{sync.id, watch.sync};
-    std::vector<Cell> cells;
-    bool changes = false;
-    for (const auto& [slot, source] : watch.cells) {
-      const std::string& name = model.slots[slot].name;
-      const std::string path = watch.name + name.substr(std::min(own, name.size()));
-      const std::string held = format_slot(model, slot, state[slot]);
-      const std::string actual = format_slot(model, slot, value_of(source));
-      if (held != actual) cache.stale.push_back({path, held, actual});
-      cells.push_back({path, held == actual ? held : fmt::format("{} (stale: now {})", held, actual)});
-      changes = changes || !model.pool.is_constant(source);
+  for (int index = 0; index < std::ssize(stepper.families()); ++index) {
+    const evaluate::Family& family = stepper.families()[index];
+    if (family.role != evaluate::Family::Role::Sync || !family.possible) continue;
+    for (walk::Instance sync{index, 0}; sync.number < replay::instances_in(family); ++sync.number) {
+      Cache& cache = caches.emplace_back(Cache{stepper.label(sync).id, sync, {}});
+      if (!stepper.is_enabled(sync)) continue;
+      for (const auto& [column, cell, held, actual] : stepper.lag(sync)) {
+        cache.stale.push_back({within_cache(family, stepper.name_of(*column, cell)), stepper.spell(column->type, held),
+                               stepper.spell(column->type, actual)});
+      }
     }
-    cache.tables = tabulate(cells);
-    if (changes || !cache.stale.empty()) caches.push_back(std::move(cache));
   }
   return caches;
+}
+
+std::vector<Rows> cache_tables(const evaluate::Stepper& stepper, const Cache& cache) {
+  const evaluate::Family& sync = stepper.families()[cache.sync.family];
+  const auto is_of_cache = [&](const Column& column) {
+    return column.path[0] == sync.declared || column.path[0].starts_with(sync.declared + '.') ||
+           column.path[0].starts_with(sync.declared + '?');
+  };
+  std::map<std::string, std::string> actual;
+  for (const std::vector<std::string>& cell : cache.stale) actual[cell[0]] = cell[2];
+  std::vector<Cell> cells = cells_of(stepper, is_of_cache, stepper.binding(cache.sync));
+  for (auto& [name, value] : cells) {
+    name = within_cache(sync, name);
+    if (actual.contains(name)) value += fmt::format(" (stale: now {})", actual[name]);
+  }
+  return tabulate(cells);
 }
 
 }  // namespace kr::explore

@@ -98,12 +98,14 @@ std::string declarations_of(const std::vector<Typed>& properties, const Names& n
   return text + declarations;
 }
 
-core::Model model_with(const Design& design, const Names& names, const Typed& property) {
+Fitted fit(Design& design, const Names& names, const Typed& property) {
   Words constants;
   const syntax::File alone = parse_typed_file(declaration_of(property, names, constants));
   if (alone.declarations.size() > 1)
     refuse("syntax", "only one property can be typed at a time", alone.declarations[1].name.span);
-  return design.with(parse_typed_file(declarations_of({property}, names)));
+  const std::string text = declarations_of({property}, names);
+  core::Model model = design.with(parse_typed_file(text));
+  return {std::move(model), design.stepper().adopt(parse_typed_file(text)).front()};
 }
 
 bool is_unfinished(std::string_view text) {

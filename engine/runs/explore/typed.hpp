@@ -18,8 +18,12 @@ Typed read_typed(std::string keyword, std::string_view text);
 // The text of a .kr file that declares them all.
 std::string declarations_of(const std::vector<Typed>& properties, const Names& names);
 
-// The design's model, with this as its last property.
-core::Model model_with(const Design& design, const Names& names, const Typed& property);
+struct Fitted {
+  core::Model model;  // The design's, with this as its last property.
+  evaluate::Claim* claim;
+};
+// Throws InputError, also if the design is too large to search.
+Fitted fit(Design& design, const Names& names, const Typed& property);
 
 // Whether more lines are to come: the first ends in "{", and the brackets are not yet closed.
 bool is_unfinished(std::string_view text);

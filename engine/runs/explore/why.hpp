@@ -1,7 +1,9 @@
 // Why an action can or cannot be taken, in the model's own words.
 #pragma once
 
-#include "runs/explore/design.hpp"
+#include <string>
+#include <vector>
+
 #include "runs/explore/walk.hpp"
 
 namespace kr::explore {
@@ -11,7 +13,7 @@ struct Explanation {
   std::vector<std::string> reasons{};  // Each conjunct of its guard that is false, with the values that make it so.
 };
 
-// One for each action, where the walk stands.
-std::vector<Explanation> explain(const Design& design, const Walk& walk, const std::vector<int>& actions);
+// Where the walk stands.
+Explanation explain(const Walk& walk, Instance instance);
 
 }  // namespace kr::explore

@@ -4,98 +4,104 @@
 
 #include "base/text.hpp"
 #include "check/trace/narrate.hpp"
+#include "runs/walk/narrate.hpp"
 
 namespace kr::replay {
 namespace {
 
-// The slot that holds the place of the action's process, and what the guard asks of it.
-struct Station {
-  int slot;
-  core::Expr reached;
-};
+using evaluate::Family;
 
-std::optional<Station> station_of(const core::Model& model, const core::Action& action) {
-  const std::string owner = action.declared.substr(0, action.declared.rfind('.'));
-  for (const core::Expr conjunct : model.pool.conjuncts(action.guard)) {
-    const std::vector<int> slots = model.pool.reads({&conjunct, 1});
-    if (slots.size() != 1 || !model.slots[slots[0]].bookkeeping) continue;
-    const std::string& name = model.slots[slots[0]].name;
-    const std::string process = name.substr(0, name.find('['));
-    if ((process == action.declared || process == owner) &&
-        std::ranges::binary_search(action.updates, slots[0], {}, &core::Update::slot))
-      return Station{slots[0], conjunct};
-  }
-  return {};
-}
+constexpr const char* kErrorInState = "The error is in the state that this reaches.";
 
-std::string where_is_process(const core::Model& model, int position, const core::State& state) {
-  std::vector<std::string> names;
-  for (const int step : awaited_steps(model, position, state)) {
-    if (std::ranges::count(names, model.actions[step].name) == 0) names.push_back(model.actions[step].name);
-  }
-  const std::string& process = model.slots[position].name;
-  if (state[position] == 0) return fmt::format("the process {} is not running", process);
-  return fmt::format("the process {} is waiting at {}", process,
-                     names.empty() ? "another step" : "its step " + join(names, " or "));
-}
-
-}  // namespace
-
-std::optional<int> process_elsewhere(const core::Model& model, const core::Action& action, const core::State& state) {
-  const std::optional<Station> station = station_of(model, action);
-  if (!station || core::evaluator(model.pool, state)(station->reached) != 0) return {};
-  return station->slot;
-}
-
-std::vector<int> awaited_steps(const core::Model& model, int position, const core::State& state) {
-  std::vector<int> steps;
-  const core::Evaluator value_of = core::evaluator(model.pool, state);
-  for (int index = 0; index < std::ssize(model.actions) && state[position] != 0; ++index) {
-    const core::Action& action = model.actions[index];
-    if (!std::ranges::binary_search(action.updates, position, {}, &core::Update::slot)) continue;
-    const std::optional<Station> station = station_of(model, action);
-    if (station && station->slot == position && value_of(station->reached) != 0) steps.push_back(index);
-  }
-  return steps;
-}
-
-std::string why_disabled(const core::Model& model, int action, const core::State& state) {
-  const core::Action& disabled = model.actions[action];
-  if (disabled.guard == core::kFalse) return "its guard is never true in this model";
-  if (const auto position = process_elsewhere(model, disabled, state)) return where_is_process(model, *position, state);
-  const auto watch = std::ranges::find(model.watches, action, &core::Watch::sync);
-  if (watch != model.watches.end()) return "that cache is already up to date";
-  // The values that decide a guard are told as those that decide a property are.
-  const std::string values = trace::outcome(model, {.condition = disabled.guard}, {.states = {state}});
-  const size_t list = values.find(", ");
-  if (list == std::string::npos) return "its guard is false";
-  return "its guard is false, with " + values.substr(list + 2, values.size() - list - 3);
-}
-
-std::string why_late(const core::Model& model, const std::vector<Walker::Bound>& conflict) {
+std::string why_late(const walk::Walker& walker) {
   std::vector<std::string> waits;
   std::vector<std::string> deadlines;
-  for (const Walker::Bound& bound : conflict) {
-    const std::string& id = model.actions[bound.action].id;
-    const std::string length = format_duration(bound.length);
+  for (const walk::Timing::Bound& bound : walker.timing().conflict()) {
+    const std::string id = walker.stepper.label(walker.clocked(bound.action)).id;
     (bound.is_deadline ? deadlines : waits)
-        .push_back(fmt::format("{} {} {}", id, bound.is_deadline ? "is due within" : "must wait", length));
+        .push_back(fmt::format("{} {} {}", id, bound.is_deadline ? "is due within" : "must wait",
+                               format_duration(bound.length)));
   }
   return fmt::format("time rules it out: {}, but {}", abridged(waits), abridged(deadlines));
 }
 
-Obstacle why_halted(const core::Model& model, int action, const core::State& state) {
-  const core::Evaluator value_of = core::evaluator(model.pool, state);
-  for (const core::Remark& error : model.actions[action].errors) {
-    if (value_of(error.when) != 0)
-      return {Obstacle::Kind::Error, 0, "it fails: " + format_sentence(model, error.sentence, value_of), action};
+}  // namespace
+
+Station station_of(evaluate::Stepper& stepper, int family, std::span<const core::Int> binding) {
+  const std::vector<Family>& families = stepper.families();
+  const Family& own = families[family];
+  Station station{own.actor + '.' + own.owner, {}};
+  for (size_t i = 0; i < own.of_owner; ++i) station.process += '[' + stepper.spell(own.dimensions[i], binding[i]) + ']';
+  const core::Int stage = stepper.stage_of(family, binding);
+  for (int other = 0; other < std::ssize(families) && stage != 0; ++other) {
+    const Family& each = families[other];
+    if (each.stage == stage && each.owner == own.owner && each.actor == own.actor) station.families.push_back(other);
   }
-  for (const core::Remark& limit : model.actions[action].limits) {
-    if (value_of(limit.when) != 0)
-      return {Obstacle::Kind::Limit, 0, "it meets a scope limit: " + format_sentence(model, limit.sentence, value_of),
-              action};
+  return station;
+}
+
+std::string steps_at(const evaluate::Stepper& stepper, const Station& station) {
+  std::vector<std::string> names(station.families.size());
+  std::ranges::transform(station.families, names.begin(), [&](int family) { return stepper.families()[family].name; });
+  return join(names, " or ");
+}
+
+bool is_elsewhere(evaluate::Stepper& stepper, walk::Instance instance) {
+  return stepper.stage_of(instance.family, stepper.binding(instance)) != stepper.families()[instance.family].stage;
+}
+
+std::string why_disabled(evaluate::Stepper& stepper, walk::Instance instance) {
+  const Family& family = stepper.families()[instance.family];
+  if (!family.possible) return "its guard is never true in this model";
+  if (is_elsewhere(stepper, instance)) {
+    const Station station = station_of(stepper, instance.family, stepper.binding(instance));
+    if (station.families.empty()) return fmt::format("the process {} is not running", station.process);
+    return fmt::format("the process {} is waiting at its step {}", station.process, steps_at(stepper, station));
   }
-  throw InternalError(model.actions[action].id + " is enabled, but neither fires, fails nor is cut");
+  if (family.role == Family::Role::Sync) return "that cache is already up to date";
+  const std::string grounds = stepper.grounds(instance);
+  return grounds.empty() ? "its guard is false" : "its guard is false, with " + grounds;
+}
+
+std::string why_halted(const evaluate::Ending& ending) {
+  return (ending.kind == evaluate::Ending::Kind::Cut ? "it meets a scope limit: " : "it fails: ") + ending.message;
+}
+
+Obstacle obstacle_to(walk::Walker& walker, walk::Instance instance, walk::Walker::Outcome outcome) {
+  using enum Obstacle::Kind;
+  if (outcome == walk::Walker::Outcome::Disabled) return {Guard, 0, why_disabled(walker.stepper, instance), instance};
+  if (outcome == walk::Walker::Outcome::Late)
+    return {Timing, 0, why_late(walker), instance, !walker.timing().has_guessed()};
+  const evaluate::Ending& ending = walker.halt().ending;
+  return {ending.kind == evaluate::Ending::Kind::Cut ? Limit : Error, 0, why_halted(ending), instance, false};
+}
+
+trace::Timeline tell(walk::Walker& walker) {
+  const auto never = [](walk::Instance, const std::vector<evaluate::Write>&) { return false; };
+  return walk::narrate(walker, {{.steps = walker.size(), .times = walker.times()}}, never).front();
+}
+
+check::ModelError error_of_step(walk::Walker& walker, walk::Instance instance) {
+  if (walker.take(instance) != walk::Walker::Outcome::Halted) throw InternalError("a step that failed does not now");
+  const auto [ending, is_after_step] = walker.halt();
+  check::ModelError error{{evaluate::kModelError, ending.message, ending.span}, tell(walker)};
+  const core::Action action = walker.stepper.label(instance);
+  error.timeline.steps.push_back(
+      {.actor = action.actor,
+       .action = action.name,
+       .id = action.id,
+       .time = std::max(walker.times().back(), walker.ready_at(instance)),
+       .text = is_after_step ? walk::words_for(walker.stepper, instance) : trace::plain_text(action, {})});
+  error.timeline.outcome = is_after_step ? kErrorInState : "The last step fails.";
+  return error;
+}
+
+check::ModelError error_in_state(walk::Walker& walker, const InputError& error) {
+  if (error.diagnostic().code != evaluate::kModelError) throw InputError(error.diagnostic());
+  walker.back_to(walker.stepper.steps());
+  check::ModelError found{error.diagnostic(), tell(walker)};
+  found.timeline.outcome = kErrorInState;
+  return found;
 }
 
 }  // namespace kr::replay

@@ -1,7 +1,12 @@
-// Why a step of a saved trace cannot be taken, in words.
+// Why a step cannot be taken, in words.
 #pragma once
 
-#include "runs/replay/walker.hpp"
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/result.hpp"
+#include "runs/walk/walker.hpp"
 
 namespace kr::replay {
 
@@ -17,17 +22,33 @@ struct Obstacle {
   Kind kind{};
   size_t step = 0;  // Into the trace's steps.
   std::string why;
-  int action = -1;  // Of a Limit or an Error: the model's, which may be one that had to come first.
+  walk::Instance stopped{};  // Which may be one that had to come first.
+  bool certain = true;       // False where the model does not say, or the walker had to guess at the times.
 };
 
-// If the action is a step of a process that is somewhere else, the slot that says where.
-std::optional<int> process_elsewhere(const core::Model& model, const core::Action& action, const core::State& state);
-// The steps, enabled or not, at which the process with this slot is waiting. None if it is not running.
-std::vector<int> awaited_steps(const core::Model& model, int position, const core::State& state);
+// For a step of a process, with a binding that has its indices: the process, and the families of the steps at which it
+// is waiting, enabled or not. There are none if it is not running.
+struct Station {
+  std::string process;
+  std::vector<int> families;
+};
+Station station_of(evaluate::Stepper& stepper, int family, std::span<const core::Int> binding);
+// Their names, joined by "or".
+std::string steps_at(const evaluate::Stepper& stepper, const Station& station);
 
-std::string why_disabled(const core::Model& model, int action, const core::State& state);
-std::string why_late(const core::Model& model, const std::vector<Walker::Bound>& conflict);
-// For an action that is enabled and does not fire.
-Obstacle why_halted(const core::Model& model, int action, const core::State& state);
+// Whether it is a step of a process that is somewhere else.
+bool is_elsewhere(evaluate::Stepper& stepper, walk::Instance instance);
+
+std::string why_disabled(evaluate::Stepper& stepper, walk::Instance instance);
+std::string why_halted(const evaluate::Ending& ending);
+// Just after the walker has refused it.
+Obstacle obstacle_to(walk::Walker& walker, walk::Instance instance, walk::Walker::Outcome outcome);
+
+// The whole run at its earliest times, with no background.
+trace::Timeline tell(walk::Walker& walker);
+// For a step that fails where the walker is.
+check::ModelError error_of_step(walk::Walker& walker, walk::Instance instance);
+// For what a question about some state of the run has thrown. It throws that again unless it is an error in the model.
+check::ModelError error_in_state(walk::Walker& walker, const InputError& error);
 
 }  // namespace kr::replay

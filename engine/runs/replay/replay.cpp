@@ -1,156 +1,143 @@
 #include "runs/replay/replay.hpp"
 
-#include "check/decision.hpp"
-#include "check/failure.hpp"
-#include "check/trace/narrate.hpp"
+#include "runs/replay/certifier.hpp"
 #include "runs/replay/follow.hpp"
-#include "runs/replay/scope.hpp"
 #include "runs/replay/sequel.hpp"
+#include "runs/walk/narrate.hpp"
 
 namespace kr::replay {
 namespace {
 
-std::optional<int> blame_in(const core::Model& model, const core::Property& property, const trace::Timeline& trace) {
-  for (const core::Property::Case& instance : property.cases) {
-    if (trace.objects.empty() ? instance.blame == 0 : is_same_name(model.origins[instance.blame], trace.objects[0]))
-      return instance.blame;
-  }
-  return {};
-}
-
 // One try at a trace, within one scope.
 class Hearing {
  public:
-  Hearing(const core::Model& model, const search::Problem& scope, const core::Property& property,
-          const trace::Timeline& trace, bool only_the_blamed, Budget& budget)
-      : model_(model),
-        property_(property),
-        trace_(trace),
+  Hearing(Arena& arena, const Brief& brief, Certifier* certifier, Budget& budget)
+      : trace_(brief.script.timeline),
+        brief_(brief),
         budget_(budget),
-        inspector_(model, scope, budget),
-        judge_(inspector_, property, blame_in(model, property, trace), only_the_blamed),
-        result_{.property = property.name, .kind = property.kind} {}
+        certifier_(certifier),
+        walker_(arena.stepper(), certifier != nullptr ? certifier->scope(true) : walk::Scope{}),
+        question_(arena.question(brief.property)),
+        result_{.property = brief.property, .kind = question_.claim->outline.kind} {}
 
-  Replay run() {
-    const Followed followed = follow(model_, trace_, inspector_.scope.timed, budget_,
-                                     [&](const Followed& each) { return judge_.examine(looped(each)).shows; });
-    core::Run run = looped(followed);
-    const std::optional<Obstacle>& obstacle = followed.obstacle;
-    Finding finding = obstacle && obstacle->kind == Obstacle::Kind::Start ? Finding{} : judge_.examine(run);
-    const bool was_open_ended = trace_.loop_start || trace_.waiting_from;
-    if (!finding.shows && !obstacle && was_open_ended && property_.claim != core::Claim::Safety)
-      finding = carry_on(inspector_, judge_, property_, run, std::move(finding));
-
-    if (meets_error(finding.shows ? finding.run : run)) return std::move(result_);
-    if (finding.shows) {
-      result_.outcome =
-          property_.kind == core::PropertyKind::Reachable ? Replay::Outcome::Reaches : Replay::Outcome::Violates;
-      result_.timeline = judge_.certify(finding);
-    } else if (obstacle && obstacle->kind == Obstacle::Kind::Error) {
-      run.actions.push_back(obstacle->action);
-      fail(check::Purpose::Kind::StepError, run);
-      return std::move(result_);
-    } else {
-      clear(run, finding, obstacle);
+  Replay run(bool only_the_blamed) {
+    if (only_the_blamed) question_.blamed = brief_.blamed;
+    try {
+      hear();
+    } catch (const InputError& error) {
+      result_.error = error_in_state(walker_, error);
     }
-    if (finding.amount) {
-      result_.allowed = property_.claim == core::Claim::Rate ? finding.instance->most : finding.instance->time;
-      result_.window = property_.claim == core::Claim::Rate ? finding.instance->time : 0;
-    }
-    for (size_t step = 0; step < result_.timeline.steps.size(); ++step) {
-      if (step >= followed.recorded.size() || !followed.recorded[step]) result_.added.push_back(step);
-    }
-    if (!result_.added.empty()) result_.detour = followed.detour;
+    if (result_.error) result_.outcome = Replay::Outcome::Fails;
     return std::move(result_);
   }
 
  private:
-  static core::Run looped(const Followed& followed) {
-    core::Run run = prefix(followed.run, followed.run.actions.size());
-    run.loop_start = followed.loop_start;
-    return run;
-  }
-
-  std::optional<core::Run> timed(const core::Run& run) {
-    return check::realize(inspector_.solver, model_, run, inspector_.scope.timed);
-  }
-
-  bool fail(check::Purpose::Kind kind, const core::Run& run) {
-    result_.outcome = Replay::Outcome::Fails;
-    result_.error = check::describe_error(model_, {&property_}, kind, timed(run).value());
-    return true;
-  }
-
-  bool meets_error(const core::Run& run) {
-    for (size_t at = 0; at < run.states.size(); ++at) {
-      const auto occurs = [&](bool across) {
-        return [&, across](const core::Remark& error) {
-          return inspector_.across(error.when, run.states[across ? at - 1 : at], run.states[at]) != 0;
-        };
-      };
-      if (property_.of_steps && at > 0 && std::ranges::any_of(property_.errors, occurs(true)))
-        return fail(check::Purpose::Kind::StepError, prefix(run, at));
-      if (std::ranges::any_of(model_.errors, occurs(false)) ||
-          (!property_.of_steps && std::ranges::any_of(property_.errors, occurs(false))))
-        return fail(check::Purpose::Kind::StateError, prefix(run, at));
+  void hear() {
+    const core::Claim claim = question_.claim->outline.claim;
+    walk::Judgement judgement;
+    const auto shows = [&](const Followed& each) {
+      return (judgement = examine(walker_, question_, each.loop_start, brief_.blamed)).shows();
+    };
+    followed_ = follow(walker_, brief_.script, budget_, shows);
+    const std::optional<Obstacle>& obstacle = followed_.obstacle;
+    if (!judgement.shows() && (!obstacle || obstacle->kind != Obstacle::Kind::Start)) shows(followed_);
+    if (!judgement.shows() && !obstacle && (trace_.loop_start || trace_.waiting_from) && claim != core::Claim::Safety) {
+      // What the added steps lead to for another object is not what the trace was about.
+      question_.blamed = brief_.blamed;
+      judgement = carry_on(walker_, question_, followed_.loop_start, std::move(judgement), budget_);
     }
-    return false;
+    const size_t steps = judgement.shows() ? judgement.finding.value().steps : walker_.size();
+    if (certifier_ != nullptr) result_.error = certifier_->error_in(walker_, steps);
+    if (!result_.error && !judgement.shows() && obstacle && obstacle->kind == Obstacle::Kind::Error)
+      result_.error = error_of_step(walker_, obstacle->stopped);
+    if (result_.error) return;
+
+    judgement.shows() ? show(judgement.finding.value()) : clear(judgement);
+    if (judgement.finding && judgement.finding->worst_case) {
+      const evaluate::Claim::Bounds bounds = question_.claim->bounds(judgement.finding->choice);
+      result_.allowed = claim == core::Claim::Rate ? bounds.most : bounds.time;
+      result_.window = claim == core::Claim::Rate ? bounds.time : 0;
+    }
+    for (size_t step = 0; step < result_.timeline.steps.size(); ++step) {
+      if (!recorded(step)) result_.added.push_back(step);
+    }
+    if (!result_.added.empty()) result_.detour = followed_.detour;
   }
 
-  // The run is told whole, with its longest wait or its busiest window marked if that lies within it.
-  void clear(const core::Run& run, const Finding& finding, const std::optional<Obstacle>& obstacle) {
-    const bool open = obstacle ? obstacle->kind == Obstacle::Kind::Limit : !finding.flaw.certain;
+  [[nodiscard]] std::optional<size_t> recorded(size_t step) const {
+    return step < followed_.recorded.size() ? followed_.recorded[step] : std::nullopt;
+  }
+
+  [[nodiscard]] bool was_background(size_t step) const {
+    const std::optional<size_t> index = recorded(step);
+    return index && trace_.steps[*index].background;
+  }
+
+  trace::Timeline narrate(const walk::Finding& finding) {
+    const auto is_background = [&](walk::Instance, const std::vector<evaluate::Write>&) {
+      return was_background(walker_.stepper.steps());
+    };
+    return walk::narrate(walker_, {finding}, is_background).front();
+  }
+
+  void show(const walk::Finding& finding) {
+    result_.outcome =
+        result_.kind == core::PropertyKind::Reachable ? Replay::Outcome::Reaches : Replay::Outcome::Violates;
+    result_.certified = certifier_ != nullptr;
+    result_.timeline = result_.certified ? certifier_->certify(walker_, finding) : narrate(finding);
+    for (size_t step = 0; result_.certified && step < finding.steps; ++step)
+      result_.timeline.steps[step].background = was_background(step);
+  }
+
+  // The run is told whole, with its longest wait or its busiest window marked.
+  void clear(const walk::Judgement& judgement) {
+    const std::optional<Obstacle>& obstacle = followed_.obstacle;
     result_.outcome = obstacle ? Replay::Outcome::Impossible : Replay::Outcome::Harmless;
-    if (open) result_.outcome = Replay::Outcome::Inconclusive;
+    if (obstacle ? !obstacle->certain : !judgement.flaw.certain) result_.outcome = Replay::Outcome::Inconclusive;
     result_.obstacle = obstacle;
-    result_.why = obstacle ? obstacle->why : finding.flaw.why;
-
-    const core::Run& longer = finding.run.actions.size() > run.actions.size() ? finding.run : run;
-    core::Run told = prefix(longer, longer.actions.size());
-    told.stretch = finding.run.stretch;
-    std::optional<core::Run> stretched = timed(told);
-    const std::optional<core::Run::Stretch> stretch = stretched ? told.stretch : std::nullopt;
-    told.stretch.reset();
-    trace::Timeline& timeline = result_.timeline;
-    timeline = trace::narrate(model_, stretched ? *stretched : timed(told).value());
-    timeline.shortest = false;
-    timeline.worst_case = finding.amount;
-    if (!stretch) return;
-    if (property_.claim == core::Claim::Deadline) timeline.waiting_from = stretch->from;
-    int count = 0;
-    for (const size_t step : finding.counted) timeline.steps[step].count = ++count;
+    result_.why = obstacle ? obstacle->why : judgement.flaw.why;
+    walk::Finding whole{.steps = walker_.size(), .times = walker_.times()};
+    if (const std::optional<walk::Finding>& measure = judgement.finding) {
+      whole.worst_case = measure->worst_case;
+      whole.waiting_from = measure->waiting_from;
+      whole.counted = measure->counted;
+      walk::Timing timing = walker_.timing();
+      const Millis window = question_.claim->bounds(measure->choice).time;
+      if (!whole.counted.empty() &&
+          timing.can_end_with({whole.counted.front() + 1, whole.counted.back() + 1, {0, window}}))
+        whole.times = timing.times();
+      if (measure->steps == whole.steps) whole.times = measure->times;
+    }
+    result_.timeline = narrate(whole);
   }
 
-  const core::Model& model_;
-  const core::Property& property_;
   const trace::Timeline& trace_;
+  const Brief& brief_;
   Budget& budget_;
-  Inspector inspector_;
-  Judge judge_;
+  Certifier* certifier_;
+  walk::Walker walker_;
+  walk::Question question_;
+  Followed followed_;
   Replay result_;
 };
 
 }  // namespace
 
-Replay replay(const core::Model& model, const core::Property& property, const trace::Timeline& trace, bool reduce,
-              Budget& budget) {
-  const auto hear = [&](const search::Problem& scope, bool only_the_blamed) {
-    return Hearing(model, scope, property, trace, only_the_blamed, budget).run();
+Replay replay(Arena& arena, const Brief& brief, Budget& budget) {
+  if (arena.compiled() == nullptr) return Hearing(arena, brief, nullptr, budget).run(false);
+  const auto hear = [&](bool reduces, const std::optional<Origin>& blamed) {
+    Certifier certifier(*arena.compiled(), arena.stepper(),
+                        {{brief.property}, brief.script.steps, false, blamed, reduces}, budget);
+    return Hearing(arena, brief, &certifier, budget).run(blamed.has_value());
   };
-  const auto decides = [](const Replay& result) { return result.outcome >= Replay::Outcome::Reaches; };
-  if (!reduce) {
-    if (Replay whole = hear({model, {}}, false); decides(whole)) return whole;
+  if (!brief.reduces) {
+    if (Replay whole = hear(false, {}); whole.decides()) return whole;
   }
-  const std::vector<int> actions = actions_of(model, trace);
-  Replay result = hear(scope_of(model, property, actions, {}, budget), false);
-
+  Replay result = hear(true, {});
   // A prover asks about one object at a time, and so may have left out more.
-  const std::optional<int> blame = blame_in(model, property, trace);
-  if (decides(result) || property.kind != core::PropertyKind::Invariant || !blame ||
-      std::ranges::all_of(property.cases, [&](const core::Property::Case& each) { return each.blame == blame; }))
-    return result;
-  Replay narrower = hear(scope_of(model, property, actions, blame, budget), true);
-  return decides(narrower) ? narrower : result;
+  if (result.decides() || result.kind != core::PropertyKind::Invariant || !brief.blamed) return result;
+  Replay narrower = hear(true, brief.blamed);
+  return narrower.decides() ? narrower : result;
 }
 
 }  // namespace kr::replay

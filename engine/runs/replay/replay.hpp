@@ -3,7 +3,9 @@
 
 #include "base/budget.hpp"
 #include "check/result.hpp"
+#include "runs/replay/arena.hpp"
 #include "runs/replay/obstacle.hpp"
+#include "runs/replay/script.hpp"
 
 namespace kr::replay {
 
@@ -12,7 +14,7 @@ struct Replay {
   enum class Outcome {
     Impossible,    // Some step cannot be taken, and those before it show nothing.
     Harmless,      // Every step is taken, and shows nothing.
-    Inconclusive,  // A scope limit cuts a step, or a loop could not be settled.
+    Inconclusive,  // A scope limit cuts a step, or its times or its ending could not be settled.
     Reaches,       // It is a witness.
     Fails,         // It meets an error in the model.
     Violates,
@@ -29,11 +31,20 @@ struct Replay {
   std::optional<check::ModelError> error{};
   core::Int allowed = 0;  // These two go with the timeline's worst_case.
   Millis window = 0;
+  bool certified = false;  // By Z3, which takes a model that can be compiled.
+
+  [[nodiscard]] bool decides() const { return outcome >= Outcome::Reaches; }
 };
 
-// The model must have each of the trace's actions. Unless `reduce`, it tries first to fill in the steps that time
-// forces on parts of the model that have no bearing on the property. Throws Stopped.
-Replay replay(const core::Model& model, const core::Property& property, const trace::Timeline& trace, bool reduce,
-              Budget& budget);
+struct Brief {
+  Script script;  // It must be whole.
+  std::string property;
+  std::optional<Origin> blamed{};  // What the trace blames, if it is a trace of this property.
+  // If not, it tries first to fill in the steps that time forces on parts that have no bearing on the property.
+  bool reduces = true;
+};
+
+// Throws Stopped.
+Replay replay(Arena& arena, const Brief& brief, Budget& budget);
 
 }  // namespace kr::replay

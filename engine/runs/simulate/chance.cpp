@@ -3,27 +3,39 @@
 // 2012), with priorities that change as in PCT (Burckhardt and others, 2010).
 #include "runs/simulate/chance.hpp"
 
-#include <map>
+#include <numeric>
 #include <random>
+#include <set>
 
 namespace kr::simulate {
 namespace {
 
+using core::Int;
+
 class Chance {
  public:
-  Chance(const core::Model& model, std::uint64_t seed, std::uint64_t number)
-      : model_(&model), generator_(generator_for(seed, number)), spread_(below(4)), lateness_(below(4)) {}
+  Chance(walk::Walker& walker, std::uint64_t seed, std::uint64_t number, size_t most_steps)
+      : walker_(&walker), most_steps_(most_steps), generator_(generator_for(seed, number)), spread_(below(4)) {
+    for (const evaluate::Family& family : walker.stepper.families()) paces_.push_back(family.possible ? new_pace() : 0);
+  }
 
-  std::optional<Choice> operator()(std::span<const Offer> offers, const Moment& now) {
+  // The kind of action comes first, so that the guards of the others need not be looked at.
+  std::optional<Instance> operator()() {
     constexpr std::uint64_t kStepsAtOnePace = 8;
-    std::vector<std::uint64_t> totals;
-    for (const Offer& offer : offers) totals.push_back((totals.empty() ? 0 : totals.back()) + pace(offer.action));
-    const size_t chosen = std::ranges::upper_bound(totals, below(totals.back())) - totals.begin();
-    if (below(kStepsAtOnePace) == 0) paces_.erase(family(offers[chosen].action));
-    if (below(4) >= lateness_) return Choice{chosen, now.entered};
-    // Only the moments at which something becomes allowed or due tell one time from another.
-    const bool last_moment = now.due < kUnbounded && below(2) == 0;
-    return Choice{chosen, last_moment ? now.due : offers[below(offers.size())].earliest};
+    if (std::exchange(place_, walker_->size()) != walker_->size()) tried_.clear();
+    std::vector<std::uint64_t> paces = paces_;
+    std::uint64_t total = walker_->size() < most_steps_ ? std::reduce(paces.begin(), paces.end()) : 0;
+    while (total > 0) {
+      int family = 0;
+      for (std::uint64_t lot = below(total); lot >= paces[family]; ++family) lot -= paces[family];
+      if (const std::optional<Instance> step = one_of(family)) {
+        if (below(kStepsAtOnePace) == 0) paces_[family] = new_pace();
+        tried_.insert(*step);
+        return step;
+      }
+      total -= std::exchange(paces[family], 0);
+    }
+    return {};
   }
 
   // The standard's distributions differ between libraries. Its generators do not.
@@ -35,26 +47,43 @@ class Chance {
     return std::mt19937_64(sequence);
   }
 
-  [[nodiscard]] int family(int action) const { return model_->actions[action].family; }
+  std::uint64_t new_pace() { return std::uint64_t{1} << (spread_ * below(4)); }
 
-  std::uint64_t pace(int action) {
-    const auto [entry, fresh] = paces_.try_emplace(family(action));
-    if (fresh) entry->second = std::uint64_t{1} << (spread_ * below(4));
-    return entry->second;
+  // It picks a value of the first index, and then among the steps that have it, since all of them may be millions.
+  std::optional<Instance> one_of(int family) {
+    evaluate::Stepper& stepper = walker_->stepper;
+    std::vector<Int> rows;
+    stepper.each_enabled(family, {}, [&](Int row) {
+      rows.push_back(row);
+      return false;
+    });
+    if (rows.empty()) return {};
+    const Int first = rows[below(rows.size())];
+    std::optional<Instance> chosen;
+    std::uint64_t seen = 0;
+    const auto offer = [&](Instance step, std::span<const Int>) {
+      if (!tried_.contains(step) && walker_->is_in_scope(step) && below(++seen) == 0) chosen = step;
+      return true;
+    };
+    stepper.each_enabled(family, offer, [&](Int row) { return !chosen && row >= first; });
+    if (!chosen) stepper.each_enabled(family, offer, [&](Int row) { return !chosen && row < first; });
+    return chosen;
   }
 
-  const core::Model* model_;
+  walk::Walker* walker_;
+  size_t most_steps_;
   std::mt19937_64 generator_;
-  std::uint64_t spread_;    // How far apart the paces are. At 0 they are all the same.
-  std::uint64_t lateness_;  // How many steps in 4 are put off.
-  std::map<int, std::uint64_t> paces_;
+  std::uint64_t spread_;  // How far apart the paces are. At 0 they are all the same.
+  std::vector<std::uint64_t> paces_;
+  size_t place_ = 0;
+  std::set<Instance> tried_;  // There.
 };
 
 }  // namespace
 
-Guide by_chance(const core::Model& model, std::uint64_t seed, std::uint64_t number) {
-  Chance chance(model, seed, number);
-  const int initial = static_cast<int>(chance.below(model.initial.size()));
+Guide by_chance(walk::Walker& walker, std::uint64_t seed, std::uint64_t number, size_t most_steps) {
+  Chance chance(walker, seed, number, most_steps);
+  const size_t initial = chance.below(walker.stepper.starts().size());
   return {initial, std::move(chance)};
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "runs/simulate/walk.hpp"
+#include <cstdint>
+
+#include "runs/simulate/outing.hpp"
 
 namespace kr::simulate {
 
 // The guide of one random run. The same seed and number give the same choices with any compiler.
-Guide by_chance(const core::Model& model, std::uint64_t seed, std::uint64_t number);
+Guide by_chance(walk::Walker& walker, std::uint64_t seed, std::uint64_t number, size_t most_steps);
 
 }  // namespace kr::simulate

@@ -1,22 +1,15 @@
-// Takes steps out of a walk for as long as it still shows the same thing. The result is short, but a shorter run may
+// Takes steps out of a run for as long as it still shows the same thing. The result is short, but a shorter run may
 // go another way altogether.
 #pragma once
 
-#include "runs/simulate/lookout.hpp"
+#include "runs/simulate/outing.hpp"
 
 namespace kr::simulate {
 
-struct Specimen {
-  Walk walk;
-  Sighting sighting;
+// The steps of a specimen that could be taken, as far as they are needed. Nothing if they do not show it.
+using Trial = std::function<std::optional<Specimen>(const Specimen&)>;
 
-  // With neither states nor times.
-  [[nodiscard]] core::Run run() const;
-};
-
-using Spotter = std::function<std::optional<Sighting>(const Walk&)>;
-
-// Each is shorter than the one before, and the first is `found`. It returns what it has if the budget runs out.
-std::vector<Specimen> shrink(const search::Problem& problem, Strider& strider, const Spotter& spot, Specimen found);
+// It settles for what it has after an amount of work that is the same on every machine.
+Specimen shrink(const evaluate::Stepper& stepper, Specimen found, const Trial& trial);
 
 }  // namespace kr::simulate

@@ -2,257 +2,219 @@
 
 #include <fmt/core.h>
 
-#include <map>
-#include <set>
-
 #include "base/text.hpp"
-#include "check/decision.hpp"
-#include "check/failure.hpp"
-#include "core/reduce.hpp"
-#include "runs/replay/judge.hpp"
+#include "check/agenda.hpp"
+#include "runs/replay/certifier.hpp"
 #include "runs/simulate/chance.hpp"
 #include "runs/simulate/shrink.hpp"
+#include "runs/walk/narrate.hpp"
 
 namespace kr::simulate {
 namespace {
 
-using check::Purpose;
 using check::Verdict;
 
-// How often Z3 may rule out a loop for one property and object, before the runs stop looking for another.
-constexpr int kMostRefusedLoops = 200;
+constexpr std::uint64_t kRunsAtOnce = 64;  // Of these, the one that shows something soonest is shrunk.
+constexpr size_t kMostOffenders = 8;       // For each property.
 
-// Something to look for in every walk, until it is found.
+// A property, to be looked for in every run.
 struct Quarry {
-  Spotter spot;
-  // False if what was spotted turns out not to be real.
-  std::function<bool(Specimen)> pursue;
-  bool decides = false;  // There is no call for more runs once all of these are found.
-  bool found = false;
+  walk::Question question;
+  std::vector<std::optional<Origin>> offenders{};
+  std::vector<std::pair<std::optional<Origin>, Specimen>> sighted{};  // And not yet recorded.
+  bool lacks_trigger = true;
 };
 
 class Simulation {
  public:
-  Simulation(const core::Model& model, const check::Options& options, const Sampling& sampling, Budget& budget)
-      : model_(model),
-        sampling_(sampling),
-        budget_(budget),
-        properties_(check::select_properties(model, options.properties)) {
-    for (const core::Property* property : properties_) result_.properties.push_back({property->name, property->kind});
+  Simulation(replay::Arena& arena, const check::Options& options, const Sampling& sampling, Budget& budget)
+      : arena_(arena), sampling_(sampling), budget_(budget) {
+    for (const core::Property* property : check::select_properties(arena.outline(), options.properties))
+      result_.properties.push_back({property->name, property->kind});
     result_.stats = {.backend = "interpreter", .threads = 1};
   }
 
   check::Result run(bool reduce) {
     try {
       prepare(reduce);
-      while (runs_ < sampling_.runs && !result_.error && !decided()) look_at(next_walks());
+      while (runs_ < sampling_.runs && !result_.error && !is_decided()) make_runs();
     } catch (const Stopped& stopped) {
       result_.stopped = stopped.what();
     }
-    for (size_t index = 0; index < properties_.size(); ++index) {
-      if (result_.properties[index].verdict == Verdict::Inconclusive) result_.properties[index].note = excuse(index);
+    for (size_t index = 0; index < quarries_.size(); ++index) {
+      if (result_.properties[index].verdict == Verdict::Inconclusive)
+        result_.properties[index].note = excuse(quarries_[index]);
     }
-    list_assumptions();
+    result_.assumptions = arena_.assumptions([&](size_t action) {
+      return !certifier_ || certifier_->problem().model.actions[action].guard != core::kFalse;
+    });
     if (result_.error) result_.properties.clear();
     return std::move(result_);
   }
 
  private:
   void prepare(bool reduce) {
-    core::Model walked = model_;
-    agenda_ = check::make_agenda(walked, properties_, false);
-    if (reduce) core::reduce(walked, agenda_.goals, budget_);
-    const auto observed = agenda_.goals.begin() + std::ssize(agenda_.purposes);
-    problem_ = std::make_unique<search::Problem>(std::move(walked), std::vector(agenda_.goals.begin(), observed));
-    lookout_ = std::make_unique<Lookout>(*problem_, properties_, agenda_, std::span(observed, agenda_.goals.end()));
-    strider_ = std::make_unique<Strider>(*problem_, lookout_->kernel(), budget_);
-    inspector_ = std::make_unique<replay::Inspector>(model_, *problem_, unhurried_);
-    result_.stats.state_bits = problem_->layout.bits;
-    result_.stats.clocks = static_cast<int>(problem_->timed.size());
-
-    for (size_t goal = 0; goal < agenda_.purposes.size(); ++goal) {
-      const Purpose& purpose = agenda_.purposes[goal];
-      const Spotter spot = [this, goal](const Walk& walk) { return lookout_->goal(goal, walk); };
-      const bool error = purpose.is_error();
-      const bool decides = purpose.kind == Purpose::Kind::Violation || purpose.kind == Purpose::Kind::Witness;
-      if (!error)
-        quarries_.push_back(
-            {spot, [=, this](Specimen found) { return record(purpose, spot, std::move(found)); }, decides});
+    replay::Certifier::Concern concern{.has_errors = true, .reduces = reduce};
+    for (const check::PropertyResult& property : result_.properties) {
+      concern.properties.push_back(property.name);
+      quarries_.push_back({arena_.question(property.name)});
     }
-    std::map<std::pair<size_t, int>, std::vector<size_t>> by_offender;
-    for (size_t index = 0; index < agenda_.inquiries.size(); ++index)
-      by_offender[{agenda_.inquiries[index].property, agenda_.inquiries[index].instance->blame}].push_back(index);
-    for (const auto& [offender, inquiries] : by_offender) add_temporal(offender.first, offender.second, inquiries);
-  }
-
-  void add_temporal(size_t property, int blame, const std::vector<size_t>& inquiries) {
-    const Spotter spot = [=, this](const Walk& walk) {
-      std::optional<Sighting> best;
-      for (const size_t inquiry : inquiries) {
-        const std::optional<Sighting> next = lookout_->violation(inquiry, walk);
-        if (next && (!best || next->length() < best->length())) best = next;
-      }
-      return best;
-    };
-    const auto pursue = [=, this, refused = 0](Specimen found) mutable {
-      return record_temporal(property, blame, spot, std::move(found)) || ++refused == kMostRefusedLoops;
-    };
-    quarries_.push_back({spot, pursue, true});
-  }
-
-  [[nodiscard]] bool decided() const {
-    return std::ranges::all_of(quarries_, [](const Quarry& quarry) { return quarry.found || !quarry.decides; });
-  }
-
-  std::vector<Walk> next_walks() {
-    std::vector<Guide> guides;
-    while (guides.size() < core::kBatch && runs_ + guides.size() < sampling_.runs)
-      guides.push_back(by_chance(model_, sampling_.seed, runs_ + guides.size()));
-    std::vector<Walk> walks = strider_->walk(guides, sampling_.steps);
-    runs_ += walks.size();
-    check::Stats& stats = result_.stats;
-    for (const Walk& walk : walks) {
-      stats.states += walk.moments.size();
-      stats.transitions += walk.actions.size();
-      stats.depth = std::max(stats.depth, static_cast<int>(walk.actions.size()));
+    if (arena_.compiled() != nullptr) {
+      certifier_.emplace(*arena_.compiled(), arena_.stepper(), concern, unhurried_);
+      result_.stats.state_bits = certifier_->problem().layout.bits;
+      result_.stats.clocks = static_cast<int>(certifier_->problem().timed.size());
     }
-    budget_.announce(fmt::format("{} made", counted(runs_, "random run")));
-    return walks;
+    walker_ = std::make_unique<walk::Walker>(arena_.stepper(), certifier_ ? certifier_->scope(false) : walk::Scope{});
   }
 
-  void look_at(const std::vector<Walk>& walks) {
-    if (std::ranges::any_of(walks, [&](const Walk& walk) { return goes_wrong(walk); })) return;
-    for (Quarry& quarry : quarries_) {
-      if (quarry.found) continue;
-      std::multimap<size_t, std::pair<const Walk*, Sighting>> by_length;
-      for (const Walk& walk : walks) {
-        if (const auto sighting = quarry.spot(walk)) by_length.emplace(sighting->length(), std::pair(&walk, *sighting));
+  [[nodiscard]] bool is_decided() const {
+    return std::ranges::none_of(quarries_, [](const Quarry& quarry) { return quarry.offenders.empty(); });
+  }
+
+  [[nodiscard]] std::vector<walk::Question> open_questions() const {
+    std::vector<walk::Question> questions;
+    for (const Quarry& quarry : quarries_) {
+      if (quarry.offenders.size() >= kMostOffenders) continue;
+      questions.emplace_back(quarry.question).cares_for = [&quarry](const std::optional<Origin>& blamed) {
+        return std::ranges::count(quarry.offenders, blamed) == 0 &&
+               (!quarry.question.cares_for || quarry.question.cares_for(blamed));
+      };
+    }
+    return questions;
+  }
+
+  [[nodiscard]] Specimen specimen(size_t steps, std::optional<Instance> then = {}) const {
+    Specimen taken{walker_->initial(), walker_->steps()};
+    taken.steps.resize(steps);
+    if (then) taken.steps.push_back(*then);
+    return taken;
+  }
+
+  void make_runs() {
+    const std::vector<walk::Question> questions = open_questions();
+    const auto note_triggers = [&] {
+      for (Quarry& quarry : quarries_)
+        quarry.lacks_trigger = quarry.lacks_trigger && quarry.question.claim->is_triggered() == false;
+    };
+    for (const std::uint64_t last = std::min(runs_ + kRunsAtOnce, sampling_.runs); runs_ < last; ++runs_) {
+      const Outing outing = go_out(*walker_, by_chance(*walker_, sampling_.seed, runs_, sampling_.steps), questions,
+                                   budget_, note_triggers);
+      check::Stats& stats = result_.stats;
+      stats.states += walker_->size() + 1;
+      stats.transitions += walker_->size();
+      stats.depth = std::max(stats.depth, static_cast<int>(walker_->size()));
+      budget_.announce(fmt::format("{} made", counted(runs_ + 1, "random run")));
+      if (outing.error) return record_error(outing, questions);
+      for (const std::string& limit : outing.limits) {
+        if (std::ranges::count(result_.limits_reached, limit) == 0) result_.limits_reached.push_back(limit);
       }
-      for (const auto& [length, seen] : by_length) {
-        quarry.found = quarry.pursue({*seen.first, seen.second});
-        if (result_.error) return;
-        if (quarry.found) break;
-        budget_.check();
+      for (const walk::Finding& finding : outing.findings) sight(finding);
+    }
+    for (size_t index = 0; index < quarries_.size(); ++index) {
+      for (auto& [blamed, found] : std::exchange(quarries_[index].sighted, {})) {
+        if (!result_.error && quarries_[index].offenders.size() < kMostOffenders)
+          record(index, blamed, std::move(found));
       }
     }
   }
 
-  core::Run timed(const core::Run& run) {
-    std::optional<core::Run> real = check::realize(inspector_->solver, model_, run, problem_->timed);
-    if (!real) throw InternalError("Z3 finds no timestamps for a random run");
-    return std::move(*real);
-  }
-
-  // What comes after an error means nothing, so it is the first in a walk that counts.
-  std::optional<Sighting> first_error(const Walk& walk) {
-    const std::optional<Sighting> in_state = lookout_->goal(0, walk);
-    const std::optional<Sighting> in_step = lookout_->goal(1, walk);
-    if (in_state && (!in_step || in_state->steps <= in_step->steps)) return in_state;
-    return in_step ? in_step : lookout_->timelock(walk);
-  }
-
-  bool goes_wrong(const Walk& walk) {
-    const std::optional<Sighting> sighting = first_error(walk);
-    if (!sighting) return false;
-    const Spotter spot = [this](const Walk& each) { return first_error(each); };
-    const Specimen least = shrink(*problem_, *strider_, spot, {walk, *sighting}).back();
-    core::Run run = least.run();
-    if (least.sighting.then || lookout_->goal(0, least.walk)) {
-      const Purpose::Kind kind = least.sighting.then ? Purpose::Kind::StepError : Purpose::Kind::StateError;
-      result_.error = check::describe_error(model_, properties_, kind, timed(run));
-    } else {
-      run.final_clocks = least.walk.stuck;
-      result_.error = check::describe_timelock(model_, timed(run));
+  // The first is told at once, so that to run out of time does not cost what has been found.
+  void sight(const walk::Finding& finding) {
+    const auto quarry =
+        std::ranges::find(quarries_, finding.claim, [](const Quarry& each) { return each.question.claim; });
+    if (quarry->offenders.empty() && quarry->sighted.empty()) {
+      check::PropertyResult& result = result_.properties[quarry - quarries_.begin()];
+      tell(finding, result);
+      result.basis = check::Basis::Run;
     }
-    result_.error->timeline.shortest = false;
-    return true;
-  }
-
-  bool record(const Purpose& purpose, const Spotter& spot, Specimen found) {
-    if (purpose.kind == Purpose::Kind::Trigger) return triggered_.insert(purpose.property).second;
-    if (purpose.kind == Purpose::Kind::Limit) {
-      core::Run run = found.run();
-      core::replay(model_, run);
-      const std::string text = check::describe_limit(model_, purpose.site, run);
-      if (std::ranges::count(result_.limits_reached, text) == 0) result_.limits_reached.push_back(text);
-      return true;
+    const auto known = std::ranges::find(quarry->sighted, finding.blamed, [](const auto& each) { return each.first; });
+    if (known == quarry->sighted.end()) {
+      quarry->sighted.emplace_back(finding.blamed, specimen(finding.steps));
+    } else if (finding.steps < known->second.steps.size()) {
+      known->second = specimen(finding.steps);
     }
-    const Specimen least = shrink(*problem_, *strider_, spot, std::move(found)).back();
-    if (goes_wrong(least.walk)) return true;
-    check::record_decision(inspector_->solver, model_, *properties_[purpose.property],
-                           {timed(least.run()), problem_->timed, purpose.blame, false},
-                           result_.properties[purpose.property]);
-    return true;
   }
 
-  // Going round a loop once in time does not show that it can be done for ever. That is for Z3.
-  bool record_temporal(size_t index, int blame, const Spotter& spot, Specimen found) {
-    const core::Property& property = *properties_[index];
-    replay::Judge judge(*inspector_, property, blame, true);
-    const auto examine = [&](const Specimen& specimen) {
-      core::Run run = specimen.run();
-      core::replay(model_, run);
-      return judge.examine(run);
+  static void conclude(const walk::Finding& finding, check::PropertyResult& result) {
+    result.verdict = result.kind == core::PropertyKind::Reachable ? Verdict::Holds : Verdict::Violated;
+    const evaluate::Claim::Bounds bounds = finding.claim->bounds(finding.choice);
+    if (finding.worst_case == kUnbounded) result.worst_case = kUnbounded;
+    result.allowed = result.kind == core::PropertyKind::Rate ? bounds.most : bounds.time;
+    result.window = result.kind == core::PropertyKind::Rate ? bounds.time : 0;
+  }
+
+  void tell(const walk::Finding& finding, check::PropertyResult& result) {
+    const auto never = [](Instance, const std::vector<evaluate::Write>&) { return false; };
+    result.timelines.push_back(walk::narrate(*walker_, {finding}, never).front());
+    conclude(finding, result);
+  }
+
+  void record(size_t index, const std::optional<Origin>& blamed, Specimen found) {
+    Quarry& quarry = quarries_[index];
+    walk::Question question{quarry.question.claim};
+    question.cares_for = [&](const std::optional<Origin>& each) { return each == blamed; };
+    const auto findings_of = [&](const Specimen& tried) {
+      return go_out(*walker_, tried.guide(), {question}, budget_).findings;
     };
-    if (found.sighting.loop_start && !examine(found).shows) return false;
-    std::vector<Specimen> line = shrink(*problem_, *strider_, spot, std::move(found));
-    for (; !line.empty(); line.pop_back()) {
-      if (goes_wrong(line.back().walk)) return true;
-      const replay::Finding finding = examine(line.back());
-      if (!finding.shows) continue;
-      check::PropertyResult& result = result_.properties[index];
-      result.verdict = Verdict::Violated;
+    const Specimen least = shrink(arena_.stepper(), std::move(found), [&](const Specimen& tried) {
+      const std::vector<walk::Finding> findings = findings_of(tried);
+      return findings.empty() ? std::nullopt : std::optional(specimen(findings[0].steps));
+    });
+    const std::vector<walk::Finding> findings = findings_of(least);
+    if (findings.empty()) return;
+    check::PropertyResult result = result_.properties[index];
+    if (quarry.offenders.empty()) result.timelines.clear();
+    if (certifier_) {
+      result_.error = certifier_->error_in(*walker_, findings[0].steps);
+      if (result_.error) return;
+      certifier_->record(*walker_, findings[0], result);
+      conclude(findings[0], result);
       result.certified = true;
-      result.timelines.push_back(judge.certify(finding));
-      if (finding.amount == kUnbounded) result.worst_case = kUnbounded;
-      result.allowed = property.claim == core::Claim::Rate ? finding.instance->most : finding.instance->time;
-      result.window = property.claim == core::Claim::Rate ? finding.instance->time : 0;
-      return true;
+      result.basis = check::Basis::Exact;
+    } else {
+      tell(findings[0], result);
     }
-    throw InternalError("a random run against " + property.name + " does not violate it");
+    std::ranges::stable_sort(result.timelines, {}, [](const trace::Timeline& each) { return each.steps.size(); });
+    result_.properties[index] = std::move(result);
+    quarry.offenders.push_back(blamed);
   }
 
-  [[nodiscard]] std::string excuse(size_t index) const {
-    const core::Property& property = *properties_[index];
+  void record_error(const Outing& outing, const std::vector<walk::Question>& questions) {
+    result_.error = outing.error;
+    shrink(arena_.stepper(), specimen(walker_->size(), outing.failed),
+           [&](const Specimen& tried) -> std::optional<Specimen> {
+             const Outing again = go_out(*walker_, tried.guide(), questions, budget_);
+             if (!again.error) return {};
+             result_.error = again.error;
+             return specimen(walker_->size(), again.failed);
+           });
+  }
+
+  static std::string excuse(const Quarry& quarry) {
+    const core::Property& property = quarry.question.claim->outline;
     if (property.kind == core::PropertyKind::Reachable) return "no random run got there";
-    if (property.trigger && !triggered_.contains(index))
+    if (quarry.lacks_trigger)
       return "no random run met its trigger" + (property.advice.empty() ? "" : ": " + property.advice);
     if (property.kind != core::PropertyKind::Liveness || property.claim == core::Claim::Deadline)
       return "no random run violated it";
     return "no random run violated it, which takes one that comes to rest or happens on a fair loop";
   }
 
-  void list_assumptions() {
-    std::set<int> used;
-    for (const core::Action& action : problem_ ? problem_->model.actions : model_.actions) {
-      if (action.guard != core::kFalse) used.insert(action.timing_parameters.begin(), action.timing_parameters.end());
-    }
-    for (const int index : used)
-      result_.assumptions.push_back(model_.parameters[index].name + "=" + model_.parameters[index].value);
-    std::ranges::copy(model_.assumptions, std::back_inserter(result_.assumptions));
-  }
-
-  const core::Model& model_;
+  replay::Arena& arena_;
   const Sampling& sampling_;
   Budget& budget_;
   Budget unhurried_;  // For Z3, so that a timeout does not cost what has been found.
-  std::vector<const core::Property*> properties_;
-  check::Agenda agenda_;
-  std::unique_ptr<search::Problem> problem_;
-  std::unique_ptr<Lookout> lookout_;
-  std::unique_ptr<Strider> strider_;
-  std::unique_ptr<replay::Inspector> inspector_;
-  std::vector<Quarry> quarries_;
-  std::set<size_t> triggered_;
+  std::optional<replay::Certifier> certifier_;
+  std::unique_ptr<walk::Walker> walker_;
+  std::vector<Quarry> quarries_;  // In step with the result's properties.
   std::uint64_t runs_ = 0;
   check::Result result_;
 };
 
 }  // namespace
 
-check::Result simulate(const core::Model& model, const check::Options& options, const Sampling& sampling,
-                       Budget& budget) {
-  return Simulation(model, options, sampling, budget).run(options.reduce);
+check::Result simulate(replay::Arena& arena, const check::Options& options, const Sampling& sampling, Budget& budget) {
+  return Simulation(arena, options, sampling, budget).run(options.reduce);
 }
 
 }  // namespace kr::simulate

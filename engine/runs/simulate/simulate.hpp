@@ -3,6 +3,7 @@
 
 #include "base/budget.hpp"
 #include "check/result.hpp"
+#include "runs/replay/arena.hpp"
 
 namespace kr::simulate {
 
@@ -14,7 +15,6 @@ struct Sampling {
 
 // A property is decided only by a run that violates it, or by the witness of a `reachable`. The rest are inconclusive.
 // The stats count every state that a run went through, new or not. Throws as check::check does.
-check::Result simulate(const core::Model& model, const check::Options& options, const Sampling& sampling,
-                       Budget& budget);
+check::Result simulate(replay::Arena& arena, const check::Options& options, const Sampling& sampling, Budget& budget);
 
 }  // namespace kr::simulate

@@ -15,12 +15,7 @@ size_t steps_allowed(const evaluate::Stepper& stepper, const Guide& guide) {
   constexpr size_t kAlways = 400;
   constexpr size_t kForEachMember = 24;
   constexpr size_t kForEachCue = 8;
-  Int members = 0;
-  for (const Family& family : stepper.families()) {
-    for (const core::Type* type : family.dimensions)
-      members = std::max(members, type->symmetric >= 0 ? type->count() : 0);
-  }
-  return kAlways + kForEachMember * static_cast<size_t>(members) + kForEachCue * guide.script.size();
+  return kAlways + kForEachMember * static_cast<size_t>(stepper.most_members()) + kForEachCue * guide.script.size();
 }
 
 }  // namespace

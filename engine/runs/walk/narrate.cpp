@@ -223,11 +223,28 @@ std::vector<trace::Timeline> narrate(Walker& walker, const std::vector<Finding>&
     for (size_t i = 0; i < findings.size(); ++i) {
       if (findings[i].steps != state) continue;
       timelines[i] = narrator.timeline(findings[i]);
-      timelines[i].outcome = findings[i].claim->outcome(findings[i].choice);
+      if (findings[i].claim != nullptr) timelines[i].outcome = findings[i].claim->outcome(findings[i].choice);
     }
     if (state < longest) narrator.tell(state);
   });
   return timelines;
+}
+
+std::string words_for(evaluate::Stepper& stepper, Instance instance) {
+  std::vector<Said> said;
+  if (stepper.take(instance, &said).kind != evaluate::Ending::Kind::Done) return {};
+  const Writes writes = stepper.changes(stepper.steps() - 1, stepper.steps());
+  stepper.undo();
+  if (const std::vector<std::string> sentences = worth_telling(said, writes); !sentences.empty())
+    return join(sentences, "; ");
+  const Family& family = stepper.families()[instance.family];
+  if (family.role == Family::Role::Older) return trace::gets_older_version(family.owner);
+  if (family.role == Family::Role::Sync) return trace::catches_up(family.owner, trace::lag_behind({}));
+  std::vector<trace::Change> changes;
+  for (const auto& [column, cell, before, after] : writes) {
+    if (!column->bookkeeping) changes.push_back({stepper.name_of(*column, cell), stepper.spell(column->type, after)});
+  }
+  return trace::plain_text(stepper.label(instance), changes);
 }
 
 }  // namespace kr::walk

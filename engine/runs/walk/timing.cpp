@@ -28,15 +28,15 @@ void Timing::enter(const Running& running) {
   states_.push_back(std::move(state));
 }
 
-bool Timing::leave(int action, Millis after) {
+bool Timing::leave(int action, Millis after, bool at_once) {
   const std::optional<size_t> waited_since = since(action);
-  if (leave(waited_since.value_or(0), waited_since ? after : 0, action)) return true;
+  if (leave(waited_since.value_or(0), waited_since ? after : 0, action, at_once)) return true;
   back();
   return false;
 }
 
 // A deadline that has shrunk is either met, or lets no time pass in this state.
-bool Timing::leave(size_t waited_since, Millis at_least, int action) {
+bool Timing::leave(size_t waited_since, Millis at_least, int action, bool at_once) {
   const size_t now = states_.size() - 1;
   State& state = states_.back();
   state.left_by = action;
@@ -54,6 +54,7 @@ bool Timing::leave(size_t waited_since, Millis at_least, int action) {
   }
   if (standing_still.size() > deadlines.size()) return settle(now + 1);
   guessed_ = true;
+  if (at_once) deadlines = standing_still;
   if (settle(now + 1)) return true;
   const std::vector<Bound> plainer = conflict_;
   lower_to(state.raised_before);
@@ -103,7 +104,7 @@ bool Timing::require(size_t from, size_t to, Millis gap) {
 }
 
 bool Timing::can_end_with(const core::Run::Stretch& stretch) {
-  if (stretch.to == states_.size()) return leave(stretch.from, stretch.time.lo, -1);
+  if (stretch.to == states_.size()) return leave(stretch.from, stretch.time.lo, -1, false);
   return require(stretch.to, stretch.from, -stretch.time.hi);
 }
 

@@ -24,8 +24,9 @@ class Timing {
 
   explicit Timing(const Running& at_start) { enter(at_start); }
 
-  // A step is `leave` and then `enter`. If it cannot leave in time, nothing has changed.
-  bool leave(int action, Millis after);
+  // A step is `leave` and then `enter`. If it cannot leave in time, nothing has changed. With `at_once`,
+  // it is known that no time need pass in this state, which spares a guess.
+  bool leave(int action, Millis after, bool at_once);
   void enter(const Running& running);
   // Takes back the last `leave`, and the `enter` after it, if any.
   void back();
@@ -36,6 +37,8 @@ class Timing {
   [[nodiscard]] bool has_guessed() const { return guessed_; }
   // When each state is entered.
   [[nodiscard]] const std::vector<Millis>& times() const { return times_; }
+  // The state in which its clock began to run, if that runs.
+  [[nodiscard]] std::optional<size_t> since(int action) const;
   [[nodiscard]] Millis enabled_at(int action) const { return times_[since(action).value_or(states_.size() - 1)]; }
 
   // After either of these it can go neither on nor back.
@@ -65,8 +68,7 @@ class Timing {
     size_t raised_before = 0;
   };
 
-  [[nodiscard]] std::optional<size_t> since(int action) const;
-  bool leave(size_t waited_since, Millis at_least, int action);
+  bool leave(size_t waited_since, Millis at_least, int action, bool at_once);
   bool require(size_t from, size_t to, Millis gap);
   bool settle(size_t changed);
   void lower_to(size_t raised);

@@ -1,8 +1,15 @@
 #include "runs/walk/walker.hpp"
 
-namespace kr::walk {
+#include <fmt/core.h>
 
-Walker::Walker(evaluate::Stepper& stepper) : stepper(stepper) { start(0); }
+namespace kr::walk {
+namespace {
+
+constexpr const char* kNoPace = "no pace was found at which its loop repeats, and no reason why it cannot";
+
+}  // namespace
+
+Walker::Walker(evaluate::Stepper& stepper, Scope scope) : stepper(stepper), scope_(std::move(scope)) { start(0); }
 
 Walker::~Walker() { stepper.start(0); }
 
@@ -17,7 +24,7 @@ void Walker::start(size_t initial) {
 }
 
 int Walker::clock_of(Instance instance) {
-  if (!stepper.families()[instance.family].timed) return -1;
+  if (!stepper.families()[instance.family].timed || !is_in_scope(instance)) return -1;
   const auto [entry, fresh] = clocks_.try_emplace(instance, clocked_.size());
   if (fresh) clocked_.push_back(instance);
   return entry->second;
@@ -28,7 +35,7 @@ void Walker::arrive() {
   for (int family = 0; family < std::ssize(stepper.families()); ++family) {
     if (!stepper.families()[family].timed) continue;
     stepper.each_enabled(family, [&](Instance instance, std::span<const Int>) {
-      moment.running.emplace_back(clock_of(instance), stepper.wait(instance).within);
+      if (is_in_scope(instance)) moment.running.emplace_back(clock_of(instance), stepper.wait(instance).within);
       return true;
     });
   }
@@ -36,29 +43,50 @@ void Walker::arrive() {
   moments_.push_back(std::move(moment));
 }
 
-Walker::Outcome Walker::take(Instance instance) {
+Walker::Outcome Walker::take(Instance instance, bool at_once) {
   if (!stepper.is_enabled(instance)) return Outcome::Disabled;
   Moment& moment = moments_.back();
   moment.left_by = clock_of(instance);
-  moment.waited = stepper.wait(instance).after;
-  if (!timing_.leave(moment.left_by, moment.waited)) return Outcome::Late;
-  if (stepper.take(instance).kind != evaluate::Ending::Kind::Done) {
+  moment.waited = moment.left_by < 0 ? 0 : stepper.wait(instance).after;
+  moment.at_once = at_once;
+  if (!timing_.leave(moment.left_by, moment.waited, at_once)) return Outcome::Late;
+  halt_ = {stepper.take(instance)};
+  try {
+    if (halt_.ending.kind == evaluate::Ending::Kind::Done) arrive();
+  } catch (const InputError& error) {
+    halt_ = {{evaluate::Ending::Kind::Failed, error.diagnostic().message, error.diagnostic().span}, true};
+    stepper.undo();
+  }
+  if (halt_.ending.kind != evaluate::Ending::Kind::Done) {
     timing_.back();
     return Outcome::Halted;
   }
   steps_.push_back(instance);
-  arrive();
   timing_.enter(moments_.back().running);
   return Outcome::Taken;
 }
 
+// The stepper is further back than the run if a visit has thrown.
 void Walker::back_to(size_t steps) {
+  while (stepper.steps() > steps) stepper.undo();
   for (; steps_.size() > steps; steps_.pop_back()) {
-    stepper.undo();
     timing_.back();
     visits_[moments_.back().hash].pop_back();
     moments_.pop_back();
   }
+}
+
+std::vector<Walker::Clock> Walker::clocks() const {
+  std::vector<Clock> clocks;
+  for (const auto& [action, within] : moments_.back().running)
+    clocks.push_back({clocked_[action], timing_.since(action).value(), within});
+  return clocks;
+}
+
+std::vector<evaluate::Write> Walker::changes_since(size_t state) const {
+  std::vector<evaluate::Write> changes = stepper.changes(state, size());
+  if (scope_.has_cell) std::erase_if(changes, std::not_fn(scope_.has_cell));
+  return changes;
 }
 
 std::vector<Instance> Walker::due_first() const {
@@ -85,7 +113,7 @@ bool Walker::has_waits(size_t from) const {
 Timing Walker::timing_of(size_t steps) const {
   Timing timing(moments_[0].running);
   for (size_t step = 0; step < steps; ++step) {
-    timing.leave(moments_[step].left_by, moments_[step].waited);
+    timing.leave(moments_[step].left_by, moments_[step].waited, moments_[step].at_once);
     timing.enter(moments_[step + 1].running);
   }
   return timing;
@@ -99,29 +127,27 @@ void Walker::revisit(size_t from, const std::function<void(size_t)>& visit) {
   }
 }
 
-// A deadline that the loop neither meets nor calls off counts as missed, even if it runs in only some of its states.
-std::optional<Instance> Walker::neglected(size_t from) {
+Walker::Neglect Walker::neglect(size_t from, bool fair) {
   const std::set<Instance> taken(steps_.begin() + static_cast<Int>(from), steps_.end());
   const size_t states = size() - from + 1;
   std::map<Instance, size_t> enabled_in;
-  std::set<Instance> pressed;
-  std::optional<Instance> found;
+  Neglect found;
   const auto note = [&](Instance instance, std::span<const Int>) {
-    if (taken.contains(instance)) return true;
-    const core::Fairness fairness = stepper.families()[instance.family].fairness;
-    if (stepper.wait(instance).within < kUnbounded) pressed.insert(instance);
+    if (taken.contains(instance) || !is_in_scope(instance)) return true;
+    const core::Fairness fairness = fair ? stepper.families()[instance.family].fairness : core::Fairness::None;
+    if (stepper.wait(instance).within < kUnbounded) found.pressed[instance].push_back(stepper.steps());
     const bool throughout = ++enabled_in[instance] == states;
-    if (fairness == core::Fairness::Strong ||
-        (throughout && (fairness == core::Fairness::Weak || pressed.contains(instance))))
-      found = instance;
-    return !found;
+    if (fairness == core::Fairness::Strong || (throughout && fairness == core::Fairness::Weak))
+      found.instance = instance;
+    return !found.instance;
   };
   revisit(from, [&](size_t) {
-    for (int family = 0; family < std::ssize(stepper.families()) && !found; ++family) {
+    for (int family = 0; family < std::ssize(stepper.families()) && !found.instance; ++family) {
       const evaluate::Family& each = stepper.families()[family];
-      if (each.timed || each.fairness != core::Fairness::None) stepper.each_enabled(family, note);
+      if (each.timed || (fair && each.fairness != core::Fairness::None)) stepper.each_enabled(family, note);
     }
   });
+  std::erase_if(found.pressed, [&](const auto& entry) { return enabled_in[entry.first] < states; });
   return found;
 }
 
@@ -131,25 +157,43 @@ Closure Walker::pace(size_t from) {
   Timing timing = timing_;
   for (size_t step = 0; step < 2 * length; ++step) {
     const size_t state = from + step % length;
-    if (!timing.leave(moments_[state].left_by, moments_[state].waited)) return {};
+    if (!timing.leave(moments_[state].left_by, moments_[state].waited, moments_[state].at_once))
+      return {.flaw = {"its loop cannot repeat within its time bounds", !timing.has_guessed()}};
     timing.enter(moments_[state + 1].running);
   }
   const Millis period = timing.times().back() - timing.times()[size() + length];
-  if (period <= 0 || !timing.can_repeat(size() + length, length, period)) return {};
+  if (period <= 0 || !timing.can_repeat(size() + length, length, period)) return {.flaw = {kNoPace, false}};
   return {true, {}, {timing.times().begin(), timing.times().begin() + std::ssize(moments_)}, period};
 }
 
-// A loop with no waits can be gone round in no time, and time can pass between rounds in a state with nothing due at
-// once. search/temporal/fairness.hpp has the argument.
-Closure Walker::close(size_t from) {
-  if (!stepper.changes(from, size()).empty()) return {};
-  if (const std::optional<Instance> instance = neglected(from)) return {.neglected = instance};
-  if (has_waits(from)) return pace(from);
-  const auto lets_time_pass = [](const Moment& moment) {
-    return std::ranges::all_of(moment.running, [](const auto& clock) { return clock.second > 0; });
+// Time can pass for ever if the loop has a state in which nothing is due at once, and no deadline runs that the loop
+// neither meets nor calls off. Without waits, a round then takes no time, and time passes in that state between rounds.
+// search/temporal/fairness.hpp has the argument.
+Closure Walker::close(size_t from, bool fair) {
+  if (const std::vector<evaluate::Write> changes = changes_since(from); !changes.empty()) {
+    const auto& [column, cell, before, after] = changes.front();
+    return {.flaw = {fmt::format("its loop does not close: {} goes from {} to {}", stepper.name_of(*column, cell),
+                                 stepper.spell(column->type, before), stepper.spell(column->type, after))}};
+  }
+  const auto held_up_by = [&](Instance instance, const char* why) {
+    const char* opening = from == size() ? "it is not at rest" : "its loop cannot go on for ever";
+    return Closure{.neglected = instance, .flaw = {fmt::format("{}: {} {}", opening, stepper.label(instance).id, why)}};
   };
-  if (std::ranges::none_of(std::span(moments_).subspan(from), lets_time_pass)) return {};
-  return {true, {}, times()};
+  const auto [neglected, pressed] = neglect(from, fair);
+  if (neglected) return held_up_by(*neglected, "has to happen sooner or later");
+  std::map<size_t, Instance> stopping_time;
+  for (const auto& [instance, states] : pressed) {
+    for (const size_t state : states) stopping_time.try_emplace(state, instance);
+  }
+  for (size_t state = from; state <= size(); ++state) {
+    for (const auto& [action, within] : moments_[state].running) {
+      if (within <= 0) stopping_time.try_emplace(state, clocked_[action]);
+    }
+  }
+  if (stopping_time.size() > size() - from) return held_up_by(stopping_time.at(from), "has a deadline");
+  if (!has_waits(from)) return {true, {}, times()};
+  Closure paced = pressed.empty() ? pace(from) : Closure{.neglected = pressed.begin()->first, .flaw = {kNoPace, false}};
+  return paced.endless || !scope_.pace ? paced : scope_.pace(*this, from);
 }
 
 }  // namespace kr::walk

@@ -1,12 +1,13 @@
 """The steps of the real controller manager, which are awaited. Nothing holds it back, so it may run ahead."""
 
+import re
 import time
 from datetime import datetime
 
 from lab.admission import tolerates
-from lab.api import Object, name_of
+from lab.api import Object, name_of, namespace_of, owner_of
 from lab.pod_status import is_terminating
-from lab.reproduce_run import Prevented, Run, action, ending_of, owner_of
+from lab.reproduce_run import Prevented, Run, action, ending_of
 
 SELECTOR_FORMS = {"Exists": "{}", "DoesNotExist": "!{}", "In": "{} in ({})", "NotIn": "{} notin ({})"}
 QUIET = 2  # Real seconds without an eviction, after which a probe asks whether the controller is only slow.
@@ -49,8 +50,9 @@ def create_job_pod(run: Run, pod: str) -> str:
 
 
 @action("replicaset.create", "creates {pod}$")
+@action("statefulset.create", "creates {pod}$")
 def create_replica(run: Run, pod: str) -> str:
-    return await_pod(run, pod, workload_for(run, pod, "Deployment", "ReplicaSet"))
+    return await_pod(run, pod, workload_for(run, pod, "Deployment", "ReplicaSet", "StatefulSet"))
 
 
 @action("deployment.scale_new", r"scales the {age} ReplicaSet of {name} from \d+ to {size}$")
@@ -71,30 +73,35 @@ def scale_replica_set(run: Run, age: str, name: str, size: str) -> str:
     return f"ReplicaSet {name_of(run.await_(f'the {age} ReplicaSet of {name} to have {size}', scaled))} wants {size}"
 
 
-@action("disruption.status", "finds that budget {name} allows {allowed}$")
-def count_budget(run: Run, name: str, allowed: str) -> str:
+def await_budget(run: Run, budget: Object) -> Object:
+    """Its status, once that has as many healthy pods as there are."""
     def counted() -> Object | None:
-        """Its status, once that has as many healthy pods as there are."""
-        for budget in run.api.items("PodDisruptionBudget", fieldSelector=f"metadata.name={name}"):
-            status: Object = budget["status"]
-            if status["currentHealthy"] >= ready and "observedGeneration" in status:
-                return status
-        return None
+        status: Object = (run.refresh(budget) or {}).get("status", {})
+        return status if "observedGeneration" in status and status["currentHealthy"] >= ready else None
 
-    budgets = [budget for budget in run.setup.of_kind("PodDisruptionBudget") if name_of(budget) == name]
-    if not budgets:
-        raise Prevented(f"the manifests have no budget {name}")
-    selector = budgets[0]["spec"]["selector"]
+    selector = budget["spec"]["selector"]
     terms = [f"{key}={value}" for key, value in selector.get("matchLabels", {}).items()]
     for term in selector.get("matchExpressions", []):
         terms.append(SELECTOR_FORMS[term["operator"]].format(term["key"], ",".join(term.get("values", []))))
-    covered = run.api.items("Pod", budgets[0]["metadata"].get("namespace", "default"), labelSelector=",".join(terms))
+    covered = run.api.items("Pod", namespace_of(budget), labelSelector=",".join(terms))
     ready = sum(pod["status"]["phase"] == "Running" and not is_terminating(pod) for pod in covered)
-    status = run.await_(f"budget {name} to count {ready} healthy pods", counted)
+    return run.await_(f"budget {name_of(budget)} to count {ready} healthy pods", counted)
+
+
+def count_budget(run: Run, name: str, allowed: str) -> str:
+    budgets = [budget for budget in run.setup.of_kind("PodDisruptionBudget") if name_of(budget) == name]
+    if not budgets:
+        raise Prevented(f"the manifests have no budget {name}")
+    status = await_budget(run, budgets[0])
     found = f"budget {name} has {status['currentHealthy']} healthy, and allows {status['disruptionsAllowed']}"
     if status["disruptionsAllowed"] != int(allowed):
         raise Prevented(found)
     return found
+
+
+@action("disruption.status", r"(?:finds that budget \S+ allows \d+(?:; |$))+$")
+def count_budgets(run: Run) -> str:
+    return "; ".join(count_budget(run, *each) for each in re.findall(r"budget (\S+) allows (\d+)", run.step["text"]))
 
 
 @action("clock.tick", "reaches a time on the schedule of {name}$")

@@ -82,4 +82,5 @@ def stop(run: Run, pod: str) -> str:
             report(run, real, pod_status.stopped(real))
         unless_outdated(lambda: run.api.delete(run.pod(pod), grace=0))
     run.await_(f"{name_of(run.pod(pod))} to be removed", lambda: run.pods[pod] in run.removed)
+    run.gate.forget(name_of(run.pod(pod)))
     return f"{name_of(run.pod(pod))} was Terminating, and is gone"

@@ -118,5 +118,5 @@ def bind(run: Run, pod: str, node: str) -> str:
 @action("scheduler.mark_unschedulable", "finds no node for {pod},")
 def mark_unschedulable(run: Run, pod: str) -> str:
     if picked := await_decision(run, pod):
-        raise Prevented(f"the scheduler picks {picked} for {name_of(run.pod(pod))}")
+        raise Prevented(f"the scheduler picks {picked} for {name_of(run.pod(pod))}; {bind(run, pod, picked)}")
     return f"{name_of(run.pod(pod))} is Unschedulable: {refusal_of(run.pod(pod))}"

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from lab.api import Object, name_of
+from lab.api import Object, name_of, namespace_of
 from lab.pod_status import is_terminating
 from lab.reproduce_run import Prevented, Run, action, names, occupants
 from lab.reproduce_setup import WORKLOAD_KINDS, Refusal
@@ -39,7 +39,7 @@ def event_of(run: Run, kind: str) -> tuple[int, str]:
 def object_in(run: Run, reference: str) -> list[str]:
     """From KIND/NAMESPACE/NAME, or KIND/NAME for an object in any namespace."""
     kind, *namespaces, name = reference.split("/")
-    namespaces += [item["metadata"].get("namespace", "default")
+    namespaces += [namespace_of(item)
                    for item in run.setup.of_kind(*WORKLOAD_KINDS, "PodDisruptionBudget") if name_of(item) == name]
     return [f"{kind}/{name}", *(f"--namespace={each}" for each in namespaces[:1])]
 

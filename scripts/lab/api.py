@@ -17,6 +17,7 @@ GROUP_VERSIONS = {
     "Namespace": "v1", "Node": "v1", "Pod": "v1", "Event": "v1",
     "Job": "batch/v1", "CronJob": "batch/v1",
     "Deployment": "apps/v1", "ReplicaSet": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1",
+    "ControllerRevision": "apps/v1",
     "PodDisruptionBudget": "policy/v1", "Eviction": "policy/v1",
 }
 BETA_IN_1_18 = ("CronJob", "PodDisruptionBudget", "Eviction")
@@ -35,6 +36,16 @@ def plural(kind: str) -> str:
 
 def name_of(item: Object) -> str:
     return str(item["metadata"]["name"])
+
+
+def namespace_of(item: Object) -> str:
+    return str(item["metadata"].get("namespace", "default"))
+
+
+def owner_of(item: Object) -> Object:
+    """Empty if it has none."""
+    owner: Object = item["metadata"].get("ownerReferences", [{}])[0]
+    return owner
 
 
 def wait_for(what: str, probe: Callable[[], T | None], seconds: float = 60, interval: float = 0.2) -> T:
@@ -65,7 +76,7 @@ class Api:
         return f"/{'api' if version == 'v1' else 'apis'}/{version}{scope}/{plural(kind)}"
 
     def path_of(self, item: Object) -> str:
-        return f"{self.path(item['kind'], item['metadata'].get('namespace', 'default'))}/{name_of(item)}"
+        return f"{self.path(item['kind'], namespace_of(item))}/{name_of(item)}"
 
     def connect(self, method: str, path: str, body: Object | None, timeout: float | None) -> http.client.HTTPConnection:
         connection = http.client.HTTPSConnection("127.0.0.1", self.port, context=self.tls, timeout=timeout)
@@ -97,7 +108,7 @@ class Api:
         return [{"apiVersion": listing["apiVersion"], "kind": kind, **item} for item in listing["items"]]
 
     def create(self, item: Object) -> Object:
-        path = self.path(item["kind"], item["metadata"].get("namespace", "default"))
+        path = self.path(item["kind"], namespace_of(item))
         return self.request("POST", path, {**item, "apiVersion": self.group_version(item["kind"])})
 
     def create_node(self, node: Object) -> Object:

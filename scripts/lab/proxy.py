@@ -81,6 +81,13 @@ class Gate:
             self.bindings[pod].released = True
             self.changed.notify_all()
 
+    def forget(self, pod: str) -> None:
+        """A StatefulSet's next pod has the same name."""
+        with self.changed:
+            self.let_in.discard(pod)
+            self.bindings.pop(pod, None)
+            self.changed.notify_all()
+
     def open(self) -> None:
         with self.changed:
             self.holds_pods = self.holds_nodes = False

@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable
 
 from lab.actors_controllers import created_at, object_if_job_stops
-from lab.api import Object, name_of
+from lab.actors_scheduler import refusal_of
+from lab.api import Object, name_of, owner_of
 from lab.pod_status import is_finished, is_terminating
-from lab.reproduce_run import Prevented, Run, ending_of, names, occupants, owner_of
+from lab.reproduce_run import Prevented, Run, ending_of, names, occupants
 from lab.reproduce_setup import pod_spec
 
 
@@ -100,7 +101,9 @@ def pods_get_scheduled(run: Run) -> str:
                if pod["metadata"]["uid"] in followed and not is_finished(pod) and "nodeName" not in pod["spec"]]
     if not waiting:
         raise Prevented("no pod of the trace waits for a node")
-    return f"{names(waiting)} still without a node after {age(waiting[0])}"
+    refusal = refusal_of(waiting[0])
+    seen = f"{names(waiting)} still without a node after {age(waiting[0])}"
+    return f"{seen}, and Unschedulable: {refusal}" if refusal else seen
 
 
 def drain_completes(run: Run) -> str:

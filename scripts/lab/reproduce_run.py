@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from http.client import HTTPException
 from typing import TypeVar
 
-from lab.api import Object, name_of, wait_for
+from lab.api import Object, name_of, namespace_of, owner_of, wait_for
 from lab.plane import Plane
 from lab.pod_status import is_finished
 from lab.proxy import Gate
-from lab.reproduce_setup import WORKLOAD_KINDS, Setup
+from lab.reproduce_setup import Setup
 
 T = TypeVar("T")
 Handler = Callable[..., str]
@@ -38,7 +38,7 @@ ACTIONS: list[Action] = []
 def action(name: str, text: str) -> Callable[[Handler], Handler]:
     """Registers how to take the steps whose text starts so. The handler gets the run and each {field} of the text."""
     def register(take: Handler) -> Handler:
-        pattern = re.sub(r"\{(\w+)\}", lambda field: rf"(?P<{field[1]}>[\w.-]+)", text)
+        pattern = re.sub(r"\{(\w+)\}", lambda field: rf"(?P<{field[1]}>[\w.#-]+)", text)
         ACTIONS.append(Action(name, re.compile(pattern), take))
         return take
     return register
@@ -46,12 +46,6 @@ def action(name: str, text: str) -> Callable[[Handler], Handler]:
 
 def version_of(item: Object) -> int:
     return int(item["metadata"]["resourceVersion"])
-
-
-def owner_of(item: Object) -> Object:
-    """Empty if it has none."""
-    owner: Object = item["metadata"].get("ownerReferences", [{}])[0]
-    return owner
 
 
 def occupants(pods: list[Object], node: str) -> list[Object]:
@@ -145,7 +139,7 @@ class Run:
 
     def workload_of(self, name: str) -> Object | None:
         """In the model and in a cluster alike, the name of a pod or a Job starts with that of its workload."""
-        fitting = [item for item in self.setup.of_kind(*WORKLOAD_KINDS) if f"{name}-".startswith(f"{name_of(item)}-")]
+        fitting = [item for item in self.setup.workloads if f"{name}-".startswith(f"{name_of(item)}-")]
         return max(fitting, key=lambda item: len(name_of(item))) if fitting else None
 
     def is_of(self, item: Object, workload: str) -> bool:
@@ -172,7 +166,7 @@ class Run:
         return self.history[self.pods[name]]
 
     def refresh(self, item: Object) -> Object | None:
-        return self.api.get(item["kind"], name_of(item), item["metadata"].get("namespace", "default"))
+        return self.api.get(item["kind"], name_of(item), namespace_of(item))
 
     def node(self, name: str) -> Object:
         if not (node := self.api.get("Node", name)):

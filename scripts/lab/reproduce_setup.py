@@ -5,16 +5,21 @@ import math
 import re
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from lab.api import CLUSTER_SCOPED, GROUP_VERSIONS, Object, name_of
+from lab.api import CLUSTER_SCOPED, GROUP_VERSIONS, Object, name_of, namespace_of, owner_of
 from lab.plane import ROOT
+from lab.pod_status import has_condition, is_terminating
 
 RELEASES = ("1.18", "1.34")
-WORKLOAD_KINDS = ("Pod", "Job", "CronJob", "Deployment", "ReplicaSet", "DaemonSet")
+WORKLOAD_KINDS = ("Pod", "Job", "CronJob", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet")
+# The kinds that tell their pods' template by the label REVISION, and where their status counts those of the latest.
+UPDATED_COUNTS = {"StatefulSet": "updatedReplicas", "DaemonSet": "updatedNumberScheduled"}
+REVISION = "controller-revision-hash"
 # Those that the played actors and the checks honour, and those that only size the model.
 SETTABLE = {
     "scheduler_lag", "bind_latency", "autoscaler_lag", "delay", "min_nodes", "scale_down_enabled",
@@ -57,6 +62,11 @@ class Setup:
         """With those that an event brings."""
         return [item for items in (self.manifests, *self.applied.values()) for item in items if item["kind"] in kinds]
 
+    @cached_property
+    def workloads(self) -> list[Object]:
+        """What a dump shows under an owner is part of that owner."""
+        return [item for item in self.of_kind(*WORKLOAD_KINDS) if not owner_of(item)]
+
 
 def ask_kuberace(program: Path, *arguments: str) -> str:
     done = subprocess.run([program, *arguments], capture_output=True, text=True)
@@ -82,6 +92,36 @@ def files_under(path: Path) -> list[Path]:
     return sorted(file for file in visible if file.suffix in (".yaml", ".yml", ".json", ".kr"))
 
 
+def is_running(item: Object) -> bool:
+    return item["kind"] == "Pod" and "nodeName" in item["spec"] and has_condition(item, "Ready")
+
+
+def is_owned_by(item: Object, owner: Object) -> bool:
+    named = owner_of(item).get("kind"), owner_of(item).get("name"), namespace_of(item)
+    return named == (owner["kind"], name_of(owner), namespace_of(owner))
+
+
+def pods_owned_by(owner: Object, items: list[Object]) -> list[Object]:
+    return [item for item in items if item["kind"] == "Pod" and is_owned_by(item, owner)]
+
+
+def refuse_unless_at_rest(item: Object, items: list[Object]) -> None:
+    """Of what a dump can show, only Ready pods, and apps that will adopt them as they are, can be set up."""
+    kind, status = item["kind"], item.get("status")
+    what = f"{kind} {name_of(item)}"
+    if is_terminating(item):
+        raise Refusal(f"cannot start from {what}, which is being deleted")
+    if status and kind in ("Pod", "Job", "CronJob") and not is_running(item):
+        raise Refusal(f"cannot start from the status of {what}")
+    if owner_of(item) and not any(is_owned_by(item, each) for each in items if each["kind"] not in ("Job", "CronJob")):
+        raise Refusal(f"cannot set up {what} under {owner_of(item)['kind']} {owner_of(item)['name']}")
+    if kind in UPDATED_COUNTS:
+        pods = pods_owned_by(item, items)
+        revisions = {pod["metadata"].get("labels", {}).get(REVISION) for pod in pods}
+        if len(revisions) > 1 or (status and status.get(UPDATED_COUNTS[kind], 0) < len(pods)):
+            raise Refusal(f"cannot start from {what} in mid-rollout")
+
+
 def read_manifests(paths: list[Path]) -> list[Object]:
     items: list[Object] = []
     for file in dict.fromkeys(file.resolve() for path in paths for file in files_under(path)):
@@ -94,11 +134,13 @@ def read_manifests(paths: list[Path]) -> list[Object]:
     for item in items:
         if item.get("kind") not in (*WORKLOAD_KINDS, *CLUSTER_SCOPED, "PodDisruptionBudget"):
             raise Refusal(f"cannot set up a {item.get('kind', 'document without a kind')}")
-        if item["kind"] != "Node" and item.get("status"):
-            raise Refusal(f"cannot start from the status of {item['kind']} {name_of(item)}")
         if "activeDeadlineSeconds" in pod_spec(item):
             raise Refusal(f"cannot play a kubelet that enforces the activeDeadlineSeconds of {name_of(item)}'s pods")
+        if item.get("spec", {}).get("volumeClaimTemplates"):
+            raise Refusal(f"cannot provide the volumes that {name_of(item)} claims")
         item["apiVersion"] = GROUP_VERSIONS[item["kind"]]
+    for item in items:
+        refuse_unless_at_rest(item, items)
     return items
 
 
@@ -201,8 +243,7 @@ def resolve(trace: Object, trace_path: Path, overrides: Overrides) -> Setup:
                   {parameter["name"]: parameter["value"] for parameter in listing["parameters"]})
     if not setup.of_kind("Node"):
         raise Refusal("cannot make up nodes: the manifests must have some")
-    workloads = {(name_of(item), item["kind"], item["metadata"].get("namespace", "default"))
-                 for item in setup.of_kind(*WORKLOAD_KINDS)}
+    workloads = {(name_of(item), item["kind"], namespace_of(item)) for item in setup.workloads}
     if len({name for name, _, _ in workloads}) < len(workloads):
         raise Refusal("cannot tell apart the pods of two workloads with one name")
     hasten_schedules(setup)

@@ -6,13 +6,14 @@ from functools import partial
 
 # Importing an actor registers its actions.
 from lab import actors_autoscaler, actors_controllers, actors_kubelet, actors_scheduler, actors_user  # noqa: F401
-from lab.api import Object, name_of
+from lab.api import CLUSTER_SCOPED, Object, name_of, namespace_of, owner_of
 from lab.plane import control_plane
 from lab.pod_status import is_terminating
 from lab.proxy import Gate, Proxy
 from lab.reproduce_checks import CHECKS
-from lab.reproduce_run import ACTIONS, Prevented, Run, Snapshot, owner_of
-from lab.reproduce_setup import Refusal, Setup
+from lab.reproduce_dump import as_created, settle, start_pods
+from lab.reproduce_run import ACTIONS, Prevented, Run, Snapshot
+from lab.reproduce_setup import Refusal, Setup, is_running
 
 Plan = list[Callable[[Run], str] | None]  # None for the step of a cache that nothing outside its owner shows.
 
@@ -48,22 +49,23 @@ def plan_step(trace: Object, index: int) -> Callable[[Run], str] | None:
 def set_up(run: Run) -> None:
     """Nodes come after the scheduler's watches, so that all it knows of them has passed through the gate."""
     run.await_("the scheduler's watches", lambda: run.gate.watched == {"Node", "Pod"})
-    for item in run.setup.of_kind("Namespace"):
+    items = [item for item in run.setup.manifests if item["kind"] not in CLUSTER_SCOPED]
+    implied = [{"kind": "Namespace", "metadata": {"name": name}} for name in sorted(set(map(namespace_of, items)))]
+    for item in [*run.setup.of_kind("Namespace"), *implied]:
         if not run.refresh(item):
-            run.api.create(item)
+            run.api.create(as_created(run, item))
     for item in run.setup.manifests:
         if item["kind"] == "Node":
-            status = item.get("status", {})
-            labels = {"kubernetes.io/hostname": name_of(item), **item["metadata"].get("labels", {})}
-            run.api.create_node({**item, "metadata": {**item["metadata"], "labels": labels}, "status": {
+            node, status = as_created(run, item), item.get("status", {})
+            node["metadata"]["labels"] = {"kubernetes.io/hostname": name_of(item), **item["metadata"].get("labels", {})}
+            run.api.create_node({**node, "status": {
                 "capacity": status.get("allocatable"), "conditions": [{"type": "Ready", "status": "True"}], **status}})
     actors_scheduler.steer_to_next_pick(run, 0)
-    for item in run.setup.manifests:
-        if item["kind"] not in ("Namespace", "Node"):
-            namespace = {"kind": "Namespace", "metadata": {"name": item["metadata"].get("namespace", "default")}}
-            if not run.refresh(namespace):
-                run.api.create(namespace)
-            actors_user.create_as_applied(run, item)
+    start_pods(run)
+    for item in sorted(items, key=lambda item: not owner_of(item)):  # What is to be adopted comes first.
+        if not is_running(item):
+            actors_user.create_as_applied(run, as_created(run, item))
+    settle(run)
 
 
 def rounds_of(trace: Object) -> int:

@@ -73,6 +73,8 @@ class Machine {
 
   // A measure of the time spent so far, which is the same on every machine.
   [[nodiscard]] std::uint64_t work() const { return work_; }
+  // How many results it has kept. It drops none.
+  [[nodiscard]] size_t remembered() const { return memos_.size(); }
   void spend(std::uint64_t work) { work_ += work; }
 
  private:

@@ -97,6 +97,7 @@ class Stepper {
   // Equal states have equal hashes.
   [[nodiscard]] std::uint64_t hash() const { return machine_.store.hash(); }
   [[nodiscard]] std::uint64_t work() const { return machine_.work(); }
+  [[nodiscard]] size_t remembered() const { return machine_.remembered(); }
 
   // Of a watch's Sync: the cells of the cache that are out of date, each with its source.
   std::vector<Write> lag(Instance sync);

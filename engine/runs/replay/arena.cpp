@@ -25,13 +25,20 @@ Settings settings_of(const Arena::Source& source) {
 }  // namespace
 
 Arena::Arena(Source source, Budget& budget)
-    : source_(std::move(source)),
-      compiled_(compile_if_small()),
-      world_(source_.program, settings_of(source_), source_.inputs, budget, source_.variation.sizes),
-      outline_{.symmetric = world_.names().symmetric,
-               .properties = world_.properties(),
-               .parameters = world_.parameters(),
-               .assumptions = world_.assumptions()} {}
+    : source_(std::move(source)), budget_(budget), compiled_(compile_if_small()) {
+  renew();
+}
+
+void Arena::renew() {
+  outline_.parameters.clear();  // Their types are the world's.
+  world_.reset();
+  world_ = std::make_unique<evaluate::World>(source_.program, settings_of(source_), source_.inputs, budget_,
+                                             source_.variation.sizes);
+  outline_ = {.symmetric = world_->names().symmetric,
+              .properties = world_->properties(),
+              .parameters = world_->parameters(),
+              .assumptions = world_->assumptions()};
+}
 
 std::optional<core::Model> Arena::compile_if_small() const {
   try {

@@ -2,6 +2,7 @@
 // Z3 can check a run and a search can answer a question.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -24,11 +25,13 @@ class Arena {
 
   Arena(Source source, Budget& budget);
 
-  evaluate::World& world() { return world_; }
-  evaluate::Stepper& stepper() { return world_.stepper(); }
+  evaluate::World& world() { return *world_; }
+  evaluate::Stepper& stepper() { return world_->stepper(); }
   [[nodiscard]] const core::Model* compiled() const { return compiled_ ? &*compiled_ : nullptr; }
   // It has only the parameters, the symmetric types, the assumptions, and the properties without their cases.
   [[nodiscard]] const core::Model& outline() const { return outline_; }
+  // Makes the world anew, which frees all that it has remembered. Nothing that refers to it may be kept.
+  void renew();
   // About a property that it has.
   walk::Question question(const std::string& property);
   // "NAME=VALUE" for each parameter that these actions' clocks are made from; or, if it is not compiled, for each
@@ -44,8 +47,9 @@ class Arena {
   [[nodiscard]] std::optional<core::Model> compile_if_small() const;
 
   Source source_;
+  Budget& budget_;
   std::optional<core::Model> compiled_;
-  evaluate::World world_;
+  std::unique_ptr<evaluate::World> world_;
   core::Model outline_;
 };
 

@@ -19,6 +19,7 @@ constexpr size_t kMostOffenders = 8;       // For each property.
 
 // A property, to be looked for in every run.
 struct Quarry {
+  core::Property property;
   walk::Question question;
   std::vector<std::optional<Origin>> offenders{};
   std::vector<std::pair<std::optional<Origin>, Specimen>> sighted{};  // And not yet recorded.
@@ -57,7 +58,8 @@ class Simulation {
     replay::Certifier::Concern concern{.has_errors = true, .reduces = reduce};
     for (const check::PropertyResult& property : result_.properties) {
       concern.properties.push_back(property.name);
-      quarries_.push_back({arena_.question(property.name)});
+      const walk::Question question = arena_.question(property.name);
+      quarries_.push_back({question.claim->outline, question});
     }
     if (arena_.compiled() != nullptr) {
       certifier_.emplace(*arena_.compiled(), arena_.stepper(), concern, unhurried_);
@@ -90,13 +92,26 @@ class Simulation {
     return taken;
   }
 
+  // Each run meets other pairs of members, of which a large model has millions, and a world remembers them all.
+  void bound_memory() {
+    constexpr size_t kSpare = 500'000;
+    const size_t remembered = arena_.stepper().remembered();
+    if (runs_ == 1) most_remembered_ = 2 * remembered + kSpare;
+    if (certifier_ || remembered <= most_remembered_) return;
+    walker_.reset();
+    arena_.renew();
+    for (Quarry& quarry : quarries_) quarry.question = arena_.question(quarry.property.name);
+    walker_ = std::make_unique<walk::Walker>(arena_.stepper());
+  }
+
   void make_runs() {
-    const std::vector<walk::Question> questions = open_questions();
     const auto note_triggers = [&] {
       for (Quarry& quarry : quarries_)
         quarry.lacks_trigger = quarry.lacks_trigger && quarry.question.claim->is_triggered() == false;
     };
     for (const std::uint64_t last = std::min(runs_ + kRunsAtOnce, sampling_.runs); runs_ < last; ++runs_) {
+      bound_memory();
+      const std::vector<walk::Question> questions = open_questions();
       const Outing outing = go_out(*walker_, by_chance(*walker_, sampling_.seed, runs_, sampling_.steps), questions,
                                    budget_, note_triggers);
       check::Stats& stats = result_.stats;
@@ -191,7 +206,7 @@ class Simulation {
   }
 
   static std::string excuse(const Quarry& quarry) {
-    const core::Property& property = quarry.question.claim->outline;
+    const core::Property& property = quarry.property;
     if (property.kind == core::PropertyKind::Reachable) return "no random run got there";
     if (quarry.lacks_trigger)
       return "no random run met its trigger" + (property.advice.empty() ? "" : ": " + property.advice);
@@ -208,6 +223,7 @@ class Simulation {
   std::unique_ptr<walk::Walker> walker_;
   std::vector<Quarry> quarries_;  // In step with the result's properties.
   std::uint64_t runs_ = 0;
+  size_t most_remembered_ = SIZE_MAX;
   check::Result result_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <ranges>
+#include <algorithm>
 #include <set>
 
 #include "runs/replay/obstacle.hpp"
@@ -43,10 +43,9 @@ class Sequel {
 
   // The latest round that began as the last one has ended.
   [[nodiscard]] std::optional<size_t> loop_start() const {
-    for (const size_t start : std::views::reverse(round_starts_)) {
-      if (walker_.changes_since(start).empty()) return start;
-    }
-    return {};
+    const auto start = std::find_if(round_starts_.rbegin(), round_starts_.rend(),
+                                    [&](size_t state) { return walker_.changes_since(state).empty(); });
+    return start == round_starts_.rend() ? std::nullopt : std::optional(*start);
   }
 
   // Why some step of the loop cannot be taken, if that is so.

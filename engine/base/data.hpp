@@ -41,8 +41,9 @@ struct Data {
   struct Field;
   using List = std::vector<Data>;
   using Record = std::vector<Field>;
+  using Set = std::vector<bool>;  // A list of truths, in a thousandth of the room.
 
-  std::variant<std::monostate, bool, std::int64_t, std::string, Origin, List, Record> value;
+  std::variant<std::monostate, bool, std::int64_t, std::string, Origin, List, Record, Set> value;
 };
 
 struct Data::Field {

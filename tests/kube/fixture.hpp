@@ -86,7 +86,14 @@ class View {
 
  private:
   explicit View(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
-  [[nodiscard]] View inside(const Data& member) const { return View(std::shared_ptr<const Data>(data_, &member)); }
+  // A set is seen as the list of its truths.
+  [[nodiscard]] View inside(const Data& member) const {
+    const auto* set = std::get_if<Data::Set>(&member.value);
+    if (set == nullptr) return View(std::shared_ptr<const Data>(data_, &member));
+    Data::List truths;
+    for (const bool truth : *set) truths.push_back({truth});
+    return View(Data{std::move(truths)});
+  }
 
   std::shared_ptr<const Data> data_;
 };

@@ -17,15 +17,20 @@ inline void add_to(NodeSet& nodes, const NodeSet& more) {
 
 constexpr int kNoDomain = -1;
 
+struct Domains {
+  std::vector<int> firsts;  // Of each node, the first node of its domain.
+  bool are_nodes = true;    // No two nodes share one.
+};
+
 // As in models/slices/tallies.kr, which says what each field means.
 struct Tally {
   enum class Demand { Nothing, AtMost, AtLeastOne, Balance };
   enum class Closed { Counted, Either, LeftOut };
 
   Demand demand{};
-  std::shared_ptr<const std::vector<int>> domains{};  // Of each node, the first node of its domain.
-  std::vector<Int> weights{};                         // By workload.
-  std::vector<Int> bounds{};                          // By node.
+  std::shared_ptr<const Domains> domains{};
+  std::vector<Int> weights{};  // By workload.
+  std::vector<Int> bounds{};   // By node.
   bool skips_terminating = false;
   bool is_kept_by_all = false;
   bool is_checked_by_kubelet = false;
@@ -34,7 +39,8 @@ struct Tally {
   Closed closed{};
   Int min_domains = 0;
 
-  [[nodiscard]] int domain(size_t node) const { return (*domains)[node]; }
+  [[nodiscard]] int domain(size_t node) const { return domains->firsts[node]; }
+  [[nodiscard]] bool is_local_limit() const { return demand == Demand::AtMost && domains->are_nodes; }
 };
 
 // The pods of one owner, at the moments that are asked about.
@@ -46,6 +52,7 @@ struct Crowd {
 
   std::vector<size_t> workloads;
   NodeSet reach{};
+  bool reaches_all = false;
   std::vector<Fixture> fixtures{};  // They are there, unless their node is closed. Then they are as free as the rest.
   Int most = 0;                     // The fixtures and a pod that waits are among them.
   Int most_of_a_workload = 0;

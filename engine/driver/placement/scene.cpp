@@ -43,8 +43,12 @@ void join(const Crowd& crowd, Flock& flock) {
   flock.all_fixtures += std::ssize(crowd.fixtures);
   flock.left_behind += crowd.left_behind;
   for (const Crowd::Fixture& fixture : crowd.fixtures) ++flock.fixtures[fixture.node];
-  for (size_t node = 0; node < flock.room.size(); ++node)
-    flock.room[node] += crowd.reach[node] ? crowd.most_on_a_node : 0;
+  if (crowd.reaches_all) {
+    flock.room_everywhere += crowd.most_on_a_node;
+    return;
+  }
+  for (size_t node = 0; node < flock.more_room.size(); ++node)
+    flock.more_room[node] += crowd.reach[node] ? crowd.most_on_a_node : 0;
 }
 
 }  // namespace
@@ -76,7 +80,7 @@ Scene::Scene(const Question& question)
       flocks.push_back({.kinds = std::move(kinds),
                         .free = has_the_pod ? -1 : 0,
                         .fixtures = std::vector<Int>(nodes),
-                        .room = std::vector<Int>(nodes),
+                        .more_room = std::vector<Int>(nodes),
                         .fewest = attracts ? crowd.fewest : 0,
                         .is_on_every_node = attracts && crowd.is_on_every_node,
                         .has_the_pod = has_the_pod});

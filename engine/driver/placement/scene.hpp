@@ -20,12 +20,16 @@ struct Flock {
   std::vector<Kind> kinds;
   Int free = 0;               // How many are neither fixtures nor the pod that waits. It can be -1.
   std::vector<Int> fixtures;  // By node. Those of a closed node add to the free.
-  std::vector<Int> room;      // By node: how many can be there, fixtures included.
+  std::vector<Int> more_room;
+  Int room_everywhere = 0;
   Int all_fixtures = 0;
   Int left_behind = 0;
   Int fewest = 0;
   bool is_on_every_node = false;
   bool has_the_pod = false;
+
+  // How many can be on the node, fixtures included.
+  [[nodiscard]] Int room(size_t node) const { return room_everywhere + more_room[node]; }
 };
 
 struct Scene {

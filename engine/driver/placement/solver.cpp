@@ -66,12 +66,21 @@ class Formula {
       facts_.push_back(z3::atmost(counted, static_cast<unsigned>(question_.closures.most)));
   }
 
-  // Pods on a node that does not admit the one that waits matter only to a tally with wider domains.
-  [[nodiscard]] bool matters(const Flock::Kind& kind, size_t node) const {
-    for (size_t tally = 0; tally < kind.weights.size(); ++tally) {
-      if (kind.weights[tally] > 0 && !question_.tallies[tally].is_kept_by_all) return true;
+  // Whether the pods that come to a node could be what shuts the waiting one out of it.
+  [[nodiscard]] bool is_open(size_t node) const {
+    for (size_t index = 0; index < question_.tallies.size() && !question_.needs_every_node; ++index) {
+      const Tally& tally = question_.tallies[index];
+      if (tally.is_local_limit() && tally.domain(node) != kNoDomain && scene_.fixed[index][node] > tally.bounds[node])
+        return false;
     }
     return question_.admitting[node];
+  }
+
+  [[nodiscard]] bool matters(const Flock::Kind& kind, size_t node) const {
+    for (size_t tally = 0; tally < kind.weights.size(); ++tally) {
+      if (kind.weights[tally] > 0 && !question_.tallies[tally].is_local_limit()) return true;
+    }
+    return is_open(node);
   }
 
   void place(size_t index) {
@@ -82,11 +91,11 @@ class Formula {
     for (size_t node = 0; node < scene_.nodes; ++node) {
       const z3::expr fixtures = number(flock.fixtures[node]);
       if (flock.fixtures[node] > 0) displaced.push_back(z3::ite(closed(node), fixtures, number(0)));
-      if (flock.room[node] == 0) continue;
+      if (flock.room(node) == 0) continue;
       const Terms here = add_unknowns(flock, node);
       const z3::expr come = sum(here);
       const z3::expr there = come + z3::ite(closed(node), number(0), fixtures);
-      const z3::expr room = number(std::max(flock.room[node], flock.fixtures[node]));
+      const z3::expr room = number(std::max(flock.room(node), flock.fixtures[node]));
       facts_.push_back(there <= room + z3::ite(closed(node), number(flock.left_behind), number(0)));
       if (flock.is_on_every_node) facts_.push_back(closed(node) || there >= 1);
       if (flock.has_the_pod) has_place_for_one_more_.emplace(node, there < room || closed(node));

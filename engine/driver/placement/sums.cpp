@@ -29,12 +29,9 @@ class Sums {
   explicit Sums(const Scene& scene) : scene_(scene), question_(scene.question), tallies_(question_.tallies) {
     for (size_t tally = 0; tally < tallies_.size(); ++tally) {
       in_domain_.emplace_back(scene.nodes);
-      sizes_.emplace_back(scene.nodes);
       for (size_t node = 0; node < scene.nodes; ++node) {
         const int domain = tallies_[tally].domain(node);
-        if (domain == kNoDomain) continue;
-        in_domain_[tally][domain] += scene.fixed[tally][node];
-        ++sizes_[tally][domain];
+        if (domain != kNoDomain) in_domain_[tally][domain] += scene.fixed[tally][node];
       }
     }
   }
@@ -85,9 +82,7 @@ class Sums {
     return saturated(std::accumulate(on_node.begin(), closed, total));
   }
 
-  [[nodiscard]] bool is_local(size_t tally) const {
-    return std::ranges::all_of(sizes_[tally], [](Int size) { return size <= 1; });
-  }
+  [[nodiscard]] bool is_local(size_t tally) const { return tallies_[tally].domains->are_nodes; }
 
   // Pods that add to the one tally also use up another that every pod keeps to, as memory takes CPU with it.
   [[nodiscard]] bool is_out_of_reach(size_t tally, size_t node, Int needed) const {
@@ -168,7 +163,7 @@ class Sums {
 
   [[nodiscard]] bool has_every_node() const {
     for (size_t tally = 0; tally < tallies_.size(); ++tally) {
-      if (tallies_[tally].demand != Demand::AtMost || !is_local(tally)) return false;
+      if (!tallies_[tally].is_local_limit()) return false;
       for (size_t node = 0; node < scene_.nodes; ++node) {
         if (question_.admitting[node] && heaviest_load(scene_, tally, node) > tallies_[tally].bounds[node])
           return false;
@@ -180,8 +175,7 @@ class Sums {
   const Scene& scene_;
   const Question& question_;
   const std::vector<Tally>& tallies_;
-  std::vector<std::vector<Int>> in_domain_;  // By tally and domain, as is the next.
-  std::vector<std::vector<Int>> sizes_;
+  std::vector<std::vector<Int>> in_domain_;  // By tally and domain.
 };
 
 }  // namespace
@@ -191,8 +185,8 @@ Int heaviest_load(const Scene& scene, size_t tally, size_t node) {
   for (const Flock& flock : scene.flocks) {
     const Int displaced = scene.has_closures ? flock.all_fixtures - flock.fixtures[node] : 0;
     const Int own = flock.has_the_pod && scene.question.needs_every_node ? 1 : 0;
-    const Int come = std::min(flock.free + displaced, flock.room[node] - flock.fixtures[node] - own);
-    const Int left = scene.may_close(node) && flock.room[node] > 0 ? flock.left_behind : 0;
+    const Int come = std::min(flock.free + displaced, flock.room(node) - flock.fixtures[node] - own);
+    const Int left = scene.may_close(node) && flock.room(node) > 0 ? flock.left_behind : 0;
     load += Wide{heaviest_in(flock, tally)} * (std::max<Int>(come, 0) + left);
   }
   return saturated(load);

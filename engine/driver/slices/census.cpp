@@ -94,6 +94,7 @@ Census::Census(const std::vector<kube::Members>& families, const std::vector<Fac
     const std::vector<Crowd::Fixture> places = crowds[index].fixtures;
     count_pods(crowds[index], facts[family_of[index]], moment, whole);
     keep_apart(crowds[index], places, whole);
+    crowds[index].reaches_all = std::ranges::count(crowds[index].reach, false) == 0;
   }
 }
 

@@ -11,11 +11,11 @@ using placement::Tally;
 
 constexpr Int kNone = -1;
 
-// The tables that relate each workload, budget or node to each other are the bulk of them.
+// The tables and tallies that relate each workload, budget or node to each other are the bulk of what a check needs.
 Inputs inputs_within(Budget& budget, const kube::Subject& subject) {
   const kube::Cluster& cluster = *subject.cluster;
   const std::uint64_t rows = cluster.workloads.size() + cluster.nodes.size();
-  budget.reserve(rows * (rows + cluster.budgets.size()) * sizeof(Data));
+  budget.reserve(rows * (rows + cluster.budgets.size()) * sizeof(core::Int));
   return inputs_of(subject);
 }
 
@@ -46,7 +46,7 @@ bool Whole::lists_any(const std::string& name, const std::vector<std::string>& t
   });
 }
 
-std::shared_ptr<const std::vector<int>> Whole::domains(Int topology) {
+std::shared_ptr<const placement::Domains> Whole::domains(Int topology) {
   auto& known = domains_[topology];
   if (known) return known;
   std::vector<int> firsts(cluster_.nodes.size(), placement::kNoDomain);
@@ -58,7 +58,10 @@ std::shared_ptr<const std::vector<int>> Whole::domains(Int topology) {
       if (members[other] != 0) firsts[other] = node;
     }
   }
-  return known = std::make_shared<const std::vector<int>>(std::move(firsts));
+  bool are_nodes = true;
+  for (int node = 0; node < std::ssize(firsts); ++node)
+    are_nodes = are_nodes && (firsts[node] == node || firsts[node] == placement::kNoDomain);
+  return known = std::make_shared<const placement::Domains>(placement::Domains{std::move(firsts), are_nodes});
 }
 
 std::vector<Tally> Whole::tallies(size_t workload) {

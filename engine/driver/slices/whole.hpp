@@ -35,14 +35,14 @@ class Whole {
 
  private:
   const evaluate::World::Function& function(const std::string& name);
-  std::shared_ptr<const std::vector<int>> domains(core::Int topology);
+  std::shared_ptr<const placement::Domains> domains(core::Int topology);
 
   const kube::Cluster& cluster_;
   Inputs inputs_;
   evaluate::World world_;
   std::vector<std::vector<core::Int>> slots_;
   std::map<std::string, evaluate::World::Function> functions_;
-  std::map<core::Int, std::shared_ptr<const std::vector<int>>> domains_;
+  std::map<core::Int, std::shared_ptr<const placement::Domains>> domains_;
   std::map<size_t, placement::NodeSet> reaches_;
 };
 

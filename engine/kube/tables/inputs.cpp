@@ -201,7 +201,7 @@ std::vector<Entry> at_least_one(std::vector<Entry> entries) {
 Data workload_data(const Workload& workload, const Cluster& cluster, const std::vector<std::string>& resources,
                    const RelationTables& relations) {
   const PodTemplate& pod = workload.pod;
-  const auto selects = [&](const Node& node) { return Data{pod.selector.selects(node.name, node.labels)}; };
+  const auto selects = [&](const Node& node) { return pod.selector.selects(node.name, node.labels); };
   const bool memory_is_local = cluster.autoscaler && cluster.autoscaler->release < release(1, 27);
   return {Record{{"kind", {workload.origin.kind}},
                  {"name", {workload.origin.name}},
@@ -216,7 +216,7 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
                  {"labels", list_of(pod.labels, label_data)},
                  {"tolerations", list_of(pod.tolerations, toleration_data)},
                  {"requests", resources_data(pod.requests, resources)},
-                 {"selects", list_of(cluster.nodes, selects)},
+                 {"selects", tables::set_where(cluster.nodes, selects)},
                  {"node_name", node_named(pod.node_name, cluster)},
                  {"affinity", relations.terms(pod.affinity)},
                  {"anti_affinity", relations.terms(pod.anti_affinity)},

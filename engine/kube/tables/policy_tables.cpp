@@ -42,7 +42,7 @@ Data preferences_data(const Workload& workload, const Cluster& cluster, const Re
     return Data{Data::Record{{"term", relations.term(preferred.first)}, {"weight", {preferred.second}}}};
   };
   return {Data::Record{
-      {"for_node", tables::list_of(cluster.nodes, weight_for)},
+      {"for_node", preferences.for_nodes.empty() ? Data{} : tables::list_of(cluster.nodes, weight_for)},
       {"terms", tables::list_of(preferences.for_pods, weighted)},
       {"spread", relations.spread(preferences.spread, workload.pod.selector, !preferences.spread_is_default)},
       {"spread_is_default", {preferences.spread_is_default}}}};

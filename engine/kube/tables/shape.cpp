@@ -33,6 +33,11 @@ struct ShapeWriter {
     for (const Data& element : list) std::visit(*this, element.value);
     text += ']';
   }
+  void operator()(const Data::Set& set) {
+    text += '<';
+    for (const bool truth : set) (*this)(truth);
+    text += '>';
+  }
   void operator()(const Data::Record& record) {
     text += '{';
     for (const Data::Field& each : record) field(each.name, each.data);

@@ -29,13 +29,16 @@ Data list_of(const Range& range, Convert convert) {
 // A set, of the positions at which `range` has an element that passes.
 template <typename Range, typename Test>
 Data set_where(const Range& range, Test passes) {
-  return list_of(range, [&](const auto& element) { return Data{static_cast<bool>(passes(element))}; });
+  Data::Set set;
+  set.reserve(range.size());
+  for (const auto& element : range) set.push_back(passes(element));
+  return {std::move(set)};
 }
 
 inline Data set_of(const std::set<size_t>& members) {
-  Data::List list(members.empty() ? 0 : *members.rbegin() + 1, Data{false});
-  for (const size_t member : members) list[member] = {true};
-  return {std::move(list)};
+  Data::Set set(members.empty() ? 0 : *members.rbegin() + 1);
+  for (const size_t member : members) set[member] = true;
+  return {std::move(set)};
 }
 
 }  // namespace kr::kube::tables

@@ -55,6 +55,13 @@ class InputReader {
     return value;
   }
 
+  Value read_as(const Data::Set& set, const Type* type) {
+    Data::List list;
+    list.reserve(set.size());
+    for (const bool truth : set) list.push_back({truth});
+    return read_as(list, type);
+  }
+
   // A field that the library does not declare is skipped, so that an older copy of the library goes on working.
   Value read_as(const Data::Record& record, const Type* type) {
     require(type->is(Kind::Struct), type);

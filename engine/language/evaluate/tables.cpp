@@ -54,6 +54,14 @@ void Tables::read(const Reading& reading, const Data& data, size_t depth, size_t
     if (given != record->end()) read(reading, given->data, depth + 1, axis, cell);
     return;
   }
+  if (const auto* set = std::get_if<Data::Set>(&data.value)) {
+    if (!type->is(Kind::Array) || std::ssize(*set) > type->index->count()) compile::refuse_table(type, reading.span);
+    const Data member{true};
+    for (Int i = 0; i < std::ssize(*set); ++i) {
+      if ((*set)[i]) read(reading, member, depth + 1, axis + 1, cell + i * column.axes[axis].stride);
+    }
+    return;
+  }
   const auto* list = std::get_if<Data::List>(&data.value);
   if (list == nullptr || !type->is(Kind::Array) || std::ssize(*list) > type->index->count())
     compile::refuse_table(type, reading.span);

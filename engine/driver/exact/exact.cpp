@@ -42,8 +42,9 @@ std::optional<check::Result> decide_once(Programs& programs, const kube::Subject
 // The library's words for it are in the actions named create_beyond_scope.
 bool lacks_slots(const check::Result& result, const Settings& settings) {
   return std::ranges::any_of(result.limits_reached, [&](const std::string& limit) {
+    const bool is_of_a_job = limit.find("pods_per_job") != std::string::npos;
     return limit.find("needs another pod while all its slots are in use") != std::string::npos &&
-           !(settings.contains("pods_per_job") && limit.find("pods_per_job") != std::string::npos);
+           !settings.contains(is_of_a_job ? "pods_per_job" : "max_replicas");
   });
 }
 

@@ -22,6 +22,7 @@ using check::Verdict;
 
 // For a second look, with names, at pods that were counted.
 constexpr std::uint64_t kStatesForASecondLook = 200'000;
+constexpr std::uint64_t kStatesWithMoreSlots = 1'000'000;
 
 class Inquest {
  public:
@@ -118,6 +119,12 @@ class Inquest {
     survey_.obstacle.empty() ? judge_idle_properties() : try_without_advice();
   }
 
+  // Pods that have once needed more slots may well pile up without end.
+  [[nodiscard]] std::optional<std::uint64_t> allowance_for(size_t family) const {
+    const bool is_enlarged = cluster_.workloads[families_[family].front()].spare_slots > 0;
+    return is_enlarged ? std::optional(kStatesWithMoreSlots) : std::nullopt;
+  }
+
   // Small families are taken some at a time. If the budget runs out, those that are done are still returned.
   std::vector<Opinion> examine_next() {
     constexpr size_t kMostAtOnce = 32;
@@ -132,7 +139,7 @@ class Inquest {
         budget_.announce(fmt::format("{} of {} done, on {}", done, counted(account_.workloads, "workload"),
                                      counted(account_.nodes, "node")));
         opinions[task] = examiner_.examine(families_[family], survey_.prospects[family].shortage,
-                                           {names_, true, {}, waiting_.size() - task});
+                                           {names_, true, allowance_for(family), waiting_.size() - task});
         done += workloads_in({family}).size();
       });
     } catch (const Stopped&) {
@@ -218,18 +225,18 @@ class Inquest {
 
   void judge(size_t family, Opinion opinion, bool may_ask) {
     const Survey::Prospect& prospect = survey_.prospects[family];
+    const std::vector<std::string> open = budget_.exhausted() ? std::vector<std::string>() : pursue(opinion, prospect);
     const auto is_plain = [](const PropertyResult& each) { return each.verdict == Verdict::Holds && !each.worst_case; };
     if (!std::ranges::all_of(opinion.result.properties, is_plain) && !budget_.exhausted() && has_second_opinion())
       return;
-    if (opinion.lacks_slots && may_ask && opinion.aims.empty()) {
+    if (opinion.lacks_slots && may_ask && opinion.aims.empty() && opinion.result.stopped.empty()) {
       short_of_slots = families_[family];
       return;
     }
     if (opinion.lacks_slots) driver::leave_for_want_of_slots(opinion.result);
-    if (!budget_.exhausted()) {
-      const std::vector<std::string> open = pursue(opinion, prospect);
-      if (!open.empty() && opinion.is_coarse && survey_.obstacle.empty()) look_again(family, open, opinion);
-    }
+    if (!open.empty() && opinion.is_coarse && survey_.obstacle.empty() && !budget_.exhausted())
+      look_again(family, open, opinion);
+    if (!budget_.exhausted()) opinion.result.stopped.clear();
     record(family, std::move(opinion));
   }
 

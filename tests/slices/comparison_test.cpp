@@ -1,0 +1,54 @@
+#include "slices/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "slices/planted_faults.hpp"
+#include "support/seeds.hpp"
+
+namespace clusters {
+
+TEST_CASE("Slow: slices agree with the exact search on random clusters", "[slices]") {
+  const kr::Files library;
+  const std::uint32_t first = support::first_seed();
+  const std::uint32_t count = support::model_count(120);
+  std::uint32_t skipped = 0;
+  std::uint32_t violated = 0;
+  std::uint32_t open_by_slices = 0;
+  std::uint32_t open = 0;
+  for (std::uint32_t seed = first; seed < first + count; ++seed) {
+    const Comparison comparison = compare(seed, library);
+    CAPTURE(seed);
+    CHECK(kr::join(comparison.contradictions).empty());
+    skipped += comparison.is_skipped ? 1 : 0;
+    violated += comparison.is_violated ? 1 : 0;
+    open_by_slices += comparison.slices_are_open ? 1 : 0;
+    open += comparison.check_is_open ? 1 : 0;
+  }
+  fmt::print("{} clusters: {} skipped, {} with a violation, {} left open by slices alone, and {} by the check\n", count,
+             skipped, violated, open_by_slices, open);
+  const std::uint32_t compared = count - skipped;
+  CHECK(compared * 2 > count);
+  CHECK(open * 50 <= compared);
+  CHECK(open_by_slices * 10 <= compared + 10);
+}
+
+TEST_CASE("Slow: the comparison catches each fault that is planted in the slices", "[slices]") {
+  const PlantedFault fault = GENERATE(from_range(kPlantedFaults));
+  CAPTURE(fault.mistake);
+  support::Folder folder;
+  for (const char* part : {"models", "properties"})
+    std::filesystem::copy(std::filesystem::path(SOURCE_ROOT) / part, folder.path(part),
+                          std::filesystem::copy_options::recursive);
+  const std::string name = std::string("models/slices/") + fault.file;
+  std::string text = kr::Files().read({name, true})->text;
+  const size_t place = text.find(fault.right);
+  REQUIRE(place != std::string::npos);
+  folder.write(name, text.replace(place, std::string_view(fault.right).size(), fault.wrong));
+
+  CHECK(compare(fault.seed, kr::Files()).contradictions.empty());
+  CHECK(kr::join(compare(fault.seed, kr::Files(folder.path())).contradictions).find("a false pass") !=
+        std::string::npos);
+}
+
+}  // namespace clusters

@@ -10,7 +10,7 @@ namespace {
 
 using kr::cli::Exit;
 
-// Each part of a bundle gets a Z3 context, whose tables would otherwise come fresh from the kernel, a page at a time.
+// Each slice of a cluster gets a Z3 context, whose tables would otherwise come fresh from the kernel, a page at a time.
 void keep_freed_memory() {
 #ifdef __GLIBC__
   constexpr int kLargestKept = 16 << 20;

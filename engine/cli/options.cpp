@@ -29,7 +29,7 @@ std::vector<OptionEntry> make_options() {
       {"event", Repeated, "SPEC", "happens once: drain:, taint:, apply:, scale: or delete:", loading},
       {"start", Once, "settled|empty", "whether events wait until the apps have come up; by default they do", loading},
       {"nodes", Once, "FILE|N", "use the Nodes in this file, or make up exactly N", loading},
-      {"workload", Repeated, "KIND/NAME", "only this and what it interacts with", loading},
+      {"workload", Repeated, "KIND/NAME", "judge only this; the others still take their room", loading},
 
       {"any-size", Flag, "", "however many members each symmetric type has", {Prove}},
       {"for", Repeated, "NAME", "the parameter, or several for the condition between them", {Solve}},
@@ -68,7 +68,7 @@ std::vector<OptionEntry> make_options() {
       {"timeout", Once, "DURATION", "stop after this long, such as 30s", with(running, {Conform})},
       {"threads", Once, "N", "by default, one for each core", searching},
       {"symmetry", Once, "on|off", "explore one of each set of states that differ only in names", searching},
-      {"reduce", Once, "on|off", "check workloads apart, and leave out what cannot matter", running},
+      {"reduce", Once, "on|off", "check a cluster in slices, and leave out what cannot matter", running},
       {"backend", Once, "auto|native|interpreter", "whether to compile the model to machine code", searching},
       {"partial-order",
        Once,

@@ -104,7 +104,7 @@ TEST_CASE("a rollout is incomplete only while its own pods are not all there", "
       "--event apply:" + folder.write("v2.yaml", AppText{.kind = kind, .replicas = 1, .image = "app:2"}.text());
   CHECK(verdict_on(before, "rollout_completes", update, 0).at("vacuous") == false);
   verdict_on(before, "rollout_completes", update + " --set unready_images=app:2", 1);
-  verdict_on(before, "rollout_completes", update + " --fault api-error --max-states 300000", 0);
+  verdict_on(before, "rollout_completes", update + " --fault api-error", 0);
 }
 
 }  // namespace

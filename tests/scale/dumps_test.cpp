@@ -5,14 +5,16 @@
 namespace kr::kube::testing::bundles {
 namespace {
 
+constexpr const char* kReady = "conditions: [{type: Ready, status: 'True'}]";
+
 // A ReplicaSet with a Ready pod on each of those nodes of a fleet.
 std::string running_on(const std::string& name, const std::string& cpu, const Numbers& nodes) {
   const std::string request = requesting("cpu: " + cpu);
   std::string text = app("ReplicaSet", name, fmt::format("replicas: {},", nodes.size()), request);
   for (const std::int64_t node : nodes) {
-    text += pod(fmt::format("{0}-{1}, labels: {{app: {0}, tier: all}}{2}", name, node, owned_by("ReplicaSet", name)),
-                fmt::format("{} nodeName: n{},", request, node),
-                "status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}, ");
+    text +=
+        pod(fmt::format("{0}-{1}, labels: {{app: {0}, tier: all}}{2}", name, node, owned_by("ReplicaSet", name)),
+            fmt::format("{} nodeName: n{},", request, node), fmt::format("status: {{phase: Running, {}}}, ", kReady));
   }
   return text;
 }
@@ -24,6 +26,21 @@ std::string busy_fleet(std::int64_t size) {
     const std::string name = fmt::format("app{}", first);
     text += running_on(name, "500m", {1 + first, 1 + ((first + 1) % size), 1 + ((first + 2) % size)}) +
             guarded(name, "maxUnavailable: 1");
+  }
+  return text;
+}
+
+// Twenty pods on ten nodes, of which the last is in a state of its own, and a budget.
+std::string large_app(const std::string& last_metadata, const std::string& last_status, int may_be_down) {
+  constexpr int kReplicas = 20;
+  std::string text = fleet(10, 3) + app("ReplicaSet", "web", fmt::format("replicas: {},", kReplicas), "") +
+                     guarded("web", fmt::format("maxUnavailable: {}", may_be_down));
+  for (int index = 1; index <= kReplicas; ++index) {
+    const bool is_last = index == kReplicas;
+    text += pod(fmt::format("web-{}, {} labels: {{app: web, tier: all}}{}", index, is_last ? last_metadata : "",
+                            owned_by("ReplicaSet", "web")),
+                fmt::format("nodeName: n{},", 1 + (index % 10)),
+                fmt::format("status: {{phase: Running, {}}}, ", is_last ? last_status : kReady));
   }
   return text;
 }
@@ -54,6 +71,18 @@ TEST_CASE("A pod that fits no other of 30 nodes is shown in a run of the whole c
   REQUIRE(property["offenders"].size() == 1);
   CHECK(property["offenders"][0]["name"] == "big");
   CHECK_THAT(support::steps_of(property).dump(), Catch::Contains("n31") && Catch::Contains("big-31"));
+}
+
+TEST_CASE("A large app gets a verdict though one of its pods is terminating, starting or crashing", "[scale]") {
+  drained(large_app("deletionTimestamp: '2025-01-01T00:00:00Z',", kReady, 1), 0);
+  drained(large_app("", "", 1), 0);
+  const std::string crashing = "containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff}}}]";
+  const auto drain = [&](int may_be_down, int status) {
+    support::report_of(support::split("check - --event drain:n5 --property drain_completes --remedies off"), status,
+                       {.input = large_app("", crashing, may_be_down)});
+  };
+  drain(2, 0);
+  drain(1, 1);
 }
 
 TEST_CASE("5,000 nodes are not bad input", "[scale]") {

@@ -37,6 +37,13 @@ std::optional<check::Result> decide_once(Programs& programs, const kube::Subject
   return result;
 }
 
+// Nodes that come and go without end leave pods behind without end, so one scope limit then covers both.
+bool lacks_nodes(const check::Result& result) {
+  return std::ranges::any_of(result.limits_reached, [](const std::string& limit) {
+    return limit.find("new_nodes_per_group") != std::string::npos;
+  });
+}
+
 }  // namespace
 
 // The library's words for it are in the actions named create_beyond_scope.
@@ -117,7 +124,9 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
   std::optional<kube::Subject> larger = subject;
   for (int round = 0; round < kMostEnlargements && needs_more() && result->stopped.empty(); ++round) {
     const auto is_violated = [](const check::PropertyResult& each) { return each.verdict == check::Verdict::Violated; };
-    if (std::ranges::all_of(result->properties, is_violated) || !(larger = with_more_slots(*larger))) break;
+    if (lacks_nodes(*result) || std::ranges::all_of(result->properties, is_violated) ||
+        !(larger = with_more_slots(*larger)))
+      break;
     const bool has_finding = result->verdict() == check::Verdict::Violated;
     const auto allowance = has_finding ? kBriefTry : states;
     std::optional<check::Result> again = decide_once(programs, *larger, method, options, allowance, budget);
@@ -125,7 +134,7 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
     if (!again || !again->stopped.empty()) break;
     result = std::move(again);
   }
-  if (needs_more()) leave_for_want_of_slots(*result);
+  if (needs_more() && !lacks_nodes(*result)) leave_for_want_of_slots(*result);
   return result;
 }
 

@@ -36,7 +36,7 @@ bool Examiner::is_worth_counting(const kube::Members& family) {
     slots += whole_.slots_of(workload).size();
   }
   const bool has_faults = std::ranges::any_of(whole_.cluster().faults, &kube::Fault::allowed);
-  return (counts_always || slots > (has_faults ? 1 : 4)) && cutter_.has_only_plain_pods(family);
+  return (counts_always || slots > (has_faults ? 1 : 4)) && cutter_.has_only_nameless_pods(family);
 }
 
 void Examiner::consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request,
@@ -52,13 +52,27 @@ void Examiner::consult(const Slice& slice, const kube::Members& family, const Se
   }
 }
 
-void Examiner::learn_fate(const Slice& life, Fate& fate) {
-  const std::set<std::string> facts = those_that_hold(
-      searcher_.search(life, {{"pods_stay_ready", "no_pod_is_lost", "replicas_converge", "terminations_end"}}).result);
+// Returns the ways in which the pod comes to lasting harm.
+std::vector<steer::Aim> Examiner::learn_fate(const Life& life, const kube::Members& family, Fate& fate) {
+  const Outcome& outcome =
+      searcher_.search(life.slice, {{"pods_stay_ready", "no_pod_is_lost", "replicas_converge", "terminations_end"}});
+  const std::set<std::string> facts = those_that_hold(outcome.result);
   fate.may_falter = fate.may_falter || !facts.contains("pods_stay_ready");
   fate.may_be_lost = fate.may_be_lost || !facts.contains("no_pod_is_lost");
-  fate.may_stay_unready = fate.may_stay_unready || !facts.contains("replicas_converge");
   fate.may_linger = fate.may_linger || !facts.contains("terminations_end");
+  if (!facts.contains("replicas_converge")) {
+    // A pod that stays unready, and never was Ready, is either the dump's or has the life of a new pod.
+    if (life.unready_pods > 0 && facts.contains("pods_stay_ready")) {
+      fate.stuck_at_start += life.unready_pods;
+    } else {
+      fate.may_stay_unready = true;
+    }
+  }
+  std::vector<steer::Aim> harms;
+  for (const Suspicion& suspicion : outcome.suspicions) {
+    if (suspicion.loop_start) harms.push_back(aim_at(suspicion, life.slice, family, whole_));
+  }
+  return harms;
 }
 
 Opinion Examiner::by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
@@ -67,9 +81,9 @@ Opinion Examiner::by_counting(const kube::Members& family, Shortage shortage, co
   for (const size_t workload : family) {
     Fate& fate = fates.emplace_back();
     const bool is_scaled_down = whole_.is_true("may_be_scaled_down", {static_cast<core::Int>(workload)});
-    for (const Slice& life : cutter_.lives(workload, shortage, is_scaled_down)) {
-      learn_fate(life, fate);
-      consult(life, family, request, opinion);
+    for (const Life& life : cutter_.lives(workload, shortage, is_scaled_down)) {
+      std::ranges::move(learn_fate(life, family, fate), std::back_inserter(opinion.causes));
+      consult(life.slice, family, request, opinion);
     }
   }
   const bool counts_to_a_number = whole_.lists_any("counts_to_a_fixed_number", request.properties);
@@ -88,14 +102,16 @@ Opinion Examiner::by_naming(const kube::Members& family, Shortage shortage, cons
 Opinion Examiner::node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
   const Outcome& held_up = searcher_.search(cutter_.daemons(family, shortage, true), {{"each_node_gets_done"}});
   Opinion opinion{.is_coarse = true};
-  consult(cutter_.daemons(family, shortage, held_up.lacks_slots || those_that_hold(held_up.result).empty()), family, request, opinion);
+  consult(cutter_.daemons(family, shortage, held_up.lacks_slots || those_that_hold(held_up.result).empty()), family,
+          request, opinion);
   return opinion;
 }
 
 Opinion Examiner::examine(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
   if (is_worth_counting(family)) return by_counting(family, shortage, request);
   const bool has_many_nodes = counts_always || whole_.cluster().nodes.size() > 2;
-  if (has_many_nodes && cutter_.is_rollout_of_daemons(family) && !whole_.lists_any("sums_over_nodes", request.properties))
+  if (has_many_nodes && cutter_.is_rollout_of_daemons(family) &&
+      !whole_.lists_any("sums_over_nodes", request.properties))
     return node_by_node(family, shortage, request);
   return by_naming(family, shortage, request);
 }

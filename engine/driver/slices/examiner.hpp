@@ -14,6 +14,7 @@ namespace kr::slices {
 struct Opinion {
   check::Result result{};
   std::vector<steer::Aim> aims{};
+  std::vector<steer::Aim> causes{};  // How a single pod can fare so badly, which counting leaves out of the aims.
   bool lacks_slots = false;
   bool is_counted = false;
   bool is_coarse = false;  // To name every pod and node might clear a suspicion.
@@ -38,7 +39,7 @@ class Examiner {
   Opinion by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
   Opinion node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
   void consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request, Opinion& opinion);
-  void learn_fate(const Slice& life, Fate& fate);
+  std::vector<steer::Aim> learn_fate(const Life& life, const kube::Members& family, Fate& fate);
 
   Whole& whole_;
   Searcher& searcher_;

@@ -189,12 +189,14 @@ class Inquest {
   // The properties of which some suspicion is left.
   std::vector<std::string> pursue(const Opinion& opinion, const Survey::Prospect& prospect) {
     for (const steer::Aim& suspected : opinion.aims) {
-      for (steer::Aim aim : prospect.aims) {
+      const auto try_by_way_of = [&](steer::Aim aim) {
         aim.property = suspected.property;
         aim.blamed = suspected.blamed;
         confirmer_.confirm(aim);
-      }
+      };
+      std::ranges::for_each(prospect.aims, try_by_way_of);
       confirmer_.confirm(suspected);
+      std::ranges::for_each(opinion.causes, try_by_way_of);
     }
     std::vector<std::string> open;
     for (const PropertyResult& property : opinion.result.properties) {

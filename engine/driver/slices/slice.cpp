@@ -1,7 +1,10 @@
 #include "driver/slices/slice.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "kube/objects/pressure.hpp"
@@ -56,8 +59,13 @@ void keep_only_the_end_of_faults(std::vector<kube::Fault>& faults) {
              endless ? std::nullopt : std::optional<std::int64_t>(1)};
 }
 
-Data fate_data(const Fate& fate, size_t starting_pods) {
-  return {Data::Record{{"starting_pods", kube::tables::number(starting_pods)},
+bool is_ready(const kube::PresentPod& pod) { return pod.ready && !pod.terminating; }
+bool is_unready(const kube::PresentPod& pod) { return !pod.ready && !pod.terminating; }
+
+Data fate_data(const Fate& fate, const std::vector<kube::PresentPod>& present) {
+  return {Data::Record{{"ready_at_start", {std::ranges::count_if(present, is_ready)}},
+                       {"unready_at_start", {std::ranges::count_if(present, is_unready)}},
+                       {"stuck_at_start", {std::min(fate.stuck_at_start, std::ranges::count_if(present, is_unready))}},
                        {"may_falter", {fate.may_falter}},
                        {"may_be_lost", {fate.may_be_lost}},
                        {"may_stay_unready", {fate.may_stay_unready}},
@@ -154,32 +162,37 @@ Slice Cutter::daemons(const kube::Members& family, Shortage shortage, bool may_b
 // A node that has recovered, and holds none of the pods, is as good as new.
 std::int64_t Cutter::copies(std::int64_t pods) const { return 1 + strikes_.lasting + std::min(strikes_.passing, pods); }
 
-bool Cutter::has_only_plain_pods(const kube::Members& family) const {
+bool Cutter::has_only_nameless_pods(const kube::Members& family) const {
   const kube::Workload& first = whole_.workloads[family.front()];
   return std::ranges::all_of(family, [&](size_t index) {
     const kube::Workload& workload = whole_.workloads[index];
-    const auto is_plain = [](const kube::PresentPod& pod) {
-      return pod.running && pod.ready && !pod.stuck && !pod.terminating && pod.deleted_by.empty();
-    };
-    return workload.of_app && first.of_app && workload.of_app->app == first.of_app->app &&
-           std::ranges::all_of(workload.present, is_plain) &&
-           (workload.present.empty() || app_of(whole_, workload)->workload == index ||
-            workload.of_app->starting_replicas > 0);
+    if (!workload.of_app || !first.of_app || workload.of_app->app != first.of_app->app) return false;
+    const bool keeps_pods = app_of(whole_, workload)->workload == index || workload.of_app->starting_replicas > 0;
+    return std::ranges::all_of(workload.present, [&](const kube::PresentPod& pod) {
+      return pod.deleted_by.empty() && (keeps_pods || pod.terminating);
+    });
   });
 }
 
-std::vector<Slice> Cutter::lives(size_t workload, Shortage shortage, bool may_be_scaled_down) const {
+// Pods with the same answer have the same life.
+std::string Cutter::start_of(const kube::PresentPod& pod, const kube::Workload& workload) const {
+  std::string start = fmt::format("{:d}{:d}{:d}{:d}", pod.running, pod.ready, pod.stuck, pod.terminating);
+  const auto node = std::ranges::find(whole_.nodes, pod.node_name, &kube::Node::name);
+  if (node == whole_.nodes.end()) return start;
+  return start + (is_named_by_an_event(whole_, node->name) ? '!' + node->name : kind_of(*node, {workload}));
+}
+
+std::vector<Life> Cutter::lives(size_t workload, Shortage shortage, bool may_be_scaled_down) const {
   Slice new_pod = placeless("models/slices/life.kr", {workload});
   make_lone_replica(new_pod.excerpt.cluster);
-  std::vector<Slice> lives{new_pod};
-  std::set<std::string> kinds;
+  std::vector<Life> lives{{new_pod}};
+  std::map<std::string, size_t> by_start;
   for (const kube::PresentPod& pod : whole_.workloads[workload].present) {
-    const kube::Node& node = *std::ranges::find(whole_.nodes, pod.node_name, &kube::Node::name);
-    if (kinds.insert(kind_of(node, new_pod.excerpt.cluster.workloads)).second ||
-        is_named_by_an_event(whole_, node.name))
-      lives.emplace_back(new_pod).excerpt.cluster.workloads.front().present = {pod};
+    const auto [entry, is_new] = by_start.emplace(start_of(pod, new_pod.excerpt.cluster.workloads[0]), lives.size());
+    if (is_new) lives.emplace_back(Life{new_pod}).slice.excerpt.cluster.workloads.front().present = {pod};
+    lives[entry->second].unready_pods += is_unready(pod) ? 1 : 0;
   }
-  for (Slice& life : lives) {
+  for (auto& [life, unready_pods] : lives) {
     kube::Cluster& cluster = life.excerpt.cluster;
     life.nodes = take_nodes(whole_, copies(1), false, cluster);
     add_idle_node(cluster);
@@ -205,7 +218,9 @@ Slice Cutter::counted(const kube::Members& family, Shortage shortage, const std:
   for (size_t index = 0; index < family.size(); ++index) {
     kube::Workload& workload = cluster.workloads[index];
     most_pods = std::max({most_pods, std::ssize(workload.present), workload.of_app.value().starting_replicas});
-    fate_table.push_back(fate_data(fates[index], workload.present.size()));
+    fate_table.push_back(fate_data(fates[index], workload.present));
+    // Whether the first event waits for such a pod depends on more than is counted.
+    cluster.starts_settled = cluster.starts_settled && std::ranges::all_of(workload.present, is_ready);
     workload.present.clear();
     workload.pod.node_name.clear();
   }

@@ -25,10 +25,16 @@ struct Slice {
 
 // What life.kr finds of the pods of one template.
 struct Fate {
+  std::int64_t stuck_at_start = 0;
   bool may_falter = false;
   bool may_be_lost = false;
   bool may_stay_unready = false;
   bool may_linger = false;
+};
+
+struct Life {
+  Slice slice;
+  std::int64_t unready_pods = 0;  // How many of a dump's pods that are active and not Ready it stands for.
 };
 
 class Cutter {
@@ -43,10 +49,10 @@ class Cutter {
   [[nodiscard]] bool is_rollout_of_daemons(const kube::Members& family) const;
   [[nodiscard]] Slice daemons(const kube::Members& family, Shortage shortage, bool may_be_held_up) const;
 
-  // The next three are for a family of one app.
-  [[nodiscard]] bool has_only_plain_pods(const kube::Members& family) const;
-  // Of a new pod, and of one that starts on each kind of node that has one.
-  [[nodiscard]] std::vector<Slice> lives(size_t workload, Shortage shortage, bool may_be_scaled_down) const;
+  // Whether it is one app, and nothing singles out one of its pods. The next two are for such a family.
+  [[nodiscard]] bool has_only_nameless_pods(const kube::Members& family) const;
+  // Of a new pod, and of one for each way in which a dump's pods start: how they stand, and on what kind of node.
+  [[nodiscard]] std::vector<Life> lives(size_t workload, Shortage shortage, bool may_be_scaled_down) const;
   // With `most_changing`, a rollout or an HPA's range of more pods is cut down to that many.
   [[nodiscard]] Slice counted(const kube::Members& family, Shortage shortage, const std::vector<Fate>& fates,
                               std::optional<std::int64_t> most_changing) const;
@@ -55,6 +61,7 @@ class Cutter {
   [[nodiscard]] Slice placeless(const char* model, const kube::Members& family) const;
   [[nodiscard]] Slice with_nodes(Slice slice, std::int64_t copies, bool every_node, Shortage shortage) const;
   [[nodiscard]] std::vector<std::string> nodes_to_drain(const std::vector<kube::Workload>& workloads) const;
+  [[nodiscard]] std::string start_of(const kube::PresentPod& pod, const kube::Workload& workload) const;
   [[nodiscard]] bool is_upgraded() const;
   [[nodiscard]] std::int64_t copies(std::int64_t pods) const;
   void add_idle_node(kube::Cluster& cluster) const;

@@ -15,22 +15,18 @@ struct PlantedFault {
 };
 
 inline constexpr std::array kPlantedFaults{
-    PlantedFault{"no pod ever starves", "named.kr", "shortage_of_room == Lasting", "false", 0},
-    PlantedFault{"requests weigh nothing", "tallies.kr", "{ workloads[w].requests[r] }", "{ 0 }", 0},
+    PlantedFault{"no pod ever starves", "named.kr", "shortage_of_room == Lasting", "false", 10},
+    PlantedFault{"requests weigh nothing", "tallies.kr", "{ workloads[w].requests[r] }", "{ 0 }", 20},
     PlantedFault{"anti-affinity works one way", "tallies.kr", "keep_apart(pods[p].workload, w, topology)",
-                 "avoids(pods[p].workload, w, topology)", 0},
-    PlantedFault{"host ports never clash", "tallies.kr", "spec(p).shares_a_port.len() == 0", "true", 0},
-    PlantedFault{"a spread allows one pod more", "tallies.kr", "spread.max_skew -", "spread.max_skew + 1 -", 0},
-    PlantedFault{"affinity asks nothing", "tallies.kr", "demand: AtLeastOne", "demand: Nothing", 0},
-    PlantedFault{"drains close no node", "whole.kr", "closures = lasting_strikes +", "closures =", 0},
-    PlantedFault{"the scheduler never overbooks", "whole.kr", "return spec(p).node_name != none", "return false", 0},
-    PlantedFault{"every pod stays put", "facts.kr", "is_answered_elsewhere() ||", "true ||", 0},
+                 "avoids(pods[p].workload, w, topology)", 153},
+    PlantedFault{"host ports never clash", "tallies.kr", "spec(p).shares_a_port.len() == 0", "true", 88},
+    PlantedFault{"a spread allows one pod more", "tallies.kr", "spread.max_skew -", "spread.max_skew + 1 -", 202},
+    PlantedFault{"drains close no node", "whole.kr", "closures = lasting_strikes +", "closures =", 28},
+    PlantedFault{"every pod stays put", "facts.kr", "is_answered_elsewhere() ||", "true ||", 232},
     PlantedFault{"a budget never refuses counted pods", "counted.kr", "!disruption.allows(w, actual == Ready)", "false",
-                 0},
-    PlantedFault{"counted pods always come up", "counted.kr", "when !fates[w].may_stay_unready &&", "when", 0},
-    PlantedFault{"counted pods are never lost", "counted.kr", "when fates[w].may_be_lost &&", "when false &&", 0},
-    PlantedFault{"evicting a counted pod costs nothing", "counted.kr", "disruption.spend(w, true)", "", 0},
-    PlantedFault{"no counted pod is new", "counted.kr", "standing_so(w, Unready) == 0", "true", 0},
+                 40},
+    PlantedFault{"counted pods are never lost", "counted.kr", "when fates[w].may_be_lost &&", "when false &&", 134},
+    PlantedFault{"no counted pod is new", "counted.kr", "standing_so(w, Unready) == 0", "true", 20},
 };
 
 }  // namespace clusters

@@ -86,6 +86,12 @@ Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& 
   return aim;
 }
 
+Aim with_changes_first(Aim aim) {
+  std::ranges::stable_partition(aim.script, [](const Cue& cue) { return cue.declared.starts_with("user."); });
+  aim.loop_start.reset();
+  return aim;
+}
+
 Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& whole) {
   const kube::Cluster& cluster = whole.cluster();
   std::set<size_t> involved{workload};

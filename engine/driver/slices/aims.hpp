@@ -9,6 +9,9 @@ namespace kr::slices {
 
 steer::Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& family, const Whole& whole);
 
+// A slice's shortest run has its fault at the very start. This one lets all the pods come up, as a change waits for.
+steer::Aim with_changes_first(steer::Aim aim);
+
 // The other pods take their places first, and those of the workload come last. It names no property.
 steer::Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& whole);
 

@@ -52,7 +52,16 @@ void Examiner::consult(const Slice& slice, const kube::Members& family, const Se
   }
 }
 
-// Returns the ways in which the pod comes to lasting harm.
+std::vector<steer::Aim> Examiner::lasting_harms(const Outcome& outcome, const Slice& slice,
+                                                const kube::Members& family) const {
+  std::vector<steer::Aim> harms;
+  for (const Suspicion& suspicion : outcome.suspicions) {
+    if (suspicion.loop_start) harms.push_back(aim_at(suspicion, slice, family, whole_));
+  }
+  return harms;
+}
+
+// Returns the pod's lasting harms.
 std::vector<steer::Aim> Examiner::learn_fate(const Life& life, const kube::Members& family, Fate& fate) {
   const Outcome& outcome =
       searcher_.search(life.slice, {{"pods_stay_ready", "no_pod_is_lost", "replicas_converge", "terminations_end"}});
@@ -68,11 +77,7 @@ std::vector<steer::Aim> Examiner::learn_fate(const Life& life, const kube::Membe
       fate.may_stay_unready = true;
     }
   }
-  std::vector<steer::Aim> harms;
-  for (const Suspicion& suspicion : outcome.suspicions) {
-    if (suspicion.loop_start) harms.push_back(aim_at(suspicion, life.slice, family, whole_));
-  }
-  return harms;
+  return lasting_harms(outcome, life.slice, family);
 }
 
 Opinion Examiner::by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
@@ -100,8 +105,9 @@ Opinion Examiner::by_naming(const kube::Members& family, Shortage shortage, cons
 }
 
 Opinion Examiner::node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
-  const Outcome& held_up = searcher_.search(cutter_.daemons(family, shortage, true), {{"each_node_gets_done"}});
-  Opinion opinion{.is_coarse = true};
+  const Slice slice = cutter_.daemons(family, shortage, true);
+  const Outcome& held_up = searcher_.search(slice, {{"each_node_gets_done"}});
+  Opinion opinion{.causes = lasting_harms(held_up, slice, family), .is_coarse = true};
   consult(cutter_.daemons(family, shortage, held_up.lacks_slots || those_that_hold(held_up.result).empty()), family,
           request, opinion);
   return opinion;

@@ -14,7 +14,7 @@ namespace kr::slices {
 struct Opinion {
   check::Result result{};
   std::vector<steer::Aim> aims{};
-  std::vector<steer::Aim> causes{};  // How a single pod can fare so badly, which counting leaves out of the aims.
+  std::vector<steer::Aim> causes{};  // How one pod or node can fare so badly, which a coarse slice does not tell.
   bool lacks_slots = false;
   bool is_counted = false;
   bool is_coarse = false;  // To name every pod and node might clear a suspicion.
@@ -39,6 +39,8 @@ class Examiner {
   Opinion by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
   Opinion node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
   void consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request, Opinion& opinion);
+  [[nodiscard]] std::vector<steer::Aim> lasting_harms(const Outcome& outcome, const Slice& slice,
+                                                      const kube::Members& family) const;
   std::vector<steer::Aim> learn_fate(const Life& life, const kube::Members& family, Fate& fate);
 
   Whole& whole_;

@@ -10,6 +10,7 @@
 #include "check/merge.hpp"
 #include "driver/exact/exact.hpp"
 #include "driver/slices/account.hpp"
+#include "driver/slices/aims.hpp"
 #include "driver/slices/confirmer.hpp"
 #include "driver/slices/survey.hpp"
 #include "kube/objects/relations.hpp"
@@ -196,7 +197,10 @@ class Inquest {
       };
       std::ranges::for_each(prospect.aims, try_by_way_of);
       confirmer_.confirm(suspected);
-      std::ranges::for_each(opinion.causes, try_by_way_of);
+      for (const steer::Aim& cause : opinion.causes) {
+        try_by_way_of(cause);
+        try_by_way_of(with_changes_first(cause));
+      }
     }
     std::vector<std::string> open;
     for (const PropertyResult& property : opinion.result.properties) {

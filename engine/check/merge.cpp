@@ -109,6 +109,13 @@ void merge_into(Result& total, const Result& part) {
   keep_common(total.own_never_fired, part.own_never_fired);
 }
 
+void withdraw_passes(Result& result, const std::string& reason) {
+  for (PropertyResult& property : result.properties) {
+    if (property.verdict == Verdict::Holds && property.kind != core::PropertyKind::Reachable)
+      property = {.name = property.name, .kind = property.kind, .note = reason, .basis = property.basis};
+  }
+}
+
 void leave_open(Result& total, const std::string& reason) {
   total.stopped = reason;
   total.stats.exhaustive = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/merge.hpp"
 #include "driver/exact/exact.hpp"
 #include "driver/slices/inquest.hpp"
 #include "driver/slices/loose_slices.hpp"
@@ -102,6 +103,7 @@ check::Result Checker::decide(const kube::Subject& subject, Method& method, Budg
   } catch (const Stopped& stopped) {
     result = {.stopped = stopped.what(), .stats = {.backend = "interpreter"}};
   }
+  if (!subject.doubt.empty()) check::withdraw_passes(result, subject.doubt);
   add_notes_of(subject, result);
   return result;
 }

@@ -127,6 +127,12 @@ TEST_CASE("What a dump has and the model cannot start from is reported", "[kube]
        "its owner, Job c-1, is not"},
       {app_manifest("ReplicaSet", "set") + pod("p" + owned_by("ReplicaSet", "set"), requesting("cpu: 1")),
        "Pod p: its requests are not those of its template"},
+      {app_manifest("ReplicaSet", "set") + pod("p" + owned_by("ReplicaSet", "set"), "nodeSelector: {pool: a},"),
+       "Pod p: its node selectors are not those of its template"},
+      {app_manifest("ReplicaSet", "set") + pod("p, labels: {role: primary}" + owned_by("ReplicaSet", "set")) +
+           "---\n{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b}, "
+           "spec: {minAvailable: 1, selector: {matchLabels: {role: primary}}}}\n",
+       "Pod p: a selector reads its label role"},
   }));
   const Subject subject = load_text(node("n") + text + job("plain"));
   CHECK(mentions(subject.ignored, remark));

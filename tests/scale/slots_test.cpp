@@ -17,6 +17,19 @@ TEST_CASE("A Job that is evicted twice gets a third slot, unless the user has se
              Catch::Contains("all its slots are in use"));
 }
 
+TEST_CASE("Stuck Jobs that pile up without end let nothing pass that they could crowd out", "[scale]") {
+  const std::int64_t nodes = GENERATE(4, 9);
+  const auto check = [&](const std::string& policy, int status) {
+    const std::string cron = fmt::format("schedule: '@hourly', concurrencyPolicy: {},", policy);
+    const std::string stuck = "containers: [{name: main, image: gone, ports: [{containerPort: 80, hostPort: 80}]}],";
+    support::report_of(support::split("check - --remedies off --set missing_images=gone --property replicas_converge"),
+                       status,
+                       {.input = fleet(nodes) + replicated("web", 1, on_port(80)) + cron_job("report", cron, stuck)});
+  };
+  check("Allow", 3);
+  check("Forbid", 0);
+}
+
 TEST_CASE("A violation that takes more slots is found", "[scale]") {
   Folder folder;
   const std::string model = folder.write("own.kr", R"(import "kubernetes"

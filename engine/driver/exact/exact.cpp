@@ -46,12 +46,15 @@ bool lacks_nodes(const check::Result& result) {
 
 }  // namespace
 
-// The library's words for it are in the actions named create_beyond_scope.
+// The library's words for it are in the actions that ask for another pod.
 bool lacks_slots(const check::Result& result, const Settings& settings) {
   return std::ranges::any_of(result.limits_reached, [&](const std::string& limit) {
-    const bool is_of_a_job = limit.find("pods_per_job") != std::string::npos;
+    const char* parameter = "max_replicas";
+    for (const char* named : {"pods_per_job", "jobs_per_cronjob"}) {
+      if (limit.find(named) != std::string::npos) parameter = named;
+    }
     return limit.find("needs another pod while all its slots are in use") != std::string::npos &&
-           !settings.contains(is_of_a_job ? "pods_per_job" : "max_replicas");
+           !settings.contains(parameter);
   });
 }
 
@@ -139,10 +142,7 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
 }
 
 void leave_for_want_of_slots(check::Result& result) {
-  for (check::PropertyResult& property : result.properties) {
-    if (property.verdict != check::Verdict::Holds || property.kind == core::PropertyKind::Reachable) continue;
-    property = {.name = property.name, .kind = property.kind, .note = "pods pile up beyond the slots that were tried"};
-  }
+  check::withdraw_passes(result, "pods pile up beyond the slots that were tried");
 }
 
 }  // namespace kr::driver

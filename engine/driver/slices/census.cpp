@@ -17,6 +17,11 @@ void count_pods(Crowd& crowd, const Facts& facts, Moment moment, Whole& whole) {
   const bool is_over = moment == Moment::InTheEnd;
   Int slots = 0;
   for (const size_t workload : crowd.workloads) slots += std::ssize(whole.slots_of(workload));
+  if (whole.is_true("fills_the_cluster", {first})) {
+    crowd.most = crowd.most_of_a_workload = crowd.most_on_a_node = whole.number("countless");
+    crowd.fixtures.clear();
+    return;
+  }
   if (facts.contains(kNoPodComes)) {
     crowd.reach.assign(crowd.reach.size(), false);
     for (const Crowd::Fixture& place : crowd.fixtures) crowd.reach[place.node] = true;

@@ -143,6 +143,17 @@ std::int64_t ordinal_of(const Object& pod, const Object& stateful_set) {
   return number - first;
 }
 
+// Operators label live pods, as with the role of a database's replica.
+void note_stray_labels(const Object& pod, const Labels& own, const Labels& of_template, Notes& notes) {
+  std::vector<std::pair<std::string, std::string>> stray;
+  std::ranges::set_symmetric_difference(own, of_template, std::back_inserter(stray));
+  for (const auto& [key, value] : stray) {
+    if (notes.stray_labels.contains(key)) continue;
+    notes.stray_labels[key] = remark_on(
+        pod.origin, fmt::format("a selector reads its label {}, but that of its template stands for it", key));
+  }
+}
+
 }  // namespace
 
 bool is_same_template(const Field& a, const Field& b) {
@@ -203,7 +214,7 @@ PresentPod read_present_pod(const Object& pod) {
 }
 
 void add_present_pods(const std::vector<const Object*>& pods, const Reading& reading, Workload& workload) {
-  bool has_reported = false;
+  std::set<std::string> reported;
   for (const Object* pod : pods) {
     pod->require_name();
     PresentPod present = read_present_pod(*pod);
@@ -213,10 +224,26 @@ void add_present_pods(const std::vector<const Object*>& pods, const Reading& rea
 
     Notes unheard;
     const Reading quiet{*pod, reading.kubernetes, unheard, {}, reading.survey};
-    if (has_reported || read_pod_template(pod->root, quiet).requests == workload.pod.requests) continue;
-    reading.of(*pod).ignore(pod->root["spec"].key_span(),
-                            "its requests are not those of its template, which stand for them in all such pods");
-    has_reported = true;
+    const PodTemplate own = read_pod_template(pod->root, quiet);
+    note_stray_labels(*pod, own.labels, workload.pod.labels, reading.notes);
+    const auto compare = [&](const char* what, bool is_same) {
+      if (is_same || !reported.insert(what).second) return;
+      reading.of(*pod).ignore(
+          pod->root["spec"].key_span(),
+          fmt::format("its {} are not those of its template, which stand for them in all such pods", what));
+    };
+    compare("requests", own.requests == workload.pod.requests);
+    // A DaemonSet's controller pins each pod to its node.
+    const bool selects_alike = workload.owner_kind == "DaemonSet" || own.selector == workload.pod.selector;
+    compare("node selectors", selects_alike);
+    if (!selects_alike && own.node_name.empty())
+      reading.notes.doubt = remark_on(pod->origin, "it waits for a node with other selectors than its template's");
+  }
+}
+
+void report_stray_labels(Notes& notes) {
+  for (const auto& [key, remark] : notes.stray_labels) {
+    if (notes.selected_labels.contains(key)) notes.ignored.push_back(notes.doubt = remark);
   }
 }
 

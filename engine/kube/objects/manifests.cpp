@@ -164,6 +164,7 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
   check_faults(cluster, choices.has_models);
   mark_images(cluster.workloads, choices.settings, notes);
   describe_unready_pods(cluster.workloads, notes);
+  report_stray_labels(notes);
   warn_of_idle_budgets(cluster, notes);
   notes.assumptions.push_back(describe_faults(cluster.faults));
   return cluster;

@@ -1,7 +1,9 @@
 // The Kubernetes objects in a set of documents, and the record of what the loader left out or made up.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +41,10 @@ struct Notes {
   std::vector<std::string> assumptions;
   std::vector<std::string> ignored;
   std::vector<std::string> warnings;
+  std::string doubt{};                      // Something that is ignored, and that a pass would rest on.
+  std::set<std::string> selected_labels{};  // The keys by which something picks pods.
+  // By key: what to say, if it is selected, of the first pod that has it otherwise than its template.
+  std::map<std::string, std::string> stray_labels{};
 };
 
 // One object being read for one release of Kubernetes.

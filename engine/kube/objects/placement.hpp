@@ -26,6 +26,7 @@ struct Requirement {
   std::set<std::string> values{};
   bool on_node_name = false;  // From matchFields, rather than about a label.
 
+  bool operator==(const Requirement&) const = default;
   // `value` is nothing for a label that is absent.
   [[nodiscard]] bool accepts(const std::optional<std::string>& value) const;
 };
@@ -37,6 +38,7 @@ struct NodeSelector {
   Term always{};
   std::vector<Term> alternatives{Term{}};
 
+  bool operator==(const NodeSelector&) const = default;
   [[nodiscard]] bool selects(const std::string& node_name, const Labels& labels) const;
 };
 

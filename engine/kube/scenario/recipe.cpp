@@ -69,6 +69,7 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   }
 
   subject.assumptions = std::move(notes.assumptions);
+  subject.doubt = std::move(notes.doubt);
   subject.ignored = std::move(notes.ignored);
   subject.warnings = std::move(notes.warnings);
   return subject;

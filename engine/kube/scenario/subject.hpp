@@ -77,6 +77,7 @@ struct Subject {
   std::vector<Setting> waivers;          // The variant's, as they were written.
   std::vector<std::string> assumptions;  // What the loader had to make up, and the faults and events in force.
   std::vector<std::string> ignored;      // Input that is not modelled, each with its file and line.
+  std::string doubt{};                   // Ignored input that a pass would rest on. If there is any, nothing holds.
   std::vector<std::string> warnings;
   std::vector<std::string> limits;  // The scope limits that the loader has applied.
   // Loads it again from amended documents, reading no file. Throws InputError. Unset without manifests, and in its

@@ -1,6 +1,8 @@
 // The nodes of a cluster: those that are given, and those that the loader makes up.
 #pragma once
 
+#include <algorithm>
+
 #include "kube/objects/cluster.hpp"
 #include "kube/objects/object.hpp"
 
@@ -9,6 +11,7 @@ namespace kr::kube {
 Node read_node(const Reading& reading);
 
 inline bool is_made_up(const Node& node) { return node.origin.kind.empty(); }
+inline bool has_given_nodes(const Cluster& cluster) { return !std::ranges::all_of(cluster.nodes, is_made_up); }
 
 // A Node that gives some sizes has no GPUs unless it says so, but every node has these three.
 inline bool is_on_every_node(const std::string& resource) {

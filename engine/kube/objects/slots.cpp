@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "kube/objects/nodes.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/workloads.hpp"
 
@@ -46,8 +47,7 @@ bool is_made_again(const App& app) {
 }
 
 bool may_be_preempted(const Cluster& cluster, const Workload& workload) {
-  const bool has_given_nodes = !cluster.nodes.empty() && !cluster.nodes.front().origin.kind.empty();
-  return has_given_nodes && std::ranges::any_of(cluster.workloads, [&](const Workload& other) {
+  return has_given_nodes(cluster) && std::ranges::any_of(cluster.workloads, [&](const Workload& other) {
            return other.pod.priority > workload.pod.priority && other.pod.preempts && !other.pod.requests.empty();
          });
 }

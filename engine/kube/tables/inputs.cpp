@@ -289,7 +289,7 @@ Inputs model_inputs(const Cluster& cluster) {
       {"autoscaler_release", {cluster.autoscaler ? cluster.autoscaler->release : kDefaultRelease}},
       {"starts_settled", {cluster.starts_settled}},
       {"has_own_model", {cluster.has_own_model}},
-      {"has_given_nodes", {!std::ranges::all_of(cluster.nodes, is_made_up)}},
+      {"has_given_nodes", {has_given_nodes(cluster)}},
       {"jobs_per_cronjob_is_set", {cluster.jobs_per_cronjob_is_set}},
       {"node_slots", number(cluster.nodes.size())},
       {"pod_slots", number(cluster.pods.size())},

@@ -29,7 +29,7 @@
   observed: A Job from v2 at the next tick.
   observers: [cron]
   options: *stuck
-  set: not_before=59s not_after=119s reaction_time=1s
+  set: not_before=59s not_after=119s reaction_time=1s jobs_per_cronjob=2
   holds: [update_runs_in_window, cronjob_runs_latest_template]
   scope: Jobs pile up without end.
 

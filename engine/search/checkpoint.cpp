@@ -142,9 +142,10 @@ std::optional<std::string> Checkpoint::once(std::string_view key,
   }
   std::optional<std::string> text = work();
   if (!text) return {};
-  std::vector<Word> record{search_, text->size()};
-  record.resize(kTextStart + (text->size() + sizeof(Word) - 1) / sizeof(Word));
-  std::memcpy(record.data() + kTextStart, text->data(), text->size());
+  const std::string_view bytes = *text;
+  std::vector<Word> record{search_, bytes.size()};
+  record.resize(kTextStart + (bytes.size() + sizeof(Word) - 1) / sizeof(Word));
+  std::memcpy(record.data() + kTextStart, bytes.data(), bytes.size());
   write(level, record);
   end_level();
   return text;

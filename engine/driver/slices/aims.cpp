@@ -87,7 +87,8 @@ Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& 
 }
 
 Aim with_changes_first(Aim aim) {
-  std::ranges::stable_partition(aim.script, [](const Cue& cue) { return cue.declared.starts_with("user."); });
+  std::stable_partition(aim.script.begin(), aim.script.end(),
+                        [](const Cue& cue) { return cue.declared.starts_with("user."); });
   aim.loop_start.reset();
   return aim;
 }

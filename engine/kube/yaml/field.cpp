@@ -60,6 +60,12 @@ std::string describe(const yaml::Value& value) {
 
 Field::Field(const yaml::ValuePtr& document) : value_(document), span_(document->span), key_span_(document->span) {}
 
+Field::Type Field::type() const {
+  if (!*this) return value_ ? Type::Null : Type::Missing;
+  if (!is_scalar()) return is_mapping() ? Type::Mapping : Type::List;
+  return value_->quoted ? Type::Text : yaml::type_of(yaml::resolve(value_->text));
+}
+
 bool Field::empty() const {
   return !*this || (value_->text.empty() && value_->items.empty() && value_->entries.empty());
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/units.hpp"
+#include "kube/yaml/scalar.hpp"
 #include "kube/yaml/yaml.hpp"
 
 namespace kr::kube {
@@ -17,10 +18,14 @@ namespace kr::kube {
 // is below a missing field is missing too. Asking for the wrong type throws InputError.
 class Field {
  public:
+  using Type = yaml::Type;
+
   Field() = default;
   explicit Field(const yaml::ValuePtr& document);
 
   explicit operator bool() const { return value_ && value_->kind != yaml::Value::Kind::Null; }
+  // As it reaches the API server: an unquoted `on` is a Boolean, and `010` and `1e3` are Integers.
+  [[nodiscard]] Type type() const;
   [[nodiscard]] bool is_scalar() const { return value_ && value_->kind == yaml::Value::Kind::Scalar; }
   [[nodiscard]] bool is_mapping() const { return value_ && value_->kind == yaml::Value::Kind::Mapping; }
   // Missing, "", [] or {}.

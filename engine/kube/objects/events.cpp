@@ -14,6 +14,7 @@
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/other_kinds.hpp"
 #include "kube/objects/references.hpp"
+#include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
 
 namespace kr::kube {
@@ -152,7 +153,7 @@ class EventReader {
           std::ranges::find_if(objects_, [&](const Object& old) { return is_same_object(old, object); });
       const bool is_new = before == objects_.end();
       const Reading reading{object, cluster_.kubernetes, notes_, index(), survey_};
-      warn_of_removed_api(reading);
+      validate(reading);
       changes |= apply_object(reading, is_new ? nullptr : &*before, owners, others);
       (is_new ? objects_.emplace_back() : *before) = object;
     }

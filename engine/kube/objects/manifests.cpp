@@ -17,6 +17,7 @@
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/other_kinds.hpp"
 #include "kube/objects/preferences.hpp"
+#include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
 
 namespace kr::kube {
@@ -104,11 +105,11 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   OtherKinds others;
   std::vector<const Object*> hpas;
   for (const Object& object : objects) {
+    const Reading reading{object, cluster.kubernetes, notes, {}, survey};
+    validate(reading);
     const Object* owner = owners.owner_of(object);
     if (owner != nullptr && accounts_for_dependents(*owner, survey)) continue;
-    const Reading reading{object, cluster.kubernetes, notes, {}, survey};
     const size_t workloads = cluster.workloads.size();
-    warn_of_removed_api(reading);
     if (is_hpa(object)) {
       hpas.push_back(&object);
     } else if (!add_object(reading, owners, choices, apps, cluster)) {

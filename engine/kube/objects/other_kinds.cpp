@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "kube/objects/validation.hpp"
 
 namespace kr::kube {
 namespace {
@@ -66,14 +67,6 @@ std::string consequence(const Object& object) {
   return {};
 }
 
-bool is_modelled_kind(const std::string& kind) {
-  static const std::set<std::string> kinds{
-      "CronJob",    "DaemonSet", "Deployment",          "Job",        "KubeletConfiguration",
-      "Node",       "Pod",       "PodDisruptionBudget", "ReplicaSet", "ReplicationController",
-      "StatefulSet"};
-  return kinds.contains(kind);
-}
-
 }  // namespace
 
 bool is_custom_resource(const Reading& reading) {
@@ -84,20 +77,6 @@ void add_custom_resource(const Reading& reading, Cluster& cluster) {
   reading.object.require_name();
   if (reading.object.root["metadata"]["deletionTimestamp"]) return reading.ignore_object("it is being deleted");
   cluster.customs.push_back({reading.object.origin, reading.applied_by});
-}
-
-void warn_of_removed_api(const Reading& reading) {
-  static const std::map<std::string, std::int64_t> removed_in{
-      {"extensions/v1beta1", release(1, 16)}, {"apps/v1beta1", release(1, 16)},  {"apps/v1beta2", release(1, 16)},
-      {"batch/v2alpha1", release(1, 21)},     {"batch/v1beta1", release(1, 25)}, {"policy/v1beta1", release(1, 25)}};
-  const Object& object = reading.object;
-  const auto removal = removed_in.find(object.api_version);
-  if (removal == removed_in.end() || reading.kubernetes < removal->second || !is_modelled_kind(object.origin.kind))
-    return;
-  reading.warn(
-      object.root["apiVersion"].span(),
-      fmt::format("Kubernetes has not served {} since {}, so it is read with that version's defaults; use {}/v1",
-                  object.api_version, format_release(removal->second), object.group));
 }
 
 void OtherKinds::add(const Reading& reading) {

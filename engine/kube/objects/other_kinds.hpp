@@ -1,4 +1,4 @@
-// Objects that no built-in controller of the library acts on, and API versions that are no longer served.
+// Objects that no built-in controller of the library acts on.
 #pragma once
 
 #include <map>
@@ -13,8 +13,6 @@ namespace kr::kube {
 // Its API group is not built in, and the run has a model that might know it.
 bool is_custom_resource(const Reading& reading);
 void add_custom_resource(const Reading& reading, Cluster& cluster);
-
-void warn_of_removed_api(const Reading& reading);
 
 // Reports objects as ignored. Those that cannot affect where pods go or how long they live share one line for each kind
 // and file, so that the rest stand out.

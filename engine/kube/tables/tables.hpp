@@ -41,4 +41,17 @@ inline Data set_of(const std::set<size_t>& members) {
   return {std::move(set)};
 }
 
+// `names` are in the order of the enum.
+template <typename Enum>
+Data enumerator(Enum value, std::initializer_list<const char*> names) {
+  return {std::string(names.begin()[static_cast<size_t>(value)])};
+}
+
+// A type cannot be empty, so an entry with no name fills the place.
+template <typename Entry>
+std::vector<Entry> at_least_one(std::vector<Entry> entries) {
+  if (entries.empty()) entries.emplace_back();
+  return entries;
+}
+
 }  // namespace kr::kube::tables

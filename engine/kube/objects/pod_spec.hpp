@@ -1,0 +1,46 @@
+// What the pods of one workload have in common. models/tables/pods.kr is its mirror.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kube/objects/placement.hpp"
+#include "kube/objects/pod_terms.hpp"
+#include "kube/objects/policies.hpp"
+#include "kube/objects/quantity.hpp"
+
+namespace kr::kube {
+
+struct PodTemplate {
+  Labels labels;
+  std::vector<Toleration> tolerations;
+  Resources requests;
+  NodeSelector selector;
+  std::string node_name;
+  Span node_name_span;
+  std::vector<PodTerm> affinity;
+  std::vector<PodTerm> anti_affinity;
+  std::vector<Spread> spread;
+  std::vector<HostPort> host_ports;
+  Preferences preferences{};
+  std::int64_t priority = 0;
+  bool preempts = true;
+  Millis grace_period = 0;
+  std::string restart_policy;
+  Millis active_deadline = kUnbounded;
+  std::vector<std::string> images;  // Of its containers, and then of its init containers.
+  bool always_pulls = false;
+  bool best_effort = false;
+  std::optional<bool> safe_to_evict;
+  bool disk_volume = false;    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
+  bool memory_volume = false;  // Likewise, an emptyDir in memory.
+  bool local_volume = false;   // Either, whatever the autoscaler is told.
+  bool do_not_disrupt = false;
+  bool invites_eviction = false;   // By the descheduler's annotation.
+  bool lacks_cpu_request = false;  // In some container.
+  std::optional<WarmUp> warm_up{};
+};
+
+}  // namespace kr::kube

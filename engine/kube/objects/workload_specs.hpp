@@ -1,0 +1,100 @@
+// The objects that make pods or guard them. models/tables/workloads.kr is their mirror.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/data.hpp"
+#include "kube/objects/pod_terms.hpp"
+#include "kube/objects/policies.hpp"
+
+namespace kr::kube {
+
+enum class Response : std::uint8_t { Count, Ignore, FailJob };
+
+// What a podFailurePolicy can answer, by whether a container crashed and whether the pod was disrupted.
+struct Responses {
+  std::set<Response> plain{};
+  std::set<Response> crashed{};
+  std::set<Response> disrupted{};
+  std::set<Response> both{};
+};
+
+struct Job {
+  std::int64_t parallelism = 1;
+  std::int64_t completions = 1;
+  bool work_queue = false;
+  bool keeps_pods = false;  // Its finished pods stay in the cluster.
+  std::int64_t backoff_limit = 0;
+  bool replaces_only_failed = false;
+  Millis active_deadline = kUnbounded;
+  bool has_failure_policy = false;
+  Responses responses{};
+  std::optional<size_t> cron_job{};
+  size_t revision = 0;
+  size_t slot = 0;
+  bool is_template = false;
+  std::int64_t succeeded = 0;
+  std::int64_t failed = 0;
+};
+
+struct CronRevision {
+  std::optional<size_t> applied_by;
+  std::string concurrency;
+  bool suspended = false;
+  Millis shortest_gap = 0;
+  Millis longest_gap = 0;
+  Millis starting_deadline = kUnbounded;
+};
+
+struct CronJob {
+  Origin origin;
+  std::vector<CronRevision> revisions{};
+  std::set<size_t> deleted_by{};
+};
+
+// What an event does to an app.
+struct Change {
+  size_t event = 0;
+  std::optional<size_t> workload{};
+  std::optional<std::int64_t> replicas{};
+  bool deletes = false;
+};
+
+enum class AppKind : std::uint8_t { Deployment, ReplicaSet, StatefulSet, DaemonSet };
+
+struct App {
+  Origin origin;
+  AppKind kind = AppKind::Deployment;
+  std::optional<size_t> workload{};  // Its template, unless an event brings the app.
+  std::int64_t replicas = 0;         // 0 for a DaemonSet.
+  bool ordered = false;
+  std::vector<Change> changes{};
+  std::optional<Hpa> hpa{};
+};
+
+enum class Strategy : std::uint8_t { RollingUpdate, Recreate, OnDelete };
+
+struct Template {
+  size_t app = 0;
+  Strategy strategy = Strategy::OnDelete;
+  Amount max_surge{};
+  Amount max_unavailable{};
+  std::int64_t partition = 0;
+  std::int64_t starting_replicas = 0;
+};
+
+struct DisruptionBudget {
+  Origin origin;
+  LabelSelector selector{};
+  std::optional<Amount> min_available{};
+  std::optional<Amount> max_unavailable{};
+  bool always_allows_unready = false;
+  std::optional<size_t> applied_by{};
+  std::set<size_t> deleted_by{};
+};
+
+}  // namespace kr::kube

@@ -1,0 +1,68 @@
+#include "kube/tables/pod_tables.hpp"
+
+#include "kube/objects/pressure.hpp"
+#include "kube/tables/node_tables.hpp"
+#include "kube/tables/tables.hpp"
+#include "kube/tables/workload_tables.hpp"
+
+namespace kr::kube {
+
+using tables::list_of;
+using tables::number_or_none;
+using tables::Record;
+using tables::set_of;
+
+namespace {
+
+Data toleration_data(const Toleration& toleration) {
+  return {Record{{"key", {toleration.key}},
+                 {"any_value", {toleration.any_value}},
+                 {"value", {toleration.value}},
+                 {"effect", toleration.effect.empty() ? Data{} : Data{toleration.effect}},
+                 {"period", {toleration.period}}}};
+}
+
+}  // namespace
+
+Data workload_data(const Workload& workload, const Cluster& cluster, const std::vector<std::string>& resources,
+                   const RelationTables& relations) {
+  const PodTemplate& pod = workload.pod;
+  const auto selects = [&](const Node& node) { return pod.selector.selects(node.name, node.labels); };
+  const bool memory_is_local = cluster.autoscaler && cluster.autoscaler->release < release(1, 27);
+  return {Record{{"kind", {workload.origin.kind}},
+                 {"name", {workload.origin.name}},
+                 {"namespace", {workload.origin.name_space}},
+                 {"origin", {workload.origin}},
+                 {"job", workload.job ? job_data(*workload.job) : Data{}},
+                 {"template", workload.of_app ? template_data(*workload.of_app) : Data{}},
+                 {"owner_kind", {workload.owner_kind}},
+                 {"owner_name", {workload.owner_name}},
+                 {"applied_by", number_or_none(workload.applied_by)},
+                 {"deleted_by", set_of(workload.deleted_by)},
+                 {"labels", list_of(pod.labels, label_data)},
+                 {"tolerations", list_of(pod.tolerations, toleration_data)},
+                 {"requests", resources_data(pod.requests, resources)},
+                 {"selects", tables::set_where(cluster.nodes, selects)},
+                 {"node_name", node_named(pod.node_name, cluster)},
+                 {"affinity", relations.terms(pod.affinity)},
+                 {"anti_affinity", relations.terms(pod.anti_affinity)},
+                 {"spread", relations.spread(pod.spread, pod.selector, true)},
+                 {"shares_a_port", relations.shares_a_port(pod)},
+                 {"port_taken", relations.port_taken(pod)},
+                 {"priority", {pod.priority}},
+                 // Parts that differ in nothing else then share a search.
+                 {"best_effort", {pod.best_effort && can_have_pressure(cluster)}},
+                 {"preempts", {pod.preempts}},
+                 {"grace_period", {pod.grace_period}},
+                 {"restart_policy", {pod.restart_policy}},
+                 {"active_deadline", {pod.active_deadline}},
+                 {"image", {workload.missing_image.value_or(pod.images.empty() ? "" : pod.images.front())}},
+                 {"image_missing", {workload.missing_image.has_value()}},
+                 {"never_ready", {workload.never_ready}},
+                 {"always_pulls", {pod.always_pulls}},
+                 {"do_not_disrupt", {pod.do_not_disrupt}},
+                 {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},
+                 {"local_storage", {pod.disk_volume || (pod.memory_volume && memory_is_local)}}}};
+}
+
+}  // namespace kr::kube

@@ -1,0 +1,105 @@
+#include "kube/tables/workload_tables.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "kube/tables/tables.hpp"
+
+namespace kr::kube {
+
+using tables::enumerator;
+using tables::list_of;
+using tables::number;
+using tables::number_or_none;
+using tables::Record;
+using tables::set_of;
+
+namespace {
+
+Data response_set(const std::set<Response>& possible) {
+  return list_of(std::array{Response::Count, Response::Ignore, Response::FailJob},
+                 [&](Response response) { return Data{possible.contains(response)}; });
+}
+
+Data responses_data(const Responses& responses) {
+  return list_of(std::array{responses.plain, responses.crashed, responses.disrupted, responses.both}, response_set);
+}
+
+Data revision_data(const CronRevision& revision) {
+  return {Record{{"applied_by", number_or_none(revision.applied_by)},
+                 {"concurrency", {revision.concurrency}},
+                 {"suspended", {revision.suspended}},
+                 {"shortest_gap", {revision.shortest_gap}},
+                 {"longest_gap", {revision.longest_gap}},
+                 {"starting_deadline", {revision.starting_deadline}}}};
+}
+
+Data amount_data(const std::optional<Amount>& amount) {
+  return amount ? Data{Record{{"value", {amount->value}}, {"percent", {amount->percent}}}} : Data{};
+}
+
+}  // namespace
+
+Data job_data(const Job& job) {
+  return {Record{{"parallelism", {job.parallelism}},
+                 {"completions", {job.completions}},
+                 {"work_queue", {job.work_queue}},
+                 {"backoff_limit", {job.backoff_limit}},
+                 {"replaces_only_failed", {job.replaces_only_failed}},
+                 {"active_deadline", {job.active_deadline}},
+                 {"has_failure_policy", {job.has_failure_policy}},
+                 {"responses", responses_data(job.responses)},
+                 {"cron_job", number_or_none(job.cron_job)},
+                 {"revision", number(job.revision)},
+                 {"slot", number(job.slot)},
+                 {"is_template", {job.is_template}},
+                 {"succeeded", {job.succeeded}},
+                 {"failed", {job.failed}},
+                 {"keeps_pods", {job.keeps_pods}}}};
+}
+
+Data cron_job_data(const CronJob& cron_job) {
+  return {Record{{"name", {cron_job.origin.name}},
+                 {"origin", {cron_job.origin}},
+                 {"revisions", list_of(cron_job.revisions, revision_data)},
+                 {"deleted_by", set_of(cron_job.deleted_by)}}};
+}
+
+Data app_data(const App& app) {
+  Data::List changes;
+  for (const Change& change : app.changes) {
+    changes.resize(std::max(changes.size(), change.event + 1));
+    changes[change.event] = {Record{{"template", number_or_none(change.workload)},
+                                    {"replicas", number_or_none(change.replicas)},
+                                    {"deletes", {change.deletes}}}};
+  }
+  return {Record{{"kind", enumerator(app.kind, {"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"})},
+                 {"name", {app.origin.name}},
+                 {"origin", {app.origin}},
+                 {"template", number_or_none(app.workload)},
+                 {"replicas", {app.replicas}},
+                 {"ordered", {app.ordered}},
+                 {"changes", {std::move(changes)}}}};
+}
+
+Data template_data(const Template& of_app) {
+  return {Record{{"app", number(of_app.app)},
+                 {"strategy", enumerator(of_app.strategy, {"RollingUpdate", "Recreate", "OnDelete"})},
+                 {"max_surge", amount_data(of_app.max_surge)},
+                 {"max_unavailable", amount_data(of_app.max_unavailable)},
+                 {"partition", {of_app.partition}},
+                 {"starting_replicas", {of_app.starting_replicas}}}};
+}
+
+Data budget_data(const DisruptionBudget& budget, const RelationTables& relations) {
+  return {Record{{"name", {budget.origin.name}},
+                 {"origin", {budget.origin}},
+                 {"matches", relations.matches(budget.selector)},
+                 {"min_available", amount_data(budget.min_available)},
+                 {"max_unavailable", amount_data(budget.max_unavailable)},
+                 {"always_allows_unready", {budget.always_allows_unready}},
+                 {"applied_by", number_or_none(budget.applied_by)},
+                 {"deleted_by", set_of(budget.deleted_by)}}};
+}
+
+}  // namespace kr::kube

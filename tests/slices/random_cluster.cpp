@@ -69,7 +69,7 @@ Json random_budget(Dice& dice, const std::string& name, const Names& guarded, in
 // stirs up, the fewer pods there are. A dump can have more, as most of its pods stay put.
 class Author {
  public:
-  explicit Author(std::uint32_t seed) : dice_(seed) {}
+  explicit Author(std::uint32_t seed) : dice_(seed), rolls_daemons_(seed % 16 == 15) {}
 
   RandomCluster write() {
     draw_story();
@@ -80,6 +80,7 @@ class Author {
     if (has_priorities_) prioritise(dice_, sketch_, any_of(dice_, sketch_.workloads));
     for (int filters = weighted<int>(dice_, {{3, 0}, {5, 1}, {2, 2}}); filters > 0; --filters)
       add_filter(dice_, sketch_, some_workload());
+    if (rolls_daemons_) crowd_daemons();
     add_budgets();
     if (has_hpa_) add_hpa();
     if (dice_.one_in(25)) break_image(some_workload().image);
@@ -101,6 +102,7 @@ class Author {
       const Happening next = weighted(dice_, happenings);
       if (!will(next) && !(is_drain(next) && has_drain())) story_.push_back(next);
     }
+    if (rolls_daemons_) story_ = {&Author::apply};
     has_hpa_ = story_.size() < 2 && dice_.one_in(story_.empty() ? 3 : 16);
     weight_ = static_cast<int>(story_.size()) + (has_hpa_ ? 1 : 0) + (will(&Author::drain_each) ? 1 : 0) +
               (will(&Author::add_fault) ? 1 : 0);
@@ -141,13 +143,14 @@ class Author {
     workloads.push_back(random_workload(
         dice_, "web", weighted<std::string>(dice_, {{6, "Deployment"}, {3, "StatefulSet"}, {1, "ReplicaSet"}})));
     const bool is_calm = weight_ < 2;
-    const auto kind = weighted<std::string>(dice_, {{30, "Deployment"},
-                                                    {18, "StatefulSet"},
-                                                    {10, "ReplicaSet"},
-                                                    {is_calm ? 16 : 8, "DaemonSet"},
-                                                    {is_calm ? 16 : 4, "Job"},
-                                                    {is_calm ? 9 : 0, "CronJob"},
-                                                    {12, "Pod"}});
+    auto kind = weighted<std::string>(dice_, {{30, "Deployment"},
+                                              {18, "StatefulSet"},
+                                              {10, "ReplicaSet"},
+                                              {is_calm ? 16 : 8, "DaemonSet"},
+                                              {is_calm ? 16 : 4, "Job"},
+                                              {is_calm ? 9 : 0, "CronJob"},
+                                              {12, "Pod"}});
+    if (rolls_daemons_) kind = "DaemonSet";
     workloads.push_back(random_workload(dice_, "db", kind));
     if (kind == "Job" || kind == "DaemonSet") ++weight_;
     if (kind == "CronJob" || workloads[1].pod_spec.contains("priorityClassName")) weight_ += 3;
@@ -168,6 +171,16 @@ class Author {
       Workload& app = some_scalable();
       app.replicas = std::min(app.replicas + 1, 3);
     }
+  }
+
+  // A pod that surges needs a place beside the one that it replaces.
+  void crowd_daemons() {
+    Workload& daemons = sketch_.workloads[1];
+    if (!dice_.one_in(4))
+      daemons.spec["updateStrategy"] = {{"rollingUpdate", {{"maxSurge", 1}, {"maxUnavailable", 0}}}};
+    if (dice_.one_in(4)) daemons.has_host_port = true;
+    if (dice_.one_in(2)) add_filter(dice_, sketch_, daemons);
+    if (dice_.one_in(4)) avoid_itself(dice_, daemons);
   }
 
   Workload& main_app() { return sketch_.workloads[0]; }
@@ -239,7 +252,7 @@ class Author {
   }
 
   Json next_revision() {
-    Workload next = some_workload();
+    Workload next = rolls_daemons_ ? sketch_.workloads[1] : some_workload();
     if (next.kind == "Pod" || next.kind == "Job" || next.kind == "ReplicaSet") next = main_app();
     next.image = next.name + ":2";
     if (dice_.one_in(6)) break_image(next.image);
@@ -302,6 +315,7 @@ class Author {
   }
 
   Dice dice_;
+  bool rolls_daemons_;  // By chance alone, that would be too rare.
   std::vector<Happening> story_;
   bool has_hpa_ = false;
   bool has_priorities_ = false;

@@ -155,6 +155,11 @@ void prioritise(Dice& dice, Sketch& sketch, Workload& workload) {
   sketch.others.push_back(object("scheduling.k8s.io/v1", "PriorityClass", workload.name, fields));
 }
 
+void avoid_itself(Dice& dice, Workload& workload) {
+  workload.avoids = workload.name;
+  add_pod_term(dice, workload, "podAntiAffinity", workload.name);
+}
+
 void add_filter(Dice& dice, Sketch& sketch, Workload& workload) {
   using Filter = void (*)(Dice&, Sketch&, Workload&);
   weighted<Filter>(dice, {{22, avoid},

@@ -99,6 +99,7 @@ std::string text_of(const Sketch& sketch);
 // In random_filters.cpp.
 void tighten_room(Dice& dice, Sketch& sketch);
 void prioritise(Dice& dice, Sketch& sketch, Workload& workload);
+void avoid_itself(Dice& dice, Workload& workload);
 void add_filter(Dice& dice, Sketch& sketch, Workload& workload);
 Json random_toleration(Dice& dice, const std::string& key, const std::string& effect);
 // Gives the workloads the pods that a dump would show.

@@ -66,6 +66,7 @@ Data fate_data(const Fate& fate, const std::vector<kube::PresentPod>& present) {
   return {Data::Record{{"ready_at_start", {std::ranges::count_if(present, is_ready)}},
                        {"unready_at_start", {std::ranges::count_if(present, is_unready)}},
                        {"stuck_at_start", {std::min(fate.stuck_at_start, std::ranges::count_if(present, is_unready))}},
+                       {"terminates_at_start", {std::ranges::any_of(present, &kube::PresentPod::terminating)}},
                        {"may_falter", {fate.may_falter}},
                        {"may_be_lost", {fate.may_be_lost}},
                        {"may_stay_unready", {fate.may_stay_unready}},

@@ -66,7 +66,7 @@ std::string to_text(const ConformanceReport& report) {
     } else {
       page.line("INCONCLUSIVE   {}", result.why_open);
     }
-    add_unexplained(page, report);
+    if (!report.observations.empty()) add_unexplained(page, report);
   }
   page.line("");
   page.section("Assumptions", report.subject.result.assumptions);
@@ -82,7 +82,7 @@ std::string to_json(const ConformanceReport& report) {
   constexpr std::array kVerdicts{"holds", "violated", "inconclusive"};
   const conform::Result& result = report.result;
   Json unexplained;
-  if (result.outcome != Conformity::Explained) {
+  if (result.outcome != Conformity::Explained && !report.observations.empty()) {
     const Observation& event = report.observations.at(result.explained);
     unexplained = event_json(&event);
     unexplained["alternatives"] = result.alternatives;

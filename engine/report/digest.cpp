@@ -64,9 +64,9 @@ Case case_of(const check::PropertyResult& property, const VariantReport& variant
     if (expectation.property != property.name) continue;
     findings.push_back(expectation.found + (expectation.met() ? "" : ", but expected " + expectation.expected));
     if (expectation.span.file) entry.site = Site{expectation.span.file->name, expectation.span.line};
-    if (expectation.met()) continue;
-    entry.standing = Standing::Failed;
-    entry.label = "unexpected";
+    if (expectation.met() || entry.standing == Standing::Failed) continue;
+    entry.standing = expectation.open ? Standing::Open : Standing::Failed;
+    entry.label = expectation.open ? "inconclusive" : "unexpected";
   }
   entry.finding.object.reset();
   entry.gist = join(findings, "; ") + (property.vacuous ? " (vacuous)" : "");
@@ -96,13 +96,13 @@ Digest digest_of(const TestReport& report) {
     Chapter& chapter = digest.chapters.emplace_back(chapter_without_cases(variant.check));
     for (const check::PropertyResult& property : variant.check.result.properties)
       chapter.cases.push_back(case_of(property, variant));
+    if (!variant.check.result.stopped.empty()) chapter.doubts = caveats(variant.check, "check");
     for (const std::string& warning : variant.check.result.warnings) {
       if (std::ranges::count(digest.warnings, warning) == 0) digest.warnings.push_back(warning);
     }
   }
-  if (report.interrupted) digest.chapters.back().doubts.emplace_back("The test was interrupted.");
   add_not_run(digest, report.not_run);
-  constexpr std::array kHeadlines{"passed", "failed", "was interrupted"};
+  constexpr std::array kHeadlines{"passed", "failed", "is inconclusive"};
   digest.headline = fmt::format("{}: {}", kHeadlines.at(static_cast<size_t>(digest.verdict)), tally(digest.chapters));
   return digest;
 }

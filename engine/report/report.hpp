@@ -48,15 +48,20 @@ struct Expectation {
   std::string expected;
   std::string found;
   Span span{};
+  bool open = false;  // The check was cut short before it could tell.
 
-  [[nodiscard]] bool met() const { return expected == found; }
+  [[nodiscard]] bool met() const { return !open && expected == found; }
+  [[nodiscard]] bool failed() const { return !open && expected != found; }
 };
 
 struct VariantReport {
   CheckReport check;
   std::vector<Expectation> expectations;
 
-  [[nodiscard]] bool passed() const { return std::ranges::all_of(expectations, &Expectation::met); }
+  [[nodiscard]] bool passed() const {
+    return check.result.stopped.empty() && std::ranges::all_of(expectations, &Expectation::met);
+  }
+  [[nodiscard]] bool failed() const { return std::ranges::any_of(expectations, &Expectation::failed); }
 };
 
 struct TestReport {
@@ -65,8 +70,9 @@ struct TestReport {
   std::vector<std::string> not_run{};
 
   [[nodiscard]] check::Verdict verdict() const {
-    if (interrupted) return check::Verdict::Inconclusive;
-    return std::ranges::all_of(variants, &VariantReport::passed) ? check::Verdict::Holds : check::Verdict::Violated;
+    if (std::ranges::any_of(variants, &VariantReport::failed)) return check::Verdict::Violated;
+    const bool passed = !interrupted && std::ranges::all_of(variants, &VariantReport::passed);
+    return passed ? check::Verdict::Holds : check::Verdict::Inconclusive;
   }
 };
 

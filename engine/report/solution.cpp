@@ -99,7 +99,7 @@ std::string to_text(const CheckReport& report, const Solution& solution) {
   const check::Result& result = report.result;
   Page page;
   add_title(page, report);
-  add_answer(page, report, solution);
+  if (!solution.axes.empty()) add_answer(page, report, solution);
   for (const solve::Sample& sample : solution.outside) add_outside(page, solution, sample);
   std::vector<std::string> properties;
   for (const check::PropertyResult& property : result.properties) properties.push_back(property.name);

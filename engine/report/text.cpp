@@ -141,7 +141,8 @@ std::string to_text(const check::ModelError& error) {
 std::string to_text(const VariantReport& report) {
   const check::Result& result = report.check.result;
   Page page;
-  page.line("{}  {} ({:.2f}s){}{}", report.passed() ? "ok  " : "FAIL",
+  const char* otherwise = report.failed() ? "FAIL" : "OPEN";
+  page.line("{}  {} ({:.2f}s){}{}", report.passed() ? "ok  " : otherwise,
             title_of(report.check.scenario, report.check.variant), report.check.seconds,
             report.check.description.empty() ? "" : ": ", report.check.description);
   std::vector<std::string> found;
@@ -151,9 +152,10 @@ std::string to_text(const VariantReport& report) {
                                 property->vacuous ? " (vacuous)" : "",
                                 expectation.met() ? "" : fmt::format(" (expected: {})", expectation.expected)));
   }
-  page.line("      {}", join(found, "; "));
+  if (!found.empty()) page.line("      {}", join(found, "; "));
+  if (!result.stopped.empty()) page.line("      the check was cut short: {}", result.stopped);
   for (const std::string& limit : result.limits_reached) page.line("      scope limit reached: {}", limit);
-  if (!report.passed()) {
+  if (report.failed()) {
     page.line("");
     add_verdicts(page, result);
   }

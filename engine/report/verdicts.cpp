@@ -11,15 +11,6 @@ using check::PropertyResult;
 
 std::string time_of(const trace::Step& step) { return "+" + format_duration(step.time); }
 
-std::string loop_opening(const trace::Timeline& timeline) {
-  const size_t length = timeline.steps.size() - timeline.loop_start.value();
-  const std::string pace = timeline.round_time == 0
-                               ? "with no wait between rounds"
-                               : "in as little as " + format_duration(timeline.round_time) + " a round";
-  return fmt::format("{} can repeat for ever, {}:", length == 1 ? "This step" : fmt::format("These {} steps", length),
-                     pace);
-}
-
 std::string margin(const trace::Timeline& timeline, size_t index) {
   const trace::Step& step = timeline.steps[index];
   std::string notes = step.stale.empty() ? "" : "     stale: " + step.stale;
@@ -118,7 +109,7 @@ void add_timeline(Page& page, const trace::Timeline& timeline) {
       page.line("      ... {} more like these, which --format json has ...", skipped);
       index += skipped;
     }
-    if (timeline.loop_start == index) page.line("      {}", loop_opening(timeline));
+    if (timeline.loop_start == index) page.line("      {}", loop_note(timeline) + ":");
     if (const size_t folded = trace::background_stretch(timeline, index)) {
       page.line("      ... {} ...", trace::background_note(folded));
       index += folded - 1;

@@ -28,6 +28,8 @@ class Method {
   [[nodiscard]] virtual bool searches() const { return true; }
   // In place of a whole model that is never compiled: its parameters, and its properties without their cases.
   virtual void see_outline(const core::Model& /*outline*/) {}
+  // As soon as a run of the whole has been steered to a violation. The result has that one run.
+  virtual void see_violation(const check::PropertyResult& /*found*/) {}
   virtual check::Result decide(const Piece& piece, const check::Options& options, Budget& budget) {
     return check::check(piece.model, options, budget);
   }

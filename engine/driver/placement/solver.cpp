@@ -246,6 +246,7 @@ Answer Solver::answer(const Question& question) {
     const z3::expr whole = formula.whole().simplify();
     if (session_->refuted.contains(whole.id())) return {.is_safe = true};
     z3::solver solver(context, z3::solver::simple());
+    solver.set("ctrl_c", false);
     solver.set("rlimit", kEffort >> std::min(session_->given_up, kMostHalvings));
     solver.add(whole);
     const z3::check_result result = solver.check();

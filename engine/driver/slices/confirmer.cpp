@@ -27,7 +27,9 @@ void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
       timeline.objects.empty() ? std::nullopt : std::optional(timeline.objects.front());
   const auto is_it = [&](const Origin& object) { return is_same_name(object, *blamed); };
   if (blamed && !objects_.empty() && std::ranges::none_of(objects_, is_it)) return;
-  if (!has(property, blamed)) runs_[property].push_back(std::move(timeline));
+  if (has(property, blamed)) return;
+  if (on_kept) on_kept(property, timeline);
+  runs_[property].push_back(std::move(timeline));
 }
 
 bool Confirmer::confirm(const steer::Aim& aim) {

@@ -27,6 +27,9 @@ class Confirmer {
   void attach_runs(check::PropertyResult& property) const;
   [[nodiscard]] size_t attempts() const { return attempts_; }
 
+  // Told of each run that is kept, with its property.
+  std::function<void(const std::string&, const trace::Timeline&)> on_kept;
+
  private:
   void keep(const std::string& property, trace::Timeline timeline);
 

@@ -43,6 +43,7 @@ class Inquest {
         confirmer_(whole_, names_,
                    subject.chosen.empty() ? std::vector<Origin>() : driver::objects_in_question(subject), budget) {
     brief.method.see_outline(outline_);
+    confirmer_.on_kept = [this](const std::string& name, const trace::Timeline& run) { tell_of(name, run); };
     examiner_.counts_always = brief.counts_always;
     std::ranges::stable_sort(families_, {}, [&](const kube::Members& family) { return slots_in(family); });
     for (size_t family = 0; family < families_.size(); ++family) {
@@ -68,6 +69,14 @@ class Inquest {
   }
 
  private:
+  // A rate or a deadline is left for the result, which alone has what it allows.
+  void tell_of(const std::string& name, const trace::Timeline& run) {
+    const core::PropertyKind kind = std::ranges::find(outline_.properties, name, &core::Property::name)->kind;
+    if (kind == core::PropertyKind::Reachable || run.worst_case) return;
+    brief_.method.see_violation(
+        {.name = name, .kind = kind, .verdict = Verdict::Violated, .timelines = {run}, .basis = check::Basis::Run});
+  }
+
   [[nodiscard]] size_t slots_in(const kube::Members& family) const {
     return std::transform_reduce(family.begin(), family.end(), size_t{0}, std::plus(),
                                  [&](size_t workload) { return whole_.slots_of(workload).size(); });

@@ -41,6 +41,8 @@ TEST_CASE("The autoscaler's flags become settings", "[kube]") {
       {"--expendable-pods-priority-cutoff, -20", "expendable_priority_cutoff", "-20"},
       {"--max-drain-parallelism=2, --v=4, --scan-interval, 1s, --scale-down-delay-after-add=0", "max_drain_parallelism",
        "2"},
+      {R"(-c, 'set -e; exec ./cluster-autoscaler --node-delete-delay-after-taint=${WAIT} "$@"')", "delay", "9s"},
+      {"-c, './run --force-ds=false --node-delete-delay-after-taint=$WAIT'", "delay", "9s"},
       {R"(-c, 'exec ./run --skip-nodes-with-local-storage="false"')", "skip_nodes_with_local_storage", "false"},
   }));
   const Subject subject = with_flags(args);
@@ -64,6 +66,8 @@ TEST_CASE("The dynamic delay replaces the fixed one from 1.29", "[kube]") {
 TEST_CASE("Other autoscaler flags are reported, and bad values refused", "[kube]") {
   CHECK(mentions(with_flags("--max-nodes-total=3").ignored, "Deployment scaler: --max-nodes-total is not modelled"));
   CHECK(mentions(with_flags("--max-pod-eviction-time=5m", {.autoscaler = "1.24"}).ignored, "before autoscaler 1.25"));
+  CHECK(mentions(with_flags("-c, './run --v=1 $MORE'").ignored, "an argument is known only when it runs"));
+  CHECK(mentions(with_flags("--scale-down-enable").ignored, "did you mean 'scale-down-enabled'"));
   CHECK(mentions(with_flags("--nodes=$(UNSET)").ignored, "known only when it runs"));
   for (const char* bad :
        {"--node-delete-delay-after-taint=5", "--node-delete-delay-after-taint", "--scale-down-enabled=no",

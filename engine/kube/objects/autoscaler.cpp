@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
+#include "base/text.hpp"
 #include "kube/objects/command_line.hpp"
 #include "kube/objects/images.hpp"
 
 namespace kr::kube {
 namespace {
+
+constexpr std::string_view kAutoscalerProgram = "cluster-autoscaler";
 
 enum class Type : std::uint8_t { Boolean, Duration, Seconds, Fraction, Count, Integer };
 
@@ -35,7 +39,40 @@ constexpr std::array<ModelledFlag, 12> kModelledFlags{{
     {"max-pod-eviction-time", "max_pod_eviction_time", Type::Duration, release(1, 25)},
 }};
 
-// Any flag that is neither modelled nor listed here is reported. A final '*' stands for any ending.
+// These change what it does, unless they have the default that the library takes for granted.
+struct UnmodelledFlag {
+  std::string_view name;
+  const char* usual = nullptr;
+};
+
+constexpr auto kUnmodelledFlags = std::to_array<UnmodelledFlag>({
+    {"allowed-scheduler-names"},
+    {"bypassed-scheduler-names"},
+    {"capacity-buffer-pod-injection-enabled", "false"},
+    {"capacity-quotas-enabled", "false"},
+    {"cores-total"},
+    {"drain-priority-config"},
+    {"enable-proactive-scaleup", "false"},
+    {"enable-provisioning-requests", "false"},
+    {"enforce-node-group-min-size", "false"},
+    {"force-ds", "false"},
+    {"gpu-total"},
+    {"ignore-mirror-pods-utilization", "false"},
+    {"max-nodes-total", "0"},
+    {"max-total-unready-percentage", "45"},
+    {"memory-total"},
+    {"min-replica-count", "0"},
+    {"node-autoprovisioning-enabled", "false"},
+    {"node-group-auto-discovery"},
+    {"ok-total-unready-count", "3"},
+    {"parallel-drain"},
+    {"scale-from-unschedulable", "false"},
+    {"scale-up-from-zero", "true"},
+    {"scheduler-config-file"},
+    {"startup-taint-prefix"},
+});
+
+// A final '*' stands for any ending.
 constexpr auto kHarmlessFlags = std::to_array<std::string_view>(
     {// They delay or pace a change, or choose among groups. The model lets any change start at any time.
      "scan-interval", "scale-down-unneeded-time", "scale-down-unready-time", "scale-down-delay-*",
@@ -44,22 +81,27 @@ constexpr auto kHarmlessFlags = std::to_array<std::string_view>(
      "max-scale-down-parallelism", "max-bulk-soft-taint-*", "new-pod-scale-up-delay", "max-node-provision-time",
      "initial-node-group-backoff-duration", "max-node-group-backoff-duration", "node-group-backoff-reset-timeout",
      "frequent-loops-enabled", "expander", "grpc-expander-*", "balance-similar-node-groups", "balancing-*",
+     "blocking-system-pod-distruption-timeout", "node-deletion-delay-timeout", "node-deletion-batcher-interval",
+     "max-nodes-per-scaleup", "max-binpacking-time", "max-nodegroup-binpacking-duration", "parallel-scale-up",
+     "estimator", "memory-difference-ratio", "max-free-difference-ratio", "max-allocatable-difference-ratio",
+     "node-info-cache-expire-time", "cluster-snapshot-parallelism", "predicate-parallelism", "max-node-startup-time",
+     // A DaemonSet's pod goes with its node either way.
+     "daemonset-eviction-for-*",
      // Logging, metrics and health.
      "v", "vmodule", "log*", "alsologtostderr", "stderrthreshold", "add-dir-header", "one-output", "skip-headers",
      "skip-log-headers", "address", "profiling", "debugging-snapshot-enabled", "emit-per-nodegroup-metrics",
      "record-duplicated-events", "write-status-configmap", "status-config-map-name", "max-inactivity",
-     "max-failing-time",
+     "max-failing-time", "max-startup-time",
      // Reaching the cluster and the cloud.
      "cloud-provider", "cloud-config", "cluster-name", "namespace", "kubeconfig", "kubernetes", "kube-api-content-type",
-     "kube-client-*", "leader-elect*", "user-agent", "regional", "aws-use-static-instance-list"});
+     "kube-client-*", "leader-elect*", "user-agent", "regional", "aws-use-static-instance-list", "gce-*",
+     "bulk-mig-instances-listing-enabled", "clusterapi-cloud-config-authoritative"});
 
 bool is_harmless(std::string_view name) {
   return std::ranges::any_of(kHarmlessFlags, [&](std::string_view pattern) {
     return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : name == pattern;
   });
 }
-
-std::string last_component(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
 std::int64_t release_of(const Field& image, const Reading& reading) {
   if (image.text().find("{{") != std::string::npos) yaml::refuse_template(image.span());
@@ -106,60 +148,57 @@ void apply_patch_release(const Field& image, Autoscaler& autoscaler) {
   if (remnant != "NoNode") autoscaler.settings["simulated_drain_leaves"] = {remnant, image.span()};
 }
 
-std::string value_of(const Flag& flag, bool is_boolean) {
-  return flag.attached_value.value_or(is_boolean ? "true" : flag.next_word.value_or(""));
-}
-
-[[noreturn]] void refuse_flag(const Flag& flag, std::string_view wanted, const std::string& value) {
-  if (value.find("{{") != std::string::npos) yaml::refuse_template(flag.span);
-  refuse("bad-flag", fmt::format("the autoscaler's --{} must be {}, not '{}'", flag.name, wanted, value), flag.span);
-}
-
-// Go's strconv.ParseBool.
-bool parse_boolean(const Flag& flag, const std::string& value) {
-  for (const char* spelling : {"true", "True", "TRUE", "t", "T", "1"}) {
-    if (value == spelling) return true;
-  }
-  for (const char* spelling : {"false", "False", "FALSE", "f", "F", "0"}) {
-    if (value == spelling) return false;
-  }
-  refuse_flag(flag, "true or false", value);
-}
-
-std::string setting_text(const Flag& flag, Type type, const std::string& value) {
+std::string setting_text(const Flag& flag, Type type) {
+  using Limits = std::numeric_limits<std::int32_t>;
+  const std::string value = flag.value(false);
   const std::optional<std::int64_t> number = parse_integer(value);
   switch (type) {
-    case Type::Boolean: return parse_boolean(flag, value) ? "true" : "false";
-    case Type::Duration: {
-      const std::optional<Millis> duration = parse_go_duration(value);
-      if (!duration) refuse_flag(flag, "a duration such as 5s", value);
-      return format_duration(*duration);
-    }
+    case Type::Boolean: return flag.boolean() ? "true" : "false";
+    case Type::Duration: return format_duration(flag.duration());
     case Type::Fraction: {
       const bool has_suffix = value.find_first_not_of("0123456789.eE+-") != std::string::npos;
       const std::optional<std::int64_t> percent = parse_quantity(value, 2);
-      if (has_suffix || !percent || *percent > 100) refuse_flag(flag, "a number from 0 to 1", value);
+      if (has_suffix || !percent || *percent > 100) flag.refuse_value("a number from 0 to 1");
       return std::to_string(*percent);
     }
     case Type::Seconds:
     case Type::Count:
-      if (!number || *number < 0) refuse_flag(flag, "a whole number, 0 or more", value);
+      if (!number || *number < 0 || *number > Limits::max()) flag.refuse_value("a whole number from 0 to 2147483647");
       return fmt::format("{}{}", *number, type == Type::Seconds ? "s" : "");
     case Type::Integer: break;
   }
-  if (!number) refuse_flag(flag, "a whole number", value);
+  if (!number || *number < Limits::min() || *number > Limits::max()) flag.refuse_value("a whole number of 32 bits");
   return std::to_string(*number);
 }
 
 // The name may have colons of its own: on GCE it is a URL.
-Group parse_group(const Flag& flag, const std::string& value) {
+Group parse_group(const Flag& flag) {
+  const std::string value = flag.value(false);
   const size_t first = value.find(':');
   const size_t second = value.find(':', first + 1);
-  if (second == std::string::npos || second + 1 == value.size()) refuse_flag(flag, "MIN:MAX:NAME", value);
+  if (second == std::string::npos || second + 1 == value.size()) flag.refuse_value("MIN:MAX:NAME");
   const std::optional<std::int64_t> least = parse_integer(value.substr(0, first));
   const std::optional<std::int64_t> most = parse_integer(value.substr(first + 1, second - first - 1));
-  if (!least || !most || *least < 0 || *least > *most) refuse_flag(flag, "MIN:MAX:NAME with 0 <= MIN <= MAX", value);
-  return {value.substr(second + 1), true, *least, *most, flag.span};
+  if (!least || !most || *least < 0 || *least > *most) flag.refuse_value("MIN:MAX:NAME with 0 <= MIN <= MAX");
+  const std::string name = value.substr(second + 1);
+  const std::string shown = flag.is_literal ? name : "named by the environment";
+  return {shown,     true, std::min<std::int64_t>(*least, kMostNodes), std::min<std::int64_t>(*most, kMostNodes),
+          flag.span, name};
+}
+
+void report_unmodelled(const Flag& flag, const Reading& reading) {
+  const auto* known = std::ranges::find(kUnmodelledFlags, flag.name, &UnmodelledFlag::name);
+  if (flag.is_unresolved()) {
+    reading.ignore(flag.span, "an argument is known only when it runs");
+  } else if (known == kUnmodelledFlags.end()) {
+    std::vector<std::string> names;
+    names.reserve(kModelledFlags.size());
+    for (const ModelledFlag& modelled : kModelledFlags) names.emplace_back(modelled.name);
+    const std::string hint = suggest(flag.name, names);
+    reading.ignore(flag.span, fmt::format("an argument is no flag that is known{}{}", hint.empty() ? "" : "; ", hint));
+  } else if (known->usual == nullptr || flag.attached_value.value_or(flag.next_word.value_or("true")) != known->usual) {
+    reading.ignore(flag.span, fmt::format("--{} is not modelled", known->name));
+  }
 }
 
 void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
@@ -167,20 +206,19 @@ void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
   const bool is_parameter = modelled != kModelledFlags.end();
   const bool is_dynamic_delay = flag.name == "dynamic-node-delete-delay-after-taint-enabled";
   if (!is_parameter && !is_dynamic_delay && flag.name != "nodes") {
-    if (!is_harmless(flag.name)) reading.ignore(flag.span, fmt::format("--{} is not modelled", flag.name));
+    if (!is_harmless(flag.name)) report_unmodelled(flag, reading);
     return;
   }
-  const std::string value = value_of(flag, is_parameter ? modelled->type == Type::Boolean : is_dynamic_delay);
-  if (value.find('$') != std::string::npos) {
-    reading.ignore(flag.span, fmt::format("--{} is not modelled, as {} is known only when it runs", flag.name, value));
+  if (flag.value(is_parameter ? modelled->type == Type::Boolean : is_dynamic_delay).find('$') != std::string::npos) {
+    reading.ignore(flag.span, fmt::format("the value of --{} is known only when it runs", flag.name));
   } else if (is_parameter && autoscaler.release < modelled->since) {
     reading.ignore(flag.span,
                    fmt::format("--{} does not exist before autoscaler {}", flag.name, format_release(modelled->since)));
   } else if (is_parameter) {
-    autoscaler.settings[modelled->parameter] = {setting_text(flag, modelled->type, value), flag.span};
+    autoscaler.settings[modelled->parameter] = {setting_text(flag, modelled->type), flag.span};
   } else if (!is_dynamic_delay) {
-    autoscaler.declared_groups.push_back(parse_group(flag, value));
-  } else if (!parse_boolean(flag, value)) {
+    autoscaler.declared_groups.push_back(parse_group(flag));
+  } else if (!flag.boolean()) {
     autoscaler.dynamic_delay.reset();
   } else if (autoscaler.release >= release(1, 29)) {
     autoscaler.dynamic_delay = flag.span;
@@ -192,23 +230,14 @@ void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
 }  // namespace
 
 Field autoscaler_container(const Object& deployment) {
-  constexpr std::string_view kProgram = "cluster-autoscaler";
-  for (const Field& container : deployment.root["spec"]["template"]["spec"]["containers"].items()) {
-    const std::string image = last_component(parse_image(container["image"].text()).repository);
-    const std::vector<std::string> command = container["command"].texts();
-    if (image == kProgram || image == "cluster-autoscaler-amd64" || image == "cluster-autoscaler-arm64" ||
-        container["name"].text() == kProgram || (!command.empty() && last_component(command.front()) == kProgram)) {
-      return container;
-    }
-  }
-  return {};
+  return container_running(kAutoscalerProgram, deployment.root["spec"]["template"]["spec"]);
 }
 
 Autoscaler read_autoscaler(const Field& container, std::optional<std::int64_t> chosen_release, const Reading& reading) {
   Autoscaler autoscaler{chosen_release ? *chosen_release : release_of(container["image"], reading),
                         reading.object.origin};
   if (!chosen_release) apply_patch_release(container["image"], autoscaler);
-  for (const Flag& flag : flags_in(command_line(container))) apply(flag, reading, autoscaler);
+  for (const Flag& flag : flags_of(kAutoscalerProgram, container)) apply(flag, reading, autoscaler);
   // The measured delay replaces the fixed one, and has no lower bound.
   if (autoscaler.dynamic_delay) autoscaler.settings["delay"] = {"0s", *autoscaler.dynamic_delay};
   return autoscaler;

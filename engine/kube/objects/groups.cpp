@@ -35,7 +35,7 @@ bool has_label_value(const Node& node, const std::string& value) {
 std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> left, Notes& notes) {
   if (!cluster.autoscaler || cluster.autoscaler->declared_groups.empty()) return left;
   for (const Group& group : cluster.autoscaler->declared_groups) {
-    const auto is_member = [&](const Node* node) { return has_label_value(*node, group.name); };
+    const auto is_member = [&](const Node* node) { return has_label_value(*node, group.label_value); };
     for (Node* node : left) {
       if (is_member(node)) node->group = cluster.groups.size();
     }

@@ -37,6 +37,8 @@ struct Group {
   std::int64_t min_size = 0;
   std::int64_t max_size = 0;
   Span span{};  // Of the --nodes flag.
+  std::string
+      label_value{};  // Its name in that flag. Unlike `name`, it may be from the environment, and is never shown.
 };
 
 struct Autoscaler {

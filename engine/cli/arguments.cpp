@@ -119,6 +119,8 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.faults = reader.all("fault");
   request.nodes = reader.text("nodes");
   request.workloads = reader.all("workload");
+  request.name_space = reader.text("namespace");
+  request.acceptances = reader.all("ignore");
   request.events = reader.all("event");
   if (reader.has("start")) {
     const Words starts{kube::kSettledStart, kube::kEmptyStart};

@@ -50,7 +50,8 @@ Arguments as_recorded(const trace::Source& source) {
                                  .events = source.events,
                                  .start = source.start.value_or(kube::kEmptyStart),
                                  .nodes = source.nodes,
-                                 .workloads = source.workloads},
+                                 .workloads = source.workloads,
+                                 .name_space = source.name_space},
                      .library = source.library};
   for (const auto& [name, text] : source.settings) recorded.request.settings[name] = {text};
   return recorded;
@@ -90,6 +91,7 @@ Arguments restore_source(const Arguments& given, const trace::Source& recorded) 
   fill(request.start, then.request.start);
   fill(request.nodes, then.request.nodes);
   fill(request.workloads, then.request.workloads);
+  fill(request.name_space, then.request.name_space);
   request.settings.merge(then.request.settings);
   request.splits = recorded.splits;
   request.expects_model = recorded.expects_model;

@@ -44,6 +44,7 @@ trace::Source source_of(const Arguments& arguments, const std::string& variant, 
                        .start = start,
                        .nodes = request.nodes,
                        .workloads = request.workloads,
+                       .name_space = request.name_space,
                        .splits = request.splits,
                        .expects_model = request.expects_model};
   if (!variant.empty()) source.variant = variant;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/merge.hpp"
+#include "driver/doubts.hpp"
 #include "driver/exact/exact.hpp"
 #include "driver/slices/inquest.hpp"
 #include "driver/slices/loose_slices.hpp"
@@ -103,12 +103,13 @@ check::Result Checker::decide(const kube::Subject& subject, Method& method, Budg
   } catch (const Stopped& stopped) {
     result = {.stopped = stopped.what(), .stats = {.backend = "interpreter"}};
   }
-  if (!subject.doubt.empty()) check::withdraw_passes(result, subject.doubt);
-  add_notes_of(subject, result);
+  add_notes_of(subject, result,
+               result.stopped.empty() ? properties_beyond_doubt(programs_, subject) : std::set<std::string>());
   return result;
 }
 
-void add_notes_of(const kube::Subject& subject, check::Result& result) {
+void add_notes_of(const kube::Subject& subject, check::Result& result, const std::set<std::string>& beyond_doubt) {
+  heed_doubts(subject, result, beyond_doubt);
   result.assumptions.insert(result.assumptions.end(), subject.assumptions.begin(), subject.assumptions.end());
   result.warnings.insert(result.warnings.begin(), subject.warnings.begin(), subject.warnings.end());
   result.limits_reached.insert(result.limits_reached.end(), subject.limits.begin(), subject.limits.end());

@@ -1,6 +1,8 @@
 // From a subject to its result: by a search of the whole if that is small, and otherwise by slices. It prints nothing.
 #pragma once
 
+#include <set>
+
 #include "driver/exact/method.hpp"
 #include "driver/exact/programs.hpp"
 
@@ -35,7 +37,7 @@ class Checker {
   check::Options options_;
 };
 
-// The loader's assumptions, warnings and limits.
-void add_notes_of(const kube::Subject& subject, check::Result& result);
+// The loader's assumptions, warnings and limits, and its doubts about all but the properties named.
+void add_notes_of(const kube::Subject& subject, check::Result& result, const std::set<std::string>& beyond_doubt = {});
 
 }  // namespace kr::driver

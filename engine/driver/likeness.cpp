@@ -40,7 +40,8 @@ bool are_identical(const kube::Subject& a, Checker& checker_of_a, const kube::Su
   };
   const auto same_text = [](const syntax::File& x, const syntax::File& y) { return x.source->text == y.source->text; };
   return a.properties == b.properties && a.limits == b.limits && a.ignored.size() == b.ignored.size() &&
-         std::ranges::equal(a.settings, b.settings, same_setting) && same_inputs(a, b) &&
+         a.doubts.empty() && b.doubts.empty() && std::ranges::equal(a.settings, b.settings, same_setting) &&
+         same_inputs(a, b) &&
          std::ranges::equal(checker_of_a.program_of(a).files, checker_of_b.program_of(b).files, same_text);
 }
 

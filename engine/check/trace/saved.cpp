@@ -64,6 +64,7 @@ void fields(Source& source, Visit field) {
   field("start", source.start, Presence::Optional);
   field("nodes", source.nodes);
   field("workloads", source.workloads);
+  field("namespace", source.name_space, Presence::Optional);
   field("reduce", source.splits);
   field("own_model", source.expects_model);
 }

@@ -25,6 +25,7 @@ struct Source {
   std::optional<std::string> start{};
   std::optional<std::string> nodes{};
   std::vector<std::string> workloads{};
+  std::optional<std::string> name_space{};
   bool splits = true;
   bool expects_model = false;
 };

@@ -13,14 +13,9 @@
 namespace kr::driver {
 namespace {
 
-bool is_among(const Origin& object, const std::vector<Origin>& objects) {
-  return std::ranges::any_of(objects, [&](const Origin& each) { return is_same_name(each, object); });
-}
-
 std::optional<check::Result> decide_once(Programs& programs, const kube::Subject& subject, Method& method,
                                          check::Options& options, std::optional<std::uint64_t> states, Budget& budget) {
-  if (subject.cluster && std::max(subject.cluster->pods.size(), subject.cluster->nodes.size()) > kube::kMostSlots)
-    return {};
+  if (!may_be_compiled(subject)) return {};
   const core::Family family = [&](const Variation& variation) { return compile_whole(programs, subject, variation); };
   std::optional<core::Model> model;
   try {
@@ -91,6 +86,14 @@ std::vector<std::string> selected_properties(const core::Model& model, const kub
     if (method.takes(*property)) names.push_back(property->name);
   }
   return names;
+}
+
+bool is_among(const Origin& object, const std::vector<Origin>& objects) {
+  return std::ranges::any_of(objects, [&](const Origin& each) { return is_same_name(each, object); });
+}
+
+bool may_be_compiled(const kube::Subject& subject) {
+  return !subject.cluster || std::max(subject.cluster->pods.size(), subject.cluster->nodes.size()) <= kube::kMostSlots;
 }
 
 std::vector<Origin> objects_in_question(const kube::Subject& subject) {

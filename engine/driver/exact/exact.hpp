@@ -23,6 +23,9 @@ check::Result decide_within(std::optional<std::uint64_t> states, Method& method,
 // is unknown or does not apply.
 std::vector<std::string> selected_properties(const core::Model& model, const kube::Subject& subject, Method& method);
 
+// It has few enough pods and nodes to be unrolled. Its state may still be too wide.
+bool may_be_compiled(const kube::Subject& subject);
+
 // Without the cases that blame a workload that was not chosen. Throws InputError.
 core::Model compile_whole(Programs& programs, const kube::Subject& subject, const Variation& variation = {});
 
@@ -33,5 +36,7 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
 
 // What can be blamed on the chosen workloads, and on those with the same budgets.
 std::vector<Origin> objects_in_question(const kube::Subject& subject);
+
+bool is_among(const Origin& object, const std::vector<Origin>& objects);
 
 }  // namespace kr::driver

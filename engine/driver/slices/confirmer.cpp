@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/exact/exact.hpp"
 #include "runs/steer/steer.hpp"
 
 namespace kr::slices {
@@ -25,8 +26,7 @@ bool Confirmer::is_spent() const {
 void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
   const std::optional<Origin> blamed =
       timeline.objects.empty() ? std::nullopt : std::optional(timeline.objects.front());
-  const auto is_it = [&](const Origin& object) { return is_same_name(object, *blamed); };
-  if (blamed && !objects_.empty() && std::ranges::none_of(objects_, is_it)) return;
+  if (blamed && !objects_.empty() && !driver::is_among(*blamed, objects_)) return;
   if (has(property, blamed)) return;
   if (on_kept) on_kept(property, timeline);
   runs_[property].push_back(std::move(timeline));

@@ -170,7 +170,7 @@ bool Cutter::has_only_nameless_pods(const kube::Members& family) const {
     if (!workload.of_app || !first.of_app || workload.of_app->app != first.of_app->app) return false;
     const bool keeps_pods = app_of(whole_, workload)->workload == index || workload.of_app->starting_replicas > 0;
     return std::ranges::all_of(workload.present, [&](const kube::PresentPod& pod) {
-      return pod.deleted_by.empty() && (keeps_pods || pod.terminating);
+      return pod.deleted_by.empty() && !pod.own_labels && (keeps_pods || pod.terminating);
     });
   });
 }

@@ -72,10 +72,6 @@ std::optional<App> read_app(const Reading& reading) {
   std::ignore = read_app_selector(object);
   const AppKind kind = app_kind(object).value_or(AppKind::Deployment);
   report_app_fields(kind, reading);
-  if (const Field owner = controller_of(object.root["metadata"])) {
-    reading.ignore(owner.span(), fmt::format("its owner, {} {}, is not modelled, so only events change it",
-                                             owner["kind"].text(), owner["name"].text()));
-  }
   return App{.origin = object.origin,
              .kind = kind,
              .ordered = kind == AppKind::StatefulSet &&

@@ -34,7 +34,7 @@ void add_budget(const Reading& reading, Cluster& cluster) {
 
 void warn_of_idle_budgets(const Cluster& cluster, Notes& notes) {
   for (const DisruptionBudget& budget : cluster.budgets) {
-    const auto is_covered = [&](const Workload& workload) { return matches(budget.selector, workload); };
+    const auto is_covered = [&](const Workload& workload) { return matches_any_pod(budget.selector, workload); };
     if (std::ranges::none_of(cluster.workloads, is_covered)) {
       notes.warnings.push_back(remark_on(
           budget.origin, "its selector matches no pod that is modelled in the namespace " + budget.origin.name_space));

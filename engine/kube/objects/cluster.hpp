@@ -33,10 +33,11 @@ struct PresentPod {
   std::string node_name{};
   bool running = false;
   bool ready = false;
-  bool stuck = false;  // A container is waiting for a reason that time alone does not mend.
+  bool stuck = false;  // Time alone does not make it Ready.
   bool terminating = false;
   std::int64_t ordinal = 0;
   std::set<size_t> deleted_by{};
+  std::optional<Labels> own_labels{};  // Only if a budget can tell them from its template's.
 };
 
 // A Job, a bare Pod, one template of an app, or a slot for the Jobs of one revision of a CronJob.
@@ -53,6 +54,7 @@ struct Workload {
   std::vector<PresentPod> present{};
   std::set<size_t> deleted_by{};
   std::int64_t spare_slots = 0;  // Beyond those that it is expected to need.
+  Resources added_requests{};    // The share of the pod's requests that its live pods have beyond their template's.
 };
 
 // What has room set aside on a node, and goes with it: a mirror Pod, or a DaemonSet or one of its Pods.

@@ -52,12 +52,7 @@ bool is_created_paused(const Object& app, const Owners& owners) {
 std::vector<const Object*> unfinished_pods(const Reading& owner, const Owners& owners) {
   std::vector<const Object*> pods;
   for (const Object& object : owners.dependents_of(owner.object)) {
-    if (!object.is("", "Pod")) continue;
-    if (has_finished(object)) {
-      owner.of(object).ignore_object("it has finished");
-    } else {
-      pods.push_back(&object);
-    }
+    if (object.is("", "Pod") && !has_finished(object)) pods.push_back(&object);
   }
   return pods;
 }
@@ -143,15 +138,24 @@ std::int64_t ordinal_of(const Object& pod, const Object& stateful_set) {
   return number - first;
 }
 
-// Operators label live pods, as with the role of a database's replica.
-void note_stray_labels(const Object& pod, const Labels& own, const Labels& of_template, Notes& notes) {
-  std::vector<std::pair<std::string, std::string>> stray;
-  std::ranges::set_symmetric_difference(own, of_template, std::back_inserter(stray));
-  for (const auto& [key, value] : stray) {
-    if (notes.stray_labels.contains(key)) continue;
-    notes.stray_labels[key] = remark_on(
-        pod.origin, fmt::format("a selector reads its label {}, but that of its template stands for it", key));
+// Pods that all request more than their template have had it added at admission, as their replacements will.
+void take_requests(const std::vector<Resources>& of_pods, const Object& odd_one, const Reading& reading,
+                   Workload& workload) {
+  const Resources& usual = of_pods.front();
+  const bool are_alike = std::ranges::count(of_pods, usual) == std::ssize(of_pods);
+  const auto is_kept = [&](const auto& request) { return amount_of(usual, request.first) >= request.second; };
+  if (!are_alike || !std::ranges::all_of(workload.pod.requests, is_kept)) {
+    return reading.doubt(
+        reading.object.root.span(),
+        fmt::format("not all its pods, such as {}, request what their template does, which is not modelled",
+                    odd_one.origin.name),
+        {}, Sway::Places);
   }
+  for (const auto& [resource, amount] : usual)
+    workload.added_requests[resource] = amount - amount_of(workload.pod.requests, resource);
+  workload.pod.requests = usual;
+  reading.notes.assumptions.push_back(remark_on(
+      reading.object.origin, "its pods request more than their template does, and new ones are taken to as well."));
 }
 
 }  // namespace
@@ -214,7 +218,8 @@ PresentPod read_present_pod(const Object& pod) {
 }
 
 void add_present_pods(const std::vector<const Object*>& pods, const Reading& reading, Workload& workload) {
-  std::set<std::string> reported;
+  std::vector<Resources> requests;
+  const Object* odd_one = nullptr;
   for (const Object* pod : pods) {
     pod->require_name();
     PresentPod present = read_present_pod(*pod);
@@ -223,28 +228,16 @@ void add_present_pods(const std::vector<const Object*>& pods, const Reading& rea
     report_finalizers(pod->root, reading.of(*pod));
 
     Notes unheard;
-    const Reading quiet{*pod, reading.kubernetes, unheard, {}, reading.survey};
-    const PodTemplate own = read_pod_template(pod->root, quiet);
-    note_stray_labels(*pod, own.labels, workload.pod.labels, reading.notes);
-    const auto compare = [&](const char* what, bool is_same) {
-      if (is_same || !reported.insert(what).second) return;
-      reading.of(*pod).ignore(
-          pod->root["spec"].key_span(),
-          fmt::format("its {} are not those of its template, which stand for them in all such pods", what));
-    };
-    compare("requests", own.requests == workload.pod.requests);
+    PodTemplate own = read_pod_template(pod->root, {*pod, reading.kubernetes, unheard, {}, reading.survey});
+    if (odd_one == nullptr && own.requests != workload.pod.requests) odd_one = pod;
+    requests.push_back(std::move(own.requests));
     // A DaemonSet's controller pins each pod to its node.
-    const bool selects_alike = workload.owner_kind == "DaemonSet" || own.selector == workload.pod.selector;
-    compare("node selectors", selects_alike);
-    if (!selects_alike && own.node_name.empty())
-      reading.notes.doubt = remark_on(pod->origin, "it waits for a node with other selectors than its template's");
+    if (workload.owner_kind != "DaemonSet" && own.selector != workload.pod.selector) {
+      reading.of(*pod).doubt(pod->root["spec"].key_span(),
+                             "its node selectors are not its template's, which is not modelled", {}, Sway::Places);
+    }
   }
-}
-
-void report_stray_labels(Notes& notes) {
-  for (const auto& [key, remark] : notes.stray_labels) {
-    if (notes.selected_labels.contains(key)) notes.ignored.push_back(notes.doubt = remark);
-  }
+  if (odd_one != nullptr) take_requests(requests, *odd_one, reading, workload);
 }
 
 void add_job_progress(const Reading& reading, const Owners& owners, Workload& workload) {
@@ -270,29 +263,6 @@ void add_job_progress(const Reading& reading, const Owners& owners, Workload& wo
   add_present_pods(unfinished, reading, workload);
   if (job.active_deadline != kUnbounded && status["startTime"]) {
     reading.ignore(status["startTime"].key_span(), "status.startTime is not modelled, so the deadline starts afresh");
-  }
-}
-
-void describe_unready_pods(const std::vector<Workload>& workloads, Notes& notes) {
-  std::vector<std::string> stuck;
-  bool has_others = false;
-  for (const Workload& workload : workloads) {
-    for (const PresentPod& pod : workload.present) {
-      if (pod.ready || pod.terminating) continue;
-      if (pod.stuck) stuck.push_back(pod.name);
-      // A bare Pod that has not started may be a plain manifest.
-      has_others |= !pod.stuck && !is_broken(workload) && (pod.running || workload.origin.kind != "Pod");
-    }
-  }
-  if (!stuck.empty()) {
-    notes.assumptions.push_back(
-        printable(fmt::format("Pods with a container that keeps crashing or cannot start never become Ready, unless "
-                              "stuck_pods_recover=true, but their replacements are healthy: {}.",
-                              abridged(stuck))));
-  }
-  if (has_others) {
-    notes.assumptions.push_back(fmt::format("{} that are not Ready at the start are taken to become so.",
-                                            stuck.empty() ? "Pods" : "Other pods"));
   }
 }
 

@@ -33,12 +33,6 @@ void add_present_pods(const std::vector<const Object*>& pods, const Reading& rea
 // Gives a Job's workload its counts and its unfinished pods.
 void add_job_progress(const Reading& reading, const Owners& owners, Workload& workload);
 
-// To be called once every selector has been read.
-void report_stray_labels(Notes& notes);
-
-// Says what is assumed of the pods that are there and are not Ready.
-void describe_unready_pods(const std::vector<Workload>& workloads, Notes& notes);
-
 // For an owner that is itself left out.
 void ignore_dependents(const Reading& reading, const Owners& owners);
 

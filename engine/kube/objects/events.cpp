@@ -14,6 +14,7 @@
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/other_kinds.hpp"
 #include "kube/objects/references.hpp"
+#include "kube/objects/repeats.hpp"
 #include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
 
@@ -141,11 +142,13 @@ class EventReader {
   }
 
   void apply(const Event& event) {
-    const std::vector<Object> applied = read_objects(event.documents);
+    const std::vector<Object> applied =
+        read_applied_objects(event.documents, survey_.usual_namespace, cluster_.kubernetes, notes_);
     Owners owners;
     owners.add(objects_);
     owners.add(applied);
     const size_t ignored = notes_.ignored.size();
+    const size_t influences = notes_.influences.size();
     bool changes = false;
     OtherKinds others;
     for (const Object& object : applied) {
@@ -160,9 +163,10 @@ class EventReader {
     others.report(notes_);
     if (!changes) {
       apps_.refuse_new_strategy(index());
+      if (notes_.influences.size() > influences) notes_.ignored.push_back(notes_.influences[influences].remark);
       const bool all_known = notes_.ignored.size() == ignored;
       refuse("bad-event", fmt::format("applying '{}' changes nothing that is modelled", event.file), event.span,
-             all_known ? "the cluster already has each of its objects as it is there" : notes_.ignored[ignored]);
+             all_known ? "each of its objects is there already, or cannot change a verdict" : notes_.ignored[ignored]);
     }
     record(event, event.file, event.file + " is applied");
   }
@@ -184,7 +188,13 @@ class EventReader {
           "Nodes, the kubelet, the autoscaler and DaemonSets beside an autoscaler stay as they are for a run");
     }
     if (is_hpa(object) || is_node_pool(object) || descheduler_policy(object)) {
-      if (!is_same) reading.ignore_object("no event can add or change one");
+      if (!is_same) {
+        notes_.influences.push_back(
+            {.remark = remark_on(object.origin, "not modelled, as no event can add or change one"),
+             .causes = {object.origin},
+             .sway = Sway::Rewrites,
+             .selectors = {{Term{}}}});
+      }
       return false;
     }
     if (app_kind(object)) {

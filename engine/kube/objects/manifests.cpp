@@ -13,10 +13,13 @@
 #include "kube/objects/hpas.hpp"
 #include "kube/objects/images.hpp"
 #include "kube/objects/kubelet.hpp"
+#include "kube/objects/live_pods.hpp"
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/other_kinds.hpp"
+#include "kube/objects/outsiders.hpp"
 #include "kube/objects/preferences.hpp"
+#include "kube/objects/repeats.hpp"
 #include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
 
@@ -87,14 +90,20 @@ std::vector<Node> further_nodes(const std::vector<Object>& objects, std::int64_t
   return nodes;
 }
 
+bool edits_an_object(const Event& event) { return event.kind != EventKind::Drains && event.kind != EventKind::Taints; }
+
 // False if it has taken DaemonSets for room, and they turn out to be more than that.
 bool add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, bool follows_daemon_sets,
                             Cluster& cluster, Notes& notes) {
   Survey survey{.has_autoscaler = choices.autoscaler.has_value(),
                 .follows_daemon_sets = follows_daemon_sets,
+                .models_custom_resources = choices.models_custom_resources,
+                .has_edits = std::ranges::any_of(choices.events, edits_an_object),
+                .usual_namespace = choices.usual_namespace(),
+                .acceptances = choices.acceptances,
                 .has_models = choices.has_models,
                 .needs_preferences = choices.settings.contains("scheduler_scores")};
-  for (const Event& event : choices.events) survey.add(read_objects(event.documents));
+  for (const Event& event : choices.events) survey.add(read_objects(event.documents, survey.usual_namespace));
   std::vector<Object> node_objects = read_objects(choices.nodes);
   std::erase_if(node_objects, [](const Object& object) { return !object.is("", "Node"); });
   survey.add(node_objects);
@@ -109,6 +118,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
     validate(reading);
     const Object* owner = owners.owner_of(object);
     if (owner != nullptr && accounts_for_dependents(*owner, survey)) continue;
+    note_outside_owner(reading, owners);
     const size_t workloads = cluster.workloads.size();
     if (is_hpa(object)) {
       hpas.push_back(&object);
@@ -126,6 +136,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   std::erase_if(hpas, attaches);
   for (const Object* hpa : hpas) report_missing_target({*hpa, cluster.kubernetes, notes}, cluster);
   apps.report_orphans(notes);
+  take_pods_as_they_are(objects, owners, cluster, notes);
   const std::vector<Node> nodes =
       cluster.nodes.empty() ? further_nodes(node_objects, cluster.kubernetes) : cluster.nodes;
   if (survey.takes_daemon_sets_for_room() && !daemon_sets_only_take_room(nodes, cluster)) return false;
@@ -136,6 +147,11 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
 }  // namespace
 
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes) {
+  const std::int64_t kubernetes = choices.kubernetes.value_or(kDefaultRelease);
+  return read_cluster(read_applied_objects(documents, choices.usual_namespace(), kubernetes, notes), choices, notes);
+}
+
+Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices, Notes& notes) {
   Cluster cluster{.kubernetes = choices.kubernetes.value_or(kDefaultRelease),
                   .pods_per_job = choices.scope.pods_per_job,
                   .jobs_per_cronjob = choices.scope.jobs_per_cronjob,
@@ -143,7 +159,6 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
                   .has_own_model = choices.records_all,
                   .starts_settled = choices.starts_settled,
                   .faults = choices.faults};
-  const std::vector<Object> objects = read_objects(documents);
   if (const std::pair before{cluster, notes}; !add_objects_and_events(objects, choices, false, cluster, notes)) {
     std::tie(cluster, notes) = before;
     add_objects_and_events(objects, choices, true, cluster, notes);
@@ -165,7 +180,6 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
   check_faults(cluster, choices.has_models);
   mark_images(cluster.workloads, choices.settings, notes);
   describe_unready_pods(cluster.workloads, notes);
-  report_stray_labels(notes);
   warn_of_idle_budgets(cluster, notes);
   notes.assumptions.push_back(describe_faults(cluster.faults));
   return cluster;
@@ -174,9 +188,10 @@ Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices
 void refuse_nothing_to_check(std::string_view reason, const Notes& notes) {
   constexpr size_t kMostListed = 20;
   std::vector<std::string> listed = notes.ignored;
+  for (const Influence& influence : notes.influences) listed.push_back(influence.remark);
   if (listed.size() > kMostListed) {
-    listed.resize(kMostListed);
-    listed.push_back(fmt::format("and {} more", notes.ignored.size() - kMostListed));
+    listed[kMostListed] = fmt::format("and {} more", listed.size() - kMostListed);
+    listed.resize(kMostListed + 1);
   }
   refuse("nothing-to-check", fmt::format("nothing to check: {}", reason), {},
          listed.empty() ? "" : "these were ignored: " + join(listed, "; "));

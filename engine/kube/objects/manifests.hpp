@@ -20,10 +20,16 @@ struct Choices {
   Scope scope{};
   bool records_all = false;  // Even what nothing in the library reads.
   bool starts_settled = false;
+  bool models_custom_resources = false;
+  std::optional<std::string> name_space{};
+  std::vector<Setting> acceptances{};  // --ignore
+
+  [[nodiscard]] std::string usual_namespace() const { return name_space.value_or(kDefaultNamespace); }
 };
 
 // The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes);
+Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices, Notes& notes);
 
 [[noreturn]] void refuse_nothing_to_check(std::string_view reason, const Notes& notes);
 

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "kube/objects/autoscaler.hpp"
 
 namespace kr::kube {
 namespace {
@@ -19,16 +21,20 @@ std::string group_of(const std::string& api_version, const std::string& kind) {
                                                                                                         : group;
 }
 
+std::string namespace_in(const Field& metadata, const std::string& usual) {
+  return metadata["namespace"].empty() ? usual : metadata["namespace"].text();
+}
+
 // The API server leaves kind and apiVersion out of the items of a typed list such as PodList.
 void collect(const Field& document, const std::string& implied_kind, const std::string& implied_version,
-             std::vector<Object>& objects) {
+             const std::string& name_space, std::vector<Object>& objects) {
   const std::string kind =
       implied_kind.empty() ? document["kind"].required().text() : document["kind"].text(implied_kind);
   const std::string version =
       implied_kind.empty() ? document["apiVersion"].required().text() : document["apiVersion"].text(implied_version);
   if (kind == "List" || (kind.ends_with("List") && document["items"])) {
     for (const Field& item : document["items"].items()) {
-      collect(item.required().as_document(), kind.substr(0, kind.rfind("List")), version, objects);
+      collect(item.required().as_document(), kind.substr(0, kind.rfind("List")), version, name_space, objects);
     }
     return;
   }
@@ -40,26 +46,10 @@ void collect(const Field& document, const std::string& implied_kind, const std::
                      group_of(version, kind),
                      {.kind = kind,
                       .name = metadata["name"].text(metadata["generateName"].text()),
-                      .name_space = kind == "Node" ? "" : metadata["namespace"].text("default"),
+                      .name_space = kind == "Node" ? "" : namespace_in(metadata, name_space),
                       .file = document.span().file->name,
                       .line = document.span().line},
                      version});
-}
-
-void check_unique(const std::vector<Object>& objects) {
-  std::map<std::tuple<std::string, std::string, std::string, std::string>, Span> seen;
-  for (const Object& object : objects) {
-    const Origin& origin = object.origin;
-    const Field name = object.root["metadata"]["name"];
-    if (name.empty()) continue;
-    const auto [first, is_new] =
-        seen.emplace(std::tuple(object.group, origin.kind, origin.name_space, origin.name), object.root.span());
-    if (!is_new) {
-      refuse("duplicate-object",
-             fmt::format("{} {} is already defined at {}", origin.kind, origin.name, place(first->second)),
-             name.span());
-    }
-  }
 }
 
 }  // namespace
@@ -72,10 +62,28 @@ void Object::require_name() const {
   if (origin.name.empty()) root["metadata"]["name"].fail("missing-field", "is required");
 }
 
-std::vector<Object> read_objects(const std::vector<Field>& documents) {
+bool is_workload_kind(std::string_view kind) {
+  constexpr std::array<std::string_view, 8> kKinds{
+      "CronJob", "DaemonSet", "Deployment", "Job", "Pod", "ReplicaSet", "ReplicationController", "StatefulSet"};
+  return std::ranges::find(kKinds, kind) != kKinds.end();
+}
+
+std::vector<Object> read_objects(const std::vector<Field>& documents, const std::string& name_space,
+                                 std::vector<Replacement>* replacements) {
+  std::vector<Object> all;
+  for (const Field& document : documents) collect(document, {}, {}, name_space, all);
   std::vector<Object> objects;
-  for (const Field& document : documents) collect(document, {}, {}, objects);
-  check_unique(objects);
+  objects.reserve(all.size());
+  std::map<std::pair<std::string, Identity>, size_t> places;
+  for (Object& object : all) {
+    const auto [place, is_new] = places.emplace(std::pair(object.group, identity_of(object.origin)), objects.size());
+    if (is_new || object.root["metadata"]["name"].empty()) {
+      objects.push_back(std::move(object));
+      continue;
+    }
+    if (replacements != nullptr) replacements->push_back({objects[place->second], object});
+    objects[place->second] = std::move(object);
+  }
   return objects;
 }
 
@@ -99,18 +107,40 @@ std::string remark_on(const Origin& origin, std::string_view remark) {
                                origin.name.empty() ? "" : " ", origin.name, remark));
 }
 
-void Reading::warn(const Span& span, std::string_view remark) const {
+std::string Reading::remark_at(const Span& span, std::string_view remark) const {
   Origin origin = object.origin;
   origin.line = span.line;
-  notes.warnings.push_back(remark_on(origin, remark));
+  return remark_on(origin, remark);
+}
+
+void Reading::warn(const Span& span, std::string_view remark) const {
+  notes.warnings.push_back(remark_at(span, remark));
 }
 
 void Reading::ignore(const Span& span, std::string_view remark) const {
-  Origin origin = object.origin;
-  origin.line = span.line;
   // A Pod that stands for its template is read as both.
-  std::string line = remark_on(origin, remark);
+  std::string line = remark_at(span, remark);
   if (notes.ignored.empty() || notes.ignored.back() != line) notes.ignored.push_back(std::move(line));
+}
+
+void Reading::doubt(const Span& span, std::string_view remark, std::string_view cause, Sway sway) const {
+  const Origin& about = (principal == nullptr ? object : *principal).origin;
+  Influence influence{remark_at(span, remark), {about, object.origin}, sway};
+  if (!cause.empty()) {
+    const size_t slash = cause.find('/');
+    const std::string kind(cause.substr(0, slash));
+    const std::string name(slash == std::string_view::npos ? "" : cause.substr(slash + 1));
+    influence.causes.insert(influence.causes.begin(),
+                            {{kind, name, about.name_space}, {kind, about.name, about.name_space}});
+  }
+  const bool has_pods = is_workload_kind(about.kind) && !is_autoscaler(object);
+  if (has_pods || about.kind == "HorizontalPodAutoscaler" || about.kind == "PodDisruptionBudget") {
+    influence.targets = {about};
+    influence.spares_nothing = has_pods;
+  } else {
+    influence.selectors = {{Term{}}};
+  }
+  notes.influences.push_back(std::move(influence));
 }
 
 void Reading::ignore_object(std::string_view reason) const {

@@ -6,13 +6,24 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "base/data.hpp"
+#include "kube/objects/influence.hpp"
 #include "kube/objects/survey.hpp"
 #include "kube/yaml/field.hpp"
 
 namespace kr::kube {
+
+constexpr const char* kDefaultNamespace = "default";
+
+using Identity = std::tuple<std::string, std::string, std::string>;  // Kind, namespace and name.
+
+inline Identity identity_of(const Origin& origin) { return {origin.kind, origin.name_space, origin.name}; }
+
+// A Pod, or a built-in kind that makes them.
+bool is_workload_kind(std::string_view kind);
 
 struct Object {
   Field root;
@@ -28,8 +39,15 @@ struct Object {
   void require_name() const;
 };
 
-// Lists give way to their items. Refuses two objects of one kind, namespace and name.
-std::vector<Object> read_objects(const std::vector<Field>& documents);
+// An object that comes again takes the place of the earlier one, as with kubectl apply.
+struct Replacement {
+  Object earlier;
+  Object later;
+};
+
+// Lists give way to their items. An object that names no namespace is in `name_space`.
+std::vector<Object> read_objects(const std::vector<Field>& documents, const std::string& name_space = kDefaultNamespace,
+                                 std::vector<Replacement>* replacements = nullptr);
 
 // The first object of this kind in the text of one of a ConfigMap's entries.
 std::optional<Object> object_held_in(const std::vector<Field>& entries, std::string_view group, std::string_view kind);
@@ -41,10 +59,8 @@ struct Notes {
   std::vector<std::string> assumptions;
   std::vector<std::string> ignored;
   std::vector<std::string> warnings;
-  std::string doubt{};                      // Something that is ignored, and that a pass would rest on.
-  std::set<std::string> selected_labels{};  // The keys by which something picks pods.
-  // By key: what to say, if it is selected, of the first pod that has it otherwise than its template.
-  std::map<std::string, std::string> stray_labels{};
+  std::vector<Influence> influences{};  // Until they are settled.
+  std::vector<Doubt> doubts{};
 };
 
 // One object being read for one release of Kubernetes.
@@ -54,11 +70,18 @@ struct Reading {
   Notes& notes;
   std::optional<size_t> applied_by{};  // The event that brings it, unless it is there from the start.
   const Survey& survey = empty_survey();
+  const Object* principal = nullptr;  // The object for whose sake this one is read.
 
   // Of another object, in the same circumstances.
-  [[nodiscard]] Reading of(const Object& other) const { return {other, kubernetes, notes, applied_by, survey}; }
+  [[nodiscard]] Reading of(const Object& other) const {
+    return {other, kubernetes, notes, applied_by, survey, principal == nullptr ? &object : principal};
+  }
+  [[nodiscard]] std::string remark_at(const Span& span, std::string_view remark) const;
   void warn(const Span& span, std::string_view remark) const;
   void ignore(const Span& span, std::string_view remark) const;
+  // For what is not modelled and bears on a verdict. It leaves the object's workloads inconclusive, or every workload
+  // if the object has no pods. --ignore accepts it by the object's name, or by `cause`, which is KIND or KIND/NAME.
+  void doubt(const Span& span, std::string_view remark, std::string_view cause = {}, Sway sway = Sway::Hinders) const;
   void ignore_object(std::string_view reason = {}) const;
   // Does nothing for a field that is missing or empty.
   void ignore_field(const Field& field) const;

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "kube/objects/doubts.hpp"
+#include "kube/objects/outsiders.hpp"
 #include "kube/objects/validation.hpp"
 
 namespace kr::kube {
@@ -37,37 +39,61 @@ bool is_built_in(const std::string& group) {
          (group.ends_with(kDomain) && prefixes.contains(group.substr(0, group.size() - kDomain.size())));
 }
 
-bool leaves_pods_alone(const Object& object) {
-  static const std::set<std::string> kinds{"APIService",
-                                           "ClusterRole",
-                                           "ClusterRoleBinding",
-                                           "ConfigMap",
-                                           "ControllerRevision",
-                                           "CustomResourceDefinition",
-                                           "EndpointSlice",
-                                           "Endpoints",
-                                           "Event",
-                                           "Ingress",
-                                           "IngressClass",
-                                           "Lease",
-                                           "Namespace",
-                                           "NetworkPolicy",
-                                           "Role",
-                                           "RoleBinding",
-                                           "Secret",
-                                           "Service",
-                                           "ServiceAccount"};
-  return is_built_in(object.group) && kinds.contains(object.origin.kind);
-}
-
-// What follows from leaving it out. Empty if there is nothing in particular to say.
-std::string consequence(const Object& object) {
-  if (object.is("", "LimitRange")) return "pods get no default requests from it, and none is refused";
-  if (object.is("", "ResourceQuota")) return "no pod is refused for want of quota";
-  return {};
+// It matters only if it applies to pods.
+bool is_admission_policy(const Object& object) {
+  return object.group == "admissionregistration.k8s.io" || object.is("", "LimitRange") ||
+         object.is("", "ResourceQuota");
 }
 
 }  // namespace
+
+bool cannot_change_a_verdict(const Object& object) {
+  static const std::set<std::string> built_in_kinds{"APIService",
+                                                    "CSIDriver",
+                                                    "CSINode",
+                                                    "CSIStorageCapacity",
+                                                    "CertificateSigningRequest",
+                                                    "ClusterRole",
+                                                    "ClusterRoleBinding",
+                                                    "ConfigMap",
+                                                    "ControllerRevision",
+                                                    "CustomResourceDefinition",
+                                                    "EndpointSlice",
+                                                    "Endpoints",
+                                                    "Event",
+                                                    "FlowSchema",
+                                                    "Ingress",
+                                                    "IngressClass",
+                                                    "Lease",
+                                                    "Namespace",
+                                                    "NetworkPolicy",
+                                                    "PersistentVolume",
+                                                    "PersistentVolumeClaim",
+                                                    "PodTemplate",
+                                                    "PriorityLevelConfiguration",
+                                                    "Role",
+                                                    "RoleBinding",
+                                                    "RuntimeClass",
+                                                    "Secret",
+                                                    "Service",
+                                                    "ServiceAccount",
+                                                    "StorageClass",
+                                                    "VolumeAttachment"};
+  // They route, secure or watch traffic, and often select pods to do so.
+  static const std::set<std::string> groups{"cert-manager.io",           "cilium.io",
+                                            "crd.projectcalico.org",     "external-secrets.io",
+                                            "gateway.networking.k8s.io", "monitoring.googleapis.com",
+                                            "networking.gke.io",         "networking.istio.io",
+                                            "policy.linkerd.io",         "projectcalico.org",
+                                            "route.openshift.io",        "security.istio.io",
+                                            "telemetry.istio.io",        "traefik.io"};
+  static const std::set<std::string> monitors{"AlertmanagerConfig", "PodMonitor",   "Probe",
+                                              "PrometheusRule",     "ScrapeConfig", "ServiceMonitor",
+                                              "VMPodScrape",        "VMRule",       "VMServiceScrape"};
+  const std::string& kind = object.origin.kind;
+  return is_built_in(object.group) ? built_in_kinds.contains(kind)
+                                   : groups.contains(object.group) || monitors.contains(kind);
+}
 
 bool is_custom_resource(const Reading& reading) {
   return reading.survey.has_models && !is_built_in(reading.object.group);
@@ -75,6 +101,10 @@ bool is_custom_resource(const Reading& reading) {
 
 void add_custom_resource(const Reading& reading, Cluster& cluster) {
   reading.object.require_name();
+  if (!reading.survey.models_custom_resources && !cannot_change_a_verdict(reading.object)) {
+    if (std::optional<Influence> influence = influence_of(reading))
+      reading.notes.influences.push_back(std::move(*influence));
+  }
   if (reading.object.root["metadata"]["deletionTimestamp"]) return reading.ignore_object("it is being deleted");
   cluster.customs.push_back({reading.object.origin, reading.applied_by});
 }
@@ -82,25 +112,22 @@ void add_custom_resource(const Reading& reading, Cluster& cluster) {
 void OtherKinds::add(const Reading& reading) {
   const Object& object = reading.object;
   if (object.is("scheduling.k8s.io", "PriorityClass")) return;  // The survey has read it.
-  if (leaves_pods_alone(object)) {
-    const auto [batch, is_new] = batch_of_.emplace(std::pair(object.origin.file, object.origin.kind), batches_.size());
-    if (is_new) batches_.emplace_back();
-    batches_[batch->second].push_back(object.origin);
-  } else if (is_modelled_kind(object.origin.kind)) {
-    reading.ignore_object("its apiVersion is " + object.api_version);
-  } else if (const std::string follows = consequence(object); !follows.empty()) {
-    reading.ignore(object.root.span(), "not modelled, so " + follows);
-  } else {
-    reading.ignore_object();
+  const bool is_harmless = cannot_change_a_verdict(object);
+  const bool may_hold_a_policy = object.is("", "Namespace") || object.is("", "ConfigMap");
+  if (std::optional<Influence> influence = is_harmless && !may_hold_a_policy ? std::nullopt : influence_of(reading)) {
+    reading.notes.influences.push_back(std::move(*influence));
+  } else if (is_harmless || is_admission_policy(object)) {
+    ++counts_[object.origin.kind];
+  } else if (!is_accepted(object.origin, reading.survey.acceptances)) {
+    reading.ignore_object(is_modelled_kind(object.origin.kind) ? "its apiVersion is " + object.api_version : "");
   }
 }
 
 void OtherKinds::report(Notes& notes) const {
-  for (const std::vector<Origin>& batch : batches_) {
-    Origin first = batch.front();
-    if (batch.size() > 1) first.name += fmt::format(" and {} more", batch.size() - 1);
-    notes.ignored.push_back(remark_on(first, "not modelled"));
-  }
+  std::vector<std::string> counts;
+  for (const auto& [kind, count] : counts_) counts.push_back(fmt::format("{} {}", count, kind));
+  if (!counts.empty())
+    notes.assumptions.push_back("These cannot change a verdict, and are left out: " + join(counts) + ".");
 }
 
 }  // namespace kr::kube

@@ -14,16 +14,17 @@ namespace kr::kube {
 bool is_custom_resource(const Reading& reading);
 void add_custom_resource(const Reading& reading, Cluster& cluster);
 
-// Reports objects as ignored. Those that cannot affect where pods go or how long they live share one line for each kind
-// and file, so that the rest stand out.
+// Whatever it says, pods go to the same nodes and live as long. A volume's objects count through the pods that use it.
+bool cannot_change_a_verdict(const Object& object);
+
+// Those that cannot change a verdict are only counted, so that the rest stand out.
 class OtherKinds {
  public:
   void add(const Reading& reading);
   void report(Notes& notes) const;
 
  private:
-  std::vector<std::vector<Origin>> batches_;
-  std::map<std::pair<std::string, std::string>, size_t> batch_of_;  // By file and kind.
+  std::map<std::string, size_t> counts_;  // By kind.
 };
 
 }  // namespace kr::kube

@@ -21,12 +21,12 @@ Field controller_of(const Field& metadata) {
 void Owners::add(const std::vector<Object>& objects) {
   for (const Object& object : objects) {
     if (object.group != "batch" && object.group != "apps" && !object.is("", "ReplicationController")) continue;
-    families_.insert({{object.origin.kind, object.origin.name_space, object.origin.name}, {object}});
+    families_.insert({identity_of(object.origin), {object}});
   }
   for (const Object& object : objects) {
     const Object* owner = owner_of(object);
     if (owner == nullptr) continue;
-    families_.at({owner->origin.kind, owner->origin.name_space, owner->origin.name}).dependents.push_back(object);
+    families_.at(identity_of(owner->origin)).dependents.push_back(object);
   }
 }
 
@@ -50,7 +50,7 @@ const Object* Owners::owner_of(const Object& object) const {
 
 const std::vector<Object>& Owners::dependents_of(const Object& owner) const {
   static const std::vector<Object> none;
-  const auto family = families_.find({owner.origin.kind, owner.origin.name_space, owner.origin.name});
+  const auto family = families_.find(identity_of(owner.origin));
   return family == families_.end() || family->second.owner.group != owner.group ? none : family->second.dependents;
 }
 

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "kube/objects/object.hpp"
@@ -24,7 +23,6 @@ class Owners {
   [[nodiscard]] const std::vector<Object>& dependents_of(const Object& owner) const;
 
  private:
-  using Identity = std::tuple<std::string, std::string, std::string>;  // Kind, namespace and name.
   struct Family {
     Object owner;
     std::vector<Object> dependents{};

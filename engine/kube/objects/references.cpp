@@ -50,15 +50,31 @@ std::string nearest_object(const std::string& kind, const std::string& name, con
 }  // namespace
 
 bool names_kind(const std::string& word, const std::string& kind) {
-  static const std::map<std::string, std::string> short_names{
-      {"cj", "cronjob"},     {"deploy", "deployment"},       {"ds", "daemonset"},  {"no", "node"},
-      {"po", "pod"},         {"pdb", "poddisruptionbudget"}, {"rs", "replicaset"}, {"rc", "replicationcontroller"},
-      {"sts", "statefulset"}};
+  static const std::map<std::string, std::string> short_names{{"cj", "cronjob"},
+                                                              {"deploy", "deployment"},
+                                                              {"ds", "daemonset"},
+                                                              {"no", "node"},
+                                                              {"po", "pod"},
+                                                              {"pdb", "poddisruptionbudget"},
+                                                              {"rs", "replicaset"},
+                                                              {"rc", "replicationcontroller"},
+                                                              {"sts", "statefulset"},
+                                                              {"hpa", "horizontalpodautoscaler"},
+                                                              {"limits", "limitrange"},
+                                                              {"ns", "namespace"},
+                                                              {"pv", "persistentvolume"},
+                                                              {"pvc", "persistentvolumeclaim"},
+                                                              {"quota", "resourcequota"},
+                                                              {"vpa", "verticalpodautoscaler"}};
   const std::string given = in_lower_case(word.substr(0, word.find('.')));
   const std::string singular = in_lower_case(kind);
   if (const auto full = short_names.find(given); full != short_names.end() && full->second == singular) return true;
   return given == singular || given == singular + "s" || given == singular + "es" ||
          (singular.ends_with('y') && given == singular.substr(0, singular.size() - 1) + "ies");
+}
+
+bool names_object(const std::string& name, const Origin& object) {
+  return name == object.name || name == object.name_space + "/" + object.name;
 }
 
 std::vector<Origin> named_objects(const Cluster& cluster) {
@@ -88,8 +104,7 @@ Origin find_object(const Setting& reference, const std::vector<Origin>& candidat
   std::vector<const Origin*> found;
   std::vector<std::string> in_full;
   for (const Origin& origin : candidates) {
-    if (!names_kind(kind, origin.kind) || (name != origin.name && name != origin.name_space + "/" + origin.name))
-      continue;
+    if (!names_kind(kind, origin.kind) || !names_object(name, origin)) continue;
     found.push_back(&origin);
     in_full.push_back(reference_to(origin, true));
   }

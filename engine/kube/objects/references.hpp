@@ -11,6 +11,9 @@ namespace kr::kube {
 // Whether `word` is `kind` in any case, its plural or its short name. An API group may follow, as in "deploy.apps".
 bool names_kind(const std::string& word, const std::string& kind);
 
+// Whether `name` is its NAME or its NAMESPACE/NAME.
+bool names_object(const std::string& name, const Origin& object);
+
 // Its apps, Jobs, CronJobs, Pods, budgets and custom resources, each once. A pod that has an owner has its owner's
 // place.
 std::vector<Origin> named_objects(const Cluster& cluster);

@@ -58,6 +58,13 @@ bool matches(const LabelSelector& selector, const Workload& workload) {
   return selector.selects(workload.origin.name_space, workload.pod.labels);
 }
 
+bool matches_any_pod(const LabelSelector& selector, const Workload& workload) {
+  if (selector.namespaces && !selector.namespaces->contains(workload.origin.name_space)) return false;
+  return matches(selector, workload) || std::ranges::any_of(workload.present, [&](const PresentPod& pod) {
+           return pod.own_labels && selector.selects(workload.origin.name_space, *pod.own_labels);
+         });
+}
+
 std::vector<const PodTerm*> terms_of(const PodTemplate& pod) {
   std::vector<const PodTerm*> terms;
   terms.reserve(pod.affinity.size() + pod.anti_affinity.size() + pod.spread.size());

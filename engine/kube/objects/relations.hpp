@@ -26,6 +26,8 @@ std::int64_t rounded_up(const Amount& amount, std::int64_t replicas);
 bool is_broken(const Workload& workload);
 
 bool matches(const LabelSelector& selector, const Workload& workload);
+// Its template, or a pod that has labels of its own.
+bool matches_any_pod(const LabelSelector& selector, const Workload& workload);
 // Affinity, anti-affinity and spread alike.
 std::vector<const PodTerm*> terms_of(const PodTemplate& pod);
 std::set<std::string> topology_keys(const Cluster& cluster);

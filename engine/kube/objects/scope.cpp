@@ -84,6 +84,15 @@ bool changes_the_library(const std::vector<Path>& models, const Files& files) {
          });
 }
 
+bool mentions_custom_resources(const std::vector<Path>& models, const Files& files) {
+  return !models.empty() &&
+         std::ranges::any_of(syntax::load_program(models, files).files, [](const syntax::File& file) {
+           const std::string& text = file.source->text;
+           return !file.in_library &&
+                  (text.find("Custom") != std::string::npos || text.find("custom") != std::string::npos);
+         });
+}
+
 bool has_built_in_library(const Files& files) {
   return !files.has_library_from_disk() || models_and_properties(files) == models_and_properties(Files());
 }

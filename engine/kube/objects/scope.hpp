@@ -23,6 +23,9 @@ void refuse_if_in_scope(const std::string& parameter);
 // Whether one of the user's models, or a file that it imports, has a `replace`. Throws InputError.
 bool changes_the_library(const std::vector<Path>& models, const Files& files);
 
+// Whether one of them so much as names the library's custom resources.
+bool mentions_custom_resources(const std::vector<Path>& models, const Files& files);
+
 // Whether its models and properties are those inside the program.
 bool has_built_in_library(const Files& files);
 

@@ -31,13 +31,11 @@ std::optional<Term> read_pod_selector(const Field& field, const Reading& reading
       "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "batch.kubernetes.io/job-completion-index"};
   std::optional<Term> term = read_label_selector(field);
   for (const Requirement& requirement : term.value_or(Term{})) {
-    if (std::ranges::find(kLabelsOfOnePod, requirement.key) == kLabelsOfOnePod.end()) {
-      reading.notes.selected_labels.insert(requirement.key);
-      continue;
-    }
-    reading.ignore(field.key_span(),
-                   fmt::format("the label {} in {} is not modelled, so no controller gives it to a pod",
-                               requirement.key, field.path()));
+    if (std::ranges::find(kLabelsOfOnePod, requirement.key) == kLabelsOfOnePod.end()) continue;
+    reading.doubt(field.key_span(),
+                  fmt::format("the label {} in {} is not modelled, so no controller gives it to a pod", requirement.key,
+                              field.path()),
+                  {}, Sway::Places);
   }
   return term;
 }

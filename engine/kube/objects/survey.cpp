@@ -23,6 +23,14 @@ std::int64_t priority_value(const Object& object) {
   return object.root["value"].integer(Limits::min(), is_built_in ? Limits::max() : kHighestOfUsers).value_or(0);
 }
 
+// Admission copies a class's value and policy into each of its pods. The class itself, if it is given, comes first.
+void add_class_shown_by(const Field& pod, Survey& survey) {
+  const std::optional<std::int64_t> priority = pod["priority"].integer(std::numeric_limits<std::int32_t>::min());
+  const std::string name = pod["priorityClassName"].text();
+  if (!priority || name.empty() || !survey.priority_classes.emplace(name, *priority).second) return;
+  if (pod["preemptionPolicy"].text() == "Never") survey.patient_classes.insert(name);
+}
+
 // The API server refuses a second default. Only a race gets one past it, which a dump may show.
 void check_one_default(const std::vector<Object>& objects) {
   Field first;
@@ -57,11 +65,14 @@ void Survey::add(const std::vector<Object>& objects) {
         patient_classes.insert(origin.name);
       if (object.root["globalDefault"].boolean() && (!least_default || value < least_default->first))
         least_default = {value, origin.name};
+    } else if (object.is("autoscaling", "HorizontalPodAutoscaler") || object.group == "keda.sh") {
+      has_edits = true;
     } else if (descheduler_policy(object)) {
       needs_preferences = true;
     } else if (object.group == "apps" || object.group == "batch" || object.is("", "Pod") ||
                object.is("", "ReplicationController")) {
       namespaces[origin.name_space][kNamespaceNameLabel] = origin.name_space;
+      if (object.is("", "Pod")) add_class_shown_by(object.root["spec"], *this);
       has_autoscaler |= is_autoscaler(object) && object.root["spec"]["replicas"].integer() != 0;
     }
   }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/data.hpp"
 #include "kube/objects/placement.hpp"
 
 namespace kr::kube {
@@ -22,7 +23,11 @@ struct Survey {
   std::string default_class{};
   std::optional<std::set<std::string>> node_label_keys{};  // Nothing if no Node is given.
   bool has_autoscaler = false;
-  bool follows_daemon_sets = false;  // Even beside an autoscaler.
+  bool follows_daemon_sets = false;      // Even beside an autoscaler.
+  bool models_custom_resources = false;  // A model of the user's answers for them.
+  bool has_edits = false;                // An event or an HPA changes some object.
+  std::string usual_namespace{};
+  std::vector<Setting> acceptances{};  // --ignore
   bool has_models = false;
   bool needs_preferences = false;  // For the scheduler's scores, or a descheduler.
 

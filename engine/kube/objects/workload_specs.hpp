@@ -93,6 +93,8 @@ struct DisruptionBudget {
   std::optional<Amount> min_available{};
   std::optional<Amount> max_unavailable{};
   bool always_allows_unready = false;
+  bool selects_unscaled_leftover = false;
+  bool selects_bare_leftover = false;
   std::optional<size_t> applied_by{};
   std::set<size_t> deleted_by{};
 };

@@ -17,7 +17,7 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
   const Field& root = reading.object.root;
   const Origin& origin = reading.object.origin;
   const std::string phase = root["status"]["phase"].one_of({"Pending", "Running", "Succeeded", "Failed", "Unknown"});
-  if (phase == "Succeeded" || phase == "Failed") return reading.ignore_object("it has finished");
+  if (phase == "Succeeded" || phase == "Failed") return;
   if (const std::string reason = obstacle(root, root["spec"]); !reason.empty()) return reading.ignore_object(reason);
 
   const Field owner = controller_of(root["metadata"]);
@@ -34,10 +34,6 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
     if (pod.node_name.empty()) root["spec"]["nodeName"].fail("missing-field", "is required in a mirror pod");
     cluster.daemons.push_back({origin, std::move(pod)});
   } else {
-    if (owner) {
-      reading.ignore(owner.span(), fmt::format("its owner, {} {}, is not modelled, so nothing replaces the pod",
-                                               owner_kind, owner_name));
-    }
     cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, reading.applied_by});
     // The API server drops the status of a pod that is applied.
     if (!reading.applied_by) cluster.workloads.back().present.push_back(read_present_pod(reading.object));

@@ -6,12 +6,14 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "kube/objects/doubts.hpp"
 #include "kube/objects/groups.hpp"
 #include "kube/objects/made_up_nodes.hpp"
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/references.hpp"
 #include "kube/objects/slots.hpp"
 #include "kube/remedies/inventory.hpp"
+#include "kube/scenario/namespaces.hpp"
 #include "kube/tables/excerpt.hpp"
 #include "kube/tables/replica_limit.hpp"
 
@@ -60,6 +62,7 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
   check_node_count(cluster.nodes.size());
   cluster.pods = pod_slots(cluster);
+  settle_doubts(cluster, recipe.choices.acceptances, notes);
   subject.cluster = std::make_shared<const Cluster>(std::move(cluster));
   // What a controller or a property of the user's blames need not be what it is about.
   if (recipe.is_separable && !wanted.empty()) {
@@ -69,7 +72,7 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   }
 
   subject.assumptions = std::move(notes.assumptions);
-  subject.doubt = std::move(notes.doubt);
+  subject.doubts = std::move(notes.doubts);
   subject.ignored = std::move(notes.ignored);
   subject.warnings = std::move(notes.warnings);
   return subject;
@@ -81,9 +84,9 @@ std::shared_ptr<const Inventory> inventory_of(const Recipe& recipe) {
   std::vector<App> uncapped = cluster.apps;
   lay_out(cluster, recipe, already_made);
   cluster.apps = std::move(uncapped);
-  std::vector<Object> objects = read_objects(recipe.manifests);
+  std::vector<Object> objects = read_objects(recipe.manifests, recipe.choices.usual_namespace());
   for (const Event& event : recipe.choices.events) {
-    std::ranges::move(read_objects(event.documents), std::back_inserter(objects));
+    std::ranges::move(read_objects(event.documents, recipe.choices.usual_namespace()), std::back_inserter(objects));
   }
   for (Object& object : read_objects(recipe.nodes.documents)) {
     if (object.is("", "Node")) objects.push_back(std::move(object));
@@ -95,6 +98,8 @@ std::shared_ptr<const Inventory> inventory_of(const Recipe& recipe) {
 
 Subject make_subject(Recipe recipe) {
   Subject subject = follow(recipe, {});
+  if (std::optional<Doubt> doubt = doubt_about_namespaces(recipe.manifests, recipe.choices, *subject.cluster))
+    subject.doubts.push_back(std::move(*doubt));
   const auto original = std::make_shared<const Recipe>(std::move(recipe));
   subject.take_inventory = [original] { return inventory_of(*original); };
   subject.reload = [original](const Amendment& amendment) {
@@ -103,7 +108,10 @@ Subject make_subject(Recipe recipe) {
     for (Event& event : amended.choices.events) {
       if (!event.documents.empty()) amendment.edit(event.documents, true);
     }
-    return follow(amended, amendment.objects);
+    // A remedy is judged by what is modelled. The finding that it mends is shown beside the doubts.
+    Subject trial = follow(amended, amendment.objects);
+    trial.doubts.clear();
+    return trial;
   };
   return subject;
 }

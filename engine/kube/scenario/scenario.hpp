@@ -33,6 +33,8 @@ struct Variant {
   Field waive;
   Field nodes;
   Field workloads;
+  Field name_space;
+  Field ignore;
 };
 
 struct Scenario {

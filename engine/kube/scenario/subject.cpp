@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "kube/objects/doubts.hpp"
 #include "kube/objects/faults.hpp"
 #include "kube/objects/manifests.hpp"
 #include "kube/objects/slots.hpp"
@@ -95,6 +96,20 @@ std::string chosen_start(const Request& request, const Variant& variant, const S
   return chosen.text;
 }
 
+std::optional<std::string> chosen_namespace(const Request& request, const Variant& variant) {
+  constexpr size_t kLongestLabel = 63;
+  if (!request.name_space && !variant.name_space) return {};
+  const Setting chosen =
+      request.name_space ? Setting{*request.name_space} : Setting{variant.name_space.text(), variant.name_space.span()};
+  const std::string& name = chosen.text;
+  if (name.empty() || name.size() > kLongestLabel || name.starts_with('-') || name.ends_with('-') ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
+    refuse("bad-value", fmt::format("'{}' is not the name of a namespace", name), chosen.span,
+           "that has up to 63 lower-case letters, digits and inner hyphens");
+  }
+  return name;
+}
+
 Recipe recipe_of(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
@@ -135,6 +150,11 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   // To merge steps at the prompt is to ask for the model that `check` searches, whose traces then fit.
   choices.records_all = !subject.models.empty() || (has_model && subject.settings.at("detailed_pods").text == "true");
   choices.starts_settled = subject.start == kSettledStart;
+  choices.models_custom_resources = mentions_custom_resources(subject.models, files);
+  choices.name_space = chosen_namespace(request, variant);
+  choices.acceptances = chosen_list({}, variant.ignore);
+  for (const std::string& text : request.acceptances) choices.acceptances.push_back({text});
+  std::ranges::for_each(choices.acceptances, check_acceptance);
   choices.scope = read_scope(subject.settings, files);
   // A controller or a property of the user's may tie any workload to any other.
   const bool is_separable = !has_model && has_built_in_library(files);

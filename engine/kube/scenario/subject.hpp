@@ -11,6 +11,7 @@
 
 #include "base/data.hpp"
 #include "base/files.hpp"
+#include "kube/objects/influence.hpp"
 #include "kube/yaml/field.hpp"
 
 namespace kr::kube {
@@ -36,8 +37,10 @@ struct Request {
   std::optional<std::string> start{};
   std::optional<std::string> nodes{};    // A count, or a file.
   std::vector<std::string> workloads{};  // KIND/NAME
-  std::vector<std::string> varied{};     // Parameters that will take other values once it is loaded.
-  bool splits = false;                   // It may be checked in slices.
+  std::optional<std::string> name_space{};
+  std::vector<std::string> acceptances{};  // --ignore
+  std::vector<std::string> varied{};       // Parameters that will take other values once it is loaded.
+  bool splits = false;                     // It may be checked in slices.
   // As if a .kr file were among the targets: no steps are merged, and nothing is checked apart.
   bool expects_model = false;
 };
@@ -77,7 +80,7 @@ struct Subject {
   std::vector<Setting> waivers;          // The variant's, as they were written.
   std::vector<std::string> assumptions;  // What the loader had to make up, and the faults and events in force.
   std::vector<std::string> ignored;      // Input that is not modelled, each with its file and line.
-  std::string doubt{};                   // Ignored input that a pass would rest on. If there is any, nothing holds.
+  std::vector<Doubt> doubts{};           // The part of it that bears on workloads.
   std::vector<std::string> warnings;
   std::vector<std::string> limits;  // The scope limits that the loader has applied.
   // Loads it again from amended documents, reading no file. Throws InputError. Unset without manifests, and in its

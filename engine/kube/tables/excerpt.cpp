@@ -87,7 +87,7 @@ void take_workloads(const Cluster& whole, Excerpt& excerpt) {
 
 bool is_behind(const Workload& workload, const Origin& object, const Cluster& cluster) {
   const auto is_its_budget = [&](const DisruptionBudget& budget) {
-    return is_same_name(budget.origin, object) && matches(budget.selector, workload);
+    return is_same_name(budget.origin, object) && matches_any_pod(budget.selector, workload);
   };
   const bool is_its_pod = object.kind == "Pod" && object.name_space == workload.origin.name_space &&
                           std::ranges::count(workload.present, object.name, &PresentPod::name) > 0;
@@ -110,7 +110,7 @@ std::vector<Members> families_in(const Cluster& cluster, bool jobs_together) {
     if (workload.job && workload.job->cron_job) tie(Bond::CronJob, *workload.job->cron_job);
     if (workload.job && jobs_together) tie(Bond::Jobs, 0);
     for (size_t budget = 0; budget < cluster.budgets.size(); ++budget) {
-      if (matches(cluster.budgets[budget].selector, workload)) tie(Bond::Budget, budget);
+      if (matches_any_pod(cluster.budgets[budget].selector, workload)) tie(Bond::Budget, budget);
     }
   }
   std::vector<Members> families;
@@ -135,7 +135,9 @@ Excerpt excerpt_of(const Cluster& whole, const Members& members) {
                   .workloads = members};
   take_workloads(whole, excerpt);
   for (size_t index = 0; index < whole.budgets.size(); ++index) {
-    const auto is_covered = [&](const Workload& workload) { return matches(whole.budgets[index].selector, workload); };
+    const auto is_covered = [&](const Workload& workload) {
+      return matches_any_pod(whole.budgets[index].selector, workload);
+    };
     if (std::ranges::any_of(excerpt.cluster.workloads, is_covered))
       carry_over(index, whole.budgets, excerpt.cluster.budgets, excerpt.budgets);
   }

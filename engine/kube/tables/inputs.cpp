@@ -4,6 +4,7 @@
 #include <set>
 
 #include "kube/objects/nodes.hpp"
+#include "kube/objects/relations.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/pod_tables.hpp"
 #include "kube/tables/policy_tables.hpp"
@@ -56,11 +57,20 @@ Data fault_data(const Fault& fault) {
   return {Record{{"allowed", {fault.allowed}}, {"most", number_or_none(fault.most)}}};
 }
 
-Data status_data(const PresentPod& pod, const Cluster& cluster) {
+Data relabelled_for(const PresentPod& pod, const Workload& workload, const Cluster& cluster) {
+  if (!pod.own_labels) return {};
+  return tables::set_where(cluster.budgets, [&](const DisruptionBudget& budget) {
+    return budget.selector.selects(workload.origin.name_space, pod.own_labels.value()) !=
+           matches(budget.selector, workload);
+  });
+}
+
+Data status_data(const PresentPod& pod, const Workload& workload, const Cluster& cluster) {
   return {Record{{"node", node_named(pod.node_name, cluster)},
                  {"running", {pod.running}},
                  {"ready", {pod.ready}},
                  {"stuck", {pod.stuck}},
+                 {"relabelled_for", relabelled_for(pod, workload, cluster)},
                  {"terminating", {pod.terminating}}}};
 }
 
@@ -68,7 +78,7 @@ Data pod_data(const PodSlot& slot, const Cluster& cluster) {
   return {Record{{"name", {slot.name}},
                  {"workload", number(slot.workload)},
                  {"ordinal", {slot.ordinal}},
-                 {"start", slot.start ? status_data(*slot.start, cluster) : Data{}},
+                 {"start", slot.start ? status_data(*slot.start, cluster.workloads[slot.workload], cluster) : Data{}},
                  {"deleted_by", slot.start ? set_of(slot.start->deleted_by) : Data{}}}};
 }
 

@@ -97,6 +97,8 @@ Data budget_data(const DisruptionBudget& budget, const RelationTables& relations
                  {"matches", relations.matches(budget.selector)},
                  {"min_available", amount_data(budget.min_available)},
                  {"max_unavailable", amount_data(budget.max_unavailable)},
+                 {"selects_unscaled_leftover", {budget.selects_unscaled_leftover}},
+                 {"selects_bare_leftover", {budget.selects_bare_leftover}},
                  {"always_allows_unready", {budget.always_allows_unready}},
                  {"applied_by", number_or_none(budget.applied_by)},
                  {"deleted_by", set_of(budget.deleted_by)}}};

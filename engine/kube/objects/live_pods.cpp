@@ -1,0 +1,171 @@
+#include "kube/objects/live_pods.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+#include "kube/objects/pod_health.hpp"
+#include "kube/objects/relations.hpp"
+
+namespace kr::kube {
+namespace {
+
+void add_keys(const LabelSelector& selector, std::set<std::string>& keys) {
+  for (const Requirement& requirement : selector.requirements.value_or(Term{})) keys.insert(requirement.key);
+}
+
+std::set<std::string> selected_keys(const Cluster& cluster) {
+  std::set<std::string> keys;
+  for (const DisruptionBudget& budget : cluster.budgets) add_keys(budget.selector, keys);
+  for (const Workload& workload : cluster.workloads) {
+    for (const PodTerm* term : terms_of(workload.pod)) add_keys(term->selector, keys);
+  }
+  return keys;
+}
+
+// The injected sidecar of today's pods will be in tomorrow's too.
+void pass_on_added_requests(Cluster& cluster) {
+  std::map<size_t, Resources> added;
+  for (const Workload& workload : cluster.workloads) {
+    if (workload.of_app && !workload.added_requests.empty()) added[workload.of_app->app] = workload.added_requests;
+  }
+  for (Workload& workload : cluster.workloads) {
+    if (!workload.of_app || !workload.present.empty()) continue;
+    for (const auto& [resource, amount] : added[workload.of_app->app]) workload.pod.requests[resource] += amount;
+  }
+}
+
+class LivePods {
+ public:
+  LivePods(const std::vector<Object>& objects, const Owners& owners, Cluster& cluster, Notes& notes)
+      : owners_(owners), cluster_(cluster), notes_(notes), time_(objects), keys_(selected_keys(cluster)) {
+    for (Workload& workload : cluster.workloads) {
+      for (PresentPod& pod : workload.present) present_[{workload.origin.name_space, pod.name}] = {&pod, &workload};
+      if (!workload.deleted_by.empty()) deleted_.insert(identity_of(workload.origin));
+    }
+    for (const Node& node : cluster.nodes) {
+      if (node.lost) lost_nodes_.insert(node.name);
+    }
+  }
+
+  void take(const Object& pod) {
+    const auto found = present_.find({pod.origin.name_space, pod.origin.name});
+    if (found == present_.end()) return take_leftover(pod);
+    const auto [present, workload] = found->second;
+    take_labels(pod, *present, *workload);
+    if (!present->terminating && !present->stuck && !lost_nodes_.contains(present->node_name))
+      take_outlook(pod, *present);
+  }
+
+ private:
+  void doubt(const Object& pod, std::string_view remark, const Origin& target, Sway sway = Sway::Hinders) {
+    notes_.influences.push_back({remark_on(pod.origin, remark), {pod.origin}, sway, {target}});
+  }
+
+  void take_outlook(const Object& pod, PresentPod& present) {
+    const Outlook outlook = time_.outlook_of(pod);
+    if (outlook == Outlook::Unknown) {
+      doubt(pod, "it is not Ready, and no Node's heartbeat shows for how long", pod.origin);
+    } else if (outlook == Outlook::Stuck && present.node_name.empty()) {
+      doubt(pod, "it has long had no node, perhaps for a reason that is not modelled", pod.origin);
+    } else if (outlook == Outlook::Stuck) {
+      present.stuck = true;
+      present.ready = false;
+    }
+  }
+
+  // Operators label live pods, as with the role of a database's replica. Budgets go by each pod's labels, but the
+  // scheduler's terms by its template's.
+  void take_labels(const Object& pod, PresentPod& present, const Workload& workload) {
+    Labels own = read_labels(pod.root["metadata"]["labels"]);
+    Labels differing;
+    std::ranges::set_symmetric_difference(own, workload.pod.labels, std::inserter(differing, differing.end()));
+    if (std::ranges::none_of(differing, [&](const auto& label) { return keys_.contains(label.first); })) return;
+    const auto tells_apart = [&](const LabelSelector& selector) {
+      return selector.selects(pod.origin.name_space, own) != matches(selector, workload);
+    };
+    for (const Workload& other : cluster_.workloads) {
+      if (std::ranges::none_of(terms_of(other.pod), [&](const PodTerm* term) { return tells_apart(term->selector); }))
+        continue;
+      const std::string remark = fmt::format(
+          "an affinity or spread of {} {} reads a label that its template lacks, "
+          "which is not modelled",
+          other.origin.kind, other.origin.name);
+      doubt(pod, remark, other.origin, Sway::Places);
+    }
+    if (std::ranges::any_of(cluster_.budgets, tells_apart, &DisruptionBudget::selector))
+      present.own_labels = std::move(own);
+  }
+
+  [[nodiscard]] bool is_cleared_away(const Object& pod) const {
+    const Object* job = owners_.owner_of(pod);
+    return job != nullptr && job->is("batch", "Job") &&
+           (job->root["spec"]["ttlSecondsAfterFinished"] || deleted_.contains(identity_of(job->origin)));
+  }
+
+  // It has finished, or only takes room, or its Job is a CronJob's. A budget's controller still finds it.
+  void take_leftover(const Object& pod) {
+    const Field metadata = pod.root["metadata"];
+    const std::string owner = controller_of(metadata)["kind"].text();
+    const std::string phase = pod.root["status"]["phase"].text();
+    if (const Object* job = owners_.owner_of(pod); job != nullptr && phase != "Succeeded" && phase != "Failed") {
+      const Object* cron_job = job->is("batch", "Job") ? owners_.owner_of(*job) : nullptr;
+      if (cron_job != nullptr && time_.outlook_of(pod) == Outlook::Stuck)
+        doubt(pod, "it is stuck, but its CronJob is taken to start with no Jobs", cron_job->origin);
+    }
+    const bool has_no_scale = owner == "Job" || owner == "DaemonSet" || owner == "Node";
+    if ((!has_no_scale && !owner.empty()) || metadata["deletionTimestamp"] || is_cleared_away(pod)) return;
+    const Labels labels = read_labels(metadata["labels"]);
+    for (DisruptionBudget& budget : cluster_.budgets) {
+      if (budget.selector.selects(pod.origin.name_space, labels))
+        (has_no_scale ? budget.selects_unscaled_leftover : budget.selects_bare_leftover) = true;
+    }
+  }
+
+  const Owners& owners_;
+  Cluster& cluster_;
+  Notes& notes_;
+  DumpTime time_;
+  std::set<std::string> keys_;
+  std::map<std::pair<std::string, std::string>, std::pair<PresentPod*, const Workload*>> present_;
+  std::set<Identity> deleted_;
+  std::set<std::string> lost_nodes_;
+};
+
+}  // namespace
+
+void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& owners, Cluster& cluster, Notes& notes) {
+  LivePods pods(objects, owners, cluster, notes);
+  for (const Object& object : objects) {
+    if (object.is("", "Pod")) pods.take(object);
+  }
+  pass_on_added_requests(cluster);
+}
+
+void describe_unready_pods(const std::vector<Workload>& workloads, Notes& notes) {
+  std::vector<std::string> stuck;
+  bool has_others = false;
+  for (const Workload& workload : workloads) {
+    for (const PresentPod& pod : workload.present) {
+      if (pod.ready || pod.terminating) continue;
+      if (pod.stuck) stuck.push_back(pod.name);
+      // A bare Pod that has not started may be a plain manifest.
+      has_others |= !pod.stuck && !is_broken(workload) && (pod.running || workload.origin.kind != "Pod");
+    }
+  }
+  if (!stuck.empty()) {
+    notes.assumptions.push_back(printable(
+        fmt::format("Pods that keep crashing, cannot start or have long been unready never become Ready, unless "
+                    "stuck_pods_recover=true, but their replacements are healthy: {}.",
+                    abridged(stuck))));
+  }
+  if (has_others) {
+    notes.assumptions.push_back(fmt::format("{} that are not Ready at the start are taken to become so.",
+                                            stuck.empty() ? "Pods" : "Other pods"));
+  }
+}
+
+}  // namespace kr::kube

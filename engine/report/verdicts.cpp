@@ -1,4 +1,6 @@
 // Each property's verdict, with its timelines, as text.
+#include <utility>
+
 #include "check/trace/wording.hpp"
 #include "kube/tables/excerpt.hpp"
 #include "report/page.hpp"
@@ -159,10 +161,16 @@ void add_verdict(Page& page, const PropertyResult& property, bool limited, const
 }
 
 void add_verdicts(Page& page, const check::Result& result) {
+  std::string last_reason;
   for (const bool violated : {true, false}) {
     for (const PropertyResult& property : result.properties) {
-      if ((property.verdict == check::Verdict::Violated) == violated)
+      if ((property.verdict == check::Verdict::Violated) != violated) continue;
+      const bool is_undecided = !violated && !property.undecided.empty();
+      if (is_undecided && std::exchange(last_reason, property.note) == property.note) {
+        page.line("{}   for {}, for the same reason", heading(property), kube::describe(property.undecided));
+      } else {
         add_verdict(page, property, !result.limits_reached.empty());
+      }
     }
   }
   if (!page.text.ends_with("\n\n")) page.line("");

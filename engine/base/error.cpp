@@ -20,7 +20,8 @@ std::string_view line_of(std::string_view text, int line) {
   return text.substr(0, text.find_first_of("\r\n"));
 }
 
-// A long line, such as minified JSON, is cut to a window around the column.
+// Only a model has its text here: a span into YAML or JSON, which may hold secrets, has none. A long line is cut to a
+// window around the column.
 std::string excerpt(const Span& span) {
   constexpr int kWindow = 160;
   const std::string line = printable(line_of(span.file->text, span.line));

@@ -11,7 +11,8 @@
 
 namespace kr {
 
-constexpr size_t kLargestFile = size_t{16} << 20;
+constexpr size_t kLargestFile = size_t{1} << 30;
+constexpr size_t kLargestModel = size_t{16} << 20;  // A .kr file.
 
 // A place on disk ("-" is standard input) or in the library ("models/scheduler.kr").
 struct Path {
@@ -26,17 +27,22 @@ struct Path {
 // The files built into the program, by their path in the source tree.
 std::map<std::string, std::string> bundled_files();
 
+// What Files::list leaves out as hidden, Git's own folder aside. A folder that cannot be listed stands for itself.
+std::vector<Path> hidden_files(const std::filesystem::path& directory);
+
 class Files {
  public:
   Files();
   // Takes the library from `directory`, which holds models/ and properties/. Bundled scenarios that it lacks remain.
   explicit Files(const std::filesystem::path& directory);
 
-  // The bytes as they are. Refuses a file that is missing, unreadable or larger than kLargestFile.
+  // The bytes as they are. Refuses a file that is missing, unreadable or too large.
+  [[nodiscard]] SourceFile load(const Path& path, const Span& named_at = {}) const;
+  // The same, to be shared by the spans that point into it.
   [[nodiscard]] std::shared_ptr<const SourceFile> read(const Path& path, const Span& named_at = {}) const;
   [[nodiscard]] bool exists(const Path& path) const;
   [[nodiscard]] bool is_directory(const Path& path) const;
-  // Every file at any depth below `directory`, sorted, hidden ones aside.
+  // Every file at any depth below `directory`, sorted, hidden ones aside. It follows links, and enters a folder once.
   [[nodiscard]] std::vector<Path> list(const Path& directory) const;
   [[nodiscard]] bool has_library_from_disk() const { return from_disk_; }
 

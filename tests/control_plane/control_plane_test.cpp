@@ -5,13 +5,13 @@
 #include <filesystem>
 #include <set>
 
-#include "kube/yaml/yaml.hpp"
+#include "kube/yaml/field.hpp"
 #include "support/program.hpp"
 
 namespace support {
 namespace {
 
-namespace yaml = kr::kube::yaml;
+using kr::kube::Field;
 
 constexpr const char* kControlPlane = SOURCE_ROOT "/tests/control_plane";
 
@@ -28,33 +28,27 @@ struct Row {
   bool may_reach_a_limit = false;
 };
 
-Words texts_of(const yaml::Value& list) {
-  Words texts;
-  for (const auto& item : list.items) texts.push_back(item->text);
-  return texts;
-}
-
-Row read_row(const yaml::Value& mapping) {
+Row read_row(const Field& mapping) {
   Row row;
-  row.origin = fmt::format("{}:{}", mapping.span.file->name, mapping.span.line);
-  for (const auto& [name, value] : mapping.entries) {
-    const std::string& key = name->text;
+  row.origin = kr::kube::place(mapping.span());
+  for (const Field& value : mapping.members()) {
+    const std::string& key = value.key();
     if (key == "cases") {
-      row.cases = texts_of(*value);
+      row.cases = value.texts();
     } else if (key == "releases") {
-      row.releases = texts_of(*value);
+      row.releases = value.texts();
     } else if (key == "observed") {
-      row.observed = value->text;
+      row.observed = value.text();
     } else if (key == "observers") {
-      row.observers = texts_of(*value);
+      row.observers = value.texts();
     } else if (key == "options") {
-      row.options = value->text;
+      row.options = value.text();
     } else if (key == "set") {
-      row.settings = split(value->text);
+      row.settings = split(value.text());
     } else if (key == "holds" || key == "violated") {
-      for (const std::string& property : texts_of(*value)) row.verdicts[property] = key;
+      for (const std::string& property : value.texts()) row.verdicts[property] = key;
     } else if (key == "worst_case") {
-      for (const auto& [property, count] : value->entries) row.worst_cases[property->text] = std::stoi(count->text);
+      for (const Field& count : value.members()) row.worst_cases[count.key()] = std::stoi(count.text());
     } else if (key == "scope") {
       row.may_reach_a_limit = true;
     } else {
@@ -68,9 +62,8 @@ Row read_row(const yaml::Value& mapping) {
 
 std::vector<Row> read_table(const std::string& name) {
   const std::string text = read_file(fmt::format("{}/table/{}", kControlPlane, name));
-  const auto documents = yaml::parse(std::make_shared<kr::SourceFile>(kr::SourceFile{name, text}));
   std::vector<Row> rows;
-  for (const auto& item : documents.at(0)->items) rows.push_back(read_row(*item));
+  for (const Field& item : kr::kube::documents_in({name, text}).at(0).items()) rows.push_back(read_row(item));
   return rows;
 }
 

@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "fixture.hpp"
+#include "support/program.hpp"
 
 namespace kr::kube::testing {
 
@@ -34,6 +35,90 @@ TEST_CASE("A scenario at the top of a directory decides what is loaded, and othe
   CHECK(names(subject, "workloads") == Strings{"used", "extra"});
   CHECK(subject.models.empty());
   CHECK(refusal({.targets = {folder.path("s"), folder.write("other.yaml", scenario(""))}}).code == "two-scenarios");
+}
+
+TEST_CASE("Linked folders are followed, and entered once", "[kube]") {
+  namespace fs = std::filesystem;
+  Folder folder;
+  folder.write("top/real/a.yaml", job("a"));
+  folder.write("outside/B.YAML", job("b"));
+  fs::create_directory_symlink("real", folder.path("top/alias"));
+  fs::create_directory_symlink("../outside", folder.path("top/linked"));
+  fs::create_directory_symlink("../top", folder.path("outside/back"));
+  const Subject subject = load_one({.targets = {folder.path("top")}});
+  CHECK(names(subject, "workloads") == Strings{"b", "a"});
+  CHECK(input(subject, "workloads")[1]["origin"].as<Origin>().file == folder.path("top/real/a.yaml"));
+  CHECK(subject.ignored.empty());
+
+  fs::create_directory_symlink("gone", folder.path("top/base"));
+  CHECK(load_one({.targets = {folder.path("top")}}).ignored ==
+        Strings{folder.path("top/base:1: not loaded, as it is a link that leads nowhere")});
+  fs::create_symlink("gone.yaml", folder.path("top/c.yaml"));
+  CHECK(refusal({.targets = {folder.path("top")}}).code == "unreadable-file");
+}
+
+TEST_CASE("What a folder has that could be a manifest is loaded, named or refused", "[kube]") {
+  Folder folder;
+  folder.write("a.yaml", job("a"));
+  folder.write(".b.yaml", job("b"));
+  folder.write(".old/c.yaml", job("c"));
+  folder.write("d", job("d"));
+  folder.write("e.yaml.j2", "apiVersion: {{ version }}\n");
+  folder.write(".github/ci.yml", "on: push\n");
+  folder.write("README.md", "Mind the apiVersion: it: matters.\n");
+  const auto line = [&](const std::string& name, const std::string& reason) {
+    return folder.path(name) + ":1: not loaded, as " + reason;
+  };
+  const std::string extension = "its name does not end in .yaml, .yml or .json";
+  CHECK(load_one({.targets = {folder.path()}}).ignored == Strings{line("d", extension), line("e.yaml.j2", extension),
+                                                                  line(".b.yaml", "it is hidden"),
+                                                                  line(".old/c.yaml", "it is hidden")});
+
+  for (const char* nearly :
+       {"apiversion: v1\nKind: Pod\n", "metadata: {name: p}\nspec: {}\n", R"([{"apiVersion": "v1", "kind": "Pod"}])"}) {
+    CAPTURE(nearly);
+    const std::string file = folder.write("f.yaml", nearly);
+    CHECK(refusal({.targets = {folder.path()}}).span.file->name == file);
+  }
+}
+
+TEST_CASE("The manifests that a scenario leaves out are named", "[kube]") {
+  Folder folder;
+  folder.write("scenario.yaml", scenario("manifests: [a.yaml], variants: [{name: one}, "
+                                         "{name: two, manifests: [two], events: ['apply:later.yaml']}]"));
+  for (const char* name : {"a.yaml", "two/a.yaml", "later.yaml"}) folder.write(name, job("a"));
+  folder.write("values.yaml", "replicas: 1\n");
+  const std::string forgotten = folder.write("deep/forgotten.yaml", job("forgotten"));
+  CHECK(load_one({.targets = {folder.path()}}).ignored ==
+        Strings{forgotten + ":1: not loaded, as the scenario does not name it"});
+  CHECK(load_one({.targets = {folder.path(), forgotten}}).ignored.empty());
+  CHECK(load_one({.targets = {folder.path()}, .events = {"apply:" + forgotten}}).ignored.empty());
+}
+
+TEST_CASE("Traces and reports in a folder are not input", "[kube]") {
+  Folder folder;
+  folder.write("a.yaml", job("a"));
+  const auto check = [&](const Strings& options) {
+    Strings words{"check", folder.path(), "--fault", "image-pull", "--property", "job_finishes"};
+    words.insert(words.end(), options.begin(), options.end());
+    return support::run(words);
+  };
+  const support::Outcome first = check({"--trace-dir", folder.path("traces")});
+  REQUIRE(first.status == 1);
+  for (const std::string format : {"json", "sarif"}) folder.write(format + ".json", check({"--format", format}).out);
+  const std::string trace = folder.path("traces/job_finishes.json");
+  folder.write("replayed.json", support::run({"replay", trace, "--format", "json"}).out);
+  folder.write("trace.itf.json", support::run({"render", trace, "--format", "itf"}).out);
+  CHECK(load_one({.targets = {folder.path()}}).ignored.empty());
+  CHECK(refusal({.targets = {trace}}).code == "not-a-manifest");
+}
+
+TEST_CASE("A file past the limit is refused before it is read", "[kube]") {
+  Folder folder;
+  const std::string sparse = folder.write("dump.json", "");
+  std::filesystem::resize_file(sparse, kLargestFile + 1);
+  CHECK_THAT(refusal({.targets = {sparse}}).message, Catch::EndsWith("the limit of 1024 MiB"));
+  CHECK(names(load_text(job("a") + "#" + std::string(kLargestModel, ' ')), "workloads") == Strings{"a"});
 }
 
 TEST_CASE("Standard input is read once, for every variant", "[kube]") {

@@ -1,58 +1,26 @@
 #include "kube/history/stream.hpp"
 
 #include <fmt/core.h>
-#include <utf8.h>
 
 #include <map>
-#include <nlohmann/json.hpp>
-#include <sstream>
 
 namespace kr::kube::history {
 namespace {
 
-using Json = nlohmann::json;
 using Versioned = std::pair<std::int64_t, WatchEvent>;
 
 constexpr const char* kHowToRecord =
     "record each kind with: kubectl get KIND -A --watch --output-watch-events -o json > KIND.json";
 
-// Every value gets the place of its event.
-yaml::ValuePtr to_value(const Json& json, const Span& span, size_t depth) {
-  using Kind = yaml::Value::Kind;
-  if (depth > yaml::kDeepestNesting)
-    refuse("too-deep", fmt::format("values are nested deeper than the limit of {}", yaml::kDeepestNesting), span);
-  yaml::Value value{.span = span};
-  if (json.is_object()) {
-    value.kind = Kind::Mapping;
-    for (const auto& [key, member] : json.items()) {
-      value.entries.push_back({to_value(key, span, 0), to_value(member, span, depth + 1)});
-    }
-  } else if (json.is_array()) {
-    value.kind = Kind::Sequence;
-    for (const Json& item : json) value.items.push_back(to_value(item, span, depth + 1));
-  } else if (!json.is_null()) {
-    value.kind = Kind::Scalar;
-    value.quoted = json.is_string();
-    value.text = json.is_string() ? json.get<std::string>() : json.dump();
-  }
-  return std::make_shared<yaml::Value>(std::move(value));
-}
-
-// Only a ReplicaSet's are read, to tell who has resized it.
-void drop_bulk(Json& event) {
-  const Json::json_pointer fields("/object/metadata/managedFields");
-  if (event.contains(fields) && event["object"]["kind"] != "ReplicaSet") event[fields] = nullptr;
-}
-
-void add_event(const Json& json, const Span& span, std::vector<Versioned>& events) {
-  if (!json.is_object() || !json.contains("type") || !json.contains("object")) {
-    const bool is_object = json.is_object() && json.contains("kind");
+void add_event(const Field& event, std::vector<Versioned>& events) {
+  const Span span = event.span();
+  if (!event["type"] || !event["object"]) {
+    const bool is_object = static_cast<bool>(event["kind"]);
     refuse("not-a-history",
            is_object ? "this is an object, not an event of a watch: it was printed without --output-watch-events"
                      : "this is not an event of a watch, which has a type and an object",
            span, kHowToRecord);
   }
-  const Field event(to_value(json, span, 0));
   const std::string type = event["type"].required().one_of({"ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR"});
   if (type == "BOOKMARK") return;
   if (type == "ERROR") {
@@ -67,36 +35,14 @@ void add_event(const Json& json, const Span& span, std::vector<Versioned>& event
   }
 }
 
-// PowerShell's `>` writes UTF-16.
-std::shared_ptr<const SourceFile> as_utf8(const std::shared_ptr<const SourceFile>& file) {
-  const std::string& bytes = file->text;
-  if (utf8::starts_with_bom(bytes)) return std::make_shared<SourceFile>(SourceFile{file->name, bytes.substr(3)});
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || bytes.find('\0') != std::string::npos) {
-    refuse("not-text", "this history is not in UTF-8: it is in UTF-16, or binary", {file},
-           "PowerShell's > writes UTF-16; convert it with: iconv -f UTF-16 -t UTF-8");
-  }
-  return file;
-}
-
-void read_stream(const std::shared_ptr<const SourceFile>& file, std::vector<Versioned>& events) {
-  const std::string& text = file->text;
-  std::istringstream stream(text);
-  Span span{file, 1};
-  for (auto counted = text.begin(); !(stream >> std::ws).eof();) {
-    const auto start = text.begin() + stream.tellg();
-    span.line += static_cast<int>(std::count(std::exchange(counted, start), start, '\n'));
-    if (*start != '{') refuse("not-a-history", "this is not a JSON event of a watch", span, kHowToRecord);
-    Json json;
-    try {
-      stream >> json;
-    } catch (const Json::exception& error) {
-      if (!stream.eof()) refuse("not-a-history", fmt::format("this event is not JSON: {}", error.what()), span);
-      refuse("broken-history", "the history is cut off in the middle of this event", span,
-             "drop this event, and those of the other files that come after it");
-    }
-    drop_bulk(json);
-    add_event(json, span, events);
-  }
+void read_stream(const yaml::JsonStream& stream, std::vector<Versioned>& events) {
+  for (const yaml::Value& event : stream.objects) add_event(Field(event), events);
+  if (stream.other_text)
+    refuse("not-a-history", "this is not a JSON event of a watch", *stream.other_text, kHowToRecord);
+  if (!stream.fault) return;
+  if (!stream.fault->is_cut_off) refuse("not-a-history", "this event is not JSON", stream.fault->problem);
+  refuse("broken-history", "the history is cut off in the middle of this event", stream.fault->start,
+         "drop this event, and those of the other files that come after it");
 }
 
 }  // namespace
@@ -120,10 +66,11 @@ History read_history(const std::vector<std::string>& paths, const Files& files) 
   std::vector<Versioned> events;
   for (const std::string& path : paths) {
     const size_t before = events.size();
-    const std::shared_ptr<const SourceFile> file = as_utf8(files.read({path}));
-    read_stream(file, events);
+    SourceFile file = files.load({path});
+    const Span whole{std::make_shared<SourceFile>(SourceFile{file.name, {}})};
+    read_stream(yaml::parse_json(std::move(file)), events);
     if (events.size() == before) {
-      refuse("empty-history", "this history has no events", {file},
+      refuse("empty-history", "this history has no events", whole,
              "leave out the file of a kind of which the cluster had no objects");
     }
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <span>
 
@@ -12,7 +13,6 @@ namespace kr::kube {
 namespace {
 
 using Operation = Correction::Operation;
-using ValueKind = yaml::Value::Kind;
 
 bool is_word(std::string_view text, std::string_view punctuation) {
   return !text.empty() && std::isalnum(static_cast<unsigned char>(text.front())) != 0 &&
@@ -38,75 +38,102 @@ bool could_be_misread(std::string text) {
          text.find_first_not_of("0123456789._e-") == std::string::npos;
 }
 
-std::string one_line(const yaml::Value& value) {
+std::string one_line(const yaml::Node& node) {
   std::vector<std::string> parts;
-  switch (value.kind) {
-    case ValueKind::Null: return "null";
-    case ValueKind::Scalar: {
-      const bool bare = is_word(value.text, "-_./%") && !(value.quoted && could_be_misread(value.text));
-      return bare || (!value.quoted && parse_integer(value.text)) ? value.text : in_quotes(value.text);
-    }
-    case ValueKind::Sequence:
-      for (const yaml::ValuePtr& item : value.items) parts.push_back(one_line(*item));
-      return "[" + join(parts) + "]";
-    case ValueKind::Mapping: break;
+  for (const yaml::Node& item : node.items()) parts.push_back(one_line(item));
+  for (const auto& [key, value] : node.entries()) parts.push_back(one_line(key) + ": " + one_line(value));
+  const std::string text(node.text());
+  switch (node.type) {
+    case yaml::Type::Null: return "null";
+    case yaml::Type::List: return "[" + join(parts) + "]";
+    case yaml::Type::Mapping: return "{" + join(parts) + "}";
+    case yaml::Type::Text: return is_word(text, "-_./%") && !could_be_misread(text) ? text : in_quotes(text);
+    default: return text;
   }
-  for (const auto& [key, member] : value.entries) parts.push_back(one_line(*key) + ": " + one_line(*member));
-  return "{" + join(parts) + "}";
 }
 
-// Whatever reads a value may point at it, so each needs a place.
-yaml::ValuePtr placed(const yaml::ValuePtr& value, const Span& span) {
-  if (value->span.file) return value;
-  auto copy = std::make_shared<yaml::Value>(*value);
-  copy->span = span;
-  for (yaml::ValuePtr& item : copy->items) item = placed(item, span);
-  for (yaml::Value::Entry& entry : copy->entries) entry = {placed(entry.key, span), placed(entry.value, span)};
-  return copy;
+// Whatever reads a value may point at it, so each part of the copy is placed where `at` is.
+yaml::Node copied(yaml::Node node, const Span& at, yaml::Store& store) {
+  node.line = at.line;
+  node.column = at.column;
+  if (!node.is_collection()) return store.with_text(node, node.text());
+  node =
+      node.type == yaml::Type::List ? store.with_items(node, node.items()) : store.with_entries(node, node.entries());
+  for (yaml::Node& item : node.items()) item = copied(item, at, store);
+  for (yaml::Entry& entry : node.entries()) entry = {copied(entry.key, at, store), copied(entry.value, at, store)};
+  return node;
 }
 
 // Nothing stands for a value that is missing, or is removed.
-yaml::ValuePtr edited(const yaml::ValuePtr& value, std::span<const Spot::Step> steps, const Edit& edit) {
-  const Span& span = edit.spot->key_span();
-  if (steps.empty() && edit.operation != Operation::Append) return edit.value ? placed(edit.value, span) : nullptr;
-  auto copy = std::make_shared<yaml::Value>(value ? *value : yaml::Value{.span = span});
-  if (steps.empty()) {
-    copy->kind = ValueKind::Sequence;
-    for (const yaml::ValuePtr& item : edit.value->items) copy->items.push_back(placed(item, span));
-  } else if (const auto* index = std::get_if<size_t>(&steps.front())) {
-    copy->items.at(*index) = edited(copy->items.at(*index), steps.subspan(1), edit);
-    std::erase(copy->items, nullptr);
-  } else {
-    const auto& key = std::get<std::string>(steps.front());
-    copy->kind = ValueKind::Mapping;
-    auto entry = std::ranges::find_if(copy->entries, [&](const auto& each) { return each.key->text == key; });
-    if (entry == copy->entries.end()) entry = copy->entries.insert(entry, {placed(yaml_text(key), span), nullptr});
-    entry->value = edited(entry->value, steps.subspan(1), edit);
-    if (!entry->value) copy->entries.erase(entry);
+std::optional<yaml::Node> edited(const std::optional<yaml::Node>& old, std::span<const Spot::Step> steps,
+                                 const Edit& edit, yaml::Store& store) {
+  const Span at = edit.spot->key_span();
+  if (steps.empty() && edit.operation != Operation::Append) {
+    return edit.value ? std::optional(copied(*edit.value.node, at, store)) : std::nullopt;
   }
-  return copy;
+  const yaml::Node node = old.value_or(yaml::Node{.line = at.line, .column = at.column});
+  if (const auto* key = steps.empty() ? nullptr : std::get_if<std::string>(&steps.front())) {
+    std::vector<yaml::Entry> entries(node.entries().begin(), node.entries().end());
+    auto entry = std::ranges::find(entries, *key, [](const yaml::Entry& each) { return each.key.text(); });
+    const bool is_new = entry == entries.end();
+    const auto value = edited(is_new ? std::nullopt : std::optional(entry->value), steps.subspan(1), edit, store);
+    if (is_new) entry = entries.insert(entry, {copied(*yaml_text(*key).node, at, store), {}});
+    if (value) {
+      entry->value = *value;
+    } else {
+      entries.erase(entry);
+    }
+    return store.with_entries(node, entries);
+  }
+  std::vector<yaml::Node> items(node.items().begin(), node.items().end());
+  if (steps.empty()) {
+    for (const yaml::Node& item : edit.value.node->items()) items.push_back(copied(item, at, store));
+  } else if (const size_t index = std::get<size_t>(steps.front());
+             const auto item = edited(items.at(index), steps.subspan(1), edit, store)) {
+    items[index] = *item;
+  } else {
+    items.erase(items.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  return store.with_items(node, items);
 }
 
-yaml::ValuePtr patched_document(const yaml::ValuePtr& document, const Patch& patch) {
-  yaml::ValuePtr result = document;
-  for (size_t i = patch.size(); i-- > 0;) {
-    const Edit& edit = patch[i];
-    if (result && edit.spot.object().root.value() == document) result = edited(result, edit.spot.steps(), edit);
-  }
-  if (result != document) return result;
+bool is_about(const Edit& edit, const yaml::Node& document) {
+  if (edit.spot.object().root.value().node == &document) return true;
+  const yaml::Entry* list = document.find("items");
+  return list != nullptr &&
+         std::ranges::any_of(list->value.items(), [&](const yaml::Node& item) { return is_about(edit, item); });
+}
 
-  // It may be a List.
-  for (size_t i = 0; i < document->entries.size(); ++i) {
-    const auto& [key, list] = document->entries[i];
-    if (key->text != "items") continue;
-    auto items = std::make_shared<yaml::Value>(*list);
-    for (yaml::ValuePtr& item : items->items) item = patched_document(item, patch);
-    std::erase(items->items, nullptr);
-    auto copy = std::make_shared<yaml::Value>(*document);
-    copy->entries[i].value = items;
-    return copy;
+bool touches(const Patch& patch, const yaml::Node& document) {
+  return std::ranges::any_of(patch, [&](const Edit& edit) { return is_about(edit, document); });
+}
+
+// The patch touches it: it is an object, or a List that has one.
+std::optional<yaml::Node> patched_document(const yaml::Node& document, const Patch& patch, yaml::Store& store) {
+  const auto is_its_own = [&](const Edit& edit) { return edit.spot.object().root.value().node == &document; };
+  if (std::ranges::any_of(patch, is_its_own)) {
+    std::optional<yaml::Node> result = document;
+    for (size_t i = patch.size(); result && i-- > 0;) {
+      if (is_its_own(patch[i])) result = edited(result, patch[i].spot.steps(), patch[i], store);
+    }
+    return result;
   }
-  return document;
+  const yaml::Node list = store.with_entries(document, document.entries());
+  for (auto& [key, value] : list.entries()) {
+    if (key.text() != "items") continue;
+    std::vector<yaml::Node> items;
+    for (const yaml::Node& item : value.items()) {
+      if (const auto kept = touches(patch, item) ? patched_document(item, patch, store) : item) items.push_back(*kept);
+    }
+    value = store.with_items(value, items);
+  }
+  return list;
+}
+
+template <typename Make>
+yaml::Value new_value(const Make& make) {
+  const auto store = std::make_shared<yaml::Store>();
+  return {store, store->keep(make(*store))};
 }
 
 }  // namespace
@@ -142,39 +169,57 @@ Citation Spot::cite() const {
       citation.path += "[" + in_quotes(key) + "]";
     }
   }
-  if (field_ && !steps_.empty()) citation.value = one_line(*field_.value());
+  if (field_ && !steps_.empty()) citation.value = one_line(*field_.value().node);
   return citation;
 }
 
-Correction Edit::describe() const { return {spot.cite(), operation, value ? one_line(*value) : ""}; }
+Correction Edit::describe() const { return {spot.cite(), operation, value ? one_line(*value.node) : ""}; }
 
-Edit setting(Spot spot, yaml::ValuePtr value) { return {std::move(spot), Operation::Set, std::move(value)}; }
+Edit setting(Spot spot, yaml::Value value) { return {std::move(spot), Operation::Set, std::move(value)}; }
 
-Edit appending(Spot list, std::vector<yaml::ValuePtr> items) {
-  return {std::move(list), Operation::Append,
-          std::make_shared<yaml::Value>(yaml::Value{.kind = ValueKind::Sequence, .items = std::move(items)})};
+Edit appending(Spot list, const std::vector<yaml::Value>& items) {
+  return {std::move(list), Operation::Append, new_value([&](yaml::Store& store) {
+            std::vector<yaml::Node> copies;
+            copies.reserve(items.size());
+            for (const yaml::Value& item : items) copies.push_back(copied(*item.node, {}, store));
+            return store.with_items({}, copies);
+          })};
 }
 
 Edit removal(Spot spot) { return {std::move(spot), Operation::Remove}; }
 
-yaml::ValuePtr yaml_text(std::string text) {
-  return std::make_shared<yaml::Value>(yaml::Value{.kind = ValueKind::Scalar, .quoted = true, .text = std::move(text)});
+yaml::Value yaml_text(std::string_view text) {
+  return new_value([&](yaml::Store& store) { return store.with_text({.type = yaml::Type::Text}, text); });
 }
 
-yaml::ValuePtr yaml_number(std::int64_t number) {
-  return std::make_shared<yaml::Value>(yaml::Value{.kind = ValueKind::Scalar, .text = std::to_string(number)});
+yaml::Value yaml_number(std::int64_t number) {
+  return new_value(
+      [&](yaml::Store& store) { return store.with_text({.type = yaml::Type::Integer}, std::to_string(number)); });
 }
 
-yaml::ValuePtr yaml_mapping(const std::vector<std::pair<std::string, yaml::ValuePtr>>& entries) {
-  auto mapping = std::make_shared<yaml::Value>(yaml::Value{.kind = ValueKind::Mapping});
-  for (const auto& [key, value] : entries) mapping->entries.push_back({yaml_text(key), value});
-  return mapping;
+yaml::Value yaml_mapping(const std::vector<std::pair<std::string, yaml::Value>>& entries) {
+  return new_value([&](yaml::Store& store) {
+    std::vector<yaml::Entry> copies;
+    copies.reserve(entries.size());
+    for (const auto& [key, value] : entries) {
+      copies.push_back({store.with_text({.type = yaml::Type::Text}, key), copied(*value.node, {}, store)});
+    }
+    return store.with_entries({}, copies);
+  });
 }
 
 std::vector<Field> patched(const std::vector<Field>& documents, const Patch& patch) {
   std::vector<Field> result;
   for (const Field& document : documents) {
-    if (const yaml::ValuePtr value = patched_document(document.value(), patch)) result.emplace_back(value);
+    const yaml::Value original = document.value();
+    if (!touches(patch, *original.node)) {
+      result.push_back(document);
+      continue;
+    }
+    const auto store = std::make_shared<yaml::Store>(original.store);
+    if (const std::optional<yaml::Node> node = patched_document(*original.node, patch, *store)) {
+      result.emplace_back(yaml::Value{store, store->keep(*node)});
+    }
   }
   return result;
 }

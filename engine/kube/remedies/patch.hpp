@@ -37,7 +37,7 @@ class Spot {
 struct Edit {
   Spot spot;
   Correction::Operation operation;
-  yaml::ValuePtr value{};
+  yaml::Value value{};
 
   [[nodiscard]] Correction describe() const;
 };
@@ -46,14 +46,14 @@ struct Edit {
 using Patch = std::vector<Edit>;
 
 // Missing mappings on the way are made.
-Edit setting(Spot spot, yaml::ValuePtr value);
-Edit appending(Spot list, std::vector<yaml::ValuePtr> items);
+Edit setting(Spot spot, yaml::Value value);
+Edit appending(Spot list, const std::vector<yaml::Value>& items);
 // Of a field, an item or a whole object.
 Edit removal(Spot spot);
 
-yaml::ValuePtr yaml_text(std::string text);
-yaml::ValuePtr yaml_number(std::int64_t number);
-yaml::ValuePtr yaml_mapping(const std::vector<std::pair<std::string, yaml::ValuePtr>>& entries);
+yaml::Value yaml_text(std::string_view text);
+yaml::Value yaml_number(std::int64_t number);
+yaml::Value yaml_mapping(const std::vector<std::pair<std::string, yaml::Value>>& entries);
 
 // Leaves alone the documents that the patch is not about, and whatever shares a changed value through an alias.
 std::vector<Field> patched(const std::vector<Field>& documents, const Patch& patch);

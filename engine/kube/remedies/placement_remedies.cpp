@@ -16,7 +16,7 @@ bool is_a_warning(const Taint& taint) {
   return taint.key.starts_with("node.kubernetes.io/") || taint.key == "ToBeDeletedByClusterAutoscaler";
 }
 
-yaml::ValuePtr toleration_for(const Taint& taint) {
+yaml::Value toleration_for(const Taint& taint) {
   return yaml_mapping(
       {{"key", yaml_text(taint.key)},
        taint.value.empty() ? std::pair("operator", yaml_text("Exists")) : std::pair("value", yaml_text(taint.value)),
@@ -44,7 +44,7 @@ Candidates tolerate_taints(const Patient& patient) {
     std::vector<Taint> taints = inventory.taints_against(patient.pod, *node, patient.origin());
     std::erase_if(taints, is_a_warning);
     std::vector<std::string> names;
-    std::vector<yaml::ValuePtr> tolerations;
+    std::vector<yaml::Value> tolerations;
     for (const Taint& taint : taints) {
       names.push_back(fmt::format("{}{}{}:{}", taint.key, taint.value.empty() ? "" : "=", taint.value, taint.effect));
       tolerations.push_back(toleration_for(taint));
@@ -131,7 +131,7 @@ Candidates prefer_pod_terms(const Patient& patient) {
   for (const auto& [key, name] :
        {std::pair("podAntiAffinity", "anti-affinity"), std::pair("podAffinity", "affinity")}) {
     const Spot terms = patient.pod_spec["affinity"][key];
-    std::vector<yaml::ValuePtr> preferred;
+    std::vector<yaml::Value> preferred;
     for (const Spot& term : terms[kRequiredTerms].items()) {
       preferred.push_back(yaml_mapping({{"weight", yaml_number(kHighestWeight)}, {"podAffinityTerm", term->value()}}));
     }

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <utility>
 
 #include "base/text.hpp"
+#include "kube/scenario/strays.hpp"
 
 namespace kr::kube {
 namespace {
@@ -14,15 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kScenarioFolder = "models/scenarios";
-
-std::string extension_of(const Path& path) { return boost::to_lower_copy(path.name.extension().string()); }
-
-bool is_model(const Path& path) { return extension_of(path) == ".kr"; }
-
-bool is_manifest(const Path& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".yaml" || extension == ".yml" || extension == ".json";
-}
+constexpr std::string_view kOtherExtension = "its name does not end in .yaml, .yml or .json";
 
 bool is_model_or_manifest(const Path& path) { return is_model(path) || is_manifest(path); }
 
@@ -41,8 +33,19 @@ std::string shown_name(const Path& path) { return path.name == "-" ? "<stdin>" :
          {std::make_shared<SourceFile>(SourceFile{shown_name(path), {}}), 1, 1});
 }
 
-bool looks_like_object(const Field& document) {
-  return document.is_mapping() && (document["kind"] || (document["apiVersion"] && document["metadata"]));
+std::vector<Path> files_named_in(const Variant& variant, const Path& scenario, const Files& files) {
+  constexpr std::string_view kApply = "apply:";
+  std::vector<Path> paths;
+  for (const NamedPath& named : variant.manifests) {
+    const std::vector<Path> below = files.is_directory(named.path) ? files.list(named.path) : std::vector<Path>();
+    std::ranges::copy_if(below, std::back_inserter(paths), is_manifest);
+    paths.push_back(named.path);
+  }
+  for (const std::string& event : variant.events.texts()) {
+    if (event.starts_with(kApply)) paths.push_back(scenario.sibling(event.substr(kApply.size())));
+  }
+  if (variant.nodes) paths.push_back(scenario.sibling(variant.nodes.text()));
+  return paths;
 }
 
 }  // namespace
@@ -63,9 +66,7 @@ Path bundled_scenario_path(const std::string& name) {
 const std::vector<Field>& DocumentCache::documents(const Path& path, const Span& named_at) {
   const std::string key = identity(path);
   if (const auto known = parsed_.find(key); known != parsed_.end()) return known->second;
-  std::vector<Field> documents;
-  for (const yaml::ValuePtr& document : yaml::parse(files_.read(path, named_at))) documents.emplace_back(document);
-  return parsed_.emplace(key, std::move(documents)).first->second;
+  return parsed_.emplace(key, documents_in(files_.load(path, named_at))).first->second;
 }
 
 void Sources::add_target(const std::string& target) {
@@ -96,6 +97,7 @@ void Sources::add_variant(const Variant& variant) {
       for (const Path& path : files_below(named, is_manifest, ".yaml, .yml or .json")) {
         add_documents(path, Found::InDirectory, named.named_at);
       }
+      note_strays(named.path, kOtherExtension);
     } else if (is_model(named.path)) {
       refuse("bad-value", "a .kr file is not a manifest", named.named_at, "list it under 'models'");
     } else {
@@ -120,11 +122,25 @@ void Sources::add_variant(const Variant& variant) {
 std::vector<Field> Sources::take_for_event(const NamedPath& file) {
   const std::vector<Field>& documents = cache_->documents(file.path, file.named_at);
   if (documents.empty()) refuse_empty(file.path);
+  spoken_for_.insert(identity(file.path));
   if (!named_.contains(identity(file.path))) {
     std::erase_if(manifests_,
                   [&](const Field& manifest) { return manifest.span().file == documents.front().span().file; });
   }
   return documents;
+}
+
+std::vector<std::string> Sources::ignored() const {
+  const Files& files = cache_->files();
+  std::vector<std::string> lines = ignored_;
+  std::set<std::string> settled = spoken_for_;
+  for (const auto& [path, reason] : strays_) {
+    const std::string name = identity(path);
+    if (seen_.contains(name) || !settled.insert(name).second || !could_be_manifest(path, files)) continue;
+    lines.push_back(printable(fmt::format("{}:1: not loaded, as {}", path.name.string(),
+                                          files.exists(path) ? reason : "it is a link that leads nowhere")));
+  }
+  return lines;
 }
 
 void Sources::add_directory(const Path& directory) {
@@ -136,7 +152,14 @@ void Sources::add_directory(const Path& directory) {
       has_scenario = true;
     }
   }
-  if (has_scenario) return;
+  note_strays(directory, has_scenario ? "the scenario does not name it" : kOtherExtension);
+  if (has_scenario) {
+    for (const Variant& variant : scenario_.value().variants) {
+      for (const Path& path : files_named_in(variant, scenario_->file, cache_->files()))
+        spoken_for_.insert(identity(path));
+    }
+    return;
+  }
   for (const Path& path : paths) {
     if (is_model(path)) {
       add_model(path);
@@ -144,6 +167,12 @@ void Sources::add_directory(const Path& directory) {
       add_documents(path, Found::InDirectory);
     }
   }
+}
+
+void Sources::note_strays(const Path& directory, std::string_view reason) {
+  if (directory.in_library) return;
+  for (const Path& path : cache_->files().list(directory)) strays_.push_back({path, reason});
+  for (const Path& path : hidden_files(directory.name)) strays_.push_back({path, "it is hidden"});
 }
 
 void Sources::add_model(const Path& path) {
@@ -155,8 +184,13 @@ void Sources::add_documents(const Path& path, Found found, const Span& named_at)
   if (!seen_.insert(identity(path)).second) return;
   const std::vector<Field>& documents = cache_->documents(path, named_at);
   if (documents.empty() && found == Found::ByName) refuse_empty(path);
-  if (documents.empty()) ignored_.push_back(printable(shown_name(path) + ":1: empty"));
+  if (documents.empty() && !is_standard_output(path)) ignored_.push_back(printable(shown_name(path) + ":1: empty"));
   for (const Field& document : documents) {
+    if (is_own_output(document)) {
+      if (found == Found::InDirectory) continue;
+      refuse("not-a-manifest", "this is a trace or a report that kuberace wrote", document.span(),
+             "'kuberace replay' and 'kuberace render' take a trace");
+    }
     if (is_scenario(document)) {
       add_scenario(document, path);
     } else if (found == Found::ByName || looks_like_object(document)) {

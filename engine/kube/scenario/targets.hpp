@@ -41,13 +41,20 @@ class Sources {
   [[nodiscard]] const std::optional<Scenario>& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Path>& models() const { return models_; }
   [[nodiscard]] const std::vector<Field>& manifests() const { return manifests_; }
-  [[nodiscard]] const std::vector<std::string>& ignored() const { return ignored_; }
+  // What the folders have that could be a manifest, and that nothing has taken so far.
+  [[nodiscard]] std::vector<std::string> ignored() const;
 
  private:
   // A folder may hold YAML that has nothing to do with Kubernetes; a file that was asked for may not.
   enum class Found : std::uint8_t { ByName, InDirectory };
+  // A file in a folder, and why the folder did not bring it in, if it did not.
+  struct Stray {
+    Path path;
+    std::string_view reason;
+  };
 
   void add_directory(const Path& directory);
+  void note_strays(const Path& directory, std::string_view reason);
   void add_model(const Path& path);
   void add_documents(const Path& path, Found found, const Span& named_at = {});
   void add_scenario(const Field& document, const Path& path);
@@ -57,7 +64,9 @@ class Sources {
 
   DocumentCache* cache_;
   std::set<std::string> seen_;
-  std::set<std::string> named_;  // Those of them that were asked for by name.
+  std::set<std::string> named_;       // Those of them that were asked for by name.
+  std::set<std::string> spoken_for_;  // By an event, or by any variant.
+  std::vector<Stray> strays_;
   std::optional<Scenario> scenario_;
   Span scenario_span_;
   std::vector<Path> models_;

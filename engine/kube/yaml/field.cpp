@@ -3,130 +3,126 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <cmath>
-#include <map>
 
 #include "base/text.hpp"
+#include "kube/yaml/trail.hpp"
 
 namespace kr::kube {
 namespace {
 
-using Kind = yaml::Value::Kind;
+using Step = yaml::Trail::Step;
 
-// Kubernetes reads YAML 1.1.
-constexpr std::array<std::string_view, 11> kTrue{"true", "True", "TRUE", "yes", "Yes", "YES",
-                                                 "on",   "On",   "ON",   "y",   "Y"};
-constexpr std::array<std::string_view, 11> kFalse{"false", "False", "FALSE", "no", "No", "NO",
-                                                  "off",   "Off",   "OFF",   "n",  "N"};
-
-std::optional<std::int64_t> parse_in_base(std::string_view text, int base) {
-  std::int64_t number = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number, base);
-  if (failure != std::errc{} || end != text.end()) return {};
-  return number;
-}
-
-// kubectl turns YAML into JSON, where 1.0 and 1e3 come out as whole numbers.
-std::optional<std::int64_t> parse_whole_float(std::string_view text) {
-  constexpr double kLargestExact = 0x1p53;
-  double number = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
-  if (failure != std::errc{} || end != text.end() || std::trunc(number) != number || std::abs(number) > kLargestExact)
-    return {};
-  return static_cast<std::int64_t>(number);
-}
-
-std::optional<std::int64_t> parse_yaml_integer(std::string text) {
-  if (!text.starts_with('_')) std::erase(text, '_');
-  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
-  for (const auto& [prefix, base] : {std::pair{"0x", 16}, {"0o", 8}, {"0b", 2}}) {
-    if (text.starts_with(prefix)) return parse_in_base(text.substr(2), base);
+std::string_view name_of_type(yaml::Type type) {
+  switch (type) {
+    case yaml::Type::Boolean: return "a boolean";
+    case yaml::Type::Integer:
+    case yaml::Type::Float: return "a number";
+    case yaml::Type::Text: return "text";
+    case yaml::Type::List: return "a list";
+    case yaml::Type::Mapping: return "a mapping";
+    default: return "null";
   }
-  const auto number = parse_in_base(text, text.starts_with('0') || text.starts_with("-0") ? 8 : 10);
-  return number ? number : parse_whole_float(text);
 }
 
-std::string describe(const yaml::Value& value) {
-  constexpr size_t kLongestQuotation = 60;
-  if (value.kind == Kind::Sequence) return "a list";
-  if (value.kind == Kind::Mapping) return "a mapping";
-  return fmt::format("{}'{}{}'", value.quoted ? "the text " : "", value.text.substr(0, kLongestQuotation),
-                     value.text.size() > kLongestQuotation ? "..." : "");
+std::string subject_of(const yaml::Trail& trail) {
+  return trail.step == Step::Document ? "a document" : path_of(trail);
+}
+
+// Those that are not empty, by key.
+std::vector<const yaml::Entry*> telling_entries(const yaml::Node& mapping) {
+  std::vector<const yaml::Entry*> entries;
+  entries.reserve(mapping.size);
+  for (const yaml::Entry& entry : mapping.entries()) {
+    if (entry.value.size > 0) entries.push_back(&entry);
+  }
+  std::ranges::sort(entries, {}, [](const yaml::Entry* entry) { return entry->key.text(); });
+  return entries;
+}
+
+bool same_nodes(const yaml::Node& a, const yaml::Node& b) {
+  if (a.size == 0 || b.size == 0) return a.size == b.size;
+  if (a.type == yaml::Type::Boolean && b.type == a.type) return yaml::resolve(a.text()) == yaml::resolve(b.text());
+  if (!a.is_collection() && !b.is_collection()) return a.text() == b.text();
+  if (a.type != b.type) return false;
+  if (a.type == yaml::Type::List) return std::ranges::equal(a.items(), b.items(), same_nodes);
+  return std::ranges::equal(telling_entries(a), telling_entries(b), [](const yaml::Entry* x, const yaml::Entry* y) {
+    return x->key.text() == y->key.text() && same_nodes(x->value, y->value);
+  });
 }
 
 }  // namespace
 
-Field::Field(const yaml::ValuePtr& document) : value_(document), span_(document->span), key_span_(document->span) {}
+Field::Field(yaml::Trail trail) : node_(trail.node), trail_(std::make_shared<yaml::Trail>(std::move(trail))) {}
 
-Field::Type Field::type() const {
-  if (!*this) return value_ ? Type::Null : Type::Missing;
-  if (!is_scalar()) return is_mapping() ? Type::Mapping : Type::List;
-  return value_->quoted ? Type::Text : yaml::type_of(yaml::resolve(value_->text));
-}
+Field::Field(const yaml::Value& document)
+    : Field(yaml::Trail{.node = document.node, .written_at = document.node, .store = document.store}) {}
 
-bool Field::empty() const {
-  return !*this || (value_->text.empty() && value_->items.empty() && value_->entries.empty());
+const yaml::Trail& Field::trail() const {
+  static const yaml::Trail nowhere;
+  return trail_ ? *trail_ : nowhere;
 }
 
 bool Field::same_as(const Field& other) const {
-  if (empty() || other.empty()) return empty() == other.empty();
-  if (value_->kind != other.value_->kind) return false;
-  if (is_scalar()) return value_->text == other.value_->text;
-  if (!is_mapping()) return std::ranges::equal(items(), other.items(), &Field::same_as);
-  std::map<std::string, std::pair<Field, Field>> by_key;
-  for (const Field& child : members()) by_key[child.key_].first = child;
-  for (const Field& child : other.members()) by_key[child.key_].second = child;
-  return std::ranges::all_of(by_key, [](const auto& entry) { return entry.second.first.same_as(entry.second.second); });
+  return empty() || other.empty() ? empty() == other.empty() : same_nodes(*node_, *other.node_);
 }
 
-Field Field::member(std::string_view key, const yaml::Value::Entry* entry) const {
-  Field child;
-  child.key_ = key;
-  child.path_ = path_.empty() ? child.key_ : fmt::format("{}.{}", path_, key);
-  if (entry == nullptr) {
-    child.span_ = child.key_span_ = key_span_;
-  } else {
-    child.value_ = entry->value;
-    child.key_span_ = entry->key->span;
-    child.span_ = child ? entry->value->span : child.key_span_;
-  }
-  return child;
+yaml::Value Field::value() const { return {store_of(trail()), node_}; }
+
+const std::string& Field::key() const { return trail().key; }
+
+std::string Field::path() const { return path_of(trail()); }
+
+std::string Field::shown() const {
+  constexpr size_t kLongestQuotation = 60;
+  if (!is_scalar() || may_hold_secret(trail()) || runs_on(*node_)) return std::string(name_of_type(type()));
+  const std::string_view text = node_->text();
+  const bool looks_otherwise = type() == Type::Text && yaml::type_of(yaml::resolve(text)) != Type::Text;
+  return fmt::format("{}'{}{}'", looks_otherwise ? "the text " : "", text.substr(0, kLongestQuotation),
+                     text.size() > kLongestQuotation ? "..." : "");
 }
+
+Span Field::span_of(const yaml::Node* node) const { return node == nullptr ? Span{} : store_of(trail())->span(*node); }
+
+Span Field::span() const { return span_of(*this ? node_ : trail().written_at); }
+
+Span Field::key_span() const { return span_of(trail().written_at); }
 
 Field Field::operator[](std::string_view key) const {
-  if (!*this) return member(key, nullptr);
-  expect(Kind::Mapping, "a mapping");
-  const auto found = std::ranges::find_if(value_->entries, [&](const auto& entry) { return entry.key->text == key; });
-  return member(key, found == value_->entries.end() ? nullptr : &*found);
+  expect_shape(is_mapping(), "a mapping");
+  const yaml::Entry* entry = *this ? node_->find(key) : nullptr;
+  return Field(yaml::Trail{.parent = trail_ ? trail_ : std::make_shared<yaml::Trail>(),
+                           .step = Step::Asked,
+                           .node = entry == nullptr ? nullptr : &entry->value,
+                           .written_at = entry == nullptr ? trail().written_at : &entry->key,
+                           .key = std::string(key)});
 }
 
 std::vector<Field> Field::items() const {
+  expect_shape(type() == Type::List, "a list");
   std::vector<Field> children;
   if (!*this) return children;
-  expect(Kind::Sequence, "a list");
-  for (const yaml::ValuePtr& item : value_->items) {
-    Field child(item);
-    child.path_ = fmt::format("{}[{}]", path_, children.size());
-    children.push_back(std::move(child));
+  children.reserve(node_->size);
+  for (const yaml::Node& item : node_->items()) {
+    children.push_back(Field(yaml::Trail{trail_, Step::Item, &item, &item, {}, children.size()}));
   }
   return children;
 }
 
 std::vector<Field> Field::members() const {
+  expect_shape(is_mapping(), "a mapping");
   std::vector<Field> children;
   if (!*this) return children;
-  expect(Kind::Mapping, "a mapping");
-  children.reserve(value_->entries.size());
-  for (const yaml::Value::Entry& entry : value_->entries) children.push_back(member(entry.key->text, &entry));
+  children.reserve(node_->size);
+  for (const yaml::Entry& entry : node_->entries()) {
+    children.push_back(
+        Field(yaml::Trail{trail_, Step::Listed, &entry.value, &entry.key, std::string(entry.key.text())}));
+  }
   return children;
 }
 
 Field Field::as_document() const {
-  Field document = *this;
-  document.path_.clear();
-  return document;
+  return Field(yaml::Trail{.node = node_, .written_at = trail().written_at, .key = key(), .store = store_of(trail())});
 }
 
 Field Field::required() const {
@@ -137,21 +133,20 @@ Field Field::required() const {
 
 void Field::allow_only(const std::vector<std::string>& keys) const {
   for (const Field& child : members()) {
-    if (std::ranges::find(keys, child.key_) != keys.end()) continue;
-    refuse("unknown-key", fmt::format("unknown key '{}'", child.path_), child.key_span_,
-           suggest_or_list(child.key_, keys, "keys"));
+    if (std::ranges::find(keys, child.key()) != keys.end()) continue;
+    refuse("unknown-key", fmt::format("unknown key '{}'", child.path()), child.key_span(),
+           suggest_or_list(child.key(), keys, "keys"));
   }
 }
 
 std::string Field::text(std::string_view fallback) const {
-  if (!*this) return std::string(fallback);
-  expect(Kind::Scalar, "a single value");
-  return value_->text.empty() ? std::string(fallback) : value_->text;
+  expect_shape(is_scalar(), "a single value");
+  return std::string(empty() ? fallback : node_->text());
 }
 
 std::string Field::rendered_text() const {
   std::string result = text();
-  if (result.find("{{") != std::string::npos) yaml::refuse_template(span_);
+  check_is_one_value();
   return result;
 }
 
@@ -164,45 +159,71 @@ std::vector<std::string> Field::texts() const {
 std::string Field::one_of(const std::vector<std::string>& choices) const {
   std::string choice = text();
   if (!choice.empty() && std::ranges::find(choices, choice) == choices.end()) {
-    fail("bad-value", fmt::format("cannot be {}", describe(*value_)), suggest_or_list(choice, choices, "choices"));
+    fail("bad-value", fmt::format("cannot be {}", shown()), suggest_or_list(choice, choices, "choices"));
   }
   return choice;
 }
 
 bool Field::boolean() const {
   if (!*this) return false;
-  if (!value_->quoted && std::ranges::find(kTrue, value_->text) != kTrue.end()) return true;
-  if (!value_->quoted && std::ranges::find(kFalse, value_->text) != kFalse.end()) return false;
-  fail_type("true or false");
+  if (type() != Type::Boolean) fail_type("true or false");
+  return std::get<bool>(yaml::resolve(node_->text()));
 }
 
 std::optional<std::int64_t> Field::integer(std::int64_t least, std::int64_t most) const {
   if (!*this) return {};
-  const std::optional<std::int64_t> number = parse_yaml_integer(value_->text);
-  if (!number || value_->quoted) fail_type("a whole number");
-  if (*number < least || *number > most) {
-    fail("bad-value", fmt::format("must be from {} to {}, not {}", least, most, *number));
+  if (type() != Type::Integer) fail_type("a whole number");
+  const std::int64_t number = yaml::whole_number(yaml::resolve(node_->text())).value();
+  if (number < least || number > most) {
+    fail("bad-value", fmt::format("must be from {} to {}, not {}", least, most,
+                                  may_hold_secret(trail()) ? "what is given" : std::to_string(number)));
   }
   return number;
 }
 
 void Field::fail(std::string code, std::string_view complaint, std::string hint) const {
-  if (is_scalar() && value_->text.find("{{") != std::string::npos) yaml::refuse_template(span_);
-  refuse(std::move(code), fmt::format("{} {}", path_.empty() ? "a document" : path_, complaint), span_,
-         std::move(hint));
+  std::string message = fmt::format("{} {}", subject_of(trail()), complaint);
+  if (!may_hold_secret(trail())) {
+    check_is_one_value();
+  } else if (is_scalar() && !empty()) {
+    // A complaint is written for the fields that its author had in mind, and may quote this one.
+    const std::string quoted = fmt::format("'{}'", node_->text());
+    if (const size_t at = message.find(quoted); at != std::string::npos) message.replace(at, quoted.size(), shown());
+    if (hint.find(node_->text()) != std::string::npos) hint.clear();
+  }
+  refuse(std::move(code), std::move(message), span(), std::move(hint));
 }
 
-void Field::expect(Kind kind, std::string_view wanted) const {
-  if (value_->kind != kind) fail_type(wanted);
+void Field::check_is_one_value() const {
+  if (!is_scalar()) return;
+  if (node_->text().find("{{") != std::string_view::npos) yaml::refuse_template(span());
+  if (trail().step == Step::Document || !runs_on(*node_)) return;
+  refuse("bad-value", fmt::format("{} cannot be this text, which seems to run on into what follows it", path()), span(),
+         "is a closing quote or a line break missing, or the next line indented too far?");
+}
+
+// What stands where a list or a mapping should has come from somewhere else, so it is never shown.
+void Field::expect_shape(bool has_it, std::string_view wanted) const {
+  if (has_it || !*this) return;
+  if (node_->text().find("{{") != std::string_view::npos) yaml::refuse_template(span());
+  refuse("wrong-type", fmt::format("{} must be {}, not {}", subject_of(trail()), wanted, name_of_type(type())), span());
 }
 
 void Field::fail_type(std::string_view wanted) const {
-  fail("wrong-type", fmt::format("must be {}, not {}", wanted, describe(*value_)));
+  fail("wrong-type", fmt::format("must be {}, not {}", wanted, shown()));
+}
+
+std::vector<Field> documents_in(SourceFile file) {
+  const std::vector<yaml::Value> values = yaml::parse(std::move(file));
+  return {values.begin(), values.end()};
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  return parse_in_base(text, 10);
+  std::int64_t number = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
+  if (failure != std::errc{} || end != text.end()) return {};
+  return number;
 }
 
 std::optional<Millis> parse_go_duration(std::string_view text) {

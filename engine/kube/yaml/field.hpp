@@ -9,36 +9,43 @@
 #include <vector>
 
 #include "base/units.hpp"
-#include "kube/yaml/scalar.hpp"
 #include "kube/yaml/yaml.hpp"
 
 namespace kr::kube {
 
+namespace yaml {
+struct Trail;
+}
+
 // A place in a document, which may hold nothing. As in Kubernetes, an explicit null is the same as no value, and what
 // is below a missing field is missing too. Asking for the wrong type throws InputError.
+//
+// For messages, use path() and shown(), which keep secrets out; key() and text() are whatever the file has.
 class Field {
  public:
   using Type = yaml::Type;
 
   Field() = default;
-  explicit Field(const yaml::ValuePtr& document);
+  explicit Field(const yaml::Value& document);
 
-  explicit operator bool() const { return value_ && value_->kind != yaml::Value::Kind::Null; }
+  explicit operator bool() const { return node_ != nullptr && node_->type != Type::Null; }
   // As it reaches the API server: an unquoted `on` is a Boolean, and `010` and `1e3` are Integers.
-  [[nodiscard]] Type type() const;
-  [[nodiscard]] bool is_scalar() const { return value_ && value_->kind == yaml::Value::Kind::Scalar; }
-  [[nodiscard]] bool is_mapping() const { return value_ && value_->kind == yaml::Value::Kind::Mapping; }
+  [[nodiscard]] Type type() const { return node_ == nullptr ? Type::Missing : node_->type; }
+  [[nodiscard]] bool is_scalar() const { return *this && !node_->is_collection(); }
+  [[nodiscard]] bool is_mapping() const { return type() == Type::Mapping; }
   // Missing, "", [] or {}.
-  [[nodiscard]] bool empty() const;
+  [[nodiscard]] bool empty() const { return !*this || node_->size == 0; }
   // Whatever the layout, the quoting and the order of keys.
   [[nodiscard]] bool same_as(const Field& other) const;
 
-  [[nodiscard]] const yaml::ValuePtr& value() const { return value_; }
-  [[nodiscard]] const std::string& key() const { return key_; }
-  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] yaml::Value value() const;
+  [[nodiscard]] const std::string& key() const;
+  [[nodiscard]] std::string path() const;
+  // "'250x'" or "the text '3'"; but only "a number" or "text" where it may be secret.
+  [[nodiscard]] std::string shown() const;
   // Of the value; of the nearest enclosing one if it is missing.
-  [[nodiscard]] const Span& span() const { return span_; }
-  [[nodiscard]] const Span& key_span() const { return key_span_; }
+  [[nodiscard]] Span span() const;
+  [[nodiscard]] Span key_span() const;
 
   Field operator[](std::string_view key) const;
   [[nodiscard]] std::vector<Field> items() const;
@@ -48,9 +55,10 @@ class Field {
   [[nodiscard]] Field required() const;
   void allow_only(const std::vector<std::string>& keys) const;
 
-  // Any scalar, as it was written: an unquoted 1.20 is "1.20".
+  // Any scalar. An unquoted 1.20 is "1.20", but outside a scenario a whole number is in plain digits.
   [[nodiscard]] std::string text(std::string_view fallback = {}) const;
-  // For text in which Kubernetes allows no braces, so that they can only be a template that was not rendered.
+  // For a name, a label or the like, which reports show. Refuses braces, which can only be a template that was not
+  // rendered, and text that has run on into what follows it.
   [[nodiscard]] std::string rendered_text() const;
   [[nodiscard]] std::vector<std::string> texts() const;
   // Empty if the field is.
@@ -63,16 +71,19 @@ class Field {
   [[noreturn]] void fail(std::string code, std::string_view complaint, std::string hint = {}) const;
 
  private:
-  [[nodiscard]] Field member(std::string_view key, const yaml::Value::Entry* entry) const;
-  void expect(yaml::Value::Kind kind, std::string_view wanted) const;
+  explicit Field(yaml::Trail trail);
+  [[nodiscard]] const yaml::Trail& trail() const;
+  [[nodiscard]] Span span_of(const yaml::Node* node) const;
+  void check_is_one_value() const;
+  void expect_shape(bool has_it, std::string_view wanted) const;
   [[noreturn]] void fail_type(std::string_view wanted) const;
 
-  yaml::ValuePtr value_;
-  std::string key_;
-  std::string path_;
-  Span span_;
-  Span key_span_;
+  const yaml::Node* node_ = nullptr;
+  std::shared_ptr<const yaml::Trail> trail_;
 };
+
+// Those of a file that are not empty. Throws InputError.
+std::vector<Field> documents_in(SourceFile file);
 
 // Decimal digits with an optional sign, and nothing else.
 std::optional<std::int64_t> parse_integer(std::string_view text);

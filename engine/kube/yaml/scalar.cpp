@@ -58,6 +58,7 @@ Resolved resolve_number(std::string_view word) {
   const size_t sign = negative || word.starts_with('+') ? 1 : 0;
   if (is_among(word.substr(sign), kInfinities)) return negative ? -HUGE_VAL : HUGE_VAL;
   if (is_among(word, kNotNumbers)) return std::nan("");
+  if (word.starts_with("._")) return word;
   std::string digits(word.substr(sign));
   std::erase(digits, '_');
   if (const std::optional<Resolved> integer = resolve_integer(digits, negative)) return *integer;

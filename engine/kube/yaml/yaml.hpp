@@ -1,41 +1,43 @@
-// YAML and JSON as a small tree that remembers where each value was written.
+// The documents in a file of YAML or JSON, read as `kubectl apply` reads them.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <string>
+#include <optional>
 #include <vector>
 
-#include "base/error.hpp"
+#include "kube/yaml/tree.hpp"
 
 namespace kr::kube::yaml {
 
-// For one file, with its aliases expanded. They let everything downstream recurse and copy freely.
+// They let everything downstream recurse freely. Aliases may repeat this much more than their file has written out.
 constexpr size_t kDeepestNesting = 200;
-constexpr size_t kMostValues = 2'000'000;
-constexpr size_t kMostText = size_t{64} << 20;
+constexpr size_t kMostAliasedValues = 2'000'000;
+constexpr size_t kMostAliasedText = size_t{64} << 20;
 
-struct Value;
-using ValuePtr = std::shared_ptr<const Value>;  // An alias shares its anchor's value.
-
-struct Value {
-  enum class Kind : std::uint8_t { Null, Scalar, Sequence, Mapping };
-  struct Entry {
-    ValuePtr key;  // Always a scalar.
-    ValuePtr value;
-  };
-
-  Kind kind = Kind::Null;
-  bool quoted = false;  // Text, however much it looks like a number or a boolean.
-  Span span{};
-  std::string text{};
-  std::vector<ValuePtr> items{};
-  std::vector<Entry> entries{};  // With merge keys resolved.
-};
+// They are often half of a dump, and say nothing of what the objects are now.
+enum class ManagedFields : std::uint8_t { Drop, Keep };
 
 // The documents that are not empty. Throws InputError.
-std::vector<ValuePtr> parse(const std::shared_ptr<const SourceFile>& file);
+std::vector<Value> parse(SourceFile file);
+inline std::vector<Value> parse(const std::shared_ptr<const SourceFile>& file) { return parse(*file); }
+using ValuePtr = Value;
+
+// Where a stream stops being JSON objects.
+struct JsonFault {
+  Span start;  // Of the object.
+  Span problem;
+  bool is_cut_off = false;
+};
+
+struct JsonStream {
+  std::vector<Value> objects;
+  std::optional<JsonFault> fault;  // In the next object.
+  std::optional<Span> other_text;  // What follows them and does not begin as an object.
+};
+
+// For a file that is never YAML. It keeps managedFields. Throws InputError.
+JsonStream parse_json(SourceFile file);
 
 [[noreturn]] void refuse_template(const Span& span);
+[[noreturn]] void refuse_bytes(std::string_view problem, const Span& span);
 
 }  // namespace kr::kube::yaml

@@ -27,7 +27,7 @@ TEST_CASE("A KubeletConfiguration sets parameters, unless the user has", "[kube]
   CHECK(subject.ignored.empty());
 }
 
-TEST_CASE("Kubelet settings that could matter are listed, and defaults are not", "[kube]") {
+TEST_CASE("Kubelet settings that could matter are doubts, and defaults are not", "[kube]") {
   const Subject defaults = load_text(
       job("j") +
       kubelet("cgroupDriver: systemd, syncFrequency: 0s, shutdownGracePeriod: 0s, maxPods: 0, crashLoopBackOff: {}"));
@@ -35,8 +35,9 @@ TEST_CASE("Kubelet settings that could matter are listed, and defaults are not",
   CHECK(defaults.settings.empty());
 
   const Subject subject = load_text(
-      job("j") + kubelet("syncFrequency: 5s, evictionHard: {memory.available: 1Gi}, featureGates: {Other: true}"));
+      job("j") + kubelet("registerWithTaints: [{key: k}], nodeLeaseDurationSeconds: 400, featureGates: {Other: true}"));
   CHECK(subject.ignored.size() == 3);
+  CHECK(subject.doubts.size() == 3);
   CHECK(mentions(subject.ignored, "input.yaml:4: KubeletConfiguration: featureGates.Other is not modelled"));
 }
 
@@ -48,7 +49,7 @@ TEST_CASE("A ConfigMap may hold the KubeletConfiguration", "[kube]") {
   const std::string held = config_map("a", kubelet("maxPods: 9").substr(4));
   const Subject subject = load_text(held + config_map("b", "not: [yaml") + job("j"));
   CHECK(subject.settings.at("max_pods").text == "9");
-  CHECK(subject.ignored.size() == 1);
+  CHECK(subject.ignored.empty());
   CHECK_THAT(text_refusal(held + kubelet("") + job("j")).message, Catch::Contains("input.yaml:6 (data.config):1"));
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "kube/objects/admission.hpp"
 #include "kube/objects/relations.hpp"
 
 namespace kr::slices {
@@ -78,6 +79,10 @@ void move_pods(const std::map<std::string, std::string>& stand_ins, Cluster& exc
 std::string kind_of(const Node& node, const std::vector<Workload>& workloads) {
   std::string kind{node.lost ? 'l' : '-', node.cordoned ? 'c' : '-'};
   for (const Workload& workload : workloads) kind += workload.pod.selector.selects(node.name, node.labels) ? 's' : '-';
+  for (const Workload& workload : workloads) {
+    if (is_for_another_system(workload.pod, node)) kind += 'o';
+    kind += needs_given_labels(workload.pod, node) ? 'g' : '-';
+  }
   for (const kube::Taint& taint : node.taints) kind += fmt::format(" {}={}:{}", taint.key, taint.value, taint.effect);
   for (const std::string& pressure : node.pressures) kind += ' ' + pressure;
   return kind;

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
+#include "kube/objects/nodes.hpp"
+#include "kube/objects/relations.hpp"
 #include "kube/scenario/subject.hpp"
 
 namespace kr::kube {
@@ -16,6 +19,31 @@ constexpr std::int64_t kMostOccurrences = 100;
   std::vector<std::string> names;
   for (const FaultSummary& fault : known_faults()) names.push_back(fault.name);
   refuse("unknown-fault", fmt::format("there is no fault '{}'", name), span, suggest_or_list(name, names, "faults"));
+}
+
+std::string zone_of(const Node& node) {
+  for (const char* key : {"topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"}) {
+    if (const auto label = node.labels.find(key); label != node.labels.end()) return label->second;
+  }
+  return {};
+}
+
+bool may_stop_evicting(const std::vector<const Node*>& zone, std::int64_t losses) {
+  constexpr std::int64_t kLargestSmallZone = 50;
+  constexpr std::int64_t kUnhealthyPercent = 55;
+  constexpr std::int64_t kFewestUnhealthy = 3;
+  const auto is_being_emptied = [](const Taint& taint) {
+    return taint.effect == "NoExecute" && taint.key.starts_with("node.kubernetes.io/");
+  };
+  const bool awaits_a_taint = losses > 0 || std::ranges::any_of(zone, [&](const Node* node) {
+                                return node->lost && std::ranges::none_of(node->taints, is_being_emptied);
+                              });
+  const std::int64_t size = std::ssize(zone);
+  // A zone that is all down is emptied at the usual rate.
+  const std::int64_t lost = std::ranges::count_if(zone, &Node::lost);
+  const std::int64_t down = std::min(lost + losses, size - 1);
+  return awaits_a_taint && lost < size && size <= kLargestSmallZone && down >= kFewestUnhealthy &&
+         100 * down >= kUnhealthyPercent * size;
 }
 
 }  // namespace
@@ -60,6 +88,23 @@ void check_faults(const Cluster& cluster, bool has_models) {
     return;
   refuse("unusable-option", "the fault cloud-error needs something that calls the cloud", {},
          "add an autoscaler, with its Deployment or --autoscaler, a NodePool, or a model of your own controller");
+}
+
+void doubt_failing_zones(const Cluster& cluster, Notes& notes) {
+  std::map<std::string, std::vector<const Node*>> zones;
+  for (const Node& node : cluster.nodes) {
+    if (!is_made_up(node) && !node.labels.contains("node.kubernetes.io/exclude-disruption"))
+      zones[zone_of(node)].push_back(&node);
+  }
+  const Fault* loss = allowed_fault(cluster, "node-loss");
+  for (const auto& [name, zone] : zones) {
+    if (!may_stop_evicting(zone, loss == nullptr ? 0 : loss->most.value_or(std::ssize(zone)))) continue;
+    const Origin& first = zone.front()->origin;
+    notes.influences.push_back(
+        {.remark = remark_on(first, "most nodes of its zone can be down, and that evictions then stop is not modelled"),
+         .causes = {first},
+         .selectors = {{Term{}}}});
+  }
 }
 
 std::string describe_faults(const std::vector<Fault>& faults) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "kube/objects/quantity.hpp"
 
 namespace kr::kube {
+
+enum class Qos : std::uint8_t { BestEffort, Burstable, Guaranteed };
 
 struct PodTemplate {
   Labels labels;
@@ -32,13 +35,18 @@ struct PodTemplate {
   Millis active_deadline = kUnbounded;
   std::vector<std::string> images;  // Of its containers, and then of its init containers.
   bool always_pulls = false;
-  bool best_effort = false;
+  Qos qos = Qos::Burstable;
+  std::vector<std::string> unsafe_sysctls{};  // A kubelet could be told to allow these, and is not.
+  std::string forbidden_sysctl{};             // One that no kubelet allows.
+  std::set<std::string> systems{};            // What its os and its label kubernetes.io/os name.
   std::optional<bool> safe_to_evict;
   bool disk_volume = false;    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
   bool memory_volume = false;  // Likewise, an emptyDir in memory.
   bool local_volume = false;   // Either, whatever the autoscaler is told.
   bool do_not_disrupt = false;
   bool invites_eviction = false;   // By the descheduler's annotation.
+  bool avoids_eviction = false;    // Likewise.
+  bool has_claim = false;          // A volume is a persistentVolumeClaim.
   bool lacks_cpu_request = false;  // In some container.
   std::optional<WarmUp> warm_up{};
 };

@@ -5,55 +5,24 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/text.hpp"
+#include "kube/objects/admission.hpp"
 #include "kube/objects/hpas.hpp"
 #include "kube/objects/images.hpp"
+#include "kube/objects/pod_doubts.hpp"
 #include "kube/objects/pod_relations.hpp"
-#include "kube/objects/pressure.hpp"
+#include "kube/objects/pod_size.hpp"
 
 namespace kr::kube {
 namespace {
-
-Resources container_requests(const Field& container, const Reading& reading) {
-  const Field resources = container["resources"];
-  reading.ignore_all_but(resources, {"requests", "limits"});
-  Resources requests = read_resources(resources["requests"]);
-  for (const auto& [name, limit] : read_resources(resources["limits"])) {
-    if (requests.emplace(name, limit).first->second > limit) {
-      resources["requests"][name].fail("bad-value", "must not be more than its limit");
-    }
-  }
-  return requests;
-}
-
-// PodRequests: an init container runs beside the sidecars listed before it, and the app containers beside them all.
-Resources pod_requests(const Field& spec, const Reading& reading) {
-  if (spec["containers"].empty()) spec["containers"].fail("missing-field", "needs at least one container");
-  Resources running;
-  Resources peak;
-  for (const Field& container : spec["initContainers"].items()) {
-    Resources requests = container_requests(container, reading);
-    const Field policy = container["restartPolicy"];
-    if (policy.text() == "Always" && reading.honours(policy, release(1, 29))) {
-      add_to(running, requests);
-    } else {
-      add_to(requests, running);
-      raise_to(peak, requests);
-    }
-  }
-  for (const Field& container : spec["containers"].items()) add_to(running, container_requests(container, reading));
-  raise_to(peak, running);
-  add_to(peak, read_resources(spec["overhead"]));
-  std::erase_if(peak, [](const auto& request) { return request.second == 0; });
-  peak["pods"] = 1;
-  return peak;
-}
 
 std::vector<Toleration> read_tolerations(const Field& list, const Reading& reading) {
   constexpr Millis kDefaultPeriod = 300'000;
   std::vector<Toleration> tolerations;
   for (const Field& field : list.items()) {
     if (const std::string relation = field["operator"].text(); relation == "Gt" || relation == "Lt") {
-      reading.ignore_field(field);
+      reading.doubt(field.span(), fmt::format("{} is not modelled, as it compares numbers", field.path()), {},
+                    Sway::Places);
     } else {
       tolerations.push_back(read_toleration(field));
     }
@@ -80,11 +49,21 @@ bool read_preempts(const Field& spec, const Survey& survey) {
          !survey.patient_classes.contains(name.empty() ? survey.default_class : name.text());
 }
 
+void warn_unless_boolean(const Field& annotation, const Reading& reading) {
+  if (!annotation.empty() && annotation.text() != "true" && annotation.text() != "false")
+    reading.warn(annotation.key_span(), annotation.path() + " has no effect, as it is neither true nor false");
+}
+
 void read_annotations(const Field& annotations, const Reading& reading, PodTemplate& pod) {
   const Field protection = annotations["karpenter.sh/do-not-disrupt"];
   pod.do_not_disrupt = protection.text() == "true";
-  if (!pod.do_not_disrupt && protection.text() != "false") reading.ignore_field(protection);
+  if (protection && parse_go_duration(protection.text()).value_or(0) > 0) {
+    reading.doubt(protection.key_span(), protection.path() + " is not modelled as a duration");
+  } else {
+    warn_unless_boolean(protection, reading);
+  }
   pod.invites_eviction = static_cast<bool>(annotations["descheduler.alpha.kubernetes.io/evict"]);
+  pod.avoids_eviction = static_cast<bool>(annotations["descheduler.alpha.kubernetes.io/prefer-no-eviction"]);
   pod.warm_up = read_warm_up(annotations);
 }
 
@@ -92,20 +71,20 @@ std::optional<bool> read_safe_to_evict(const Field& annotations, const Reading& 
   const Field field = annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"];
   const std::string value = field.text();
   if (value == "true" || value == "false") return value == "true";
-  reading.ignore_field(field);
+  if (value != "on-completion") {
+    warn_unless_boolean(field, reading);
+  } else if (reading.survey.has_autoscaler) {
+    reading.doubt(field.key_span(), field.path() + " is not modelled as on-completion");
+  }
   return {};
 }
 
-void read_volumes(const Field& pod, const Reading& reading, PodTemplate& result) {
+void read_volumes(const Field& pod, PodTemplate& result) {
   const Field annotation =
       pod["metadata"]["annotations"]["cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"];
   const std::string disregarded = fmt::format(",{},", annotation.text());
   for (const Field& volume : pod["spec"]["volumes"].items()) {
-    // The scheduler's volume filters look at these.
-    for (const char* source : {"persistentVolumeClaim", "ephemeral", "awsElasticBlockStore", "azureDisk", "cinder",
-                               "gcePersistentDisk", "iscsi", "rbd"}) {
-      reading.ignore_field(volume[source]);
-    }
+    result.has_claim = result.has_claim || volume["persistentVolumeClaim"];
     // A volume with no source defaults to an emptyDir.
     const bool has_source =
         std::ranges::any_of(volume.members(), [](const Field& member) { return member && member.key() != "name"; });
@@ -116,69 +95,23 @@ void read_volumes(const Field& pod, const Reading& reading, PodTemplate& result)
   }
 }
 
-void report_containers(const Field& spec, const Reading& reading) {
-  for (const Field& container : all_containers(spec)) {
-    reading.ignore_all_but(container, {"args",
-                                       "command",
-                                       "env",
-                                       "envFrom",
-                                       "image",
-                                       "imagePullPolicy",
-                                       "lifecycle",
-                                       "livenessProbe",
-                                       "name",
-                                       "ports",
-                                       "readinessProbe",
-                                       "resizePolicy",
-                                       "resources",
-                                       "restartPolicy",
-                                       "restartPolicyRules",
-                                       "securityContext",
-                                       "startupProbe",
-                                       "stdin",
-                                       "stdinOnce",
-                                       "terminationMessagePath",
-                                       "terminationMessagePolicy",
-                                       "tty",
-                                       "volumeDevices",
-                                       "volumeMounts",
-                                       "workingDir"});
-    reading.ignore_field(container["restartPolicyRules"]);
-  }
-  // Only a sidecar's own restartPolicy is modelled.
-  for (const Field& container : spec["containers"].items()) reading.ignore_field(container["restartPolicy"]);
-}
-
-// Preferences need no report: unless it scores, the model's scheduler may pick any node that passes the filters.
-void report_unmodelled(const Field& pod, const Reading& reading) {
-  const Field spec = pod["spec"];
-  reading.ignore_all_but(pod, {"apiVersion", "kind", "metadata", "spec", "status"});
-  report_containers(spec, reading);
-  reading.ignore_all_but(
-      spec, {// Read here, or by the callers.
-             "activeDeadlineSeconds", "affinity", "containers", "hostNetwork", "initContainers", "nodeName",
-             "nodeSelector", "overhead", "preemptionPolicy", "priority", "priorityClassName", "restartPolicy",
-             "schedulerName", "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints", "volumes",
-             // Of no consequence to placement or removal.
-             "automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks", "ephemeralContainers",
-             "hostAliases", "hostIPC", "hostPID", "hostUsers", "hostname", "hostnameOverride", "imagePullSecrets", "os",
-             "securityContext", "serviceAccount", "serviceAccountName", "setHostnameAsFQDN", "shareProcessNamespace",
-             "subdomain"});
-  const Field affinity = spec["affinity"];
-  reading.ignore_all_but(affinity, {"nodeAffinity", "podAffinity", "podAntiAffinity"});
-  reading.ignore_all_but(affinity["nodeAffinity"], {kRequiredTerms, kPreferredTerms});
-  report_finalizers(pod, reading);
-}
-
 }  // namespace
 
 std::int64_t priority_of_class(const Field& name, const Reading& reading) {
-  const std::string text = name.empty() ? reading.survey.default_class : name.text();
+  const std::string text = name.empty() ? reading.survey.default_class : name.rendered_text();
   if (text == "system-cluster-critical") return kClusterCritical;
   if (text == "system-node-critical") return kClusterCritical + 1000;
   const auto& classes = reading.survey.priority_classes;
   if (const auto known = classes.find(text); known != classes.end()) return known->second;
-  reading.ignore(name.span(), fmt::format("the priority class {} is not in the input, so the priority is 0", text));
+  const std::string remark = fmt::format("the priority class {} is not in the input, so the priority is 0", text);
+  // Made-up nodes have room for all, so it then takes an autoscaler or a descheduler to look at priorities.
+  const Survey& survey = reading.survey;
+  if (survey.node_label_keys || survey.has_autoscaler || survey.needs_preferences) {
+    reading.doubt(name.span(), remark, "PriorityClass/" + text, Sway::Places);
+  } else {
+    assume_once(printable(fmt::format("The priority class {} exists, and nothing turns on its value.", text)),
+                reading.notes);
+  }
   return 0;
 }
 
@@ -191,7 +124,8 @@ std::vector<Field> all_containers(const Field& pod_spec) {
 void report_finalizers(const Field& pod, const Reading& reading) {
   const Field field = pod["metadata"]["finalizers"];
   const auto is_foreign = [](const std::string& name) { return name != "batch.kubernetes.io/job-tracking"; };
-  if (std::ranges::any_of(field.texts(), is_foreign)) reading.ignore_field(field);
+  if (std::ranges::any_of(field.texts(), is_foreign))
+    reading.doubt(field.key_span(), field.path() + " is not modelled, and can keep a deleted pod for ever");
 }
 
 PodTemplate read_pod_template(const Field& pod, const Reading& reading, const Labels& added) {
@@ -202,7 +136,6 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
   const auto deadline_seconds = spec["activeDeadlineSeconds"].integer(1);
   PodTemplate result{.labels = read_labels(pod["metadata"]["labels"]),
                      .tolerations = read_tolerations(spec["tolerations"], reading),
-                     .requests = pod_requests(spec, reading),
                      .selector = read_node_selector(spec),
                      .node_name = spec["nodeName"].rendered_text(),
                      .node_name_span = spec["nodeName"].span(),
@@ -216,15 +149,13 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
     if (!container["image"].empty()) result.images.push_back(container["image"].rendered_text());
     result.always_pulls |= always_pulls(container);
   }
-  result.lacks_cpu_request = std::ranges::any_of(spec["containers"].items(), [](const Field& container) {
-    return !container["resources"]["requests"]["cpu"] && !container["resources"]["limits"]["cpu"];
-  });
+  read_size(spec, reading, result);
   read_annotations(pod["metadata"]["annotations"], reading, result);
   for (const auto& [key, value] : added) result.labels[key] = value;
   read_pod_relations(spec, reading, result);
-  result.best_effort = is_best_effort(spec);
-  read_volumes(pod, reading, result);
-  report_unmodelled(pod, reading);
+  read_admission(pod, reading, result);
+  read_volumes(pod, result);
+  report_unmodelled_parts(pod, reading);
   return result;
 }
 

@@ -20,7 +20,7 @@ std::int64_t priority_of_class(const Field& name, const Reading& reading);
 // Its containers, and then its init containers.
 std::vector<Field> all_containers(const Field& pod_spec);
 
-// Reports any but the Job controller's, which is modelled.
+// Doubts any but the Job controller's, which is modelled.
 void report_finalizers(const Field& pod, const Reading& reading);
 
 }  // namespace kr::kube

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kube/objects/pod_template.hpp"
 #include "kube/objects/relations.hpp"
 
 namespace kr::kube {
@@ -16,16 +15,6 @@ void read_pressures(const Field& conditions, Node& node) {
     node.pressures.insert(kind.condition);
     if (std::ranges::count(node.taints, kind.taint()) == 0) node.taints.push_back(kind.taint());
   }
-}
-
-bool is_best_effort(const Field& pod_spec) {
-  const auto asks = [](const Field& list) {
-    const Resources amounts = read_resources(list);
-    return amount_of(amounts, "cpu") > 0 || amount_of(amounts, "memory") > 0;
-  };
-  return std::ranges::none_of(all_containers(pod_spec), [&](const Field& container) {
-    return asks(container["resources"]["requests"]) || asks(container["resources"]["limits"]);
-  });
 }
 
 bool can_have_pressure(const Cluster& cluster) {

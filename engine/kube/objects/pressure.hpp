@@ -23,9 +23,6 @@ inline constexpr std::array kPressureKinds{PressureKind{"MemoryPressure", "node.
 // Also adds each condition's taint, as the node lifecycle controller would.
 void read_pressures(const Field& conditions, Node& node);
 
-// No container has a request or a limit for CPU or memory.
-bool is_best_effort(const Field& pod_spec);
-
 bool can_have_pressure(const Cluster& cluster);
 
 // Whether the pod can get past the taints of a node under pressure, so that the kubelet may reject it.

@@ -72,7 +72,8 @@ class FieldList {
 
   void add_placement(const Spot& pod) {
     const Spot spec = pod["spec"];
-    add(topic::kPlacement, spec, {"nodeName", "nodeSelector"});
+    add(topic::kPlacement, spec, {"nodeName", "nodeSelector", "os"});
+    add(spec["securityContext"]["sysctls"]);
     add(spec["affinity"]["nodeAffinity"][kRequiredTerms]);
     add_pod_terms(spec);
     add(spec["tolerations"]);
@@ -88,6 +89,7 @@ class FieldList {
     }
     // A made-up node has room for every pod.
     if (!on_given_nodes) return;
+    add(spec["resources"]);
     for (const Spot& container : containers_in(spec)) {
       const Spot requests = container["resources"]["requests"];
       add(requests ? requests : container["resources"]["limits"]);
@@ -145,6 +147,7 @@ Topics topics_of(const std::string& property) {
       {"no_pod_on_deleted_node", kRemoval},
       {"no_pod_on_unready_node", kRemoval},
       {"no_surplus_nodes", kPlacement},
+      {"one_pod_per_identity", kRemoval},
       {"pod_creation_rate", kChurn},
       {"pods_get_scheduled", kPlacement | kReplicas | kRollout},
       {"pods_terminate_gracefully", kRemoval},
@@ -153,6 +156,7 @@ Topics topics_of(const std::string& property) {
       {"restart_count_monotonic", kRestarts},
       {"restart_rate", kRestarts},
       {"rollout_completes", kPlacement | kReplicas | kRollout | kImages},
+      {"running_pods_stay_admitted", kPlacement},
       {"scheduled_pods_fit", kPlacement},
       {"status_update_rate", kRestarts},
       {"tolerant_pods_stay", kRemoval},

@@ -7,7 +7,9 @@
 
 #include "base/text.hpp"
 #include "kube/objects/doubts.hpp"
+#include "kube/objects/faults.hpp"
 #include "kube/objects/groups.hpp"
+#include "kube/objects/kubelet.hpp"
 #include "kube/objects/made_up_nodes.hpp"
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/references.hpp"
@@ -36,6 +38,8 @@ std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& 
     fill_node_pools(recipe.choices.scope.new_nodes_per_group, cluster, notes);
     check_node_names(cluster);
   }
+  apply_kubelet_settings(recipe.choices.settings, recipe.nodes.count.has_value(), cluster, notes);
+  doubt_failing_zones(cluster, notes);
   warn_of_wide_jobs(cluster, notes);
   return limited;
 }

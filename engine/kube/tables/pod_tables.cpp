@@ -1,6 +1,8 @@
 #include "kube/tables/pod_tables.hpp"
 
+#include "kube/objects/admission.hpp"
 #include "kube/objects/pressure.hpp"
+#include "kube/objects/relations.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/tables.hpp"
 #include "kube/tables/workload_tables.hpp"
@@ -28,41 +30,51 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
                    const RelationTables& relations) {
   const PodTemplate& pod = workload.pod;
   const auto selects = [&](const Node& node) { return pod.selector.selects(node.name, node.labels); };
+  const auto runs_another_system = [&](const Node& node) { return is_for_another_system(pod, node); };
+  const auto needs_labels = [&](const Node& node) { return needs_given_labels(pod, node); };
+  // What nothing reads is left out, so that slices which differ in nothing else share a search.
+  const bool qos_matters = !pod.requests.empty() || can_have_pressure(cluster);
+  const bool kubelets_restart =
+      allowed_fault(cluster, "kubelet-restart") != nullptr || allowed_fault(cluster, "node-reboot") != nullptr;
   const bool memory_is_local = cluster.autoscaler && cluster.autoscaler->release < release(1, 27);
-  return {Record{{"kind", {workload.origin.kind}},
-                 {"name", {workload.origin.name}},
-                 {"namespace", {workload.origin.name_space}},
-                 {"origin", {workload.origin}},
-                 {"job", workload.job ? job_data(*workload.job) : Data{}},
-                 {"template", workload.of_app ? template_data(*workload.of_app) : Data{}},
-                 {"owner_kind", {workload.owner_kind}},
-                 {"owner_name", {workload.owner_name}},
-                 {"applied_by", number_or_none(workload.applied_by)},
-                 {"deleted_by", set_of(workload.deleted_by)},
-                 {"labels", list_of(pod.labels, label_data)},
-                 {"tolerations", list_of(pod.tolerations, toleration_data)},
-                 {"requests", resources_data(pod.requests, resources)},
-                 {"selects", tables::set_where(cluster.nodes, selects)},
-                 {"node_name", node_named(pod.node_name, cluster)},
-                 {"affinity", relations.terms(pod.affinity)},
-                 {"anti_affinity", relations.terms(pod.anti_affinity)},
-                 {"spread", relations.spread(pod.spread, pod.selector, true)},
-                 {"shares_a_port", relations.shares_a_port(pod)},
-                 {"port_taken", relations.port_taken(pod)},
-                 {"priority", {pod.priority}},
-                 // Parts that differ in nothing else then share a search.
-                 {"best_effort", {pod.best_effort && can_have_pressure(cluster)}},
-                 {"preempts", {pod.preempts}},
-                 {"grace_period", {pod.grace_period}},
-                 {"restart_policy", {pod.restart_policy}},
-                 {"active_deadline", {pod.active_deadline}},
-                 {"image", {workload.missing_image.value_or(pod.images.empty() ? "" : pod.images.front())}},
-                 {"image_missing", {workload.missing_image.has_value()}},
-                 {"never_ready", {workload.never_ready}},
-                 {"always_pulls", {pod.always_pulls}},
-                 {"do_not_disrupt", {pod.do_not_disrupt}},
-                 {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},
-                 {"local_storage", {pod.disk_volume || (pod.memory_volume && memory_is_local)}}}};
+  return {
+      Record{{"kind", {workload.origin.kind}},
+             {"name", {workload.origin.name}},
+             {"namespace", {workload.origin.name_space}},
+             {"origin", {workload.origin}},
+             {"job", workload.job ? job_data(*workload.job) : Data{}},
+             {"template", workload.of_app ? template_data(*workload.of_app) : Data{}},
+             {"owner_kind", {workload.owner_kind}},
+             {"owner_name", {workload.owner_name}},
+             {"applied_by", number_or_none(workload.applied_by)},
+             {"deleted_by", set_of(workload.deleted_by)},
+             {"labels", list_of(pod.labels, label_data)},
+             {"tolerations", list_of(pod.tolerations, toleration_data)},
+             {"requests", resources_data(pod.requests, resources)},
+             {"selects", tables::set_where(cluster.nodes, selects)},
+             {"node_name", node_named(pod.node_name, cluster)},
+             {"affinity", relations.terms(pod.affinity)},
+             {"anti_affinity", relations.terms(pod.anti_affinity)},
+             {"spread", relations.spread(pod.spread, pod.selector, true)},
+             {"shares_a_port", relations.shares_a_port(pod)},
+             {"port_taken", relations.port_taken(pod)},
+             {"priority", {pod.priority}},
+             {"best_effort", {qos_matters && pod.qos == Qos::BestEffort}},
+             {"guaranteed", {qos_matters && pod.qos == Qos::Guaranteed}},
+             {"unsafe_sysctl", {refused_sysctl(pod)}},
+             {"other_system", pod.systems.empty() ? set_of({}) : tables::set_where(cluster.nodes, runs_another_system)},
+             {"needs_labels", kubelets_restart ? tables::set_where(cluster.nodes, needs_labels) : set_of({})},
+             {"preempts", {pod.preempts}},
+             {"grace_period", {pod.grace_period}},
+             {"restart_policy", {pod.restart_policy}},
+             {"active_deadline", {pod.active_deadline}},
+             {"image", {workload.missing_image.value_or(pod.images.empty() ? "" : pod.images.front())}},
+             {"image_missing", {workload.missing_image.has_value()}},
+             {"never_ready", {workload.never_ready}},
+             {"always_pulls", {pod.always_pulls}},
+             {"do_not_disrupt", {pod.do_not_disrupt}},
+             {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},
+             {"local_storage", {pod.disk_volume || (pod.memory_volume && memory_is_local)}}}};
 }
 
 }  // namespace kr::kube

@@ -58,8 +58,8 @@ std::vector<std::vector<core::Int>> Solver::values(const std::vector<core::Expr>
   return guarded([&] {
     Readings readings(*encoding_, run);
     std::vector<std::vector<core::Int>> table(exprs.size());
-    for (size_t i = 0; i < exprs.size(); ++i) {
-      for (size_t state = 0; state < run.states.size(); ++state) table[i].push_back(readings.at(state, exprs[i]));
+    for (size_t state = 0; state < run.states.size(); ++state) {
+      for (size_t i = 0; i < exprs.size(); ++i) table[i].push_back(readings.at(state, exprs[i]));
     }
     return table;
   });

@@ -19,6 +19,7 @@ bool loop_has_waits(const core::Model& model, const core::Run& run, Readings& re
 
 Schedule fit_timestamps(Encoding& encoding, const core::Model& model, const core::Run& run,
                         const std::vector<int>& clocked, const std::vector<int>& spare_first, Times times) {
+  if (clocked.empty() && !run.stretch) return {std::vector<Millis>(run.actions.size()), {}};
   Readings readings(encoding, run);
   const bool paced = loop_has_waits(model, run, readings);
   for (size_t rounds = paced ? 2 : 1;; rounds *= 2) {

@@ -25,12 +25,25 @@ Timing::Timing(Encoding& encoding, const core::Model& model, const core::Run& ru
     waits_ = time.lo > 0;
   }
   if (run.instant_loop) order_.push_back(times_[stem + 1] == times_[steps()]);
+  read_ahead(clocked);
   for (const int action : clocked) add_clock(action);
 }
 
 size_t Timing::original(size_t place) const {
   const size_t stem = run_.loop_start.value_or(run_.actions.size());
   return place <= stem ? place : stem + (place - stem) % (run_.actions.size() - stem);
+}
+
+// All that add_clock asks for, in the order that Readings is quick at.
+void Timing::read_ahead(const std::vector<int>& clocked) {
+  for (size_t state = 0; state < run_.states.size(); ++state) {
+    for (const int index : clocked) {
+      const core::Action& action = model_.actions[index];
+      if (readings_.at(state, action.guard) == 0) continue;
+      readings_.at(state, action.within);
+      if (state < run_.actions.size() && run_.actions[state] == index) readings_.at(state, action.after);
+    }
+  }
 }
 
 void Timing::add_clock(int index) {

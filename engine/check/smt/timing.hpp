@@ -36,6 +36,7 @@ class Timing {
   [[nodiscard]] size_t steps() const { return times_.size() - 2; }
   // Which of the run's states, or steps, comes at this place once the loop is unrolled.
   [[nodiscard]] size_t original(size_t place) const;
+  void read_ahead(const std::vector<int>& clocked);
   void add_clock(int index);
   void require(const core::Action& action, const z3::expr& bound);
   void require_wait(const core::Action& action, const z3::expr& bound);

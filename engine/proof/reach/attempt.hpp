@@ -20,6 +20,8 @@ bool attempt(const System& system, Budget& budget, Millis time, Work work) {
     if (std::string_view(failure.msg()) == "out of memory") throw std::bad_alloc();
   } catch (const core::Overflow&) {
   } catch (const Stopped&) {
+  } catch (const std::logic_error&) {
+    if (!share.exhausted()) throw;  // Otherwise it may be about what Z3 said once it was interrupted.
   }
   budget.check();
   return false;

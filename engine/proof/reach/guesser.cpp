@@ -48,7 +48,8 @@ Cube after_some_delay(const System& system, Cube timed) {
 
 }  // namespace
 
-// What Z3 is asked. Each guess has a switch, and those that a refutation needs are its support.
+// What Z3 is asked. Each guess has a switch, and those that a refutation needs are its support. The guesser
+// outlasts an attempt, so each answer is held against the budget before it is given.
 class Guesser::Questions {
  public:
   Questions(const Inquiry& inquiry, const std::vector<Guess>& guesses)
@@ -67,6 +68,7 @@ class Guesser::Questions {
     std::optional<Point> point;
     if (satisfiable(starts_.check())) point = unrolling_.point(starts_.get_model(), 0);
     starts_.pop();
+    budget_.check();
     return point;
   }
 
@@ -86,15 +88,17 @@ class Guesser::Questions {
     for (size_t index = 1; index < guesses_.size(); ++index) {
       if (!guesses_[index].refuted) switches.push_back(switch_of(index));
     }
-    const bool found = satisfiable(solver_.check(switches));
+    std::optional<Point> point;
+    if (satisfiable(solver_.check(switches))) point = unrolling_.point(solver_.get_model(), 0);
     budget_.check();
-    return found ? std::optional(unrolling_.point(solver_.get_model(), 0)) : std::nullopt;
+    return point;
   }
 
   std::vector<size_t> support() {
     std::vector<size_t> used;
     for (const z3::expr& name : solver_.unsat_core()) used.push_back(name.decl().name().to_int() - kFirstSwitch);
     std::ranges::sort(used);
+    budget_.check();
     return used;
   }
 
@@ -142,7 +146,10 @@ void Guesser::seed(const Inquiry& inquiry) {
       wishes.push_back(unrolling.value(which) == unrolling.context().int_val(wish));
       if (!satisfiable(solver.check(wishes))) wishes.pop_back();
     }
-    if (satisfiable(solver.check(wishes))) samples_.add_start(unrolling.point(solver.get_model(), 0));
+    if (!satisfiable(solver.check(wishes))) continue;
+    Point start = unrolling.point(solver.get_model(), 0);
+    inquiry.budget.check();
+    samples_.add_start(std::move(start));
   }
   for (size_t index = 0; index < system_.starts.size() && unknowns.empty() && system_.assumption == core::kTrue;
        ++index) {

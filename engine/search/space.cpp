@@ -41,12 +41,6 @@ std::uint64_t Space::transitions() const {
   return total;
 }
 
-std::uint64_t Space::detours_skipped() const {
-  std::uint64_t total = 0;
-  for (const Worker& worker : workers_) total += worker.detours_skipped;
-  return total;
-}
-
 bool Space::has_fired(int action) const {
   return std::ranges::any_of(workers_, [&](const Worker& worker) { return worker.fired[action] != 0; });
 }
@@ -150,7 +144,6 @@ bool Space::expand(Worker& worker) {
     goes_on = peers_ != nullptr || seen_->claim(worker.room, next.count);
     if (!goes_on) break;
     worker.transitions += next.count + skipped;
-    worker.detours_skipped += skipped;
     // An action that is a detour here has fired a level before.
     std::uint8_t* const fired = worker.fired.data();
     for (const core::Cause cause : std::span(next.causes, next.count)) {

@@ -35,8 +35,7 @@ class Space {
 
   [[nodiscard]] int depth() const { return static_cast<int>(level_starts_.size()) - 2; }
   [[nodiscard]] std::uint64_t states() const { return states_ + elsewhere_.states; }
-  [[nodiscard]] std::uint64_t transitions() const;
-  [[nodiscard]] std::uint64_t detours_skipped() const;  // They count as transitions too.
+  [[nodiscard]] std::uint64_t transitions() const;  // Detours that were skipped are among them.
   [[nodiscard]] bool has_fired(int action) const;
   [[nodiscard]] std::uint64_t states_resumed() const { return resumed_; }
   // With peers, as of the last whole level.
@@ -74,7 +73,6 @@ class Space {
     std::vector<std::uint32_t> fresh{};  // Which of a batch of successors were new.
     size_t room = 0;                     // In the table.
     std::uint64_t transitions = 0;
-    std::uint64_t detours_skipped = 0;
   };
   struct Counts {
     std::uint64_t states = 0;

@@ -10,9 +10,7 @@
 namespace kr {
 
 Budget::Budget(Limits limits)
-    : limits_(std::move(limits)),
-      memory_(std::min(limits_.memory.value_or(UINT64_MAX), resident_memory() + available_memory() / 10 * 8)),
-      monitor_([this] { monitor(); }) {}
+    : limits_(std::move(limits)), memory_(memory_ceiling(limits_.memory)), monitor_([this] { monitor(); }) {}
 
 Budget::Budget(Budget& whole, std::optional<Millis> time, std::optional<std::uint64_t> states)
     : Budget({.states = states && whole.limits_.states ? std::min(states, whole.limits_.states)

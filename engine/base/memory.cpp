@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <optional>
 
 namespace kr {
 namespace {
@@ -40,12 +39,10 @@ std::uint64_t left_in(const Hierarchy& hierarchy, fs::path group) {
   }
 }
 
-}  // namespace
-
-std::uint64_t resident_memory() {
+std::uint64_t memory_in(const fs::path& statm) {
   std::uint64_t mapped = 0;
   std::uint64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  std::ifstream(statm) >> mapped >> resident;
   return resident * sysconf(_SC_PAGESIZE);
 }
 
@@ -61,6 +58,24 @@ std::uint64_t available_memory() {
     }
   }
   return available;
+}
+
+}  // namespace
+
+std::uint64_t resident_memory() { return memory_in("/proc/self/statm"); }
+
+std::uint64_t memory_of_group(pid_t group) {
+  std::uint64_t total = 0;
+  std::error_code failure;
+  for (fs::directory_iterator entry("/proc", failure), end; !failure && entry != end; entry.increment(failure)) {
+    const auto process = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
+    if (process > 0 && getpgid(process) == group) total += memory_in(entry->path() / "statm");
+  }
+  return total;
+}
+
+std::uint64_t memory_ceiling(std::optional<std::uint64_t> asked) {
+  return std::min(asked.value_or(UINT64_MAX), resident_memory() + available_memory() / 10 * 8);
 }
 
 std::string format_size(std::uint64_t bytes) {

@@ -19,14 +19,15 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-// A device or a pipe, such as /dev/stdout, must not be replaced.
+// A device or a pipe must not be replaced, and nor must the file that /dev/stdout happens to be.
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_other(path, ignored);
+  return fs::is_other(path, ignored) || path == "/dev/stdout" || path == "/dev/stderr" ||
+         path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd";
 }
 
 void write_plainly(const fs::path& path, const fs::path& to, std::string_view contents) {
-  std::ofstream stream(to, std::ios::binary);
+  std::ofstream stream(to, std::ios::binary | (is_stream(to) ? std::ios::app : std::ios::trunc));
   if (!(stream << contents).flush()) refuse_output(path, last_error());
 }
 
@@ -61,6 +62,12 @@ void require_writable(const fs::path& path) {
 
 void write_atomically(const fs::path& path, std::string_view contents) {
   is_stream(path) ? write_plainly(path, path, contents) : draft(path, contents, true);
+}
+
+void discard_output(const fs::path& path) {
+  std::error_code ignored;
+  if (is_stream(path) || !fs::is_regular_file(path, ignored) || access(path.c_str(), W_OK) != 0) return;
+  if (fs::is_symlink(path, ignored) || !fs::remove(path, ignored)) fs::resize_file(path, 0, ignored);
 }
 
 }  // namespace kr

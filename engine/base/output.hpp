@@ -11,4 +11,8 @@ void require_writable(const std::filesystem::path& path);
 
 void write_atomically(const std::filesystem::path& path, std::string_view contents);
 
+// Removes the file, or empties it where that cannot be or a link leads to it. Leaves a stream alone, and throws
+// nothing.
+void discard_output(const std::filesystem::path& path);
+
 }  // namespace kr

@@ -127,6 +127,7 @@ class Check {
       default:
         record_decision(*solver_, model_, *properties_[purpose.property], {run, problem_->timed, purpose.blame},
                         result_.properties[purpose.property]);
+        options_.tell_if_violated(result_.properties[purpose.property]);
     }
   }
 
@@ -147,6 +148,7 @@ class Check {
       Refiner refiner(model_, *problem_, *solver_);
       PropertyResult& result = result_.properties[index];
       inquiries_->settle(index, refiner, !result_.limits_reached.empty(), result);
+      options_.tell_if_violated(result);
       if (result.verdict != Verdict::Holds) continue;
       if (time_was_stopped(refiner) || time_was_stopped(*refiner_)) {
         mark_time_stopped(result);

@@ -2,6 +2,10 @@
 
 namespace kr::check {
 
+void Options::tell_if_violated(const PropertyResult& property) const {
+  if (on_violation && property.verdict == Verdict::Violated) on_violation(property);
+}
+
 // A run in which every property is vacuous has checked nothing.
 Verdict Result::verdict() const {
   const auto any = [&](Verdict verdict) {

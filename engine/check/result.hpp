@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "search/options.hpp"
 
 namespace kr::check {
+
+struct PropertyResult;
 
 struct Options {
   std::vector<std::string> properties{};  // Empty for the model's defaults.
@@ -24,6 +27,10 @@ struct Options {
   // A graph with real names that has more states than this is looked at for loops before it is whole.
   size_t first_glimpse = size_t{1} << 17;
   bool explains_growth = false;  // If it is cut short.
+  // Told of a property whenever it gains a counterexample, which then stands whatever becomes of the rest.
+  std::function<void(const PropertyResult&)> on_violation{};
+
+  void tell_if_violated(const PropertyResult& property) const;
 };
 
 enum class Verdict { Holds, Violated, Inconclusive };

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <filesystem>
-#include <iostream>
 
+#include "base/output.hpp"
 #include "base/text.hpp"
 
 namespace kr::cli {
@@ -23,24 +22,20 @@ CertificateFile::CertificateFile(const Arguments& arguments) : path_(arguments.c
   const std::string extension = std::filesystem::path(*path_).extension();
   if (extension == ".kr" || extension == ".yaml" || extension == ".yml" || extension == ".json")
     refuse_certificate(*path_, "that is a name for a model or a manifest; end it in .smt2");
-  stream_.open(*path_);
-  if (!stream_) refuse_certificate(*path_, std::generic_category().message(errno));
-}
-
-CertificateFile::~CertificateFile() {
   std::error_code ignored;
-  if (path_ && !written_ && std::filesystem::is_regular_file(std::filesystem::symlink_status(*path_, ignored)))
-    std::filesystem::remove(*path_, ignored);
+  if (!std::filesystem::is_directory(std::filesystem::absolute(*path_, ignored).parent_path(), ignored))
+    refuse_certificate(*path_, "there is no such folder");
+  require_writable(*path_);
 }
 
-void CertificateFile::write() {
+void CertificateFile::add_to(Delivery& delivery) const {
   if (!path_) return;
-  if (certificate_.obligations() == 0) {
-    std::cerr << fmt::format("warning: nothing was proved, so there is no certificate in '{}'\n", printable(*path_));
-    return;
+  if (certificate_.obligations() > 0) {
+    delivery.files.push_back({*path_, certificate_.text()});
+  } else {
+    delivery.remark +=
+        fmt::format("warning: nothing was proved, so there is no certificate in '{}'\n", printable(*path_));
   }
-  if (!(stream_ << certificate_.text()).flush()) refuse_certificate(*path_, std::generic_category().message(errno));
-  written_ = true;
 }
 
 }  // namespace kr::cli

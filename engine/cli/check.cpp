@@ -1,11 +1,9 @@
 // `kuberace check`: by one process, perhaps with a checkpoint, or by several.
 #include "cli/check.hpp"
 
-#include <csignal>
 #include <iostream>
 
 #include "cli/publisher.hpp"
-#include "cli/supervisor.hpp"
 #include "cli/waiving.hpp"
 #include "search/checkpoint.hpp"
 #include "search/mpi/ranks.hpp"
@@ -13,24 +11,26 @@
 namespace kr::cli {
 namespace {
 
-std::optional<report::CheckReport> decide(Arguments& arguments, const Files& files) {
+std::optional<report::CheckReport> decide(Arguments arguments, Supervisor& supervisor, const LastWords& words) {
+  supervisor.if_cut_short(words);
+  const Files files = library_of(arguments);
   const kube::Subject subject = kube::load(arguments.request, files).front();
   std::optional<search::Checkpoint> checkpoint;
   if (const auto& folder = arguments.checkpoint ? arguments.checkpoint : arguments.resume) {
     if (arguments.resume) search::Checkpoint::copy(*arguments.resume, *folder);
-    std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is an error like a full disk.
     arguments.options.search.checkpoint = &checkpoint.emplace(*folder);
   }
+  arguments.options.explains_growth = true;
   driver::Checker checker(files, arguments.options);
-  std::optional<report::CheckReport> report = decide_with_waivers(subject, arguments, checker);
-  arguments.options.search.checkpoint = nullptr;
-  return report;
+  return decide_with_waivers(supervisor, words, subject, arguments, checker);
 }
 
-Exit tell(const Arguments& arguments, const std::optional<report::CheckReport>& report) {
-  if (!report) return Exit::BadInput;
-  publish(arguments, *report);
-  return exit_for(report->verdict);
+LastWords publishing(const Arguments& arguments) {
+  return [arguments](const report::CheckReport& so_far) { return publish(arguments, so_far); };
+}
+
+Exit tell(const Arguments& arguments, Supervisor& supervisor, const std::optional<report::CheckReport>& report) {
+  return report ? supervisor.outlet.close(publish(arguments, *report)) : Exit::BadInput;
 }
 
 void require_distributable(const Arguments& arguments) {
@@ -44,33 +44,35 @@ void require_distributable(const Arguments& arguments) {
 }
 
 // Rank 0 alone speaks, and has the exit status. Whatever ends another rank early reaches it as the reason to stop.
-Exit run_among(search::Peers& peers, Arguments& arguments, const Files& files) {
+Exit run_among(search::Peers& peers, Arguments arguments, Supervisor& supervisor) {
   arguments.options.search.peers = &peers;
   const bool speaks = peers.rank() == 0;
-  if (!speaks) std::cerr.setstate(std::ios::failbit);
+  if (!speaks) {
+    std::cerr.setstate(std::ios::failbit);
+    supervisor.backstop.be_patient();
+  }
   std::optional<report::CheckReport> report;
   try {
     require_distributable(arguments);
     if (speaks) require_outputs(arguments);
-    report = decide(arguments, files);
+    report = decide(arguments, supervisor, speaks ? publishing(arguments) : say_why_it_stopped);
   } catch (const std::exception& error) {
     const std::string why = error.what();
     peers.leave(why.substr(0, why.find('\n')));
     if (speaks) throw;
   }
   peers.leave("the check had ended");
-  return speaks ? tell(arguments, report) : Exit::Holds;
+  return speaks ? tell(arguments, supervisor, report) : Exit::Holds;
 }
 
 }  // namespace
 
-Exit run_check(Arguments arguments, const Files& files) {
+Exit run_check(const Arguments& arguments, Supervisor& supervisor) {
   constexpr Millis kLongestWait = Millis{10} * 60 * 1000;
   constexpr Millis kGrace = 5000;
-  arguments.options.explains_growth = true;
-  if (!arguments.distributed) return tell(arguments, decide(arguments, files));
+  if (!arguments.distributed) return tell(arguments, supervisor, decide(arguments, supervisor, publishing(arguments)));
   const Millis patience = std::min(kLongestWait, arguments.limits.time.value_or(kLongestWait) + kGrace);
-  return run_among(*mpi::join_ranks(patience), arguments, files);
+  return run_among(*mpi::join_ranks(patience), arguments, supervisor);
 }
 
 }  // namespace kr::cli

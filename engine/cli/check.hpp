@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cli/commands.hpp"
+#include "cli/supervisor.hpp"
 
 namespace kr::cli {
 
-Exit run_check(Arguments arguments, const Files& files);
+Exit run_check(const Arguments& arguments, Supervisor& supervisor);
 
 }  // namespace kr::cli

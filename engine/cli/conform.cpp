@@ -1,10 +1,6 @@
 #include "cli/conform.hpp"
 
-#include <iostream>
-
 #include "base/text.hpp"
-#include "cli/supervisor.hpp"
-#include "cli/terminal.hpp"
 #include "kube/history/question.hpp"
 #include "report/conformance.hpp"
 
@@ -87,27 +83,30 @@ class Hearing {
   report::ConformanceReport report_;
 };
 
+Delivery publish_hearing(const Arguments& arguments, const report::ConformanceReport& report) {
+  Delivery delivery{.text = arguments.json ? to_json(report) : to_text(report)};
+  if (report.result.outcome != Conformity::Inconclusive)
+    delivery.status = report.result.outcome == Conformity::Explained ? Exit::Holds : Exit::Violated;
+  return delivery;
+}
+
 }  // namespace
 
-Exit run_conform(const Arguments& arguments, const Files& files) {
+Exit run_conform(const Arguments& arguments, Supervisor& supervisor) {
   if (arguments.histories.empty()) refuse("usage", "conform needs --history FILE", {}, "see 'kuberace conform --help'");
-  const auto start = std::chrono::steady_clock::now();
+  supervisor.if_cut_short([&arguments](const report::CheckReport& so_far) {
+    return publish_hearing(arguments, {.subject = so_far, .result = {.why_open = so_far.result.stopped}});
+  });
+  const Files files = library_of(arguments);
   report::ConformanceReport report;
   try {
-    ProgressLine progress;
-    Budget::Limits limits = arguments.limits;
-    limits.interrupted = &catch_interrupts();
-    limits.on_progress = [&](const Progress& now) { progress.show(now); };
-    Budget budget(limits);
-    report = Hearing(arguments, files, budget).run();
+    supervisor.spend([&](Budget& budget) { report = Hearing(arguments, files, budget).run(); });
   } catch (const InputError& error) {
     throw InputError(with_own_hint(error.diagnostic()));
   }
-  report.subject.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  report.subject.seconds = supervisor.seconds();
   std::ranges::for_each(report.subject.result.warnings, warn);
-  std::cout << (arguments.json ? to_json(report) : to_text(report));
-  if (report.result.outcome == Conformity::Inconclusive) return Exit::Inconclusive;
-  return report.result.outcome == Conformity::Explained ? Exit::Holds : Exit::Violated;
+  return supervisor.outlet.close(publish_hearing(arguments, report));
 }
 
 }  // namespace kr::cli

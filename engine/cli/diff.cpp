@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "cli/publisher.hpp"
-#include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "cli/waiving.hpp"
@@ -37,7 +36,7 @@ class Version {
  public:
   explicit Version(Arguments own)
       : arguments(std::move(own)),
-        files(arguments.library ? Files(*arguments.library) : Files()),
+        files(library_of(arguments)),
         checker(files, arguments.options),
         subjects(kube::load(arguments.request, files)) {
     for (kube::Subject& subject : subjects) {
@@ -53,14 +52,14 @@ class Version {
   }
 
   // Nothing if the model went wrong, which has then been printed.
-  std::optional<Examination> examine(const kube::Subject* subject) {
+  std::optional<Examination> examine(const kube::Subject* subject, Supervisor& supervisor) {
     if (subject == nullptr || (subject->properties.empty() && !arguments.request.properties.empty()))
       return Examination{};
-    driver::Census census(true);
+    Clerk census(supervisor.minutes, true);
     std::optional<report::CheckReport> report;
     try {
-      report = supervise(*subject, arguments, checker,
-                         [&](Budget& budget) { return checker.decide(*subject, census, budget); });
+      report = supervisor.supervise(*subject, arguments, checker,
+                                    [&](Budget& budget) { return checker.decide(*subject, census, budget); });
     } catch (const InputError& error) {
       if (error.diagnostic().code != "nothing-to-check") throw;
       return Examination{};
@@ -120,10 +119,50 @@ void add_waivers(std::vector<gate::Waiver>& all, const std::vector<gate::Waiver>
   }
 }
 
+// All that it takes to add one variant to a report, once its sides have been examined.
+struct Bout {
+  Arguments arguments;  // The new side's.
+  report::VariantDiff variant{};
+  std::vector<gate::Waiver> waivers{};
+  std::string trace_folder{};
+
+  // Returns its text and its traces.
+  Delivery add_to(report::DiffReport& report, Examination before, Examination after) {
+    std::vector<Delivery::File> traces;
+    if (after.report) {
+      apply_waivers(*after.report, waivers, arguments, after.side.gaps);
+      waivers = after.report->waivers;
+      after.side.result = after.report->result;
+      traces = trace_files(arguments, *after.report, trace_folder);
+    } else {
+      gate::match(waivers, after.side.result, {}, {});
+    }
+    variant.comparison = gate::compare(before.side, after.side, waivers);
+    if (after.report) after.report->waivers = waivers;
+    add_waivers(report.waivers, waivers);
+    variant.before = std::move(before.report);
+    variant.after = std::move(after.report);
+    return publish_early(arguments, to_text(report.variants.emplace_back(variant)), std::move(traces));
+  }
+};
+
+// Without `before`, it is the old side that is being examined, and the new one is never reached.
+LastWords cut_short_in(const Arguments& arguments, report::DiffReport report, Bout bout,
+                       std::optional<Examination> before = {}, gate::Side known_of_after = {}) {
+  return [&arguments, report = std::move(report), bout = std::move(bout), before = std::move(before),
+          side = std::move(known_of_after)](const report::CheckReport& so_far) mutable {
+    side.result = so_far.result;
+    const Examination unreached{.side = {.result = {.stopped = so_far.result.stopped}}};
+    Delivery unsent = before ? bout.add_to(report, *before, {so_far, side}) : bout.add_to(report, unreached, unreached);
+    return publish(arguments, report, std::move(unsent));
+  };
+}
+
 class Diff {
  public:
-  explicit Diff(const Arguments& arguments)
+  Diff(const Arguments& arguments, Supervisor& supervisor)
       : arguments_(arguments),
+        supervisor_(supervisor),
         old_(arguments_of(arguments, 0, arguments.old_side)),
         new_(arguments_of(arguments, 1, arguments.new_side)),
         pairs_(pair_up(old_.subjects, new_.subjects)),
@@ -142,17 +181,15 @@ class Diff {
       warn(report_.warnings.emplace_back(
           "the two sides are identical in all that is modelled, so this diff can find no regression"));
     }
-    for (Pairing& pair : pairs_) {
-      if (!report_.variants.empty() && catch_interrupts()) {
-        report_.not_run.push_back(pair.either().variant);
-      } else if (!compare(pair)) {
-        return Exit::BadInput;
-      }
+    for (const Pairing& pair : pairs_) report_.not_run.push_back(pair.either().variant);
+    for (const Pairing& pair : pairs_) {
+      if (!report_.variants.empty() && interrupted()) break;
+      report_.not_run.erase(report_.not_run.begin());
+      if (!compare(pair)) return Exit::BadInput;
     }
     if (report_.verdict() == check::Verdict::Holds) require_something_checked();
     if (report_.not_run.empty()) warn_of_stale(report_.waivers, report_.warnings);
-    publish(arguments_, report_);
-    return exit_for(report_.verdict());
+    return supervisor_.outlet.close(publish(arguments_, report_));
   }
 
  private:
@@ -171,32 +208,35 @@ class Diff {
       pair.waivers = read_waivers(pair.after != nullptr ? *pair.after : none, arguments_, known);
   }
 
-  bool compare(Pairing& pair) {
-    std::optional<Examination> before = old_.examine(pair.before);
-    std::optional<Examination> after = before ? new_.examine(pair.after) : std::nullopt;
-    if (!before || !after) {
-      std::cerr << "That is on the " << (before ? "new" : "old") << " side.\n";
-      return false;
-    }
-    if (after->report) {
-      apply_waivers(*after->report, pair.waivers, new_.arguments, after->side.gaps);
-      pair.waivers = after->report->waivers;
-      after->side.result = after->report->result;
-      write_traces(new_.arguments, *after->report, pairs_.size() > 1 ? pair.after->variant : "");
-    } else {
-      gate::match(pair.waivers, after->side.result, {}, {});
-    }
-    gate::Comparison comparison = gate::compare(before->side, after->side, pair.waivers);
-    if (after->report) after->report->waivers = pair.waivers;
-    add_waivers(report_.waivers, pair.waivers);
+  Bout bout_for(const Pairing& pair) {
     const auto variant_of = [](const kube::Subject* subject) {
       return subject == nullptr ? std::nullopt : std::optional(subject->variant);
     };
     Version& version = pair.after != nullptr ? new_ : old_;
-    report_.variants.push_back({pair.either().scenario, variant_of(pair.before), variant_of(pair.after),
-                                std::move(before->report), std::move(after->report), std::move(comparison),
-                                sites_of(pair.either(), version.arguments, version.checker).input});
-    show_early(arguments_, to_text(report_.variants.back()));
+    return {new_.arguments,
+            {.scenario = pair.either().scenario,
+             .old_variant = variant_of(pair.before),
+             .new_variant = variant_of(pair.after),
+             .input = sites_of(pair.either(), version.arguments, version.checker).input},
+            pair.waivers,
+            pairs_.size() > 1 ? pair.either().variant : ""};
+  }
+
+  bool compare(const Pairing& pair) {
+    Bout bout = bout_for(pair);
+    supervisor_.if_cut_short(cut_short_in(arguments_, report_, bout));
+    std::optional<Examination> before = old_.examine(pair.before, supervisor_);
+    if (before && pair.after != nullptr) {
+      // Its own premises are not known until it ends, so none is said to have changed.
+      const gate::Side known{.premises = before->side.premises, .namesakes = kube::Roster(*pair.after).namesakes()};
+      supervisor_.if_cut_short(cut_short_in(arguments_, report_, bout, before, known));
+    }
+    std::optional<Examination> after = before ? new_.examine(pair.after, supervisor_) : std::nullopt;
+    if (!before || !after) {
+      std::cerr << "That is on the " << (before ? "new" : "old") << " side.\n";
+      return false;
+    }
+    supervisor_.outlet.send(bout.add_to(report_, std::move(*before), std::move(*after)));
     return true;
   }
 
@@ -212,6 +252,7 @@ class Diff {
   }
 
   const Arguments& arguments_;
+  Supervisor& supervisor_;
   Version old_;
   Version new_;
   std::vector<Pairing> pairs_;
@@ -220,10 +261,13 @@ class Diff {
 
 }  // namespace
 
-Exit run_diff(const Arguments& arguments) {
+Exit run_diff(const Arguments& arguments, Supervisor& supervisor) {
   if (std::ranges::count(arguments.request.targets, "-") > 1)
     refuse("usage", "only one side can come from standard input");
-  return Diff(arguments).run();
+  const std::vector<std::string>& targets = arguments.request.targets;
+  supervisor.if_cut_short(cut_short_in(arguments, {targets[0], targets[1]},
+                                       {arguments, {.old_variant = "", .new_variant = "", .input = targets[1]}}));
+  return Diff(arguments, supervisor).run();
 }
 
 }  // namespace kr::cli

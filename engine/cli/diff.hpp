@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cli/commands.hpp"
+#include "cli/supervisor.hpp"
 
 namespace kr::cli {
 
-Exit run_diff(const Arguments& arguments);
+Exit run_diff(const Arguments& arguments, Supervisor& supervisor);
 
 }  // namespace kr::cli

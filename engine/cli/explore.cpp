@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "cli/line_editor.hpp"
-#include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "driver/arena.hpp"
@@ -26,7 +25,7 @@ Arguments with_settings(Arguments arguments, const Settings& settings) {
 
 prompt::Host host_for(const Arguments& arguments) {
   const auto read = [&](const Settings& settings, const std::optional<std::string>& start) {
-    const Files files = arguments.library ? Files(*arguments.library) : Files();
+    const Files files = library_of(arguments);
     kube::Request request = with_settings(arguments, settings).request;
     if (start) request.start = start;
     kube::Subject subject = kube::load(request, files).front();
@@ -52,23 +51,25 @@ std::optional<std::string> read_piped(const std::string& prompt) {
 
 class Conversation {
  public:
-  explicit Conversation(const Arguments& arguments) : arguments_(arguments), session_(host_for(arguments)) {
+  Conversation(const Arguments& arguments, Supervisor& supervisor)
+      : arguments_(arguments), supervisor_(supervisor), session_(host_for(arguments)) {
+    supervisor.backstop.rest();
     for (const std::string& warning : session_.stage->subject.warnings) warn(warning);
     if (isatty(STDIN_FILENO) == 0) return;
+    supervisor.backstop.be_patient();
+    for (const int signal : {SIGTERM, SIGHUP}) std::signal(signal, SIG_DFL);
     editor_.emplace([this](const std::string& line) { return complete(session_, line); });
     std::cout << greeting(session_) << std::flush;
   }
 
   Exit run() {
-    const std::atomic<bool>& interrupted = catch_interrupts();
-    std::signal(SIGTERM, SIG_DFL);
     while (!session_.finished && std::cout) {
       const std::optional<std::string> command = read_command();
       if (command && editor_) forget_interrupt();
-      if (command) execute(*command, interrupted);
-      if (interrupted && !editor_) return Exit::Inconclusive;
+      if (command) execute(*command);
+      if (interrupted() && !editor_) return Exit::Inconclusive;
       if (editor_ && !command) std::cout << std::endl;
-      if (!command && !interrupted) break;
+      if (!command && !interrupted()) break;
       forget_interrupt();
     }
     return status_;
@@ -86,14 +87,10 @@ class Conversation {
     return command;
   }
 
-  void execute(const std::string& command, const std::atomic<bool>& interrupted) {
+  void execute(const std::string& command) {
     std::string complaint;
     try {
-      ProgressLine progress;
-      Budget::Limits limits = arguments_.limits;
-      limits.interrupted = &interrupted;
-      limits.on_progress = [&](const Progress& now) { progress.show(now); };
-      session_.execute(command, limits);
+      supervisor_.lend([&](const Budget::Limits& limits) { session_.execute(command, limits); });
     } catch (const InputError& error) {
       complaint = error.what();
     } catch (const Stopped& stopped) {
@@ -109,6 +106,7 @@ class Conversation {
   }
 
   const Arguments& arguments_;
+  Supervisor& supervisor_;
   prompt::Session session_;
   std::optional<LineEditor> editor_;  // Unset if commands are piped in.
   Exit status_ = Exit::Holds;
@@ -116,10 +114,11 @@ class Conversation {
 
 }  // namespace
 
-Exit run_explore(const Arguments& arguments) {
+Exit run_explore(const Arguments& arguments, Supervisor& supervisor) {
   if (std::ranges::count(arguments.request.targets, "-") > 0)
     refuse("usage", "explore reads its commands from standard input, so no target can come from there");
-  return Conversation(arguments).run();
+  supervisor.if_cut_short(say_why_it_stopped);
+  return Conversation(arguments, supervisor).run();
 }
 
 }  // namespace kr::cli

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <iostream>
 
 #ifdef __GLIBC__
@@ -5,6 +6,7 @@
 #endif
 
 #include "cli/commands.hpp"
+#include "cli/stale_reports.hpp"
 
 namespace {
 
@@ -19,11 +21,20 @@ void keep_freed_memory() {
 #endif
 }
 
+kr::cli::Arguments arguments_in(const std::vector<std::string>& words) {
+  try {
+    kr::cli::Arguments arguments = kr::cli::parse_arguments(words);
+    if (arguments.command != kr::cli::Command::Print) kr::cli::discard_stale_reports(words);
+    return arguments;
+  } catch (const kr::InputError&) {
+    kr::cli::discard_stale_reports(words);
+    throw;
+  }
+}
+
 Exit run_and_report_failure(const std::vector<std::string>& words) {
   try {
-    const Exit status = kr::cli::run(kr::cli::parse_arguments(words));
-    if (!std::cout.flush()) kr::refuse("unwritable-output", "cannot write the report to standard output");
-    return status;
+    return kr::cli::run(arguments_in(words));
   } catch (const kr::InputError& error) {
     std::cerr << error.what() << '\n';
     return Exit::BadInput;
@@ -40,5 +51,6 @@ Exit run_and_report_failure(const std::vector<std::string>& words) {
 
 int main(int count, char** words) {
   keep_freed_memory();
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on file size is an error like a full disk.
   return static_cast<int>(run_and_report_failure({words + 1, words + count}));
 }

@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "cli/certificate_file.hpp"
 #include "cli/publisher.hpp"
-#include "cli/supervisor.hpp"
 #include "cli/waiving.hpp"
 #include "proof/any_size/any_size.hpp"
 #include "proof/prove/prove.hpp"
@@ -15,9 +14,13 @@ namespace {
 
 class ByProof : public driver::Method {
  public:
-  ByProof(const Arguments& arguments, const kube::Subject& subject, driver::Checker& checker,
-          smt::Certificate* certificate)
-      : arguments_(arguments), subject_(subject), checker_(checker), certificate_(certificate) {}
+  ByProof(const Arguments& arguments, const Supervisor& supervisor, const kube::Subject& subject,
+          driver::Checker& checker, smt::Certificate* certificate)
+      : arguments_(arguments),
+        supervisor_(supervisor),
+        subject_(subject),
+        checker_(checker),
+        certificate_(certificate) {}
 
   bool takes(const core::Property& property) override {
     if (property.kind == core::PropertyKind::Invariant) return true;
@@ -47,21 +50,25 @@ class ByProof : public driver::Method {
  private:
   // An equal share for each that is still to come.
   [[nodiscard]] std::optional<Millis> time_for(const driver::Piece& piece) const {
-    if (!arguments_.limits.time) return {};
-    const auto spent = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
-    return std::max<Millis>(*arguments_.limits.time - spent.count(), 0) / static_cast<Millis>(piece.pieces_left);
+    const std::optional<Millis> left = supervisor_.time_left();
+    return left ? std::optional(*left / static_cast<Millis>(piece.pieces_left)) : std::nullopt;
   }
 
   const Arguments& arguments_;
+  const Supervisor& supervisor_;
   const kube::Subject& subject_;
   driver::Checker& checker_;
   smt::Certificate* certificate_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace
 
-Exit run_prove(const Arguments& arguments, const Files& files) {
+Exit run_prove(const Arguments& arguments, Supervisor& supervisor) {
+  const LastWords words = [&arguments](report::CheckReport so_far) {
+    return publish(arguments, report::ProofReport{std::move(so_far), {}});
+  };
+  supervisor.if_cut_short(words);
+  const Files files = library_of(arguments);
   CertificateFile certificate(arguments);
   const kube::Subject subject = kube::load(arguments.request, files).front();
   if (arguments.any_size && subject.has_manifests) {
@@ -69,17 +76,17 @@ Exit run_prove(const Arguments& arguments, const Files& files) {
            "use it on a .kr file that declares its own symmetric types");
   }
   driver::Checker checker(files, arguments.options);
-  ByProof method(arguments, subject, checker, certificate.contents());
-  std::optional<report::CheckReport> checked = decide_with_waivers(subject, arguments, checker, &method);
+  ByProof method(arguments, supervisor, subject, checker, certificate.contents());
+  std::optional<report::CheckReport> checked =
+      decide_with_waivers(supervisor, words, subject, arguments, checker, &method);
   if (!checked) return Exit::BadInput;
   if (checked->result.properties.empty() && checked->result.stopped.empty()) {
     refuse("nothing-to-check", "there is no invariant to prove", {},
            fmt::format("use 'kuberace check' for {}", join(method.left_to_check)));
   }
-  const report::ProofReport report{std::move(*checked), method.left_to_check};
-  certificate.write();
-  publish(arguments, report);
-  return exit_for(report.check.verdict);
+  Delivery delivery = publish(arguments, report::ProofReport{std::move(*checked), method.left_to_check});
+  certificate.add_to(delivery);
+  return supervisor.outlet.close(delivery);
 }
 
 }  // namespace kr::cli

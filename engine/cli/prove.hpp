@@ -1,10 +1,10 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "cli/commands.hpp"
+#include "cli/supervisor.hpp"
 
 namespace kr::cli {
 
-Exit run_prove(const Arguments& arguments, const Files& files);
+Exit run_prove(const Arguments& arguments, Supervisor& supervisor);
 
 }  // namespace kr::cli

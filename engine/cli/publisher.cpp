@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <iostream>
 #include <set>
 
 #include "base/output.hpp"
+#include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "report/digest.hpp"
@@ -38,14 +38,16 @@ std::string in_format(const Report& report, const std::string& format, const Arg
   return to_sarif(digest, {KUBERACE_VERSION, repository_root(), library});
 }
 
-// The files come first: a reader of standard output that goes away must not cost them.
+// Adds the report in each of its formats to what has been made ready.
 template <class Report>
-void deliver(const Arguments& arguments, const Report& report, const std::optional<std::string>& rest_of_text = {}) {
+Delivery with_report(Delivery delivery, const Arguments& arguments, const Report& report, check::Verdict verdict,
+                     const std::optional<std::string>& rest_of_text = {}) {
+  delivery.status = exit_for(verdict);
   for (const ReportFile& file : arguments.reports)
-    write_atomically(file.path, in_format(report, file.format, arguments));
+    delivery.files.push_back({file.path, in_format(report, file.format, arguments)});
   const bool begun = rest_of_text && arguments.format == "text";
-  std::cout << coloured(begun ? *rest_of_text : in_format(report, arguments.format, arguments), arguments.colour)
-            << std::flush;
+  delivery.text += coloured(begun ? *rest_of_text : in_format(report, arguments.format, arguments), arguments.colour);
+  return delivery;
 }
 
 }  // namespace
@@ -71,26 +73,24 @@ void require_outputs(const Arguments& arguments) {
   if (arguments.trace_dir) require_writable(fs::path(*arguments.trace_dir) / "trace.json");
 }
 
-void publish(const Arguments& arguments, const report::CheckReport& report) {
-  write_traces(arguments, report);
-  deliver(arguments, report);
+Delivery publish(const Arguments& arguments, const report::CheckReport& report) {
+  return with_report({.files = trace_files(arguments, report)}, arguments, report, report.verdict);
 }
 
-void publish(const Arguments& arguments, const report::ProofReport& report) {
-  write_traces(arguments, report.check);
-  deliver(arguments, report);
+Delivery publish(const Arguments& arguments, const report::ProofReport& report) {
+  return with_report({.files = trace_files(arguments, report.check)}, arguments, report, report.check.verdict);
 }
 
-void show_early(const Arguments& arguments, const std::string& text) {
-  if (arguments.format == "text") std::cout << coloured(text, arguments.colour) << std::flush;
+Delivery publish_early(const Arguments& arguments, const std::string& text, std::vector<Delivery::File> traces) {
+  return {.text = arguments.format == "text" ? coloured(text, arguments.colour) : "", .files = std::move(traces)};
 }
 
-void publish(const Arguments& arguments, const report::TestReport& report) {
-  deliver(arguments, report, summary(report));
+Delivery publish(const Arguments& arguments, const report::TestReport& report, Delivery unsent) {
+  return with_report(std::move(unsent), arguments, report, report.verdict(), summary(report));
 }
 
-void publish(const Arguments& arguments, const report::DiffReport& report) {
-  deliver(arguments, report, summary(report));
+Delivery publish(const Arguments& arguments, const report::DiffReport& report, Delivery unsent) {
+  return with_report(std::move(unsent), arguments, report, report.verdict(), summary(report));
 }
 
 }  // namespace kr::cli

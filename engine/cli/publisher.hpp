@@ -1,7 +1,8 @@
-// Sends a report wherever the command line asks: to standard output, to each --report, and to --trace-dir.
+// Gives a report each form that the command line asks for: for standard output, each --report, and --trace-dir.
 #pragma once
 
 #include "cli/arguments.hpp"
+#include "cli/outlet.hpp"
 #include "report/diff.hpp"
 #include "report/report.hpp"
 
@@ -10,12 +11,13 @@ namespace kr::cli {
 // For before any work is done. Throws InputError if a --report or --trace-dir cannot be written.
 void require_outputs(const Arguments& arguments);
 
-void publish(const Arguments& arguments, const report::CheckReport& report);
-void publish(const Arguments& arguments, const report::ProofReport& report);
+Delivery publish(const Arguments& arguments, const report::CheckReport& report);
+Delivery publish(const Arguments& arguments, const report::ProofReport& report);
 
-// These run several variants. The text and the traces of each are to be given out as soon as it is done.
-void show_early(const Arguments& arguments, const std::string& text);
-void publish(const Arguments& arguments, const report::TestReport& report);
-void publish(const Arguments& arguments, const report::DiffReport& report);
+// These run several variants. The text and the traces of each are given out as soon as it is done, so the report's own
+// delivery has only those of a variant that was cut short: `unsent`.
+Delivery publish_early(const Arguments& arguments, const std::string& text, std::vector<Delivery::File> traces);
+Delivery publish(const Arguments& arguments, const report::TestReport& report, Delivery unsent = {});
+Delivery publish(const Arguments& arguments, const report::DiffReport& report, Delivery unsent = {});
 
 }  // namespace kr::cli

@@ -1,15 +1,13 @@
 #include "cli/render.hpp"
 
-#include <iostream>
-
-#include "base/output.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "report/render/render.hpp"
 
 namespace kr::cli {
 
-Exit run_render(const Arguments& arguments) {
+Exit run_render(const Arguments& arguments, Supervisor& supervisor) {
+  supervisor.if_cut_short(say_why_it_stopped);
   static const std::map<std::string, std::string (*)(const drawing::Request&)> formats{
       {"text", drawing::to_text}, {"markdown", drawing::to_markdown}, {"mermaid", drawing::to_mermaid},
       {"svg", drawing::to_svg},   {"html", drawing::to_html},         {"itf", drawing::to_itf}};
@@ -20,12 +18,9 @@ Exit run_render(const Arguments& arguments) {
       refuse("usage", "--output would write over the trace '" + path + "'");
   }
   const std::string document = formats.at(arguments.format)(request);
-  if (arguments.output) {
-    write_atomically(*arguments.output, document);
-  } else {
-    std::cout << coloured(document, arguments.colour);
-  }
-  return Exit::Holds;
+  if (arguments.output)
+    return supervisor.outlet.close({.status = Exit::Holds, .files = {{*arguments.output, document}}});
+  return supervisor.outlet.close({Exit::Holds, coloured(document, arguments.colour)});
 }
 
 }  // namespace kr::cli

@@ -4,13 +4,11 @@
 
 #include <iostream>
 
-#include "base/output.hpp"
 #include "base/text.hpp"
 #include "check/agenda.hpp"
 #include "check/trace/variation.hpp"
 #include "cli/replay_part.hpp"
 #include "cli/replay_source.hpp"
-#include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "driver/arena.hpp"
@@ -169,42 +167,51 @@ trace::Saved saved_again(const report::ReplayReport& report) {
   return saved;
 }
 
+Delivery publish_replay(const Arguments& arguments, const report::ReplayReport& report) {
+  Delivery delivery{.text = arguments.json ? to_json(report) : coloured(to_text(report), arguments.colour)};
+  if (report.replay.outcome != Replay::Outcome::Inconclusive)
+    delivery.status = report.replay.outcome == Replay::Outcome::Violates ? Exit::Violated : Exit::Holds;
+  return delivery;
+}
+
+// `known` has as much as has been read of the trace and its subject.
+LastWords cut_short_with(const Arguments& given, report::ReplayReport known) {
+  return [&given, known = std::move(known)](const report::CheckReport& so_far) {
+    report::ReplayReport report = known;
+    report.replay.outcome = Replay::Outcome::Inconclusive;
+    report.replay.why = "the replay was cut short: " + so_far.result.stopped;
+    return publish_replay(given, report);
+  };
+}
+
 }  // namespace
 
-Exit run_replay(const Arguments& given) {
+Exit run_replay(const Arguments& given, Supervisor& supervisor) {
+  report::ReplayReport report;
+  supervisor.if_cut_short(cut_short_with(given, report));
   const trace::Saved saved = read_trace(given.request.targets.front());
+  report.replay = {.property = saved.property, .kind = kind_named(saved.kind)};
+  supervisor.if_cut_short(cut_short_with(given, report));
   if (given.output) trace::require_room_for_trace(*given.output);
   Arguments arguments = restore_source(given, saved.source);
-  const Files files = arguments.library ? Files(*arguments.library) : Files();
+  const Files files = library_of(arguments);
   const kube::Subject subject = load_for_replay(arguments, given, files);
+  report.subject = {subject.scenario, subject.variant, subject.description};
+  supervisor.if_cut_short(cut_short_with(given, report));
   for (const std::string& warning : subject.warnings) warn(warning);
 
-  report::ReplayReport report;
-  try {
-    Budget::Limits limits = arguments.limits;
-    limits.interrupted = &catch_interrupts();
-    Budget budget(limits);
-    report = replay_in(subject, saved, arguments, given, files, budget);
-  } catch (const Stopped& stopped) {
-    report.subject = {subject.scenario, subject.variant, subject.description};
-    report.replay = {.outcome = Replay::Outcome::Inconclusive,
-                     .property = saved.property,
-                     .kind = kind_named(saved.kind),
-                     .why = fmt::format("the replay was cut short: {}", stopped.what())};
-    arguments.output.reset();
-  }
+  supervisor.spend([&](Budget& budget) { report = replay_in(subject, saved, arguments, given, files, budget); });
   if (report.replay.error) {
     std::cerr << report::to_text(*report.replay.error);
     return Exit::BadInput;
   }
+  Delivery delivery = publish_replay(arguments, report);
   if (arguments.output) {
     trace::Saved again = saved_again(report);
     again.source = source_of(arguments, subject.variant, subject.start, *arguments.output);
-    write_atomically(*arguments.output, to_json(again));
+    delivery.files.push_back({*arguments.output, to_json(again)});
   }
-  std::cout << (arguments.json ? to_json(report) : coloured(to_text(report), arguments.colour));
-  if (report.replay.outcome == Replay::Outcome::Inconclusive) return Exit::Inconclusive;
-  return report.replay.outcome == Replay::Outcome::Violates ? Exit::Violated : Exit::Holds;
+  return supervisor.outlet.close(delivery);
 }
 
 }  // namespace kr::cli

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cli/commands.hpp"
+#include "cli/supervisor.hpp"
 
 namespace kr::cli {
 
-Exit run_replay(const Arguments& given);
+Exit run_replay(const Arguments& given, Supervisor& supervisor);
 
 }  // namespace kr::cli

@@ -1,10 +1,6 @@
 #include "cli/solve.hpp"
 
-#include <iostream>
-
-#include "base/output.hpp"
 #include "cli/certificate_file.hpp"
-#include "cli/supervisor.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "proof/solve/wording.hpp"
@@ -27,21 +23,39 @@ solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, d
 }
 
 // Each in a folder that is named for its values, which it remembers for replay.
-void write_traces_outside(const Arguments& arguments, report::CheckReport report, const solve::Solution& solution) {
+std::vector<Delivery::File> traces_outside(const Arguments& arguments, report::CheckReport report,
+                                           const solve::Solution& solution) {
+  std::vector<Delivery::File> files;
   for (const solve::Sample& sample : solution.outside) {
     Arguments there = arguments;
     for (const auto& [name, setting] : solve::settings_at(solution.axes, sample.point))
       there.request.settings[name] = setting;
     report.result = sample.result;
-    write_traces(there, report, spell(solution.axes, sample.point));
+    std::ranges::move(trace_files(there, report, spell(solution.axes, sample.point)), std::back_inserter(files));
   }
+  return files;
+}
+
+// The solution has no axes if the run was cut short before it had any.
+Delivery publish_solution(const Arguments& arguments, report::CheckReport report, const solve::Solution& solution) {
+  if (!report.result.stopped.empty()) {
+    report.verdict = check::Verdict::Inconclusive;
+  } else if (solution.verdict() != check::Verdict::Holds) {
+    report.verdict = solution.verdict();
+  }
+  return {exit_for(report.verdict),
+          arguments.json ? to_json(report, solution) : coloured(to_text(report, solution), arguments.colour),
+          traces_outside(arguments, report, solution)};
 }
 
 }  // namespace
 
-Exit run_solve(const Arguments& arguments, const Files& files) {
+Exit run_solve(const Arguments& arguments, Supervisor& supervisor) {
   if (arguments.unknowns.empty())
     refuse("usage", "solve needs --for NAME", {}, "'kuberace list TARGET' shows the parameters");
+  supervisor.if_cut_short(
+      [&arguments](report::CheckReport so_far) { return publish_solution(arguments, std::move(so_far), {}); });
+  const Files files = library_of(arguments);
   kube::Request request = arguments.request;
   request.varied = arguments.unknowns;
   const kube::Subject subject = kube::load(request, files).front();
@@ -51,16 +65,14 @@ Exit run_solve(const Arguments& arguments, const Files& files) {
   task.certificate = certificate.contents();
 
   solve::Solution solution;
-  std::optional<report::CheckReport> report = supervise(subject, arguments, checker, [&](Budget& budget) {
+  std::optional<report::CheckReport> report = supervisor.supervise(subject, arguments, checker, [&](Budget& budget) {
     solution = solve::solve(task, budget);
     return solution.result;
   });
   if (!report) return Exit::BadInput;
-  if (solution.verdict() != check::Verdict::Holds) report->verdict = solution.verdict();
-  certificate.write();
-  write_traces_outside(arguments, *report, solution);
-  std::cout << (arguments.json ? to_json(*report, solution) : coloured(to_text(*report, solution), arguments.colour));
-  return exit_for(report->verdict);
+  Delivery delivery = publish_solution(arguments, std::move(*report), solution);
+  certificate.add_to(delivery);
+  return supervisor.outlet.close(delivery);
 }
 
 }  // namespace kr::cli

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
@@ -16,16 +17,19 @@ namespace {
 
 constexpr const char* kClearLine = "\r\033[K";
 
-std::atomic<bool> interrupted = false;
+std::atomic<bool> interrupt_flag = false;
 
 }  // namespace
 
-const std::atomic<bool>& catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
-  return interrupted;
+void catch_interrupts() {
+  const auto raise_flag = [](int) { interrupt_flag = true; };
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, raise_flag);
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, raise_flag);
 }
 
-void forget_interrupt() { interrupted = false; }
+const std::atomic<bool>& interrupted() { return interrupt_flag; }
+
+void forget_interrupt() { interrupt_flag = false; }
 
 bool shows_colour() {
   const auto variable = [](const char* name) {
@@ -38,9 +42,11 @@ bool shows_colour() {
 std::string coloured(const std::string& text, bool colour) {
   using enum fmt::terminal_color;
   static const std::vector<std::pair<std::string_view, fmt::terminal_color>> headings{
-      {"VIOLATED", red},     {"FAIL", red},      {"NO SAFE VALUE", red},  {"BROKEN", red}, {"HOLDS", green},
-      {"PROVED", green},     {"SAFE", green},    {"FIXED", green},        {"ok", green},   {"INCONCLUSIVE", yellow},
-      {"UNDECIDED", yellow}, {"WAIVED", yellow}, {"STILL FAILS", yellow}, {"ADDED", green}};
+      {"VIOLATED", red},        {"FAIL", red},           {"NO SAFE VALUE", red},
+      {"BROKEN", red},          {"HOLDS", green},        {"PROVED", green},
+      {"SAFE", green},          {"FIXED", green},        {"ok", green},
+      {"INCONCLUSIVE", yellow}, {"OPEN", yellow},        {"UNDECIDED", yellow},
+      {"WAIVED", yellow},       {"STILL FAILS", yellow}, {"ADDED", green}};
   if (!colour) return text;
   std::string result;
   std::istringstream lines(text);
@@ -55,12 +61,23 @@ std::string coloured(const std::string& text, bool colour) {
   return result;
 }
 
-ProgressLine::~ProgressLine() {
-  if (shown_) std::cerr << kClearLine;
+void ProgressLine::clear() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(shown_, false)) std::cerr << kClearLine;
+  last_time_ = std::chrono::steady_clock::now();
+  last_states_ = 0;
+}
+
+void ProgressLine::end() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(shown_, false)) std::cerr << kClearLine;
+  ended_ = true;
 }
 
 void ProgressLine::show(const Progress& progress) {
   constexpr std::chrono::milliseconds kPeriod{250};
+  const std::scoped_lock lock(mutex_);
+  if (ended_) return;
   const auto now = std::chrono::steady_clock::now();
   const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(now - last_time_);
   if (elapsed < kPeriod || (progress.states == 0 && progress.activity.empty()) || isatty(STDERR_FILENO) == 0) return;

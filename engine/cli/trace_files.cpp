@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/files.hpp"
-#include "base/output.hpp"
 #include "check/saving.hpp"
 
 namespace kr::cli {
@@ -62,8 +61,10 @@ trace::Saved saved_from(const report::CheckReport& report, const check::Property
   return saved;
 }
 
-void write_traces(const Arguments& arguments, const report::CheckReport& report, const std::string& folder) {
-  if (!arguments.trace_dir) return;
+std::vector<Delivery::File> trace_files(const Arguments& arguments, const report::CheckReport& report,
+                                        const std::string& folder) {
+  if (!arguments.trace_dir) return {};
+  std::vector<Delivery::File> files;
   std::set<std::string> taken;
   for (const check::PropertyResult& property : report.result.properties) {
     for (const trace::Timeline& timeline : property.timelines) {
@@ -72,11 +73,11 @@ void write_traces(const Arguments& arguments, const report::CheckReport& report,
         stem = fmt::format("{}.{}", stem_of(property, timeline), copy);
       const fs::path file = fs::path(*arguments.trace_dir) / as_file_name(folder) / (stem + ".json");
       trace::Saved saved = saved_from(report, property, timeline);
-      trace::require_room_for_trace(file);
       saved.source = source_of(arguments, report.variant, report.start, file);
-      write_atomically(file, to_json(saved));
+      files.push_back({file, to_json(saved), true});
     }
   }
+  return files;
 }
 
 trace::Saved read_trace(const std::string& path) { return trace::read_saved(Files().read({path})); }

@@ -5,6 +5,7 @@
 
 #include "check/trace/saved.hpp"
 #include "cli/arguments.hpp"
+#include "cli/outlet.hpp"
 #include "report/report.hpp"
 
 namespace kr::cli {
@@ -17,8 +18,9 @@ trace::Source source_of(const Arguments& arguments, const std::string& variant, 
 trace::Saved saved_from(const report::CheckReport& report, const check::PropertyResult& property,
                         const trace::Timeline& timeline);
 
-// Writes every timeline into --trace-dir, if it was given: into its `folder`, where several variants run.
-void write_traces(const Arguments& arguments, const report::CheckReport& report, const std::string& folder = {});
+// Every timeline as a file in --trace-dir, if that was given: in its `folder`, where several variants run.
+std::vector<Delivery::File> trace_files(const Arguments& arguments, const report::CheckReport& report,
+                                        const std::string& folder = {});
 
 // Throws InputError.
 trace::Saved read_trace(const std::string& path);

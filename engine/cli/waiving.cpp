@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "cli/supervisor.hpp"
 #include "kube/scenario/roster.hpp"
 
 namespace kr::cli {
@@ -80,12 +79,17 @@ void warn_of_stale(const std::vector<gate::Waiver>& waivers, std::vector<std::st
   }
 }
 
-std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subject, const Arguments& arguments,
+std::optional<report::CheckReport> decide_with_waivers(Supervisor& supervisor, const LastWords& words,
+                                                       const kube::Subject& subject, const Arguments& arguments,
                                                        driver::Checker& checker, driver::Method* prover) {
   std::vector<gate::Waiver> waivers = read_waivers(subject, arguments, property_names(checker.program_of(subject)));
-  driver::Census census = prover != nullptr ? driver::Census(*prover) : driver::Census(!waivers.empty());
-  std::optional<report::CheckReport> report =
-      supervise(subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });
+  supervisor.if_cut_short([words, waivers, arguments](report::CheckReport so_far) {
+    apply_waivers(so_far, waivers, arguments, {});
+    return words(std::move(so_far));
+  });
+  Clerk census = prover != nullptr ? Clerk(supervisor.minutes, *prover) : Clerk(supervisor.minutes, !waivers.empty());
+  std::optional<report::CheckReport> report = supervisor.supervise(
+      subject, arguments, checker, [&](Budget& budget) { return checker.decide(subject, census, budget); });
   if (!report) return {};
   report->sites.steps = census.steps();
   apply_waivers(*report, std::move(waivers), arguments, census.gaps(report->result));

@@ -1,8 +1,7 @@
 // From --waive and a scenario's `waive` to the verdict that is left.
 #pragma once
 
-#include "cli/arguments.hpp"
-#include "driver/census.hpp"
+#include "cli/supervisor.hpp"
 
 namespace kr::cli {
 
@@ -17,8 +16,10 @@ std::vector<gate::Waiver> read_waivers(const kube::Subject& subject, const Argum
 void apply_waivers(report::CheckReport& report, std::vector<gate::Waiver> waivers, const Arguments& arguments,
                    const gate::Gaps& gaps);
 
-// As `supervise`, by search or else by `prover`, with the subject's and the command line's waivers applied.
-std::optional<report::CheckReport> decide_with_waivers(const kube::Subject& subject, const Arguments& arguments,
+// Supervises a search, or else `prover`, and applies the subject's and the command line's waivers: to the report, or to
+// the one that `words` is given.
+std::optional<report::CheckReport> decide_with_waivers(Supervisor& supervisor, const LastWords& words,
+                                                       const kube::Subject& subject, const Arguments& arguments,
                                                        driver::Checker& checker, driver::Method* prover = nullptr);
 
 // On standard error, and in `warnings`.

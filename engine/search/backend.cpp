@@ -17,6 +17,8 @@ Backends::Backends(const Problem& problem, Backend choice, Budget& budget)
       budget.check();
       std::this_thread::sleep_for(2ms);
     }
+  } catch (const native::Starved& failure) {
+    throw Stopped(failure.what());
   } catch (const native::Unavailable& failure) {
     refuse("no-native-code", fmt::format("--backend native cannot be honoured: {}", failure.what()), {},
            "install a C compiler or name one in CC, or use --backend auto");
@@ -38,6 +40,7 @@ void Backends::reconsider() {
   } catch (const native::Unavailable& failure) {
     warning_ = fmt::format("the search ran on the interpreter, since {}", failure.what());
     settled_ = true;
+    build_.reset();
   }
 }
 

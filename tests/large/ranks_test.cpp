@@ -58,16 +58,20 @@ TEST_CASE("What cannot be distributed is refused by name", "[large]") {
 }
 
 TEST_CASE("A rank that stops early, dies or freezes ends the run without a pass", "[large]") {
-  const auto [second_rank, message] = GENERATE(table<std::string, std::string>({
-      {R"(exec "$@" --max-states 1000)", "on rank 1"},
-      {R"(exec "$@" --property stays_put)", "another model"},
-      {R"(exec timeout --signal KILL 1.5 "$@")", ""},
-      {R"((sleep 1.5; kill -STOP $$) & exec "$@")", "has not answered"},
+  const std::string plain = R"(exec "$@")";
+  const std::string freezing = R"((sleep 1.5; kill -STOP $$) & exec "$@")";
+  const auto [first_rank, second_rank, message] = GENERATE_COPY(table<std::string, std::string, std::string>({
+      {plain, R"(exec "$@" --max-states 1000)", "on rank 1"},
+      {plain, R"(exec "$@" --property stays_put)", "another model"},
+      {plain, R"(exec timeout --signal KILL 1.5 "$@")", ""},
+      {plain, freezing, "it reached --timeout"},
+      {freezing, plain, "has not answered"},
   }));
   const Words check =
       Words{PROGRAM, "check", SOURCE_ROOT "/tests/cli/endless.kr"} + split("--distributed --timeout 4s --threads 1");
-  const Outcome outcome =
-      run(on_loopback(1) + check + Words{":", "-n", "1", "sh", "-c", second_rank, "sh"} + check, {.program = MPIRUN});
+  const Outcome outcome = run(on_loopback(1) + Words{"sh", "-c", first_rank, "sh"} + check +
+                                  Words{":", "-n", "1", "sh", "-c", second_rank, "sh"} + check,
+                              {.program = MPIRUN});
   CHECK(outcome.status > 1);
   CHECK_THAT(outcome.out + outcome.err, Contains(message) && !Contains("HOLDS"));
 }

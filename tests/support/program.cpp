@@ -29,7 +29,7 @@ std::array<int, 2> open_channel(bool terminal) {
 }  // namespace
 
 Process::Process(const Words& arguments, const Setup& setup) {
-  Words words{"env", "--chdir", folder_.path()};
+  Words words{"env", "--default-signal=HUP", "--chdir", folder_.path()};  // The tests may run under nohup.
   for (const auto& [name, value] : setup.environment) words.push_back(fmt::format("{}={}", name, value));
   // The terminal must be the controlling one, for Ctrl-C to be a signal.
   if (setup.interactive) words = words + Words{"setsid", "--ctty"};
@@ -91,9 +91,11 @@ void Process::type(const std::string& keys) const {
   REQUIRE(write(errors_, keys.data(), keys.size()) == std::ssize(keys));
 }
 
-void Process::interrupt() const {
+void Process::interrupt() const { signal(SIGINT); }
+
+void Process::signal(int number) const {
   REQUIRE(pid_ != 0);
-  REQUIRE(kill(pid_, SIGINT) == 0);
+  REQUIRE(kill(pid_, number) == 0);
 }
 
 Outcome Process::finish() {

@@ -43,6 +43,7 @@ class Process {
   void await_reading() const;
   void type(const std::string& keys) const;
   void interrupt() const;
+  void signal(int number) const;
   Outcome finish();
 
  private:

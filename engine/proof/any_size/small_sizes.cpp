@@ -120,7 +120,9 @@ bool SmallSizes::explore(const Sizes& sizes) {
   budget_.announce("exploring with " + describe(entry->first));
   const int effort = budget_.has_deadline() && sizes == own ? kMoreWithDeadline : 1;
   Budget share(budget_, effort * time_for_each_, effort * kStatesForEachSize);
-  check::Result found = check::check(*model, options_, share);
+  check::Options untold = options_;
+  untold.on_violation = {};  // Not until the counterexample says which sizes it is for.
+  check::Result found = check::check(*model, untold, share);
   entry->second = found.stopped.empty();
   record(std::move(found), entry->first);
   budget_.check();
@@ -171,6 +173,7 @@ void SmallSizes::record(check::Result found, const Sizes& sizes) {
     PropertyResult& entry = *std::ranges::find(result_.properties, property.name, &PropertyResult::name);
     if (entry.proof) throw InternalError(fmt::format("{} was proved, but is violated {}", entry.name, with(sizes)));
     entry = std::move(property);
+    options_.tell_if_violated(entry);
   }
 }
 

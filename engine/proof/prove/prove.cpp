@@ -218,7 +218,10 @@ class Prover {
     }
     result_.error = std::move(error);
     if (result_.error) return;
-    if (claim.kind == Claim::Kind::Invariant) telling.add_violation(purpose, result_.properties[claim.property]);
+    if (claim.kind == Claim::Kind::Invariant) {
+      telling.add_violation(purpose, result_.properties[claim.property]);
+      options_.check.tell_if_violated(result_.properties[claim.property]);
+    }
     if (claim.kind == Claim::Kind::NoLimit) result_.limits_reached.push_back(telling.limit(purpose));
     claim.refuted = true;
     std::erase_if(claim.purposes, [&](const Purpose& each) { return same_purpose(each, purpose); });

@@ -29,15 +29,15 @@ struct Quarry {
 class Simulation {
  public:
   Simulation(replay::Arena& arena, const check::Options& options, const Sampling& sampling, Budget& budget)
-      : arena_(arena), sampling_(sampling), budget_(budget) {
+      : arena_(arena), options_(options), sampling_(sampling), budget_(budget) {
     for (const core::Property* property : check::select_properties(arena.outline(), options.properties))
       result_.properties.push_back({property->name, property->kind});
     result_.stats = {.backend = "interpreter", .threads = 1};
   }
 
-  check::Result run(bool reduce) {
+  check::Result run() {
     try {
-      prepare(reduce);
+      prepare(options_.reduce);
       while (runs_ < sampling_.runs && !result_.error && !is_decided()) make_runs();
     } catch (const Stopped& stopped) {
       result_.stopped = stopped.what();
@@ -141,6 +141,7 @@ class Simulation {
       check::PropertyResult& result = result_.properties[quarry - quarries_.begin()];
       tell(finding, result);
       result.basis = check::Basis::Run;
+      options_.tell_if_violated(result);
     }
     const auto known = std::ranges::find(quarry->sighted, finding.blamed, [](const auto& each) { return each.first; });
     if (known == quarry->sighted.end()) {
@@ -216,6 +217,7 @@ class Simulation {
   }
 
   replay::Arena& arena_;
+  const check::Options& options_;
   const Sampling& sampling_;
   Budget& budget_;
   Budget unhurried_;  // For Z3, so that a timeout does not cost what has been found.
@@ -230,7 +232,7 @@ class Simulation {
 }  // namespace
 
 check::Result simulate(replay::Arena& arena, const check::Options& options, const Sampling& sampling, Budget& budget) {
-  return Simulation(arena, options, sampling, budget).run(options.reduce);
+  return Simulation(arena, options, sampling, budget).run();
 }
 
 }  // namespace kr::simulate

@@ -1,19 +1,15 @@
 #include "search/native/build.hpp"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
-#include <unistd.h>
 #include <xxhash.h>
 
-#include <csignal>
 #include <fstream>
 #include <sstream>
 
 #include "search/native/generate.hpp"
+#include "search/native/privacy.hpp"
 
 namespace kr::native {
 namespace {
@@ -57,17 +53,8 @@ Build::Build(std::span<interpreter::Tape> tapes) : tapes_(tapes), code_(generate
   command_ = fmt::format("{} -std=c99 -O1{} -w -fPIC -shared -pipe", compiler.empty() ? "cc" : compiler, vector_flag());
   utsname system{};
   uname(&system);
-  if (const fs::path cache = cache_directory(); !cache.empty())
+  if (const fs::path cache = cache_directory(); make_private_folder(cache))
     entry_ = cache / (digest(system.machine + command_ + code_) + ".so");
-}
-
-Build::~Build() {
-  if (compiler_ != 0) {
-    kill(-compiler_, SIGKILL);
-    waitpid(compiler_, nullptr, 0);
-  }
-  std::error_code ignored;
-  fs::remove_all(workshop_, ignored);
 }
 
 void Build::load(const fs::path& library) const {
@@ -86,6 +73,7 @@ void Build::load(const fs::path& library) const {
 
 // An entry ends with the digest of its name and the rest of it, which the dynamic loader does not mind.
 bool Build::load_cached() const {
+  if (!is_private(entry_)) return false;
   const std::string bytes = contents(entry_);
   const size_t length = bytes.size() - std::min(bytes.size(), digest("").size());
   if (bytes.substr(length) != digest(entry_.filename().string() + bytes.substr(0, length))) return false;
@@ -97,54 +85,22 @@ bool Build::load_cached() const {
   }
 }
 
-// The work is done beside the cache, so that one rename publishes it; without a usable cache, in a temporary folder.
-void Build::start() {
-  std::error_code ignored;
-  for (const fs::path& parent : {entry_.parent_path(), fs::temp_directory_path(ignored)}) {
-    fs::create_directories(parent, ignored);
-    std::string pattern = parent / "kuberace-build-XXXXXX";
-    if (workshop_.empty() && !parent.empty() && mkdtemp(pattern.data()) != nullptr) workshop_ = pattern;
-  }
-  if (workshop_.empty()) throw Unavailable("there is no writable cache or temporary directory");
-  std::ofstream(workshop_ / "model.c") << code_;
-
-  // $CC is a command and not a path, as it is for make.
-  std::array<std::string, 5> words{
-      "sh", "-c", fmt::format(R"(TMPDIR="$1" {} "$1/model.c" -o "$1/model.so" >"$1/log" 2>&1 </dev/null)", command_),
-      "sh", workshop_};
-  std::array<char*, words.size() + 1> arguments{};
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int failure = posix_spawn(&compiler_, "/bin/sh", nullptr, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  if (failure == 0) return;
-  compiler_ = 0;
-  throw Unavailable("cannot start the C compiler: " + std::generic_category().message(failure));
-}
-
-void Build::finish() {
-  const fs::path built = workshop_ / "model.so";
+void Build::adopt(const fs::path& built) const {
   const std::string seal = digest(entry_.filename().string() + contents(built));
   std::ofstream(built, std::ios::binary | std::ios::app) << seal;
   load(built);
-  std::error_code ignored;
-  fs::rename(built, entry_, ignored);
+  std::error_code failure;
+  fs::permissions(built, fs::perms::owner_all, failure);
+  if (!failure) fs::rename(built, entry_, failure);
 }
 
+// The work is done beside the cache, so that one rename publishes it.
 bool Build::poll() {
-  if (workshop_.empty()) start();
-  int status = 0;
-  if (waitpid(compiler_, &status, WNOHANG) == 0) return false;
-  compiler_ = 0;
-  if (status == 0) {
-    finish();
-    return true;
-  }
-  const std::string log = contents(workshop_ / "log");
-  throw Unavailable(
-      fmt::format("the C compiler failed ({})", log.empty() ? "with no message" : log.substr(0, log.find('\n'))));
+  if (!compiler_) compiler_.emplace(command_, code_, entry_.parent_path());
+  if (!compiler_->is_done()) return false;
+  adopt(compiler_->output());
+  compiler_.reset();
+  return true;
 }
 
 }  // namespace kr::native

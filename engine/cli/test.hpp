@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/supervisor.hpp"
+
+namespace kr::cli {
+
+Exit run_test(const Arguments& arguments, Supervisor& supervisor);
+
+}  // namespace kr::cli

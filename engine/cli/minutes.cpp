@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "check/merge.hpp"
+#include "driver/doubts.hpp"
 
 namespace kr::cli {
 namespace {
@@ -43,8 +44,9 @@ void Minutes::begin(LastWords words, std::string input) {
   has_result_ = false;
 }
 
-void Minutes::note_heading(report::CheckReport heading) {
+void Minutes::note_heading(report::CheckReport heading, const kube::Subject& subject) {
   const std::scoped_lock lock(mutex_);
+  subject_ = &subject;
   heading.result.stats = report_.result.stats;
   report_ = std::move(heading);
 }
@@ -57,7 +59,12 @@ void Minutes::note_property(const core::Property& property) {
 }
 
 void Minutes::note_violation(const PropertyResult& found) {
-  const check::Result news{.properties = {quick_to_tell(found)}};
+  check::Result news;
+  PropertyResult& property = news.properties.emplace_back(subject_->doubts.empty() ? quick_to_tell(found) : found);
+  driver::heed_doubts(*subject_, news, {});
+  if (property.verdict != Verdict::Violated) return;
+  property = quick_to_tell(property);
+  property.undecided.clear();  // The whole run is undecided for all but the offenders.
   const std::scoped_lock lock(mutex_);
   check::Result known{.properties = std::move(report_.result.properties)};
   check::merge_into(known, news);

@@ -17,9 +17,10 @@ class Minutes {
  public:
   // Forgets all that was noted.
   void begin(LastWords words, std::string input);
-  // All but the verdicts.
-  void note_heading(report::CheckReport heading);
+  // All but the verdicts. The subject must last as long as violations are noted.
+  void note_heading(report::CheckReport heading, const kube::Subject& subject);
   void note_property(const core::Property& property);
+  // Unless input that is not modelled could prevent it.
   void note_violation(const check::PropertyResult& found);
   void note_progress(const Progress& progress);
   // The result is as it was afterwards.
@@ -34,6 +35,7 @@ class Minutes {
   mutable std::mutex mutex_;
   LastWords words_;
   report::CheckReport report_;
+  const kube::Subject* subject_ = nullptr;
   bool has_result_ = false;
 };
 

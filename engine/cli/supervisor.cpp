@@ -106,7 +106,7 @@ std::optional<report::CheckReport> Supervisor::supervise(const kube::Subject& su
                              .start = subject.start};
   check::Result& result = report.result;
   driver::add_notes_of(subject, result);
-  minutes.note_heading(report);
+  minutes.note_heading(report, subject);
   spend([&](Budget& budget) { result = outcome_of(work, subject, budget); });
   if (!result.stopped.empty() && !result.error) minutes.restore(result);
   minutes.note_result(result);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "kube/objects/machine_sizes.hpp"
+#include "kube/objects/node_labels.hpp"
 #include "kube/objects/node_needs.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/workloads.hpp"
@@ -13,12 +15,6 @@ namespace kr::kube {
 namespace {
 
 using Operator = Requirement::Operator;
-using LabelValue = std::optional<std::string>;  // Nothing for a label that is absent.
-
-// A made-up node's hostname label is its name.
-bool concerns_name(const Requirement& requirement) {
-  return requirement.on_node_name || requirement.key == kHostnameLabel;
-}
 
 bool asks_for_name(const Requirement& requirement) {
   return concerns_name(requirement) && requirement.relation == Operator::In;
@@ -41,52 +37,9 @@ NodeSelector with_label(NodeSelector selector, const std::string& key, const std
   return selector;
 }
 
-// The values worth trying for one label, the least surprising first.
-std::vector<LabelValue> candidates(const LabelValue& usual, const Term& demands) {
-  using Limits = std::numeric_limits<std::int64_t>;
-  std::vector<LabelValue> values{usual, std::nullopt};
-  for (const Requirement& demand : demands) {
-    if (demand.relation == Operator::In) values.insert(values.end(), demand.values.begin(), demand.values.end());
-    if (demand.relation == Operator::Gt || demand.relation == Operator::Lt) {
-      const std::int64_t bound =
-          std::clamp(parse_integer(*demand.values.begin()).value_or(0), Limits::min() + 1, Limits::max() - 1);
-      values.emplace_back(std::to_string(demand.relation == Operator::Gt ? bound + 1 : bound - 1));
-    }
-  }
-  values.emplace_back("made-up");
-  return values;
-}
-
-Labels usual_labels(const std::string& name) {
-  return {{kHostnameLabel, name}, {"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", "amd64"}};
-}
-
-std::optional<Labels> labels_meeting(const Term& demands, const std::string& name) {
-  std::map<std::string, Term> by_key;
-  for (const Requirement& demand : demands) {
-    if (!concerns_name(demand)) {
-      by_key[demand.key].push_back(demand);
-    } else if (!demand.accepts(name)) {
-      return {};
-    }
-  }
-  Labels labels = usual_labels(name);
-  for (const auto& entry : by_key) {
-    const Term& on_key = entry.second;
-    const auto usual = labels.extract(entry.first);
-    const std::vector<LabelValue> values = candidates(usual ? LabelValue(usual.mapped()) : std::nullopt, on_key);
-    const auto chosen = std::ranges::find_if(values, [&](const LabelValue& value) {
-      return std::ranges::all_of(on_key, [&](const Requirement& demand) { return demand.accepts(value); });
-    });
-    if (chosen == values.end()) return {};
-    if (*chosen) labels[entry.first] = **chosen;
-  }
-  return labels;
-}
-
 class Planner {
  public:
-  explicit Planner(size_t most) : most_(most) {}
+  Planner(size_t most, std::vector<NodePool> pools) : most_(most), pools_(std::move(pools)) {}
 
   [[nodiscard]] size_t size() const { return drafts_.size(); }
 
@@ -136,7 +89,7 @@ class Planner {
     for (const bool is_confined : {true, false}) {
       for (Draft& draft : drafts_) {
         if (std::ranges::any_of(draft.demands, confines) != is_confined) continue;
-        if (const LabelValue value = domain_for(draft, key, domains, uses)) {
+        if (const std::optional<std::string> value = domain_for(draft, key, domains, uses)) {
           ++uses[*value];
           adapt(draft, with_label({}, key, *value));
         }
@@ -148,7 +101,8 @@ class Planner {
     std::vector<Node> nodes;
     nodes.reserve(drafts_.size());
     for (const Draft& draft : drafts_) {
-      nodes.push_back({.name = draft.name, .labels = labels_meeting(draft.demands, draft.name).value_or(Labels{})});
+      nodes.push_back(
+          {.name = draft.name, .labels = labels_meeting(draft.demands, draft.name, pools_).value_or(Labels{})});
     }
     return nodes;
   }
@@ -160,7 +114,7 @@ class Planner {
     bool is_asked_for = false;
   };
 
-  static bool adapt(Draft& draft, const NodeSelector& selector) {
+  bool adapt(Draft& draft, const NodeSelector& selector) const {
     const auto is_new = [&](const Requirement& demand) {
       return std::ranges::none_of(draft.demands, [&](const Requirement& old) {
         return old.key == demand.key && old.relation == demand.relation && old.values == demand.values;
@@ -169,7 +123,7 @@ class Planner {
     for (const Term& alternative : selector.alternatives) {
       Term demands = draft.demands;
       std::ranges::copy_if(conjunction(selector.always, alternative), std::back_inserter(demands), is_new);
-      if (labels_meeting(demands, draft.name)) {
+      if (labels_meeting(demands, draft.name, pools_)) {
         draft.demands = std::move(demands);
         return true;
       }
@@ -178,13 +132,14 @@ class Planner {
   }
 
   // For a domain of its own: its name, or the least used value that its demands list. For a shared one: the most used.
-  static LabelValue domain_for(const Draft& draft, const std::string& key, Domains domains,
-                               const std::map<std::string, int>& uses) {
+  static std::optional<std::string> domain_for(const Draft& draft, const std::string& key, Domains domains,
+                                               const std::map<std::string, int>& uses) {
     if (usual_labels(draft.name).contains(key)) return {};
     Term on_key = draft.demands;
     std::erase_if(on_key, [&](const Requirement& demand) { return demand.key != key; });
     std::vector<std::string> values{domains == Domains::One ? "made-up" : draft.name};
     for (const Requirement& demand : on_key) values.insert(values.end(), demand.values.begin(), demand.values.end());
+    if (std::vector<std::string> real = real_values(key); !real.empty()) values = std::move(real);
     if (domains == Domains::One) {
       for (const auto& [value, count] : uses) values.push_back(value);
     }
@@ -239,6 +194,7 @@ class Planner {
   }
 
   size_t most_;
+  std::vector<NodePool> pools_;
   std::vector<Draft> drafts_;
   std::set<std::string> taken_;
   size_t first_free_ = 1;
@@ -272,9 +228,10 @@ void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planne
     size_t next = 0;
   };
   std::vector<Need> needs;
+  const size_t filled = count ? 0 : machines_filled(cluster);
   for (size_t index = 0; index < cluster.workloads.size(); ++index) {
     const PodTemplate& pod = cluster.workloads[index].pod;
-    if (pod.node_name.empty()) needs.push_back({&pod.selector, count ? *count : nodes_needed(cluster, index)});
+    if (pod.node_name.empty()) needs.push_back({&pod.selector, count ? *count : nodes_needed(cluster, index, filled)});
   }
   // Pods that need a node of a certain name go first, so that the rest can share those nodes.
   std::stable_partition(needs.begin(), needs.end(), [](const Need& need) { return asks_for_name(*need.selector); });
@@ -333,7 +290,8 @@ bool add_node_to_follow(const Cluster& cluster, size_t index, const std::vector<
       continue;
     NodeSelector beside = follower.pod.selector;
     for (const PodTerm& term : terms) beside = with_label(beside, term.topology_key, node.labels.at(term.topology_key));
-    if (planner.provide(beside, is_one_domain ? nodes_needed(cluster, index) : 1 + spare_nodes(cluster))) return true;
+    if (planner.provide(beside, is_one_domain ? nodes_needed(cluster, index, 0) : 1 + spare_nodes(cluster)))
+      return true;
   }
   return false;
 }
@@ -373,6 +331,8 @@ void warn_of_the_unsuited(const Cluster& cluster, const std::vector<Node>& nodes
       notes.warnings.push_back(
           remark_on(workload.origin, "no node could be made up to suit its nodeSelector and node affinity"));
     }
+    if (const std::string excess = excess_over_any_machine(workload.pod.requests); !excess.empty())
+      notes.warnings.push_back(remark_on(workload.origin, excess));
   }
   for (const Daemon& daemon : cluster.daemons) {
     if (std::ranges::all_of(nodes, [&](const Node& node) { return daemon_requests({daemon}, node).empty(); })) {
@@ -387,7 +347,7 @@ std::vector<Node> make_up_nodes(const Cluster& given, const NodeChoice& choice, 
   Cluster cluster = given;
   for (Workload& workload : cluster.workloads) workload.pod.selector = with_alternatives_merged(workload.pod.selector);
   const std::optional<size_t> exactly = choice.count;
-  Planner planner(exactly.value_or(std::numeric_limits<size_t>::max()));
+  Planner planner(exactly.value_or(std::numeric_limits<size_t>::max()), cluster.pools);
   reserve_named_nodes(cluster, planner);
   if (exactly && planner.size() > *exactly) {
     refuse("too-few-nodes",

@@ -91,7 +91,7 @@ std::map<std::string, size_t> domains_wanted(const Cluster& cluster, size_t work
   return wanted;
 }
 
-size_t nodes_needed(const Cluster& cluster, size_t workload) {
+size_t nodes_needed(const Cluster& cluster, size_t workload, size_t filled) {
   const Workload& asked = cluster.workloads[workload];
   if (is_daemon_set(cluster, asked)) return nodes_for_rollout(cluster, asked.of_app.value().app);
   const size_t with_spares = 1 + spare_nodes(cluster);
@@ -103,7 +103,7 @@ size_t nodes_needed(const Cluster& cluster, size_t workload) {
     needed = std::max(needed, allowed > 0 && allowed < domains ? allowed * with_spares : domains);
   }
   // One more than any model can hold is enough to have it refused.
-  return std::min<size_t>(needed, kMostNodes + 1);
+  return std::min<size_t>(needed + filled, kMostNodes + 1);
 }
 
 // The node controller evicts nothing unless some node is left, the autoscaler needs one to remove, the descheduler does

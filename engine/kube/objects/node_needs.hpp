@@ -13,8 +13,9 @@ size_t spare_nodes(const Cluster& cluster);
 // For each key by which its pods are spread or kept apart: in how many domains they need a node, with spares.
 std::map<std::string, size_t> domains_wanted(const Cluster& cluster, size_t workload);
 
-// Enough that suit its selector for every pod to find one, in whatever order they come, with spares.
-size_t nodes_needed(const Cluster& cluster, size_t workload);
+// Enough that suit its selector for every pod to find one, in whatever order they come, with spares. As many as
+// `filled` may have no room left.
+size_t nodes_needed(const Cluster& cluster, size_t workload, size_t filled);
 
 // The fewest that the cluster needs, whatever their labels.
 size_t least_nodes(const Cluster& cluster);

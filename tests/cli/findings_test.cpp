@@ -244,14 +244,14 @@ kind: List
 items:
   - apiVersion: batch/v1
     kind: Job
-    metadata: { name: first }
+    metadata: { name: first, uid: a }
     spec: &shared
       template:
         spec:
           nodeSelector: { "example.com/\e[31m": "on" }
           restartPolicy: Never
           containers: [{ name: main, image: "example.com/work:1" }]
-  - { apiVersion: batch/v1, kind: Job, metadata: { name: second }, spec: *shared }
+  - { apiVersion: batch/v1, kind: Job, metadata: { name: second, uid: b }, spec: *shared }
 )");
   const Words arguments{
       "check",      list, folder.write("node.yaml", node_manifest("node-a")), "--property", "pods_get_scheduled",

@@ -92,7 +92,7 @@ TEST_CASE("A StatefulSet's Pods keep their ordinals and revisions", "[kube]") {
 }
 
 TEST_CASE("A DaemonSet's Pod keeps its room on a node that was tainted later", "[kube]") {
-  const std::string fields = "priority: 1," + requesting("cpu: 1");
+  const std::string fields = "priority: 1, priorityClassName: high," + requesting("cpu: 1");
   const Subject subject = load_text(node("n", "taints: [{key: k, effect: NoSchedule}]") + daemon_set("logs", fields) +
                                     pod("logs-x" + owned_by("DaemonSet", "logs"), "nodeName: n," + fields) +
                                     pod("logs-y" + owned_by("DaemonSet", "logs"), fields) + job("j"));

@@ -111,12 +111,42 @@ inline bool mentions(const Strings& lines, const std::string& text) {
 // Each builder gives one document of two lines. Its extra fields are in flow style, and each ends with a comma.
 inline std::string object(const std::string& version, const std::string& kind, const std::string& metadata,
                           const std::string& rest) {
-  return fmt::format("---\n{{apiVersion: {}, kind: {}, metadata: {{name: {}}}, {}}}\n", version, kind, metadata, rest);
+  std::string text =
+      fmt::format("---\n{{apiVersion: {}, kind: {}, metadata: {{name: {}}}, {}}}\n", version, kind, metadata, rest);
+  // Names of one letter are handy, but without quotes two of them are booleans.
+  for (size_t at = 1; (at = text.find_first_of("ny", at)) != std::string::npos; ++at) {
+    if (text.find_first_of(" [", at - 1) == at - 1 && text.find_first_of(",]}", at) == at + 1)
+      text.replace(at, 1, fmt::format("'{}'", text[at]));
+  }
+  return text;
 }
 
-inline std::string pod_spec(const std::string& fields) {
-  const bool has_containers = fields.find("containers:") != std::string::npos;
-  return fmt::format("spec: {{{} {}}}", fields, has_containers ? "" : "containers: [{name: main}]");
+// Gives each container in the list that follows `opening` the name and the image that it lacks.
+inline std::string with_whole_containers(std::string fields, const std::string& opening, const std::string& stem) {
+  const size_t list = fields.find(opening);
+  if (list == std::string::npos) return fields;
+  int depth = 0;
+  int count = 0;
+  size_t start = 0;
+  std::string own;  // The container's text, less what is nested in it.
+  for (size_t at = list + opening.size(); at < fields.size() && depth >= 0; ++at) {
+    const char c = fields[at];
+    if (depth == 1) own += c;
+    if ((c == '{' || c == '[') && ++depth == 1) start = at + 1;
+    if ((c != '}' && c != ']') || --depth != 0) continue;
+    std::string lacking = own.find("image:") == std::string::npos ? "image: 'app:1', " : "";
+    if (own.find("name:") == std::string::npos) lacking += fmt::format("name: {}-{}, ", stem, ++count);
+    fields.insert(start, lacking);
+    at += lacking.size();
+    own.clear();
+  }
+  return fields;
+}
+
+inline std::string pod_spec(std::string fields) {
+  if (fields.find("containers:") == std::string::npos) fields += " containers: [{name: main}]";
+  fields = with_whole_containers(fields, "containers: [", "main");
+  return "spec: {" + with_whole_containers(fields, "initContainers: [", "init") + "}";
 }
 
 inline std::string pod(const std::string& metadata, const std::string& fields = {}, const std::string& rest = {}) {
@@ -161,15 +191,19 @@ inline std::string node(const std::string& metadata, const std::string& fields =
 }
 
 inline std::string requesting(const std::string& requests) {
-  return fmt::format("containers: [{{resources: {{requests: {{{}}}}}}}],", requests);
+  const bool needs_limits = requests.find('/') != std::string::npos;  // An extended resource does.
+  return fmt::format("containers: [{{resources: {{requests: {{{}}}, limits: {{{}}}}}}}],", requests,
+                     needs_limits ? requests : "");
 }
 
 inline std::string autoscaler(const std::string& args = {}, const std::string& tag = ":v1.32.3") {
   return object(
       "apps/v1", "Deployment", "scaler",
-      fmt::format("spec: {{template: {{spec: {{containers: [{{image: 'example.invalid:5000/cluster-autoscaler{}', "
-                  "env: [{{name: WAIT, value: 9s}}], args: [{}]}}]}}}}}}",
-                  tag, args));
+      fmt::format(
+          "spec: {{selector: {{matchLabels: {{app: scaler}}}}, template: {{metadata: {{labels: {{app: scaler}}}}, "
+          "spec: {{containers: [{{name: main, image: 'example.invalid:5000/cluster-autoscaler{}', "
+          "env: [{{name: WAIT, value: 9s}}], args: [{}]}}]}}}}}}",
+          tag, args));
 }
 
 }  // namespace kr::kube::testing

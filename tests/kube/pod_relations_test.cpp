@@ -18,7 +18,10 @@ std::string spreading(const std::string& fields) {
          "}],";
 }
 
-std::string listening(const std::string& port) { return "containers: [{ports: [{" + port + "}]}],"; }
+std::string listening(const std::string& port) {
+  const bool is_whole = port.find("containerPort") != std::string::npos;
+  return fmt::format("containers: [{{ports: [{{{}{}}}]}}],", is_whole ? "" : "containerPort: 80, ", port);
+}
 
 }  // namespace
 
@@ -95,7 +98,7 @@ TEST_CASE("Host ports clash by number, protocol and address", "[kube]") {
                 pod("q", listening("hostPort: 53, hostIP: 10.0.0.2")) +
                 pod("r", "hostNetwork: true," + listening("containerPort: 53")) +
                 pod("s", listening("hostPort: 53, protocol: UDP")) + pod("t", listening("containerPort: 53")) +
-                daemon_set("logs", "priority: 1," + listening("hostPort: 80")) +
+                daemon_set("logs", "priority: 1, priorityClassName: high," + listening("hostPort: 80")) +
                 pod("mirror" + owned_by("Node", "b"),
                     "nodeName: b," + listening("hostPort: 53, protocol: UDP, hostIP: 0.0.0.0")));
   const View workloads = input(subject, "workloads");

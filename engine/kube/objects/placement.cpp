@@ -11,6 +11,17 @@ using Operator = Requirement::Operator;
 
 std::string read_effect(const Field& field) { return field.one_of({"NoSchedule", "NoExecute", "PreferNoSchedule"}); }
 
+// Gte or Lte, which only a NodePool may have.
+Requirement read_inclusive_bound(const Field& field) {
+  const std::string name = field["operator"].text();
+  const std::vector<std::string> values = field["values"].texts();
+  const std::int64_t bound = values.size() == 1 ? parse_integer(values.front()).value_or(-1) : -1;
+  if (bound < 0 || bound == std::numeric_limits<std::int64_t>::max())
+    field["values"].fail("bad-value", "must be one whole number for " + name);
+  if (name == "Gte") return {field["key"].text(), Operator::Gt, {std::to_string(bound - 1)}};
+  return {field["key"].text(), Operator::Lt, {std::to_string(bound + 1)}};
+}
+
 }  // namespace
 
 bool Requirement::accepts(const std::optional<std::string>& value) const {
@@ -23,8 +34,9 @@ bool Requirement::accepts(const std::optional<std::string>& value) const {
     case Operator::Lt: break;
   }
   const std::optional<std::int64_t> number = parse_integer(value.value_or(""));
-  const std::int64_t bound = parse_integer(*values.begin()).value_or(0);
-  return number && (relation == Operator::Gt ? *number > bound : *number < bound);
+  // The API server takes a bound that is no number, and the scheduler then finds no node for the term.
+  const std::optional<std::int64_t> bound = parse_integer(*values.begin());
+  return number && bound && (relation == Operator::Gt ? *number > *bound : *number < *bound);
 }
 
 bool NodeSelector::selects(const std::string& node_name, const Labels& labels) const {
@@ -54,15 +66,15 @@ Requirement read_requirement(const Field& field, bool on_node_name, std::vector<
   further_keys.insert(further_keys.end(), {"key", "operator", "values"});
   field.allow_only(further_keys);
   const Field key = field["key"].required();
+  if (const std::string given = field["operator"].text(); given == "Gte" || given == "Lte")
+    return read_inclusive_bound(field);
   const std::string name = field["operator"].required().one_of(names);
   const std::vector<std::string> values = field["values"].texts();
   const auto relation = static_cast<Operator>(std::ranges::find(names, name) - names.begin());
   if (relation == Operator::In || relation == Operator::NotIn) {
     if (values.empty()) field["values"].fail("bad-value", "must not be empty for " + name);
   } else if (relation == Operator::Gt || relation == Operator::Lt) {
-    if (values.size() != 1 || !parse_integer(values.front())) {
-      field["values"].fail("bad-value", "must be one whole number for " + name);
-    }
+    if (values.size() != 1) field["values"].fail("bad-value", "must be one whole number for " + name);
   } else if (!values.empty()) {
     field["values"].fail("bad-value", "must be empty for " + name);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/trim.hpp>
 
 #include "kube/scenario/subject.hpp"
 
@@ -79,16 +80,21 @@ std::optional<std::int64_t> parse_quantity(std::string_view text, int decimals) 
 
 std::optional<std::int64_t> parse_byte_size(const std::string& text) { return parse_quantity(text); }
 
+std::int64_t read_quantity(const Field& field, int decimals) {
+  const std::optional<std::int64_t> amount = parse_quantity(boost::trim_copy(field.text()), decimals);
+  if (!amount) {
+    field.fail("bad-quantity", "must be a quantity, not " + field.shown(),
+               "a quantity is not negative, and looks like 2, 0.5, 250m, 512Mi or 1G");
+  }
+  return *amount;
+}
+
 Resources read_resources(const Field& list) {
   Resources resources;
   for (const Field& field : list.members()) {
-    const std::optional<std::int64_t> amount = parse_quantity(field.text("0"), field.key() == "cpu" ? 3 : 0);
-    if (!amount) {
-      field.fail("bad-quantity", fmt::format("must be a quantity, not '{}'", field.text()),
-                 "a quantity is not negative, and looks like 2, 0.5, 250m, 512Mi or 1G");
-    }
-    if (*amount > kLargestAmount) field.fail("bad-quantity", "is larger than the limit of 1Pi");
-    resources[field.key()] = *amount;
+    const std::int64_t amount = read_quantity(field, field.key() == "cpu" ? 3 : 0);
+    if (amount > kLargestAmount) field.fail("bad-quantity", "is larger than the limit of 1Pi");
+    resources.emplace(field.key(), amount);
   }
   return resources;
 }

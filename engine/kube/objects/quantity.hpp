@@ -17,6 +17,9 @@ constexpr std::int64_t kLargestAmount = std::int64_t{1} << 50;
 // The quantity times 10^`decimals`, exactly, rounded up. Nothing if it is malformed, negative or beyond 63 bits.
 std::optional<std::int64_t> parse_quantity(std::string_view text, int decimals = 0);
 
+// Likewise. Throws InputError.
+std::int64_t read_quantity(const Field& field, int decimals = 0);
+
 // CPU in millicores, and everything else in its own unit.
 using Resources = std::map<std::string, std::int64_t>;
 

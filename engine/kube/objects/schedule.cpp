@@ -145,7 +145,7 @@ Schedule read_columns(std::string_view text, const Field& field) {
   const std::vector<Millis> days =
       firing_days(read_column(words[2], kDaysOfMonth, field), read_column(words[3], kMonths, field),
                   read_column(words[4], kDaysOfWeek, field));
-  if (times.empty() || days.empty()) refuse_schedule(field, "never fires: it names no date and time that exists");
+  if (times.empty() || days.empty()) return {.shortest_gap = kDay, .longest_gap = kDay, .fires = false};
 
   std::vector<Millis> gaps;
   for (size_t i = 1; i < times.size(); ++i) gaps.push_back(times[i] - times[i - 1]);

@@ -12,9 +12,10 @@ struct Schedule {
   Millis shortest_gap = 0;
   Millis longest_gap = 0;
   std::string time_zone{};  // From a CRON_TZ= or TZ= prefix.
+  bool fires = true;        // Not if it names only dates that do not exist. The gaps then mean nothing.
 };
 
-// Takes what Kubernetes' parser, ParseStandard of robfig/cron, takes. Refuses a schedule that never fires.
+// Takes what Kubernetes' parser, ParseStandard of robfig/cron, takes.
 Schedule read_schedule(const Field& field);
 
 }  // namespace kr::kube

@@ -1,0 +1,19 @@
+// What the API server demands of several fields together, and what its admission demands of the pods of a template.
+#pragma once
+
+#include <string_view>
+
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+// Throws InputError. The whole object has the types of its schema.
+using ServerRule = void (*)(const Field& field, const Reading& reading);
+
+// For a definition in the table of fields. Null if it has none.
+ServerRule rule_for(std::string_view definition);
+
+// Those of the definitions within a pod's spec.
+ServerRule pod_rule_for(std::string_view definition);
+
+}  // namespace kr::kube

@@ -50,9 +50,6 @@ TEST_CASE("No machine is made up that is larger than real ones, and more are mad
   CHECK(made_up_size(*many.cluster).at("cpu") == 384'000);
   CHECK(many.cluster->nodes.size() == 4);
   CHECK(many.warnings.empty());
-
-  const Subject crowded = load_text(replicated("web", 5) + kubelet("maxPods: 2"));
-  CHECK(crowded.cluster->nodes.size() == 3);
 }
 
 }  // namespace

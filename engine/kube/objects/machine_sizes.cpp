@@ -63,13 +63,6 @@ std::int64_t most_on_a_machine(const std::string& resource) {
   return resource.ends_with(".com/gpu") ? kMostGpus : kLargestAmount;
 }
 
-std::int64_t most_on_a_node(const std::string& resource, const Cluster& cluster) {
-  if (resource != "pods" || !cluster.kubelet) return most_on_a_machine(resource);
-  const auto limit = cluster.kubelet->settings.find("max_pods");
-  return limit == cluster.kubelet->settings.end() ? most_on_a_machine(resource)
-                                                  : parse_integer(limit->second.text).value_or(1);
-}
-
 // What the pods request, but for those that no machine could hold.
 struct Load {
   Resources daemons;  // On one node.
@@ -110,7 +103,7 @@ Resources made_up_size(const Cluster& cluster) {
     const std::int64_t fixed = amount_of(load.daemons, name);
     while (amount < fixed + amount_of(load.all_pods, name) || amount <= 2 * (fixed + amount_of(load.largest_pod, name)))
       amount *= 2;
-    amount = std::min(amount, most_on_a_node(name, cluster));
+    amount = std::min(amount, most_on_a_machine(name));
   }
   return size;
 }
@@ -124,7 +117,7 @@ size_t machines_filled(const Cluster& cluster) {
   const Load load = load_of(cluster, daemons);
   std::int64_t filled = 0;
   for (const auto& [name, largest] : load.largest_pod) {
-    const std::int64_t room = most_on_a_node(name, cluster) - amount_of(load.daemons, name);
+    const std::int64_t room = most_on_a_machine(name) - amount_of(load.daemons, name);
     const std::int64_t total = load.all_pods.at(name);
     if (total > room && largest <= room) filled += (total - 1) / (room - largest + 1);
   }

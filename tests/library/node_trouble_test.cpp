@@ -30,6 +30,13 @@ TEST_CASE("a kubelet that restarts with an old list runs a pod beside its namesa
   check(late, 0);
 }
 
+TEST_CASE("a kubelet that restarts with an old list kills a pod that is not in it", "[library]") {
+  const std::string app = AppText{.replicas = 1}.text();
+  verdict_on(app, "pods_terminate_gracefully", "--fault kubelet-restart=1 --event drain:any", 0);
+  verdict_on(app, "pods_terminate_gracefully", "--fault kubelet-restart=1 --set kubelet_lag=1m", 1);
+  verdict_on(app, "replicas_converge", "--fault kubelet-restart=1 --set kubelet_lag=1m", 0);
+}
+
 TEST_CASE("a pod whose object is removed by force runs beside its namesake", "[library]") {
   const auto [pod, options, status] = GENERATE(table<std::string, std::string, int>({
       {"", "--event drain:a", 0},
@@ -80,7 +87,8 @@ TEST_CASE("a StatefulSet gets over a dead node that is out of service, or with n
 {{ apiVersion: v1, kind: Node, metadata: {{ name: a }}, spec: {{ taints: [{{ key: {}, effect: NoExecute }}] }},
   status: {{ conditions: [{{ type: Ready, status: Unknown }}] }} }}
 ---
-{{ apiVersion: v1, kind: Pod, status: {{ phase: Running }}, spec: {{ nodeName: a, containers: [{{ name: c, image: "app:1" }}] }},
+{{ apiVersion: v1, kind: Pod, status: {{ phase: Running }},
+  spec: {{ nodeName: a, containers: [{{ name: c, image: "app:1" }}] }},
   metadata: {{ name: web-0, labels: {{ app: web }},
     ownerReferences: [{{ apiVersion: apps/v1, kind: StatefulSet, name: web, uid: u, controller: true }}] }} }}
 )",
@@ -96,7 +104,9 @@ TEST_CASE("a StatefulSet gets over a dead node that is out of service, or with n
 TEST_CASE("the node controller can mark a pod not Ready after its node is back", "[library]") {
   Folder folder;
   const std::string model = folder.write("late.kr", R"(import "kubernetes"
-invariant marks_are_timely(p: Pod) { old(healthy(p)) && active(p) && !healthy(p) implies machine[pod[p].node] != Up })");
+invariant marks_are_timely(p: Pod) {
+  old(healthy(p)) && active(p) && !healthy(p) implies machine[pod[p].node] != Up
+})");
   const std::string text = two_plain_nodes() + AppText{.replicas = 1}.text();
   CHECK(times_taken(verdict_on(text, "marks_are_timely", "--fault node-outage=1 " + model, 1), "mark_pods") == 1);
   verdict_on(text, "marks_are_timely", "--fault node-loss=1 " + model, 0);
@@ -107,15 +117,19 @@ TEST_CASE("a node that reports its own failure has the taint not-ready", "[libra
   const AppText app{.replicas = 1,
                     .pod = "tolerations: [{ key: node.kubernetes.io/" + tolerated + ", operator: Exists }],"};
   const std::string text = two_plain_nodes() + app.text();
-  verdict_on(text, "no_pod_churn", "--fault node-outage", tolerated == "unreachable" ? 0 : 1);
-  verdict_on(text, "no_pod_churn", "--fault node-outage --set outages_are_reported=true",
-             tolerated == "not-ready" ? 0 : 1);
+  Folder folder;
+  const std::string options = "--fault node-outage=1 " + folder.write("kept.kr", R"(import "kubernetes"
+invariant pods_are_kept(p: Pod) { !terminating(p) })");
+  verdict_on(text, "pods_are_kept", options, tolerated == "unreachable" ? 0 : 1);
+  verdict_on(text, "pods_are_kept", options + " --set outages_are_reported=true", tolerated == "not-ready" ? 0 : 1);
 }
 
 TEST_CASE("taint eviction gives up on a pod after five failed deletes", "[library]") {
   Folder folder;
   const std::string model = folder.write("left.kr", R"(import "kubernetes"
-liveness tainted_nodes_empty(p: Pod, n: Node) { node[n].tainted.len() > 0 && occupies(p, n) leadsto !occupies(p, n) })");
+liveness tainted_nodes_empty(p: Pod, n: Node) {
+  node[n].tainted.len() > 0 && occupies(p, n) leadsto !occupies(p, n)
+})");
   const std::string text = node_text("a") + R"(---
 { apiVersion: v1, kind: Pod, metadata: { name: p }, spec: { nodeName: a, containers: [{ name: c, image: app }] },
   status: { phase: Running } })";

@@ -195,16 +195,16 @@ void apply_kubelet_settings(Settings chosen, bool nodes_are_counted, Cluster& cl
   if (cluster.kubelet) chosen.insert(cluster.kubelet->settings.begin(), cluster.kubelet->settings.end());
   allow_sysctls(chosen, cluster);
   doubt_rejected_daemons(cluster, notes);
-  if (!nodes_are_counted && !has_given_nodes(cluster) && cluster.pools.empty()) return;
-  bool has_lowered = false;
+  const bool are_given = has_given_nodes(cluster);
+  if (!nodes_are_counted && !are_given && cluster.pools.empty()) return;
   for (Node& node : cluster.nodes) {
     const std::optional<std::int64_t> limit = pod_limit(chosen, amount_of(node.allocatable, "cpu"));
-    if (!limit || *limit >= amount_of(node.allocatable, "pods")) continue;
-    node.allocatable["pods"] = *limit;
-    has_lowered = true;
+    std::int64_t& pods = node.allocatable["pods"];
+    // A Node that says that it takes fewer may be short of addresses.
+    if (!limit || *limit == pods || (are_given && *limit > pods)) continue;
+    pods = *limit;
+    assume_once("The kubelet's maxPods and podsPerCore decide how many pods a node takes.", notes);
   }
-  if (has_lowered)
-    notes.assumptions.emplace_back("Whatever its size, no node takes more pods than maxPods and podsPerCore allow.");
 }
 
 }  // namespace kr::kube

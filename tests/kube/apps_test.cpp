@@ -66,15 +66,18 @@ TEST_CASE("An app or budget that the API server would reject is refused", "[kube
   const auto [text, complaint] = GENERATE_COPY(table<std::string, std::string>({
       {without_selector("apps/v1", "Deployment"), "spec.selector is required"},
       {without_selector("apps/v1beta2", "Deployment"), "spec.selector is required"},
-      {object("apps/v1", "Deployment", "a", "spec: {selector: {matchLabels: {a: b}}, template: {}}"), "does not match"},
-      {object("apps/v1", "Deployment", "a", "spec: {selector: {}, template: {}}"), "must not be empty"},
+      {object("apps/v1", "Deployment", "a",
+              "spec: {selector: {matchLabels: {a: b}}, template: {" + pod_spec("") + "}}"),
+       "does not match"},
+      {object("apps/v1", "Deployment", "a", "spec: {selector: {}, template: {" + pod_spec("") + "}}"),
+       "must not be empty"},
       {app_manifest("Deployment", "a", "", "restartPolicy: Never,"), "must be Always in a Deployment"},
       {app_manifest("Deployment", "a", "replicas: '2',"), "must be a whole number"},
       {app_manifest("Deployment", "a", "strategy: {type: Recreate, rollingUpdate: {}},"),
        "needs the type RollingUpdate"},
       {rolling("maxSurge: 0%, maxUnavailable: 0"), "must not be 0 when maxSurge is 0"},
       {rolling("maxUnavailable: 101%"), "more than 100%"},
-      {rolling("maxSurge: 2.5%"), "a whole percentage"},
+      {rolling("maxSurge: 2.5%"), "not a valid count or percentage"},
       {app_manifest("DaemonSet", "a", "updateStrategy: {rollingUpdate: {maxSurge: 1}},"), "unless maxUnavailable is 0"},
       {budget_manifest("b", "minAvailable: 1, maxUnavailable: 1,"), "together with minAvailable"},
       {budget_manifest("b", "", "{app: a}"), "unknown key 'spec.selector.app'"},
@@ -88,9 +91,10 @@ TEST_CASE("An app or budget that the API server would reject is refused", "[kube
 TEST_CASE("What matters in an app and is not modelled gets one line", "[kube]") {
   const auto [text, remark] = GENERATE(table<std::string, std::string>({
       {app_manifest("Deployment", "a", "minReadySeconds: 5,"), "input.yaml:2: Deployment a: spec.minReadySeconds"},
-      {app_manifest("StatefulSet", "a", "volumeClaimTemplates: [{spec: {}}],"), "volumeClaimTemplates"},
-      {app_manifest("StatefulSet", "a", "ordinals: {start: 3},"), "ordinals.start"},
-      {app_manifest("StatefulSet", "a", "updateStrategy: {rollingUpdate: {maxUnavailable: 2}},"), "maxUnavailable"},
+      {app_manifest(
+           "StatefulSet", "a",
+           "volumeClaimTemplates: [{spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}],"),
+       "volumeClaimTemplates"},
       {app_manifest("StatefulSet", "a" + owned_by("Database", "d")), "its owner, Database d"},
       {app_manifest("ReplicaSet", "a") + pod("p, labels: {app: a}"), "ReplicaSet a would adopt it"},
       {app_manifest("StatefulSet", "a") +
@@ -108,9 +112,9 @@ TEST_CASE("A DaemonSet that would preempt the rest has its room set aside, once"
     return Numbers{input(subject, "nodes")[0]["daemon_requests"][0].number(),
                    input(subject, "workloads")[0]["requests"][0].number()};
   };
-  CHECK(cpu_of_node_and_pod("priority: 1,", "1") == Numbers{1000, 0});
+  CHECK(cpu_of_node_and_pod("priority: 1, priorityClassName: high,", "1") == Numbers{1000, 0});
   CHECK(cpu_of_node_and_pod("", "1") == Numbers{0, 1000});
-  CHECK(cpu_of_node_and_pod("priority: 1,", "3") == Numbers{0, 3000});
+  CHECK(cpu_of_node_and_pod("priority: 1, priorityClassName: high,", "3") == Numbers{0, 3000});
 
   Folder folder;
   const Subject apart =

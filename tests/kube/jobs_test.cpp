@@ -27,8 +27,8 @@ std::string initials(const Subject& subject) {
   const View responses = input(subject, "workloads")[0]["job"]["responses"];
   Strings sets(responses.size());
   for (size_t failure = 0; failure < sets.size(); ++failure) {
-    for (size_t response = 0; response < 3; ++response) {
-      if (responses[failure][response].flag()) sets[failure] += "CIF"[response];
+    for (size_t response = 0; response < 4; ++response) {
+      if (responses[failure][response].flag()) sets[failure] += "CIFX"[response];
     }
   }
   return join(sets, " ");
@@ -61,7 +61,7 @@ TEST_CASE("A schedule becomes its shortest and longest gap", "[kube]") {
       {"TZ=UTC @every 5m", "5m", "5m"},
   }));
   CAPTURE(schedule);
-  const Subject subject = load_text(scheduled(schedule));
+  const Subject subject = load_text(scheduled(schedule), {.kubernetes = "1.28"});
   const View revision = input(subject, "cron_jobs")[0]["revisions"][0];
   CHECK(format_duration(revision["shortest_gap"].number()) == shortest);
   CHECK(format_duration(revision["longest_gap"].number()) == longest);
@@ -77,12 +77,10 @@ TEST_CASE("A bad schedule is refused with the allowed form", "[kube]") {
       {"0 0 L * *", "'L' for the day of the month"},
       {"*/0 * * * *", "step"},
       {"0 22-2 * * *", "ends before it starts"},
-      {"0 0 30 2 *", "never fires"},
-      {", * * * *", "never fires"},
       {"@reboot", "cannot be '@reboot'"},
       {"@every 1d", "must have a duration"},
   }));
-  const Diagnostic error = text_refusal(scheduled(schedule));
+  const Diagnostic error = text_refusal(scheduled(schedule), {.kubernetes = "1.28"});
   CHECK_THAT(error.message, Catch::Contains(complaint));
   CHECK_THAT(error.hint, Catch::Contains("five fields"));
   CHECK(error.span.line == 2);
@@ -132,13 +130,14 @@ TEST_CASE("The first rule of a failure policy that matches wins", "[kube]") {
   CHECK(subject.ignored.empty());
 }
 
-TEST_CASE("FailIndex counts, and other conditions never match", "[kube]") {
+TEST_CASE("Conditions other than DisruptionTarget never match, which is a doubt if pods have them", "[kube]") {
   const Subject subject =
       load_text(with_rules(on_condition("FailJob", "ConfigIssue") + on_condition("FailIndex") + on_condition("Ignore"),
-                           "backoffLimitPerIndex: 1,"));
-  CHECK(initials(subject) == "C C C C");
+                           "completionMode: Indexed, completions: 1, backoffLimitPerIndex: 1,"));
+  CHECK(initials(subject) == "C C X X");
   CHECK(mentions(subject.ignored, "ConfigIssue=True is not modelled"));
-  CHECK(mentions(subject.ignored, "FailIndex is not modelled"));
+  CHECK(subject.doubts.empty());
+  CHECK(load_text(with_rules(on_condition("FailJob", "PodScheduled"))).doubts.size() == 1);
 }
 
 TEST_CASE("A CronJob or failure policy that the API server would reject is refused", "[kube]") {
@@ -146,7 +145,7 @@ TEST_CASE("A CronJob or failure policy that the API server would reject is refus
       {cron_job("c", ""), "spec.schedule is required"},
       {scheduled("@daily", "concurrencyPolicy: Deny,"), "cannot be 'Deny'"},
       {scheduled("@daily", "startingDeadlineSeconds: -1,"), "must be from 0"},
-      {scheduled("TZ=UTC @daily", "timeZone: UTC,"), "must not be set"},
+      {scheduled("TZ=UTC @daily", "timeZone: UTC,"), "must not have TZ"},
       {with_rules("{action: Ignore}"), "either onExitCodes or onPodConditions"},
       {with_rules(on_condition("Retry")), "cannot be 'Retry'"},
       {with_rules(on_condition("FailIndex")), "only with backoffLimitPerIndex"},

@@ -92,7 +92,7 @@ TEST_CASE("A scenario lists missing images, and hears of those that match nothin
 TEST_CASE("A pod's request follows the scheduler's formula", "[kube]") {
   CHECK(requests("containers: [{resources: {limits: {cpu: 1, memory: 1Ki}, requests: {cpu: 100m}}}],") ==
         Numbers{100, 1024, 1});
-  CHECK(requests(requesting("example.com/gpu: 2, unused: 0")) == Numbers{0, 0, 1, 2});
+  CHECK(requests(requesting("example.com/gpu: 2, example.com/unused: 0")) == Numbers{0, 0, 1, 2});
 
   const std::string sidecar = "{restartPolicy: Always, resources: {requests: {cpu: 1}}}";
   const std::string setup = "{resources: {requests: {cpu: 5}}}";
@@ -102,7 +102,7 @@ TEST_CASE("A pod's request follows the scheduler's formula", "[kube]") {
   CHECK(requests(with_init(sidecar)).front() == 3000);
   CHECK(requests(with_init(sidecar), {.kubernetes = "1.27"}).front() == 2000);
   CHECK(requests(with_init(sidecar + "," + setup)).front() == 6000);
-  CHECK(requests(with_init(setup + "," + sidecar) + "overhead: {cpu: 10m},").front() == 5010);
+  CHECK(requests(with_init(setup + "," + sidecar) + "runtimeClassName: kata, overhead: {cpu: 10m},").front() == 5010);
 }
 
 TEST_CASE("Tolerations, priority, and what the autoscaler asks of a pod", "[kube]") {
@@ -136,7 +136,7 @@ TEST_CASE("What the API server would reject is refused", "[kube]") {
       {pod("p", "activeDeadlineSeconds: 0,"), "must be from 1"},
       {daemon_set("d", "activeDeadlineSeconds: 5,"), "must not be set in a DaemonSet"},
       {pod("p", "containers: [{imagePullPolicy: always}],"), "cannot be 'always'"},
-      {pod("p", "containers: [],"), "at least one container"},
+      {pod("p", "containers: [],"), "spec.containers must not be empty"},
       {pod("p", requesting("memory: 1GB")), "requests.memory must be a quantity"},
       {pod("p", "containers: [{resources: {requests: {cpu: 2}, limits: {cpu: 1}}}],"), "more than its limit"},
       {pod("p", "tolerations: [{value: v}],"), "must be Exists"},
@@ -155,18 +155,15 @@ TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
   const auto [text, remark] = GENERATE(table<std::string, std::string>({
       {object("v1", "Service", "web", ""), "input.yaml:2: Service web: not modelled"},
       {object("example.com/v1", "Job", "j", ""), "its apiVersion is example.com/v1"},
-      {job("j", "maxFailedIndexes: 5,"), "Job j: spec.maxFailedIndexes is not modelled"},
-      {job("j", "completionMode: Indexed,"), "Indexed"},
+      {job("j", "completionMode: Indexed, completions: 1, backoffLimitPerIndex: 50,"), "is taken as 20"},
       {pod("p", "readinessGates: [{conditionType: g}],"), "readinessGates"},
       {object("v1", "LimitRange", "l", ""), "no default requests"},
       {object("v1", "ResourceQuota", "q", ""), "quota"},
       {object("autoscaling/v2", "HorizontalPodAutoscaler", "h",
-              "spec: {scaleTargetRef: {kind: Deployment, name: web}}"),
+              "spec: {maxReplicas: 2, scaleTargetRef: {kind: Deployment, name: web}}"),
        "its target, Deployment web, is not"},
       {pod("p", "schedulingGates: [{name: g}],"), "schedulingGates"},
-      {pod("p", "volumes: [{persistentVolumeClaim: {claimName: c}}],"), "persistentVolumeClaim"},
-      {pod("p", "priorityClassName: gold,"), "the priority is 0"},
-      {pod("p", "nodeselector: {a: b},"), "did you mean 'nodeSelector'?"},
+      {pod("p", "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}],"), "persistentVolumeClaim"},
       {pod("p" + owned_by("ReplicaSet", "web")), "nothing replaces the pod"},
   }));
   const Subject subject = load_text(text + job("plain"));
@@ -175,17 +172,20 @@ TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
 }
 
 TEST_CASE("Preferences and container details need no line", "[kube]") {
-  CHECK(load_text(pod("p",
-                      "affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{}]}}, "
-                      "topologySpreadConstraints: [{whenUnsatisfiable: ScheduleAnyway}], schedulingGates: [], "
-                      "dnsPolicy: Default, containers: [{env: [{name: A}], ports: [{containerPort: 80}]}],"))
-            .ignored.empty());
+  CHECK(
+      load_text(pod("p",
+                    "affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: "
+                    "[{weight: 1, podAffinityTerm: {topologyKey: zone}}]}}, "
+                    "topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}], "
+                    "schedulingGates: [], "
+                    "dnsPolicy: Default, containers: [{env: [{name: A}], ports: [{containerPort: 80}]}],"))
+          .ignored.empty());
 }
 
 TEST_CASE("A pod that the model cannot represent is ignored whole", "[kube]") {
-  const std::string text = GENERATE(
-      pod("p", "schedulerName: other,"), pod("p", "", "status: {phase: Succeeded},"), pod("p, deletionTimestamp: now"),
-      object("batch/v1", "Job", "p", "status: {conditions: [{type: Failed, status: 'True'}]}"));
+  const std::string text =
+      GENERATE(pod("p", "", "status: {phase: Succeeded},"), pod("p, deletionTimestamp: now"),
+               object("batch/v1", "Job", "p, uid: u", "status: {conditions: [{type: Failed, status: 'True'}]}"));
   const Subject subject = load_text(text + job("plain"));
   CHECK(names(subject, "workloads") == Strings{"plain"});
   CHECK(mentions(subject.ignored, " p: not modelled, as "));
@@ -216,11 +216,11 @@ TEST_CASE("PriorityClasses give priorities, wherever they come in the input", "[
   CHECK(input(subject, "workloads").column<std::int64_t>("priority") == Numbers{900, -5});
 }
 
-TEST_CASE("Names and labels stay text", "[kube]") {
+TEST_CASE("Quoted names and labels stay text", "[kube]") {
   const Subject subject =
-      load_text(node("010, labels: {1.10: 1e3, on: no}") +
-                pod("1.20, namespace: 007, labels: {v: 1.0}", "nodeSelector: {1.10: 1e3, on: 'no'},") +
-                pod("true", "nodeSelector: {1.10: 1000},"));
+      load_text(node("'010', labels: {'1.10': '1e3', 'on': 'no'}") +
+                pod("'1.20', namespace: '007', labels: {v: '1.0'}", "nodeSelector: {'1.10': '1e3', 'on': 'no'},") +
+                pod("'true'", "nodeSelector: {'1.10': '1000'},"));
   CHECK(names(subject, "nodes") == Strings{"010"});
   CHECK(names(subject, "workloads") == Strings{"1.20", "true"});
   CHECK(first(subject)["namespace"].text() == "007");
@@ -278,10 +278,10 @@ TEST_CASE("Daemons take room where they run, once", "[kube]") {
   CHECK(mentions(subject.assumptions, "its pods are not followed"));
 }
 
-TEST_CASE("A field that has strayed into a container, or out of a pod's spec, is reported", "[kube]") {
-  CHECK(mentions(load_text(pod("p", "containers: [{nodeSelector: {a: b}}],")).ignored, "containers[0].nodeSelector"));
-  CHECK(mentions(load_text(pod("p", "initContainers: [{resource: {a: b}}],")).ignored, "did you mean 'resources'?"));
-  CHECK(mentions(load_text(pod("p", "", "tolerations: [{operator: Exists}],")).ignored, "tolerations is not modelled"));
+TEST_CASE("A field that has strayed into a container, or out of a pod's spec, is refused", "[kube]") {
+  CHECK(text_refusal(pod("p", "containers: [{nodeSelector: {a: b}}],")).hint == "it belongs in spec");
+  CHECK(text_refusal(pod("p", "initContainers: [{resource: {a: b}}],")).hint == "did you mean 'resources'?");
+  CHECK(text_refusal(pod("p", "", "tolerations: [{operator: Exists}],")).hint == "it may belong in spec");
   CHECK(load_text(pod("p", "containers: [{name: a, tty: true, workingDir: /, args: [b]}],")).ignored.empty());
 }
 

@@ -42,5 +42,54 @@ TEST_CASE("an autoscaler orders no node for a DaemonSet's pod that does not fit"
             .at("vacuous") == true);
 }
 
+TEST_CASE("a DaemonSet deletes an unbound pod over a NoExecute taint, and leaves it over NoSchedule", "[library]") {
+  const std::string manifests = node_text("a") + AppText{.kind = "DaemonSet"}.text();
+  verdict_on(manifests, "pods_get_scheduled", "--start empty --event taint:a:t:NoExecute", 0);
+  verdict_on(manifests, "pods_get_scheduled", "--start empty --event taint:a:t:NoSchedule", 1);
+}
+
+TEST_CASE("a DaemonSet whose pods are all rejected backs off, and never gives up", "[library]") {
+  const std::string manifests = AppText{.kind = "DaemonSet"}.text() + R"(---
+{apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 2, memory: 8Gi, pods: 110},
+  conditions: [{type: Ready, status: "True"}, {type: DiskPressure, status: "True"}]}}
+)";
+  verdict_on(manifests, "no_pod_churn", "", 1);
+  // Two at once, and then at 1, 3, 7, 15 and 31 s.
+  CHECK(verdict_on(manifests, "pod_creation_rate", "", 0).at("worst_case") == 7);
+  // And at 63, 127, 255 and 511 s.
+  CHECK(verdict_on(manifests, "pod_creation_rate", "--set pod_creation_window=10m", 1).at("worst_case") == 11);
+}
+
+TEST_CASE("a DaemonSet gets rid of the second pod that a lost reply made it create", "[library]") {
+  const std::string manifests = node_text("a") + AppText{.kind = "DaemonSet"}.text();
+  verdict_on(manifests, "pod_creation_rate", "--set max_pod_creations=1", 0);
+  verdict_on(manifests, "pod_creation_rate", "--set max_pod_creations=1 --fault api-error=1", 1);
+  verdict_on(manifests, "replicas_converge", "--fault api-error=2", 0);
+}
+
+TEST_CASE("before its fix, a surge onto a node that is newly not tolerated never ends", "[library]") {
+  Folder folder;
+  const AppText before{.kind = "DaemonSet",
+                       .spec = "updateStrategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } },",
+                       .pod = "tolerations: [{ key: t, operator: Exists }],"};
+  const AppText after{.kind = "DaemonSet", .spec = before.spec};
+  const std::string manifests =
+      node_text("a") + node_text("b", "", "taints: [{ key: t, effect: NoSchedule }]") + before.text();
+  const std::string options = "--event apply:" + folder.write("new.yaml", after.text()) + " --kubernetes ";
+  verdict_on(manifests, "rollout_completes", options + "1.28.2", 1);
+  verdict_on(manifests, "rollout_completes", options + "1.28.3", 0);
+}
+
+TEST_CASE("from 1.21 to 1.30 a second bad rollout takes down a second node's daemon", "[library]") {
+  Folder folder;
+  const auto apply = [&](const std::string& image) {
+    return " --event apply:" + folder.write(image + ".yaml", AppText{.kind = "DaemonSet", .image = image}.text());
+  };
+  const std::string manifests = node_text("a") + node_text("b") + AppText{.kind = "DaemonSet"}.text();
+  const std::string options = "--set unready_images=bad,worse" + apply("bad") + apply("worse") + " --kubernetes ";
+  verdict_on(manifests, "replicas_stay_available", options + "1.30", 1);
+  verdict_on(manifests, "replicas_stay_available", options + "1.31", 0);
+}
+
 }  // namespace
 }  // namespace support

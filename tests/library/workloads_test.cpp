@@ -1,31 +1,8 @@
 // Jobs, CronJobs and the kubelet, from manifests to verdicts.
-#include "library/fixture.hpp"
+#include "library/job_text.hpp"
 
 namespace support {
 namespace {
-
-std::string job_with(const std::string& spec, const std::string& pod = "restartPolicy: Never") {
-  return fmt::format(R"(---
-apiVersion: batch/v1
-kind: Job
-metadata: {{ name: work }}
-spec: {{ {} template: {{ spec: {{ {}, containers: [{{ name: c, image: app }}] }} }} }}
-)",
-                     spec, pod);
-}
-
-std::string cron_job_with(const std::string& policy) {
-  return fmt::format(R"(---
-apiVersion: batch/v1
-kind: CronJob
-metadata: {{ name: work }}
-spec:
-  schedule: "* * * * *"
-  concurrencyPolicy: {}
-  jobTemplate: {{ spec: {{ template: {{ spec: {{ restartPolicy: Never, containers: [{{ name: c, image: app }}] }} }} }} }}
-)",
-                     policy);
-}
 
 TEST_CASE("healthy workloads pass every default property", "[library]") {
   const std::string manifests =
@@ -66,6 +43,28 @@ TEST_CASE("only a deadline ends a Job whose pulls keep failing", "[library]") {
              0);
 }
 
+TEST_CASE("a Job's deadline runs at a parallelism of 0, and not while it is suspended", "[library]") {
+  const Json failure =
+      verdict_on(job_with("parallelism: 0, completions: 1, activeDeadlineSeconds: 30,"), "job_succeeds", "", 1);
+  CHECK(times_taken(failure, "exceed_deadline") == 1);
+  const std::string exempt = GENERATE("suspend: true, activeDeadlineSeconds: 30,", "parallelism: 0, completions: 1,");
+  CHECK(verdict_on(job_with(exempt), "job_succeeds", "", 3).at("vacuous") == true);
+}
+
+TEST_CASE("a CronJob whose schedule never comes round has no Jobs, until it is given one that does", "[library]") {
+  Folder folder;
+  const std::string never = cron_job_with("Allow", "app", "0 0 31 2 *");
+  CHECK(verdict_on(never, "job_finishes", "--set missing_images=app", 3).at("vacuous") == true);
+  const std::string edit = " --event apply:" + folder.write("new.yaml", cron_job_with("Forbid"));
+  verdict_on(never, "job_finishes", "--set missing_images=app" + edit, 1);
+}
+
+TEST_CASE("a budget blocks a drain under any scheduler, but nothing passes under another", "[library]") {
+  const std::string web = AppText{.pod = "schedulerName: other,"}.text();
+  verdict_on(web + budget_text("minAvailable: 2"), "drain_completes", "--event drain:any", 1);
+  verdict_on(web + budget_text("minAvailable: 1"), "drain_completes", "--event drain:any", 3);
+}
+
 TEST_CASE("a Job outlives faults that stop", "[library]") {
   const std::string fault = GENERATE("image-pull=3", "kubelet-restart=2", "node-reboot=2");
   verdict_on(job_with(""), "job_succeeds", "--fault " + fault, 0);
@@ -90,8 +89,7 @@ TEST_CASE("the kubelet rejects a pod over a NoExecute taint from 1.24", "[librar
 
 TEST_CASE("Slow: under Allow, stuck Jobs pile up but a corrected template runs", "[library]") {
   Folder folder;
-  std::string corrected = cron_job_with("Allow");
-  corrected.replace(corrected.find("image: app"), 10, "image: new");
+  const std::string corrected = cron_job_with("Allow", "new");
   const std::string options =
       "--set missing_images=app --set pods_per_job=1 --event apply:" + folder.write("new.yaml", corrected);
   verdict_on(cron_job_with("Allow"), "job_finishes", options, 1);

@@ -177,12 +177,13 @@ class Casting {
       const auto slot = static_cast<size_t>(std::ranges::find(begin, cluster_.pods.end(), name, &PodSlot::name) -
                                             cluster_.pods.begin());
       if (slot == cluster_.pods.size())
-        cluster_.pods.push_back({name, workload, parse_integer(name.substr(name.rfind('-') + 1)).value_or(0)});
+        cluster_.pods.push_back(
+            {name, workload, parse_integer(name.substr(name.rfind('-') + 1)).value_or(0) - app.first_ordinal});
       return slot;
     };
     for (Role* role : roles) role->slot = slot_for(role->life->front().object.origin.name);
     for (std::int64_t ordinal = 0; ordinal < std::clamp<std::int64_t>(most_replicas(app), 1, kMostSlots); ++ordinal)
-      slot_for(fmt::format("{}-{}", app.origin.name, ordinal));
+      slot_for(fmt::format("{}-{}", app.origin.name, app.first_ordinal + ordinal));
   }
 
   // With no kubelet to remove them, the pods of a hot loop pile up without end.

@@ -6,6 +6,7 @@
 #include "kube/history/nodes.hpp"
 #include "kube/history/owners.hpp"
 #include "kube/history/pods.hpp"
+#include "kube/objects/admission.hpp"
 #include "kube/objects/faults.hpp"
 #include "kube/objects/workloads.hpp"
 #include "kube/tables/tables.hpp"
@@ -121,11 +122,12 @@ Question pose(Recipe recipe, const History& history, size_t spare) {
   inputs["absent_at_start"] = tables::set_of(start.absent);
   inputs["marked_at_start"] = tables::set_of(start.marked);
   inputs["bound_by_others"] = tables::set_of(pods.bound_by_others);
+  if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
+  allow_sysctls(subject.settings, cluster);
   subject.cluster = std::make_shared<const Cluster>(cluster);
   subject.may_be_sliced = false;
   subject.models.insert(subject.models.begin(), {"models/history.kr", true});
   if (cluster.autoscaler) subject.settings.merge(cluster.autoscaler->settings);
-  if (cluster.kubelet) subject.settings.merge(cluster.kubelet->settings);
   subject.settings["detailed_pods"] = {"true"};
   subject.settings.emplace("detailed_owners", Setting{"true"});
   subject.settings["max_restarts"] = {std::to_string(pods.most_restarts + 1)};

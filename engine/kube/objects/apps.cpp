@@ -53,11 +53,20 @@ void report_app_fields(AppKind kind, const Reading& reading) {
   if (kind == AppKind::Deployment) known.insert(known.end(), {"paused", "progressDeadlineSeconds", "strategy"});
   if (kind == AppKind::StatefulSet) {
     known.insert(known.end(), {"ordinals", "persistentVolumeClaimRetentionPolicy", "podManagementPolicy", "serviceName",
-                               "updateStrategy"});
-    if (const Field start = spec["ordinals"]["start"]; start.integer().value_or(0) > 0) reading.ignore_field(start);
+                               "updateStrategy", "volumeClaimTemplates"});
+    if (const Field claims = spec["volumeClaimTemplates"]; !claims.empty()) {
+      reading.doubt(claims.key_span(), claims.path() + " is not modelled, and a volume can keep a pod off a node",
+                    "PersistentVolumeClaim");
+    }
   }
   reading.ignore_all_but(spec, known);
   if (const Field wait = spec["minReadySeconds"]; wait.integer().value_or(0) > 0) reading.ignore_field(wait);
+}
+
+std::int64_t read_first_ordinal(const Reading& reading) {
+  const Field start = reading.object.root["spec"]["ordinals"]["start"];
+  const std::int64_t first = start.integer().value_or(0);
+  return first > 0 && reading.honours(start, release(1, 27)) ? first : 0;
 }
 
 // Nothing if it is ignored. It has no template and no replicas yet.
@@ -65,17 +74,15 @@ std::optional<App> read_app(const Reading& reading) {
   const Object& object = reading.object;
   object.require_name();
   const Field spec = object.root["spec"].required();
-  if (const std::string reason = obstacle(object.root, spec["template"].required()["spec"]); !reason.empty()) {
-    reading.ignore_object(reason);
-    return {};
-  }
+  if (is_being_deleted(reading)) return {};
   std::ignore = read_app_selector(object);
   const AppKind kind = app_kind(object).value_or(AppKind::Deployment);
   report_app_fields(kind, reading);
   return App{.origin = object.origin,
              .kind = kind,
              .ordered = kind == AppKind::StatefulSet &&
-                        spec["podManagementPolicy"].one_of({"OrderedReady", "Parallel"}) != "Parallel"};
+                        spec["podManagementPolicy"].one_of({"OrderedReady", "Parallel"}) != "Parallel",
+             .first_ordinal = kind == AppKind::StatefulSet ? read_first_ordinal(reading) : 0};
 }
 
 std::optional<std::int64_t> written_replicas(AppKind kind, const Object& object) {
@@ -125,7 +132,7 @@ void check_immutable_fields(const Object& before, const Reading& reading) {
     return !old[key].empty() && !spec[key].empty() && !old[key].same_as(spec[key]);
   };
   if (before.origin.kind == "ReplicationController") {
-    if (differs("selector")) reading.ignore(spec["selector"].key_span(), "a new selector is not modelled");
+    if (differs("selector")) reading.doubt(spec["selector"].key_span(), "a new selector is not modelled");
     return;
   }
   for (const char* key : {"selector", "serviceName"}) {
@@ -157,6 +164,7 @@ size_t AppReader::add_template(size_t app, const Revision& revision, const Templ
   workload.of_app->app = app;
   workload.of_app->starting_replicas = revision.replicas;
   if (kind == AppKind::DaemonSet) add_daemon_tolerations(workload.pod, pod["spec"]["hostNetwork"].boolean());
+  workload.pod.has_claim = workload.pod.has_claim || !reading.object.root["spec"]["volumeClaimTemplates"].empty();
   add_present_pods(revision.pods, reading, workload);
   cluster_.workloads.push_back(std::move(workload));
   if (!is_pod) written_[index] = pod;
@@ -181,10 +189,7 @@ void AppReader::add(const Reading& reading, const Owners& owners) {
         printable(fmt::format("{} {} ({}:{}) starts in the middle of a rollout, with {}.", origin.kind, origin.name,
                               origin.file, origin.line, counted(revisions.size() - 1, "older template"))));
   }
-  // A Deployment's ReplicaSets also select by their hash, and a StatefulSet by name.
-  if (app->kind == AppKind::ReplicaSet || app->kind == AppKind::DaemonSet) {
-    adopters_.emplace_back(origin, read_app_selector(reading.object));
-  }
+  adoptions_.add_app(reading.object, read_app_selector(reading.object));
 }
 
 bool AppReader::apply(const Reading& reading, size_t event) {
@@ -195,10 +200,16 @@ bool AppReader::apply(const Reading& reading, size_t event) {
     return !object.is_generated() && is_same_name(app.origin, object.origin);
   };
   const size_t index = std::ranges::find_if(cluster_.apps, is_same) - cluster_.apps.begin();
-  if (index == cluster_.apps.size()) cluster_.apps.push_back(*read);
+  if (index == cluster_.apps.size()) {
+    cluster_.apps.push_back(*read);
+    adoptions_.add_app(object, read_app_selector(object));
+  }
   const App before = after_changes(cluster_.apps[index]);
   const Field spec = object.root["spec"];
   if (read->ordered != before.ordered) spec["podManagementPolicy"].fail("bad-event", "cannot be changed");
+  if (read->first_ordinal != before.first_ordinal) {
+    reading.doubt(spec["ordinals"].span(), "a change of spec.ordinals.start is not modelled");
+  }
 
   const Template strategy = read_strategy(read->kind, reading);
   Change change{.event = event, .replicas = written_replicas(read->kind, object)};
@@ -210,7 +221,8 @@ bool AppReader::apply(const Reading& reading, size_t event) {
     if (!earlier || earlier->app != index || !is_same_template(pod, spec["template"])) continue;
     change.workload = workload;
     if (!is_same_strategy(*earlier, strategy)) {
-      reading.ignore(spec.key_span(), "a new strategy, partition or pause is not modelled without a new template");
+      reading.doubt(spec.key_span(), "a new strategy, partition or pause is not modelled without a new template", {},
+                    Sway::Rewrites);
       new_strategies_[event] = spec.key_span();
     }
   }
@@ -225,16 +237,7 @@ void AppReader::refuse_new_strategy(size_t event) const {
          new_strategies_.at(event), "check the file as a target instead, in place of the object that it changes");
 }
 
-void AppReader::report_orphans(Notes& notes) const {
-  for (const Workload& workload : cluster_.workloads) {
-    if (workload.origin.kind != "Pod" || !workload.owner_kind.empty()) continue;
-    for (const auto& [app, selector] : adopters_) {
-      if (app.name_space != workload.origin.name_space || !meets_all(selector, workload.pod.labels)) continue;
-      notes.ignored.push_back(
-          remark_on(workload.origin, fmt::format("{} {} would adopt it, which is not modelled", app.kind, app.name)));
-    }
-  }
-}
+void AppReader::report_orphans(Notes& notes) const { adoptions_.report(cluster_, notes); }
 
 void AppReader::drop_idle_changes() {
   for (App& app : cluster_.apps) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "kube/objects/adoptions.hpp"
 #include "kube/objects/cluster.hpp"
 #include "kube/objects/dumps.hpp"
 #include "kube/objects/object.hpp"
@@ -29,7 +30,7 @@ class AppReader {
   void refuse_new_strategy(size_t event) const;
   // Drops the changes of an app that no event alters, in whichever order they happen.
   void drop_idle_changes();
-  // A controller would adopt a bare Pod that its selector matches, and the model does not.
+  // Once every workload is in the cluster.
   void report_orphans(Notes& notes) const;
 
  private:
@@ -37,7 +38,7 @@ class AppReader {
 
   Cluster& cluster_;
   std::map<size_t, Field> written_;  // The template of each workload that is added here, unless only a Pod shows it.
-  std::vector<std::pair<Origin, Term>> adopters_;
+  Adoptions adoptions_;
   std::map<size_t, Span> new_strategies_;         // By event.
   std::map<size_t, bool> applied_with_replicas_;  // By app.
 };

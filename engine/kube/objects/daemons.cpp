@@ -79,9 +79,7 @@ void add_daemon_set_as_room(const Reading& reading, Cluster& cluster) {
   const Field& root = reading.object.root;
   const Origin& origin = reading.object.origin;
   const Field pod_field = root["spec"]["template"].required();
-  if (const std::string reason = obstacle(root, pod_field["spec"]); !reason.empty()) {
-    return reading.ignore_object(reason);
-  }
+  if (is_being_deleted(reading)) return;
   PodTemplate pod = read_lasting_pod(pod_field, reading);
   add_daemon_tolerations(pod, pod_field["spec"]["hostNetwork"].boolean());
   cluster.daemons.push_back({origin, std::move(pod), qualified_name(origin)});

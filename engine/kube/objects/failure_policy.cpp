@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <limits>
 
@@ -13,6 +14,9 @@ namespace {
 
 constexpr size_t kMostRules = 20;
 constexpr std::int64_t kLargestExitCode = 255;
+// Every pod has these. Any other takes a controller that is not in the input.
+constexpr std::array<std::string_view, 5> kUsualConditions{"ContainersReady", "Initialized",
+                                                           "PodReadyToStartContainers", "PodScheduled", "Ready"};
 
 using ExitCodes = std::bitset<kLargestExitCode + 1>;
 
@@ -53,29 +57,32 @@ bool matches_disruption(const Field& patterns, const Reading& reading) {
         pattern["status"].empty() ? "True" : pattern["status"].one_of({"True", "False", "Unknown"});
     if (type == "DisruptionTarget" && status == "True") {
       matches = true;
+      continue;
+    }
+    const std::string remark =
+        fmt::format("the pod condition {}={} is not modelled, so it never matches", type, status);
+    if (std::ranges::count(kUsualConditions, type) > 0) {
+      reading.doubt(pattern.span(), remark);
     } else {
-      reading.ignore(pattern.span(),
-                     fmt::format("the pod condition {}={} is not modelled, so it never matches", type, status));
+      reading.ignore(pattern.span(), remark);
     }
   }
   return matches;
 }
 
-Response read_response(const Field& action, const Field& job_spec, const Reading& reading) {
+Response read_response(const Field& action, const Field& job_spec) {
   const std::string name = action.required().one_of({"Count", "Ignore", "FailJob", "FailIndex"});
   if (name == "Ignore") return Response::Ignore;
   if (name == "FailJob") return Response::FailJob;
-  if (name == "FailIndex") {
-    if (!job_spec["backoffLimitPerIndex"]) action.fail("bad-value", "can be FailIndex only with backoffLimitPerIndex");
-    reading.ignore(action.span(), "the action FailIndex is not modelled, so it is taken as Count");
-  }
-  return Response::Count;
+  if (name == "Count") return Response::Count;
+  if (!job_spec["backoffLimitPerIndex"]) action.fail("bad-value", "can be FailIndex only with backoffLimitPerIndex");
+  return Response::FailIndex;
 }
 
 FailureRule read_failure_rule(const Field& field, const Field& job_spec, const std::vector<std::string>& containers,
                               const Reading& reading) {
   reading.ignore_all_but(field, {"action", "onExitCodes", "onPodConditions"});
-  const Response response = read_response(field["action"], job_spec, reading);
+  const Response response = read_response(field["action"], job_spec);
   const Field exits = field["onExitCodes"];
   const Field conditions = field["onPodConditions"];
   if (static_cast<bool>(exits) != conditions.empty()) {

@@ -7,23 +7,29 @@
 #include "base/text.hpp"
 #include "kube/objects/dumps.hpp"
 #include "kube/objects/failure_policy.hpp"
+#include "kube/objects/indexes.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/schedule.hpp"
 
 namespace kr::kube {
 namespace {
 
-// `root` is the Job or CronJob, and `spec` is that of the Job.
-std::string job_obstacle(const Field& root, const Field& spec) {
+// Says why, if the Job or CronJob is left out. `spec` is that of the Job.
+bool is_left_out(const Field& spec, const Reading& reading) {
+  const Field& root = reading.object.root;
   for (const Field& condition : root["status"]["conditions"].items()) {
     const std::string type = condition["type"].text();
-    if ((type == "Complete" || type == "Failed") && condition["status"].text() == "True") return "it has finished";
+    if ((type == "Complete" || type == "Failed") && condition["status"].text() == "True") {
+      reading.ignore_object("it has finished");
+      return true;
+    }
   }
+  if (is_being_deleted(reading)) return true;
   const Field manager = spec["managedBy"];
-  if (!manager.empty() && manager.text() != "kubernetes.io/job-controller") {
-    return "it is managed by " + manager.text();
-  }
-  return obstacle(root, spec["template"]["spec"]);
+  if (manager.empty() || manager.text() == "kubernetes.io/job-controller" || !reading.honours(manager, release(1, 32)))
+    return false;
+  reading.doubt(root.span(), "not modelled, as it is managed by " + manager.text());
+  return true;
 }
 
 Millis read_deadline(const Field& field) {
@@ -62,18 +68,18 @@ Job read_job_spec(const Field& spec, const Reading& reading) {
   const std::optional<std::int64_t> parallelism = spec["parallelism"].integer();
   const std::optional<std::int64_t> completions = spec["completions"].integer();
   const bool suspended = spec["suspend"].boolean() && reading.honours(spec["suspend"], release(1, 22));
-  if (spec["completionMode"].one_of({"NonIndexed", "Indexed"}) == "Indexed") {
-    reading.ignore(spec["completionMode"].span(), spec["completionMode"].path() + " Indexed is not modelled");
-  }
-  reading.ignore_all_but(spec, {"activeDeadlineSeconds", "backoffLimit", "completionMode", "completions", "managedBy",
-                                "manualSelector", "parallelism", "podFailurePolicy", "podReplacementPolicy", "selector",
-                                "suspend", "template", "ttlSecondsAfterFinished"});
-  Job job{.parallelism = suspended ? 0 : parallelism.value_or(1),
+  reading.ignore_all_but(
+      spec, {"activeDeadlineSeconds", "backoffLimit", "backoffLimitPerIndex", "completionMode", "completions",
+             "managedBy", "manualSelector", "maxFailedIndexes", "parallelism", "podFailurePolicy",
+             "podReplacementPolicy", "selector", "successPolicy", "suspend", "template", "ttlSecondsAfterFinished"});
+  Job job{.suspended = suspended,
+          .parallelism = suspended ? 0 : parallelism.value_or(1),
           .completions = completions.value_or(parallelism.value_or(1)),
           .work_queue = parallelism && !completions,
           .keeps_pods = keeps_finished_pods(reading.object.root, spec),
           .backoff_limit = spec["backoffLimit"].integer().value_or(kDefaultBackoffLimit),
           .active_deadline = read_deadline(spec["activeDeadlineSeconds"])};
+  read_indexing(spec, reading, job);
   read_failure_handling(spec, reading, job);
   return job;
 }
@@ -137,7 +143,7 @@ CronRevision read_revision(const Field& spec, const Reading& reading) {
   const std::string concurrency = spec["concurrencyPolicy"].one_of({"Allow", "Forbid", "Replace"});
   return {.applied_by = reading.applied_by,
           .concurrency = concurrency.empty() ? "Allow" : concurrency,
-          .suspended = spec["suspend"].boolean(),
+          .suspended = spec["suspend"].boolean() || !schedule.fires,
           .shortest_gap = schedule.shortest_gap,
           .longest_gap = schedule.longest_gap,
           .starting_deadline = read_deadline(spec["startingDeadlineSeconds"])};
@@ -163,8 +169,7 @@ void add_job(const Reading& reading, const Owners& owners, Cluster& cluster) {
   if (owners.owner_of(reading.object) != nullptr) {
     return reading.ignore_object(fmt::format("CronJob {} stands for its Jobs", owner["name"].text()));
   }
-  if (const std::string reason = job_obstacle(root, root["spec"]); !reason.empty())
-    return reading.ignore_object(reason);
+  if (is_left_out(root["spec"], reading)) return;
 
   const Field spec = root["spec"].required();
   Job job = read_job_spec(spec, reading);
@@ -185,7 +190,7 @@ void add_job(const Reading& reading, const Owners& owners, Cluster& cluster) {
 void add_cron_job(const Reading& reading, Cluster& cluster) {
   const Field& root = reading.object.root;
   const Field spec = root["spec"].required()["jobTemplate"].required()["spec"].required();
-  if (const std::string reason = job_obstacle(root, spec); !reason.empty()) return reading.ignore_object(reason);
+  if (is_left_out(spec, reading)) return;
   const CronRevision revision = read_revision(root["spec"], reading);
   Job job = read_job_spec(spec, reading);
   if (const Field active = root["status"]["active"]; !active.empty()) {

@@ -18,6 +18,12 @@ std::optional<std::int64_t> parse_release(std::string_view text) {
   return release(1, *minor);
 }
 
+std::optional<std::int64_t> parse_patch(std::string_view text) {
+  text = text.substr(0, text.find_first_of("-+"));
+  if (!parse_release(text) || text.find('.') == text.rfind('.')) return {};
+  return parse_integer(text.substr(text.rfind('.') + 1));
+}
+
 std::int64_t require_release(std::string_view text, std::string_view what, const Span& span) {
   const std::optional<std::int64_t> parsed = parse_release(text);
   if (!parsed || *parsed < kOldestRelease || *parsed > kNewestRelease) {

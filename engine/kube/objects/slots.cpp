@@ -119,6 +119,7 @@ std::string slot_name(const Cluster& cluster, size_t index, std::int64_t number)
   if (!workload.of_app) return workload.origin.name;
   const App& app = cluster.apps[workload.of_app->app];
   const std::vector<size_t> templates = templates_of(cluster, workload.of_app->app);
+  number += app.first_ordinal;
   const auto version = std::ranges::find(templates, index) - templates.begin() + 1;
   if (version == 1) return with_suffix(app.origin.name, std::to_string(number));
   return with_suffix(app.origin.name, app.kind == AppKind::StatefulSet ? fmt::format("{}-v{}", number, version)

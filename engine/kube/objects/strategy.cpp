@@ -49,9 +49,8 @@ Template stateful_set_strategy(const Field& strategy, const Reading& reading) {
   }
   const Field rolling = strategy["rollingUpdate"];
   reading.ignore_all_but(rolling, {"maxUnavailable", "partition"});
-  if (rolling["maxUnavailable"].text("1") != "1") reading.ignore_field(rolling["maxUnavailable"]);
   return {.strategy = Strategy::RollingUpdate,
-          .max_unavailable = {1},
+          .max_unavailable = read_share(rolling["maxUnavailable"]).value_or(Amount{1}),
           .partition = rolling["partition"].integer().value_or(0)};
 }
 

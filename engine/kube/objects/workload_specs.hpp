@@ -13,7 +13,7 @@
 
 namespace kr::kube {
 
-enum class Response : std::uint8_t { Count, Ignore, FailJob };
+enum class Response : std::uint8_t { Count, Ignore, FailJob, FailIndex };
 
 // What a podFailurePolicy can answer, by whether a container crashed and whether the pod was disrupted.
 struct Responses {
@@ -23,12 +23,23 @@ struct Responses {
   std::set<Response> both{};
 };
 
+// How many indexes have succeeded when a successPolicy is met, which depends on which ones they are.
+struct SuccessPolicy {
+  std::int64_t fewest_successes = 0;
+  std::int64_t most_successes = 0;
+};
+
 struct Job {
+  bool suspended = false;
   std::int64_t parallelism = 1;
   std::int64_t completions = 1;
   bool work_queue = false;
   bool keeps_pods = false;  // Its finished pods stay in the cluster.
   std::int64_t backoff_limit = 0;
+  bool indexed = false;
+  std::optional<std::int64_t> limit_per_index{};
+  std::optional<std::int64_t> max_failed_indexes{};
+  std::optional<SuccessPolicy> success_policy{};
   bool replaces_only_failed = false;
   Millis active_deadline = kUnbounded;
   bool has_failure_policy = false;
@@ -72,6 +83,7 @@ struct App {
   std::optional<size_t> workload{};  // Its template, unless an event brings the app.
   std::int64_t replicas = 0;         // 0 for a DaemonSet.
   bool ordered = false;
+  std::int64_t first_ordinal = 0;  // It only names a StatefulSet's pods. Their ordinals here count from it.
   std::vector<Change> changes{};
   std::optional<Hpa> hpa{};
 };

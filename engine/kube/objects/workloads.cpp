@@ -18,7 +18,7 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
   const Origin& origin = reading.object.origin;
   const std::string phase = root["status"]["phase"].one_of({"Pending", "Running", "Succeeded", "Failed", "Unknown"});
   if (phase == "Succeeded" || phase == "Failed") return;
-  if (const std::string reason = obstacle(root, root["spec"]); !reason.empty()) return reading.ignore_object(reason);
+  if (is_being_deleted(reading)) return;
 
   const Field owner = controller_of(root["metadata"]);
   const std::string owner_kind = owner["kind"].text();
@@ -48,11 +48,10 @@ std::string with_suffix(const std::string& name, const std::string& suffix) {
   return name + (name.ends_with('-') ? "" : "-") + suffix;
 }
 
-std::string obstacle(const Field& root, const Field& pod_spec) {
-  if (root["metadata"]["deletionTimestamp"]) return "it is being deleted";
-  const std::string scheduler = pod_spec["schedulerName"].text("default-scheduler");
-  if (scheduler != "default-scheduler" && pod_spec["nodeName"].empty()) return "its scheduler is " + scheduler;
-  return {};
+bool is_being_deleted(const Reading& reading) {
+  if (!reading.object.root["metadata"]["deletionTimestamp"]) return false;
+  reading.ignore_object("it is being deleted");
+  return true;
 }
 
 bool is_workload(const Object& object) {

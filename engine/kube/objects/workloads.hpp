@@ -14,8 +14,8 @@ std::string qualified_name(const Origin& origin);
 // "name-suffix". A generateName already ends with the hyphen.
 std::string with_suffix(const std::string& name, const std::string& suffix);
 
-// Why the model cannot stand for this object at all, or nothing.
-std::string obstacle(const Field& root, const Field& pod_spec);
+// If it is, it is reported as ignored.
+bool is_being_deleted(const Reading& reading);
 
 // A Pod, Job or CronJob.
 bool is_workload(const Object& object);

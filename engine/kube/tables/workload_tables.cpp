@@ -17,7 +17,7 @@ using tables::set_of;
 namespace {
 
 Data response_set(const std::set<Response>& possible) {
-  return list_of(std::array{Response::Count, Response::Ignore, Response::FailJob},
+  return list_of(std::array{Response::Count, Response::Ignore, Response::FailJob, Response::FailIndex},
                  [&](Response response) { return Data{possible.contains(response)}; });
 }
 
@@ -38,13 +38,23 @@ Data amount_data(const std::optional<Amount>& amount) {
   return amount ? Data{Record{{"value", {amount->value}}, {"percent", {amount->percent}}}} : Data{};
 }
 
+Data success_policy_data(const std::optional<SuccessPolicy>& policy) {
+  if (!policy) return {};
+  return {Record{{"fewest_successes", {policy->fewest_successes}}, {"most_successes", {policy->most_successes}}}};
+}
+
 }  // namespace
 
 Data job_data(const Job& job) {
-  return {Record{{"parallelism", {job.parallelism}},
+  return {Record{{"suspended", {job.suspended}},
+                 {"parallelism", {job.parallelism}},
                  {"completions", {job.completions}},
                  {"work_queue", {job.work_queue}},
                  {"backoff_limit", {job.backoff_limit}},
+                 {"indexed", {job.indexed}},
+                 {"limit_per_index", number_or_none(job.limit_per_index)},
+                 {"max_failed_indexes", number_or_none(job.max_failed_indexes)},
+                 {"success_policy", success_policy_data(job.success_policy)},
                  {"replaces_only_failed", {job.replaces_only_failed}},
                  {"active_deadline", {job.active_deadline}},
                  {"has_failure_policy", {job.has_failure_policy}},

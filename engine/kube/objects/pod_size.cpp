@@ -1,8 +1,8 @@
 #include "kube/objects/pod_size.hpp"
 
-#include <algorithm>
+#include <vector>
 
-#include "kube/objects/pod_template.hpp"
+#include "kube/objects/release.hpp"
 
 namespace kr::kube {
 namespace {
@@ -24,41 +24,38 @@ Allowance read_allowance(const Field& resources, const Resources& inherited = {}
   return size;
 }
 
+struct Containers {
+  std::vector<Allowance> allowances;
+  Resources requests;
+  bool lack_cpu_request = false;
+};
+
 // An init container runs beside the sidecars listed before it, and the app containers beside them all.
-Resources requests_of_containers(const Field& spec, const Reading& reading) {
+Containers read_containers(const Field& spec, const Reading& reading) {
+  Containers all;
   Resources running;
-  Resources peak;
   for (const Field& container : spec["initContainers"].items()) {
-    Resources requests = read_allowance(container["resources"]).requests;
+    Resources requests = all.allowances.emplace_back(read_allowance(container["resources"])).requests;
     const Field policy = container["restartPolicy"];
     if (policy.text() == "Always" && reading.honours(policy, release(1, 29))) {
       add_to(running, requests);
     } else {
       add_to(requests, running);
-      raise_to(peak, requests);
+      raise_to(all.requests, requests);
     }
   }
-  for (const Field& container : spec["containers"].items())
-    add_to(running, read_allowance(container["resources"]).requests);
-  raise_to(peak, running);
-  return peak;
+  for (const Field& container : spec["containers"].items()) {
+    const Resources& requests = all.allowances.emplace_back(read_allowance(container["resources"])).requests;
+    add_to(running, requests);
+    all.lack_cpu_request = all.lack_cpu_request || !requests.contains("cpu");
+  }
+  raise_to(all.requests, running);
+  return all;
 }
 
-Allowance read_pod_allowance(const Field& resources, const Resources& of_containers) {
-  for (const char* list : {"requests", "limits"}) {
-    for (const Field& amount : resources[list].members()) {
-      if (amount.key() != "cpu" && amount.key() != "memory" && !amount.key().starts_with("hugepages-"))
-        amount.fail("bad-value", "cannot be set for a whole pod, as only cpu, memory and hugepages can");
-    }
-  }
-  Resources inherited = of_containers;
-  std::erase_if(inherited, [](const auto& request) { return request.first != "cpu" && request.first != "memory"; });
-  Allowance size = read_allowance(resources, inherited);
-  for (const auto& [name, amount] : size.requests) {
-    if (amount < amount_of(of_containers, name))
-      resources["requests"][name].fail("bad-value", "must not be less than its containers request together");
-  }
-  return size;
+Allowance read_pod_allowance(const Field& resources, Resources of_containers) {
+  std::erase_if(of_containers, [](const auto& request) { return request.first != "cpu" && request.first != "memory"; });
+  return read_allowance(resources, of_containers);
 }
 
 Qos qos_of(const std::vector<Allowance>& sizes) {
@@ -79,7 +76,8 @@ Qos qos_of(const std::vector<Allowance>& sizes) {
 
 void read_size(const Field& spec, const Reading& reading, PodTemplate& result) {
   if (spec["containers"].empty()) spec["containers"].fail("missing-field", "needs at least one container");
-  result.requests = requests_of_containers(spec, reading);
+  const Containers containers = read_containers(spec, reading);
+  result.requests = containers.requests;
   Allowance whole;
   if (reading.honours(spec["resources"], release(1, 34)))
     whole = read_pod_allowance(spec["resources"], result.requests);
@@ -87,14 +85,8 @@ void read_size(const Field& spec, const Reading& reading, PodTemplate& result) {
   add_to(result.requests, read_resources(spec["overhead"]));
   std::erase_if(result.requests, [](const auto& request) { return request.second == 0; });
   result.requests["pods"] = 1;
-
-  std::vector<Allowance> containers;
-  for (const Field& container : all_containers(spec)) containers.push_back(read_allowance(container["resources"]));
-  result.qos = whole.requests.empty() ? qos_of(containers) : qos_of({whole});
-  containers.resize(spec["containers"].items().size());
-  result.lacks_cpu_request =
-      !whole.requests.contains("cpu") &&
-      std::ranges::any_of(containers, [](const Allowance& size) { return !size.requests.contains("cpu"); });
+  result.qos = whole.requests.empty() ? qos_of(containers.allowances) : qos_of({whole});
+  result.lacks_cpu_request = containers.lack_cpu_request && !whole.requests.contains("cpu");
 }
 
 }  // namespace kr::kube

@@ -17,7 +17,7 @@ from pathlib import Path
 import yaml
 
 from lab.api import ApiError, Object
-from lab.mutations import Mutant, mutate
+from lab.mutations import Mutant, as_yaml, mutate
 from lab.plane import ROOT, Plane, control_plane
 
 CASES = ROOT / "tests" / "control_plane" / "refusals"
@@ -40,7 +40,7 @@ def dependent_of(owner: Object) -> Object | None:
     if owner["kind"] == "StatefulSet":
         name = owner["metadata"]["name"]
         metadata.setdefault("labels", {})["controller-revision-hash"] = f"{name}-0123456789"
-        claims = [claim["metadata"].get("name", "") for claim in spec.get("volumeClaimTemplates", [])]
+        claims = {claim["metadata"].get("name", "") for claim in spec.get("volumeClaimTemplates", [])}
         volumes = [volume for volume in pod["spec"].get("volumes", []) if volume["name"] not in claims]
         volumes += [{"name": claim, "persistentVolumeClaim": {"claimName": claim}} for claim in claims]
         pod["spec"].update(hostname=f"{name}-0", subdomain=spec.get("serviceName", ""), volumes=volumes)
@@ -90,7 +90,7 @@ def compare(program: Path, plane: Plane, folder: Path, count: int, seed: int) ->
                    stdout=subprocess.DEVNULL)
 
     def refusals(mutant: Mutant) -> tuple[str, str]:
-        file.write_text(mutant.text())
+        file.write_text(f"---\n{as_yaml(mutant.manifest)}\n")  # Without the dashes, kubectl would expect JSON.
         return servers_refusal(plane, file), own_refusal(program, file, beside)
 
     for original in originals:

@@ -1,12 +1,11 @@
 """Valid manifests, each with one seeded change, which may or may not leave it valid."""
 
 import copy
+import json
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
-
-import yaml
 
 from lab.api import Object
 
@@ -16,22 +15,6 @@ Path = tuple[str | int, ...]
 class Bare(str):
     """Written without quotes, so that it is for the reader to say what it is."""
 
-
-class Writer(yaml.SafeDumper):
-    def choose_scalar_style(self) -> str:
-        return "" if self.event.tag == "!bare" else '"'  # type: ignore[attr-defined]
-
-    def process_tag(self) -> None:
-        """Quotes alone tell text from the rest."""
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-Writer.add_representer(Bare, lambda writer, text: writer.represent_scalar("!bare", text))
-for plain in (int, float, bool):
-    Writer.add_representer(plain, lambda writer, value: writer.represent_scalar("!bare", str(value)))
-Writer.add_representer(type(None), lambda writer, _: writer.represent_scalar("!bare", "null"))
 
 NUMBERS: list[Any] = [0, 1, 2, -1, 7, 101, 700, 70000, 2**31, 1.5, 2.0, "1", "50%", "150%", "0%",
                       *map(Bare, ["010", "0x10", "1_0", "1e2"])]
@@ -46,8 +29,14 @@ class Mutant:
     original: Object
     manifest: Object
 
-    def text(self) -> str:
-        return str(yaml.dump(self.manifest, Dumper=Writer, sort_keys=False, allow_unicode=True, width=1000))
+
+def as_yaml(value: Any) -> str:
+    """In flow style, with all text in quotes but what is Bare."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)}: {as_yaml(child)}" for key, child in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(as_yaml, value)) + "]"
+    return value if isinstance(value, Bare) else json.dumps(value, ensure_ascii=False)
 
 
 def paths_in(value: Any, path: Path = ()) -> Iterator[Path]:

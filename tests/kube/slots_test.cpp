@@ -1,4 +1,5 @@
 #include "kube/bundles.hpp"
+#include "kube/objects/machine_sizes.hpp"
 #include "kube/objects/made_up_nodes.hpp"
 #include "kube/scenario/recipe.hpp"
 
@@ -107,7 +108,8 @@ TEST_CASE("Nodes are made up for hundreds of replicas", "[kube][scale]") {
     return cluster;
   };
   CHECK(made_for(replicated("web", 400, avoiding("web", "zone"))).nodes.size() == 400);
-  CHECK(roomy_size(made_for(replicated("web", 400, requesting("cpu: 1")))).at("cpu") >= 400'000);
+  const Cluster wide = made_for(replicated("web", 400, requesting("cpu: 1")));
+  CHECK(made_up_size(wide).at("cpu") * std::ssize(wide.nodes) >= 400'000);
 }
 
 TEST_CASE("A made-up node is its own domain, unless a selector or an affinity needs otherwise", "[kube][scale]") {

@@ -108,6 +108,10 @@ TEST_CASE("A pod that the API server would never take is refused, in a template 
       {deployed("priority: 8, priorityClassName: gold,") + class_of_priority(""), "is not 7"},
       {deployed("overhead: {cpu: 1},"), "without a runtimeClassName"},
       {app_manifest("Deployment", "d", "minReadySeconds: 600,"), "less than progressDeadlineSeconds"},
+      {deployed("topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, "
+                "labelSelector: {matchLabels: {app: d}}, matchLabelKeys: [app]}],"),
+       "the selector has already"},
+      {job("j", "selector: {matchLabels: {controller-uid: u}},"), "not the one that the API server would make"},
       {job("j", "backoffLimitPerIndex: 1,"), "needs the completionMode Indexed"},
   });
   check_loaded({deployed("priority: 7, preemptionPolicy: Never,") +
@@ -131,11 +135,22 @@ TEST_CASE("Nulls, newer fields and what a server has stored all load", "[kube][v
   check_loaded({pod("p, labels: {a: null}, annotations: null", "tolerations: null, unheardOf: null,"),
                 pod_whose_container("resources: {requests: {cpu: 1}, limits: {cpu: null}}"),
                 pod("p", "schedulingGroup: {podGroupName: g},"),
-                app_manifest("Deployment", "d, uid: u", "unheardOf: 1,", "priority: 7,"),
+                app_manifest("Deployment", "d, uid: u", "unheardOf: 1,", "schedulingGroupSize: 2,"),
                 cron_job("c, resourceVersion: '1'", "schedule: 'TZ=UTC 0 3 * * *',")});
   check_refused({{app_manifest("Deployment", "d, uid: u", "replica: 1,"), "'spec.replica'", "'replicas'"}});
   const Subject subject = load_text(pod_whose_container("resources: {requests: {cpu: 010, memory: 1_000}}"));
   CHECK(subject.cluster->workloads.front().pod.requests == Resources{{"cpu", 8000}, {"memory", 1000}, {"pods", 1}});
+}
+
+TEST_CASE("A dumped workload whose pods the server refuses is in doubt", "[kube][validation]") {
+  const auto makes_no_pods = [](const std::string& text) { return mentions(load_text(text).ignored, "make no pods"); };
+  const auto with_hash = [](const std::string& hash) {
+    const std::string name(53, 's');
+    return app_manifest("StatefulSet", name + ", uid: u", "", "", "status: {updateRevision: " + name + hash + "},");
+  };
+  CHECK(makes_no_pods(app_manifest("Deployment", "d, uid: u", "", "preemptionPolicy: Never,")));
+  CHECK(makes_no_pods(with_hash("-bcdfghjklm")));
+  CHECK_FALSE(makes_no_pods(with_hash("-bcdfghjkl")));
 }
 
 TEST_CASE("A refusal quotes nothing that may be a secret", "[kube][validation]") {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <deque>
 #include <tuple>
 
@@ -29,6 +30,20 @@ void require_text(const Field& field) {
 void refuse_if_quoted(const Field& field, Field::Type type, std::string_view wanted) {
   if (field.type() == Field::Type::Text && yaml::type_of(yaml::resolve(field.text())) == type)
     field.fail("wrong-type", fmt::format("must be {}, not {}", wanted, field.shown()), "remove the quotes");
+}
+
+// Stricter than a suggestion, since new fields are often like old ones: schedulingGroup and schedulingGates.
+bool is_slip_for(std::string_view written, std::string_view known) {
+  const auto is_same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  while (!written.empty() && !known.empty() && is_same(written.front(), known.front())) {
+    written.remove_prefix(1);
+    known.remove_prefix(1);
+  }
+  while (!written.empty() && !known.empty() && is_same(written.back(), known.back())) {
+    written.remove_suffix(1);
+    known.remove_suffix(1);
+  }
+  return std::max(written.size(), known.size()) <= 2;
 }
 
 std::vector<std::string> member_names(const Schema& record) {
@@ -167,7 +182,8 @@ class SchemaWalk {
     const std::string& key = entry.key();
     const Level& level = levels_.back();
     std::string hint = suggest(key, member_names(*level.schema));
-    if (hint.empty() && (is_stored_ || !knows_every_field_)) return;
+    const auto is_slip = [&](const auto& member) { return is_slip_for(key, member.first); };
+    if ((is_stored_ || !knows_every_field_) && std::ranges::none_of(level.schema->members, is_slip)) return;
     if (hint.empty()) hint = proper_place(key);
     if (hint.empty()) hint = "the keys are " + join(member_names(*level.schema));
     refuse("unknown-key", fmt::format("unknown key '{}'", entry.path()), entry.key_span(), hint);
@@ -190,6 +206,17 @@ class SchemaWalk {
   std::vector<Level> levels_;
   std::vector<std::pair<ServerRule, Field>> rules_;
 };
+
+// One such workload in a dump is no reason to refuse the rest.
+void doubt_if_pods_are_refused(const Reading& reading) {
+  const Object& object = reading.object;
+  try {
+    check_admission(pod_in(object)["spec"], reading);
+    if (object.origin.kind == "StatefulSet") check_revision_label(object.root, reading);
+  } catch (const InputError& error) {
+    reading.doubt(error.diagnostic().span, "it can make no pods: " + error.diagnostic().message);
+  }
+}
 
 void warn_if_removed(const ServedKind& served, const Reading& reading) {
   if (served.removed_in == 0 || reading.kubernetes < release(1, served.removed_in)) return;
@@ -219,6 +246,7 @@ void validate(const Reading& reading) {
   // Karpenter has releases of its own.
   SchemaWalk(is_stored, served->kind != "NodePool")
       .check(reading, schema_named(served->schema.empty() ? served->kind : served->schema));
+  if (is_stamped && !controller_of(metadata)) doubt_if_pods_are_refused(reading);
 }
 
 }  // namespace kr::kube

@@ -18,7 +18,7 @@ std::string_view schema_table() {
 Opaque = {text:any}
 Labels = {labelKey:labelValue}
 Annotations = {annotationKey:text}
-Meta = (name generateName namespace:dnsLabel labels:Labels annotations:Annotations finalizers:[labelKey]
+Meta = (name generateName namespace:dnsLabel labels:Labels annotations:Annotations finalizers:[finalizer]
   ownerReferences:[(apiVersion kind! name! uid blockOwnerDeletion,controller:bool)]
   uid resourceVersion selfLink clusterName creationTimestamp deletionTimestamp
   generation,deletionGracePeriodSeconds:int64 managedFields:any)
@@ -27,16 +27,18 @@ Object = (apiVersion kind metadata:Meta status:Opaque)
 
 LabelRequirement = (key!:labelKey operator!:In|NotIn|Exists|DoesNotExist values:[labelValue])
 Selector = (matchLabels:Labels matchExpressions:[LabelRequirement])
-NodeRequirement = (key!:labelKey operator!:In|NotIn|Exists|DoesNotExist|Gt|Lt values:[text])
+NodeRequirement = (key!:labelKey operator!:In|NotIn|Exists|DoesNotExist|Gt|Lt values:[labelValue])
 NameRequirement = (key! operator!:In|NotIn values!:[subdomain])
 NodeTerm = (matchExpressions:[NodeRequirement] matchFields:[NameRequirement])
+PreferredRequirement = (+NodeRequirement values:[text])
 PodTerm = (topologyKey!:labelKey labelSelector,namespaceSelector:Selector namespaces:[dnsLabel]
   matchLabelKeys,mismatchLabelKeys:[labelKey])
 PodAffinity = (requiredDuringSchedulingIgnoredDuringExecution:[PodTerm]
   preferredDuringSchedulingIgnoredDuringExecution:[(weight!:1..100 podAffinityTerm!:PodTerm)])
 Affinity = (podAffinity,podAntiAffinity:PodAffinity
   nodeAffinity:(requiredDuringSchedulingIgnoredDuringExecution:(nodeSelectorTerms!:[NodeTerm])
-    preferredDuringSchedulingIgnoredDuringExecution:[(weight!:1..100 preference:NodeTerm)]))
+    preferredDuringSchedulingIgnoredDuringExecution:[(weight!:1..100
+      preference:(+NodeTerm matchExpressions:[PreferredRequirement]))]))
 Spread = (maxSkew!,minDomains:1.. topologyKey! whenUnsatisfiable!:DoNotSchedule|ScheduleAnyway labelSelector:Selector
   matchLabelKeys:[labelKey] nodeAffinityPolicy*,nodeTaintsPolicy*:Honor|Ignore)
 Spreads = [Spread]
@@ -47,7 +49,7 @@ Taint = (key!:labelKey value:labelValue effect!:Effect timeAdded)
 Amounts = {resourceName:quantity}
 Resources = (requests,limits:Amounts claims:[(name! request)])
 FieldReference = (apiVersion fieldPath!:podField)
-ResourceReference = (containerName resource! divisor:quantity)
+ResourceReference = (containerName resource!:ownResource divisor:quantity)
 KeyReference = (name!:subdomain key!:dataKey optional:bool)
 Variable = (name!:variableName value
   valueFrom:(fieldRef^:FieldReference resourceFieldRef^:ResourceReference configMapKeyRef^,secretKeyRef^:KeyReference
@@ -66,7 +68,7 @@ ContainerSecurity = (+Security privileged,allowPrivilegeEscalation,readOnlyRootF
 PullPolicy = Always|IfNotPresent|Never
 RestartPolicy = Always|OnFailure|Never
 Container = (name!:dnsLabel image!:image imagePullPolicy:PullPolicy command,args:[text] workingDir
-  env:[Variable] envFrom:[(prefix:variableName configMapRef^,secretRef^:(name!:subdomain optional:bool))]
+  env:[Variable] envFrom:[(prefix:variableName configMapRef^,secretRef^:(name! optional:bool))]
   resources:Resources resizePolicy:[(resourceName!:cpu|memory restartPolicy!:NotRequired|RestartContainer)]
   ports:[(name:portName containerPort!:1..65535 hostPort:0..65535 hostIP protocol:TCP|UDP|SCTP) by name]
   livenessProbe,readinessProbe,startupProbe:Probe lifecycle:(postStart,preStop:Hook stopSignal)
@@ -106,14 +108,14 @@ PodSpec = (containers!,initContainers:[Container] ephemeralContainers:[Opaque] v
   resourceClaims:[(name!:dnsLabel resourceClaimName resourceClaimTemplateName source:Opaque) by name]
   readinessGates:[(conditionType!:labelKey)] schedulingGates:[(name!:labelKey) by name]
   workloadRef,schedulingGroup:Opaque evictionResponders:[Opaque] os:(name!:linux|windows)
-  serviceAccount serviceAccountName:subdomain imagePullSecrets:[(name)]
-  hostname,subdomain:dnsLabel hostnameOverride hostAliases:[(ip! hostnames:[subdomain])]
+  serviceAccount,serviceAccountName:subdomain imagePullSecrets:[(name)]
+  hostname,subdomain:dnsLabel hostnameOverride hostAliases:[(ip!:address hostnames:[subdomain])]
   dnsPolicy:ClusterFirst|ClusterFirstWithHostNet|Default|None
-  dnsConfig:(nameservers,searches:[text] options:[(name! value)])
+  dnsConfig:(nameservers:[address] searches:[text] options:[(name! value)])
   automountServiceAccountToken,enableServiceLinks,setHostnameAsFQDN,shareProcessNamespace,
   hostIPC,hostNetwork,hostPID,hostUsers:bool
   securityContext:(+Security fsGroup:0.. fsGroupChangePolicy*:Always|OnRootMismatch seLinuxChangePolicy
-    supplementalGroups:[0..] supplementalGroupsPolicy:Merge|Strict sysctls:[(name! value) by name]))
+    supplementalGroups:[0..] supplementalGroupsPolicy:Merge|Strict sysctls:[(name!:sysctl value) by name]))
 Template = (metadata:TemplateMeta spec!:PodSpec)
 Pod = (+Object spec!:PodSpec)
 
@@ -121,10 +123,13 @@ AppSpec = (template!:Template selector:Selector minReadySeconds:0..)
 Pace = (maxSurge,maxUnavailable:amount)
 ReplicaSet = (+Object spec!:(+AppSpec replicas:0..))
 ReplicationController = (+Object spec!:(+AppSpec replicas:0.. selector:Labels))
-Deployment = (+Object spec!:(+AppSpec replicas,revisionHistoryLimit,progressDeadlineSeconds:0.. paused:bool
-  strategy:(type:RollingUpdate|Recreate rollingUpdate:Pace) rollbackTo:Opaque))
-DaemonSet = (+Object spec!:(+AppSpec revisionHistoryLimit:0.. templateGeneration:int64
-  updateStrategy:(type:RollingUpdate|OnDelete rollingUpdate:Pace)))
+DeploymentSpec = (+AppSpec replicas,revisionHistoryLimit,progressDeadlineSeconds:0.. paused:bool
+  strategy:(type:RollingUpdate|Recreate rollingUpdate:Pace))
+Deployment = (+Object spec!:DeploymentSpec)
+BetaDeployment = (+Object spec!:(+DeploymentSpec rollbackTo:Opaque))
+DaemonSetSpec = (+AppSpec revisionHistoryLimit:0.. updateStrategy:(type:RollingUpdate|OnDelete rollingUpdate:Pace))
+DaemonSet = (+Object spec!:DaemonSetSpec)
+BetaDaemonSet = (+Object spec!:(+DaemonSetSpec templateGeneration:int64))
 StatefulSet = (+Object spec!:(+AppSpec replicas:0.. revisionHistoryLimit:.. ordinals:(start:0..)
   serviceName:dnsLabel podManagementPolicy:OrderedReady|Parallel
   updateStrategy:(type:RollingUpdate|OnDelete rollingUpdate:(partition:0.. maxUnavailable:amount))
@@ -155,8 +160,9 @@ Node = (+Object spec:(taints:[Taint] unschedulable:bool podCIDR podCIDRs:[text] 
     addresses,config,daemonEndpoints,declaredFeatures,features,images,nodeInfo,runtimeHandlers,volumesAttached,
     volumesInUse:any))
 
-Reference = (apiVersion kind! name!)
-HpaRange = (scaleTargetRef!:Reference minReplicas:0.. maxReplicas!:1..)
+Reference = (apiVersion kind!,name!:pathSegment)
+HpaTarget = Reference
+HpaRange = (scaleTargetRef!:HpaTarget minReplicas:0.. maxReplicas!:1..)
 MetricType = Resource|ContainerResource|Pods|Object|External
 MetricTarget = (type!:Utilization|Value|AverageValue averageUtilization:1.. value,averageValue:quantity)
 NamedMetric = (metric!:(name! selector:Selector) target!:MetricTarget)

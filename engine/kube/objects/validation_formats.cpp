@@ -1,5 +1,6 @@
 #include "kube/objects/validation_formats.hpp"
 
+#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -103,6 +104,24 @@ bool is_pod_field(std::string_view text) {
                    "spec.host spec.serviceAccountName status.hostIP status.hostIPs status.podIP status.podIPs");
 }
 
+bool is_finalizer(std::string_view text) {
+  return is_label_key(text) &&
+         (text.find('/') != std::string_view::npos || is_listed(text, "kubernetes orphan foregroundDeletion"));
+}
+
+bool is_own_resource(std::string_view text) {
+  return (text.starts_with("limits.") || text.starts_with("requests.")) &&
+         is_resource_name(text.substr(text.find('.') + 1));
+}
+
+bool is_address(std::string_view text) {
+  in6_addr parsed{};
+  const std::string address(text);
+  return inet_pton(AF_INET, address.c_str(), &parsed) == 1 || inet_pton(AF_INET6, address.c_str(), &parsed) == 1;
+}
+
+bool is_sysctl_name(std::string_view text) { return is_word_of(text, is_small_or_digit, "-_./"); }
+
 // Only the first part is looked up: the rest of the time zone database changes from one server to another.
 bool is_time_zone(std::string_view text) {
   const auto is_part = [](std::string_view part) {
@@ -124,7 +143,7 @@ constexpr std::string_view kKeyRule =
     "a key is up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end, perhaps after a domain "
     "in lower case and '/'";
 
-constexpr std::array<TextFormat, 15> kTextFormats{{
+constexpr std::array<TextFormat, 19> kTextFormats{{
     {"dnsLabel", is_dns_label, "name",
      "it is up to 63 lower-case letters, digits and '-', with a letter or digit at each end"},
     {"subdomain", is_subdomain, "name",
@@ -144,6 +163,10 @@ constexpr std::array<TextFormat, 15> kTextFormats{{
     {"image", is_image_text, "image", "it has no space at either end"},
     {"innerPath", is_inner_path, "path", "it is relative, and has no '..'"},
     {"podField", is_pod_field, "field of a pod", "it is such as metadata.name, spec.nodeName or status.podIP"},
+    {"finalizer", is_finalizer, "finalizer", "it is DOMAIN/NAME"},
+    {"ownResource", is_own_resource, "resource of a container", "it is such as limits.cpu or requests.memory"},
+    {"address", is_address, "IP address", "it is such as 10.0.0.1 or 2001:db8::1"},
+    {"sysctl", is_sysctl_name, "sysctl", "it is such as net.core.somaxconn"},
     {"timeZone", is_time_zone, "time zone", "it is a name of the tz database, such as Etc/UTC or Europe/Berlin"},
 }};
 

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "kube/objects/placement.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/quantity.hpp"
@@ -26,9 +27,22 @@ void check_toleration(const Field& field, const Reading& /*reading*/) {
     std::ignore = read_toleration(field);
 }
 
-void check_label_keys(const Field& term, const Reading& /*reading*/) {
-  for (const char* key : {"matchLabelKeys", "mismatchLabelKeys"}) {
-    if (!term[key].empty() && !term["labelSelector"]) term[key].fail("bad-value", "needs a labelSelector");
+// The server adds a requirement for each of these keys that the pod has, and then allows no key twice.
+void check_label_keys(const Field& term, const Reading& reading) {
+  const Field selector = term["labelSelector"];
+  for (const char* list : {"matchLabelKeys", "mismatchLabelKeys"}) {
+    if (!term[list].empty() && !selector) term[list].fail("bad-value", "needs a labelSelector");
+  }
+  if (term["matchLabelKeys"].empty() || reading.kubernetes < release(1, 31)) return;
+  std::set<std::string> used;
+  for (const Field& label : selector["matchLabels"].members()) used.insert(label.key());
+  for (const Field& requirement : selector["matchExpressions"].items()) used.insert(requirement["key"].text());
+  const std::vector<std::string> opposed = term["mismatchLabelKeys"].texts();
+  const Field labels = pod_in(reading.object)["metadata"]["labels"];
+  for (const Field& key : term["matchLabelKeys"].items()) {
+    if (std::ranges::count(opposed, key.text()) > 0) key.fail("bad-value", "is in mismatchLabelKeys too");
+    if (!used.insert(key.text()).second && labels[key.text()])
+      key.fail("bad-value", "is a key that the selector has already, so the API server would refuse the pod");
   }
 }
 
@@ -66,6 +80,11 @@ void check_resources(const Field& resources, const Reading& /*reading*/) {
       field.fail("bad-value", "must be a whole number");
     if (name.starts_with("hugepages-") && !has_usual) field.fail("bad-value", "needs an amount of cpu or memory too");
   }
+}
+
+void check_claim(const Field& spec, const Reading& /*reading*/) {
+  const Field size = spec["resources"]["requests"]["storage"].required();
+  if (read_quantity(size) == 0) size.fail("bad-value", "must be more than 0");
 }
 
 void check_variable(const Field& variable, const Reading& /*reading*/) {
@@ -150,22 +169,27 @@ void check_containers(const Field& spec) {
   }
 }
 
-void check_pod_resources(const Field& spec) {
-  Resources of_containers;
-  for (const Field& container : spec["containers"].items()) {
-    Resources requests = read_resources(container["resources"]["requests"]);
-    requests.merge(read_resources(container["resources"]["limits"]));
-    add_to(of_containers, requests);
-  }
-  for (const char* list : {"requests", "limits"}) {
-    for (const auto& [name, amount] : read_resources(spec["resources"][list])) {
-      const Field field = spec["resources"][list][name];
-      if (name != "cpu" && name != "memory" && !name.starts_with("hugepages-"))
-        field.fail("bad-value", "cannot be set for a whole pod", "only cpu, memory and hugepages can");
-      if (amount < amount_of(of_containers, name))
-        field.fail("bad-value", "must not be less than what the containers request together");
-    }
-  }
+void check_pod_spec(const Field& spec, const Reading& reading) {
+  check_containers(spec);
+  check_mounts(spec, reading);
+  check_host_ports(spec);
+  if (!spec["ephemeralContainers"].empty())
+    spec["ephemeralContainers"].fail("bad-value", "can only be added to a pod that exists");
+  if (!spec["nodeName"].empty() && !spec["schedulingGates"].empty())
+    spec["nodeName"].fail("bad-value", "must not be set together with schedulingGates");
+  if (spec["dnsPolicy"].text() == "None" && spec["dnsConfig"]["nameservers"].empty())
+    spec["dnsPolicy"].fail("bad-value", "can be None only with dnsConfig.nameservers");
+  if (spec["shareProcessNamespace"].boolean() && spec["hostPID"].boolean())
+    spec["shareProcessNamespace"].fail("bad-value", "must not be true together with hostPID");
+  check_admission(spec, reading);
+}
+
+}  // namespace
+
+Field pod_in(const Object& object) {
+  const Field spec = object.root["spec"];
+  if (object.origin.kind == "Pod") return object.root;
+  return object.origin.kind == "CronJob" ? spec["jobTemplate"]["spec"]["template"] : spec["template"];
 }
 
 // Admission fills these fields in, and refuses a pod that has other values. Of a class that is not given, nothing is
@@ -192,30 +216,21 @@ void check_admission(const Field& spec, const Reading& reading) {
     refuse_pods(spec["preemptionPolicy"], fmt::format("is not {}, that of {}", policy, source), hint);
 }
 
-void check_pod_spec(const Field& spec, const Reading& reading) {
-  check_containers(spec);
-  check_mounts(spec, reading);
-  check_host_ports(spec);
-  if (spec["resources"]) check_pod_resources(spec);
-  if (!spec["ephemeralContainers"].empty())
-    spec["ephemeralContainers"].fail("bad-value", "can only be added to a pod that exists");
-  if (spec["dnsPolicy"].text() == "None" && spec["dnsConfig"]["nameservers"].empty())
-    spec["dnsPolicy"].fail("bad-value", "can be None only with dnsConfig.nameservers");
-  if (spec["shareProcessNamespace"].boolean() && spec["hostPID"].boolean())
-    spec["shareProcessNamespace"].fail("bad-value", "must not be true together with hostPID");
-  check_admission(spec, reading);
-}
-
-}  // namespace
-
 ServerRule pod_rule_for(std::string_view definition) {
-  static const std::map<std::string_view, ServerRule> rules{
-      {"Container", check_container},          {"ContainerSecurity", check_container_security},
-      {"LabelRequirement", check_requirement}, {"NameRequirement", check_name_requirement},
-      {"NodeRequirement", check_requirement},  {"PodSpec", check_pod_spec},
-      {"PodTerm", check_label_keys},           {"Profile", check_profile},
-      {"Resources", check_resources},          {"Spreads", check_spreads},
-      {"Toleration", check_toleration},        {"Variable", check_variable}};
+  static const std::map<std::string_view, ServerRule> rules{{"ClaimSpec", check_claim},
+                                                            {"Container", check_container},
+                                                            {"ContainerSecurity", check_container_security},
+                                                            {"LabelRequirement", check_requirement},
+                                                            {"NameRequirement", check_name_requirement},
+                                                            {"NodeRequirement", check_requirement},
+                                                            {"PodSpec", check_pod_spec},
+                                                            {"PodTerm", check_label_keys},
+                                                            {"PreferredRequirement", check_requirement},
+                                                            {"Profile", check_profile},
+                                                            {"Resources", check_resources},
+                                                            {"Spreads", check_spreads},
+                                                            {"Toleration", check_toleration},
+                                                            {"Variable", check_variable}};
   const auto rule = rules.find(definition);
   return rule == rules.end() ? nullptr : rule->second;
 }

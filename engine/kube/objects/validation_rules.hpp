@@ -16,4 +16,11 @@ ServerRule rule_for(std::string_view definition);
 // Those of the definitions within a pod's spec.
 ServerRule pod_rule_for(std::string_view definition);
 
+// The Pod itself, or a workload's template.
+Field pod_in(const Object& object);
+
+// The API server stores a workload that fails these, and then refuses each of its pods.
+void check_admission(const Field& spec, const Reading& reading);
+void check_revision_label(const Field& stateful_set, const Reading& reading);
+
 }  // namespace kr::kube

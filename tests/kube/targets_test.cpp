@@ -9,7 +9,7 @@ TEST_CASE("A directory loads everything below it, once", "[kube]") {
   Folder folder;
   folder.write("a.yaml", job("a"));
   folder.write("deep/b.yml", job("b"));
-  folder.write("deep/change.kr", "");
+  folder.write("deep/change.kr", "var changed: bool");
   folder.write("empty.yaml", "# nothing\n");
   folder.write("values.json", R"({"replicas": 1})");
   folder.write("notes.txt", "{{{");
@@ -148,7 +148,7 @@ TEST_CASE("Bundled scenarios are listed, loaded by name and suggested", "[kube]"
   Folder library;
   library.write("properties/none.kr", "");
   library.write("models/scenarios/nightly-sample/jobs/etl.yaml", job("etl"));
-  library.write("models/scenarios/nightly-sample/change.kr", "");
+  library.write("models/scenarios/nightly-sample/change.kr", "var changed: bool");
   library.write(
       "models/scenarios/nightly-sample/scenario.yaml",
       scenario("description: All, manifests: [jobs], models: [change.kr], variants: [{name: a, description: A}]"));

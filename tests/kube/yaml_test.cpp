@@ -120,6 +120,7 @@ TEST_CASE("YAML: where kubectl would lose an object, the file is refused", "[kub
   CHECK(error_in("kind: List\nitems:\n- kind: A\n  kind: B\n") == "4:3 duplicate-key");
   CHECK_THAT(error_in(first + "...\n" + second), Catch::EndsWith("yaml-syntax"));
   CHECK_THAT(error_in("kind: A\r---\rkind: B\r"), Catch::EndsWith("yaml-syntax"));
+  CHECK(text_refusal(job("a") + pod("b", "", "items: [],")).code == "unknown-key");
   CHECK(document("apiVersion: v0\n" + first)["apiVersion"].text() == "v1");
 }
 
@@ -180,6 +181,18 @@ TEST_CASE("YAML: bad input is refused with its place and cause", "[kube]") {
   CHECK(error_in("a: &x [*x]\n") == "1:8 unknown-anchor");
   CHECK(error_in("a: {<<: 1}\n") == "1:9 wrong-type");
   CHECK(error_in("[a]: 1\n") == "1:1 wrong-type");
+}
+
+TEST_CASE("YAML: a syntax error names what is hard to see", "[kube]") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({
+      {"a:\n\tb: 1\n", "not tabs"},
+      {"```yaml\na: 1\n```\n", "Markdown fence"},
+      {"a:\u00A01\nb: 2\n", "no-break space"},
+      {"a: 1\nb:\u00A02\nc: 3\n", "no-break space"},
+      {"// note\n{\"a\": 1}\n", "no comments"},
+      {"a: 1\n<<<<<<< HEAD\nb: 2\n", "merge conflict"},
+  }));
+  CHECK_THAT(refusal_of([written = text] { parse(written); }).hint, Catch::Contains(cause));
 }
 
 TEST_CASE("YAML: unrendered templates are recognised, and braces in text are not", "[kube]") {

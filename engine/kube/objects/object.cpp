@@ -38,6 +38,10 @@ void collect(const Field& document, const std::string& implied_kind, const std::
     }
     return;
   }
+  if (const Field items = document["items"]) {
+    refuse("unknown-key", "with 'items', kubectl takes this object for a List, and would lose the rest of it",
+           items.key_span(), "is the key indented too little, or should the kind be List?");
+  }
   const Field metadata = document["metadata"];
   for (const Field& field : {document["kind"], document["apiVersion"], metadata["name"], metadata["namespace"]}) {
     std::ignore = field.rendered_text();
@@ -93,8 +97,7 @@ std::optional<Object> object_held_in(const std::vector<Field>& entries, std::str
     // Other programs' settings need not be YAML.
     if (text.find(group) == std::string::npos || text.find(kind) == std::string::npos) continue;
     const std::string name = fmt::format("{} ({})", place(field.key_span()), field.path());
-    for (const yaml::ValuePtr& value : yaml::parse(std::make_shared<SourceFile>(SourceFile{name, text}))) {
-      const Field document(value);
+    for (const Field& document : documents_in({name, text})) {
       if (!document.is_mapping() || !document["kind"].is_scalar() || document["kind"].text() != kind) continue;
       if (Object held = read_objects({document}).front(); held.group == group) return held;
     }

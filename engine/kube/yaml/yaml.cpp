@@ -87,6 +87,12 @@ void read_rest_as_yaml(const Cursor& cursor, const std::optional<JsonFault>& fau
   }
 }
 
+void read_documents(std::string_view text, Builder& builder) {
+  Cursor cursor{text};
+  const std::optional<JsonFault> fault = read_json(cursor, builder);
+  if (!cursor.past_space().rest.empty()) read_rest_as_yaml(cursor, fault, builder);
+}
+
 std::vector<Value> meanings(const Builder& builder, const std::shared_ptr<Store>& store) {
   std::vector<Value> values;
   for (const Node& written : builder.documents()) {
@@ -121,11 +127,9 @@ Cursor Cursor::past_space() const {
 
 std::vector<Value> parse(SourceFile file) {
   const auto store = std::make_shared<Store>(std::move(file.name));
-  const std::string text = decoded(std::move(file.text), store->span(0, 0));
   Builder builder(*store, ManagedFields::Drop);
-  Cursor cursor{text};
-  const std::optional<JsonFault> fault = read_json(cursor, builder);
-  if (!cursor.past_space().rest.empty()) read_rest_as_yaml(cursor, fault, builder);
+  // The text is freed before the tree grows any further.
+  read_documents(decoded(std::move(file.text), store->span(0, 0)), builder);
   return meanings(builder, store);
 }
 

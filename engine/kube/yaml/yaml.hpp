@@ -18,8 +18,6 @@ enum class ManagedFields : std::uint8_t { Drop, Keep };
 
 // The documents that are not empty. Throws InputError.
 std::vector<Value> parse(SourceFile file);
-inline std::vector<Value> parse(const std::shared_ptr<const SourceFile>& file) { return parse(*file); }
-using ValuePtr = Value;
 
 // Where a stream stops being JSON objects.
 struct JsonFault {

@@ -40,6 +40,18 @@ std::optional<Type> type_under(std::string_view tag, std::string_view text) {
   return Type::Text;
 }
 
+// The line itself is never shown, so this names what is hard to see in it.
+std::string likely_cause(std::string_view line) {
+  if (line.starts_with("```")) return "take out the Markdown fence around the YAML";
+  if (line.starts_with("<<<<<<<") || line.starts_with("=======")) return "a merge conflict is not resolved here";
+  const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
+  if (line.substr(indent.size()).starts_with("//")) return "JSON has no comments, and YAML's start with '#'";
+  if (indent.find('\t') != std::string_view::npos) return "indent with spaces, not tabs";
+  if (line.find("\u00A0") != std::string_view::npos)
+    return "there is a no-break space here, where YAML needs a plain one";
+  return {};
+}
+
 // Owns libyaml's parser and its latest event.
 class YamlStream {
  public:
@@ -104,14 +116,18 @@ class YamlStream {
     builder_.open(at(event_.start_mark, type), anchor);
   }
 
-  void check_for_template(const yaml_mark_t& mark) const {
+  [[nodiscard]] std::string_view line_at(const yaml_mark_t& mark) const {
     std::string_view text = start_.rest;
     for (size_t line = 0; line < mark.line; ++line) {
       const size_t end = text.find('\n');
-      if (end == std::string_view::npos) return;
+      if (end == std::string_view::npos) return {};
       text.remove_prefix(end + 1);
     }
-    if (text.substr(0, text.find('\n')).find("{{") != std::string_view::npos) refuse_template(span_at(mark));
+    return text.substr(0, text.find('\n'));
+  }
+
+  void check_for_template(const yaml_mark_t& mark) const {
+    if (line_at(mark).find("{{") != std::string_view::npos) refuse_template(span_at(mark));
   }
 
   [[noreturn]] void fail() const {
@@ -124,11 +140,15 @@ class YamlStream {
     }
     check_for_template(parser_.problem_mark);
     const Span problem = span_at(parser_.problem_mark);
-    if (parser_.context == nullptr) refuse("yaml-syntax", parser_.problem, problem);
+    std::string hint = likely_cause(line_at(parser_.problem_mark));
+    // A key that lost its colon to a look-alike is only noticed on the next line.
+    if (hint.empty() && parser_.problem_mark.line > 0)
+      hint = likely_cause(line_at({.line = parser_.problem_mark.line - 1}));
+    if (parser_.context == nullptr) refuse("yaml-syntax", parser_.problem, problem, hint);
     check_for_template(parser_.context_mark);
     refuse("yaml-syntax",
            fmt::format("{} {} that starts on line {}", parser_.problem, parser_.context, at(parser_.context_mark).line),
-           problem);
+           problem, hint);
   }
 
   Cursor start_;

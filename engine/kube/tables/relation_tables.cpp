@@ -9,7 +9,7 @@
 
 namespace kr::kube {
 
-RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster) {
+RelationTables::RelationTables(const Cluster& cluster) : cluster_(cluster), labels_(cluster.workloads) {
   std::set<std::string> keys = topology_keys(cluster);
   for (const Workload& workload : cluster.workloads) {
     for (const auto& preferred : workload.pod.preferences.for_pods) keys.insert(preferred.first.topology_key);
@@ -38,8 +38,10 @@ Data RelationTables::topology_of(const PodTerm& term) const {
 }
 
 Data RelationTables::matches(const LabelSelector& selector) const {
-  return tables::set_where(cluster_.workloads,
-                           [&](const Workload& workload) { return kube::matches(selector, workload); });
+  Data::Set matched(cluster_.workloads.size());
+  for (const size_t index : labels_.candidates(selector))
+    matched[index] = kube::matches(selector, cluster_.workloads[index]);
+  return {std::move(matched)};
 }
 
 Data RelationTables::term(const PodTerm& term) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kube/objects/cluster.hpp"
+#include "kube/objects/label_index.hpp"
 
 namespace kr::kube {
 
@@ -27,6 +27,7 @@ class RelationTables {
   [[nodiscard]] Data topology_of(const PodTerm& term) const;
 
   const Cluster& cluster_;
+  LabelIndex labels_;
   std::vector<std::string> keys_;  // Sorted. A lone empty one fills the place.
 };
 

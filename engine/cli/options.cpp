@@ -126,7 +126,7 @@ const std::vector<CommandEntry>& all_commands() {
        "test",
        "TARGET...",
        "check every variant of a scenario against its expectations",
-       "0 all are met, 1 one is not, 3 interrupted",
+       "0 all are met, 1 one is not, 3 one was cut short",
        reports,
        {"test scale-down-race", "test scenario.yaml --report junit=results.xml"}},
       {Explore,

@@ -3,6 +3,7 @@
 #include "cli/certificate_file.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
+#include "driver/doubts.hpp"
 #include "proof/solve/wording.hpp"
 #include "report/solution.hpp"
 
@@ -16,6 +17,7 @@ solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, d
   task.check_whole = [&](const Settings& settings, Budget& budget) {
     kube::Subject varied = subject;
     varied.skips_inapplicable = true;
+    varied.doubts.clear();
     for (const auto& [name, setting] : settings) varied.settings[name] = setting;
     return checker.check(varied, budget);
   };
@@ -38,7 +40,7 @@ std::vector<Delivery::File> traces_outside(const Arguments& arguments, report::C
 
 // The solution has no axes if the run was cut short before it had any.
 Delivery publish_solution(const Arguments& arguments, report::CheckReport report, const solve::Solution& solution) {
-  if (!report.result.stopped.empty()) {
+  if (!report.result.stopped.empty() || !report.doubt.empty()) {
     report.verdict = check::Verdict::Inconclusive;
   } else if (solution.verdict() != check::Verdict::Holds) {
     report.verdict = solution.verdict();
@@ -70,6 +72,7 @@ Exit run_solve(const Arguments& arguments, Supervisor& supervisor) {
     return solution.result;
   });
   if (!report) return Exit::BadInput;
+  report->doubt = driver::reason_to_doubt(subject);
   Delivery delivery = publish_solution(arguments, std::move(*report), solution);
   certificate.add_to(delivery);
   return supervisor.outlet.close(delivery);

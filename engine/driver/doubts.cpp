@@ -79,6 +79,11 @@ void heed(const std::vector<Doubt>& doubts, PropertyResult& property) {
 
 }  // namespace
 
+std::string reason_to_doubt(const kube::Subject& subject) {
+  const std::vector<Doubt> doubts = doubts_in_question(subject);
+  return doubts.empty() ? "" : reason_for(doubts);
+}
+
 std::set<std::string> properties_beyond_doubt(Programs& programs, const kube::Subject& subject) {
   std::map<kube::Identity, Origin> doubted = workloads_in(doubts_in_question(subject));
   // A property of the user's may be about anything.

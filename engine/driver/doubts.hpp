@@ -8,6 +8,9 @@
 
 namespace kr::driver {
 
+// Empty if no workload that is asked about is in doubt.
+std::string reason_to_doubt(const kube::Subject& subject);
+
 // The properties that are about none of the workloads in doubt.
 std::set<std::string> properties_beyond_doubt(Programs& programs, const kube::Subject& subject);
 

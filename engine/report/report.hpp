@@ -35,6 +35,7 @@ struct CheckReport {
   std::string effort{};  // What was done, if it was no search: "up to 1,000 random runs".
   Sites sites{};
   std::string start{};  // The subject's, for its traces.
+  std::string doubt{};  // Why the values that solve finds may not be those of the real cluster.
 };
 
 // Here a property holds only if it is proved.

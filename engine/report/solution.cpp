@@ -116,6 +116,8 @@ std::string to_text(const CheckReport& report, const Solution& solution) {
             counted(result.stats.states, "state"), report.seconds);
   if (!result.stopped.empty()) {
     page.line("It was cut short, so this is inconclusive: {}.", result.stopped);
+  } else if (!report.doubt.empty()) {
+    page.line("That is only for what is modelled, so this is inconclusive: {}.", report.doubt);
   } else if (!solution.undecided.empty) {
     page.line("No search or proof settled the undecided values, so this is inconclusive.");
   } else if (report.verdict != solution.verdict()) {

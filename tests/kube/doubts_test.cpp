@@ -125,6 +125,15 @@ TEST_CASE("A violation counts unless what is not modelled could prevent it", "[k
   checked(beside, "--event drain:any --waive drain_completes:Deployment/api", 3);
 }
 
+TEST_CASE("solve gives no pass beside a doubt", "[kube]") {
+  support::Folder folder;
+  const std::string input = folder.write("input.yaml", replicated("web", 1) + vertical_autoscaler());
+  const support::Outcome doubted = support::run({"solve", input, "--for", "bind_latency"});
+  CHECK(doubted.status == 3);
+  CHECK_THAT(doubted.out, Catch::Contains("--ignore VerticalPodAutoscaler/it"));
+  CHECK(support::run({"solve", input, "--for", "bind_latency", "--ignore", "vpa"}).status == 0);
+}
+
 TEST_CASE("What cannot change a verdict is counted, and does not fail --strict", "[kube]") {
   const std::string text = replicated("web", 1) +
                            outsider("v1", "Service", "selector: {app: web}, ports: [{port: 80}]") +

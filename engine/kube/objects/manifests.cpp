@@ -106,6 +106,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   for (const Event& event : choices.events) survey.add(read_objects(event.documents, survey.usual_namespace));
   std::vector<Object> node_objects = read_objects(choices.nodes);
   std::erase_if(node_objects, [](const Object& object) { return !object.is("", "Node"); });
+  for (const Object& node : node_objects) validate({node, cluster.kubernetes, notes});
   survey.add(node_objects);
   survey.add(objects);
   Owners owners;

@@ -111,6 +111,7 @@ TEST_CASE("what a pod asks for that is not modelled is no pass, until it is acce
       {"readinessGates: [{ conditionType: example.com/up }],", "Deployment/web"},
       {"schedulingGates: [{ name: example.com/wait }],", "Deployment/web"},
       {"resourceClaims: [{ name: gpu, resourceClaimName: gpu }],", "ResourceClaim"},
+      {"schedulerName: stork,", "Deployment/web"},
       {"runtimeClassName: kata,", "RuntimeClass/kata"},
       {"priorityClassName: gold,", "PriorityClass/gold"},
       {"volumes: [{ name: v, persistentVolumeClaim: { claimName: data } }],", "PersistentVolumeClaim/data"},
@@ -119,6 +120,11 @@ TEST_CASE("what a pod asks for that is not modelled is no pass, until it is acce
   const std::string text = node_text("a") + AppText{.replicas = 1, .pod = pod}.text();
   verdict_on(text, "replicas_converge", "", 3);
   verdict_on(text, "replicas_converge", "--ignore " + cause, 0);
+}
+
+TEST_CASE("a budget blocks a drain under any scheduler", "[library]") {
+  const std::string text = AppText{.pod = "schedulerName: stork,"}.text() + budget_text("minAvailable: 2");
+  verdict_on(text, "drain_completes", "--event drain:any", 1);
 }
 
 TEST_CASE("what cannot change a verdict passes under --strict", "[library]") {

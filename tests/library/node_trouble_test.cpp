@@ -41,6 +41,7 @@ TEST_CASE("a pod whose object is removed by force runs beside its namesake", "[l
   const auto [pod, options, status] = GENERATE(table<std::string, std::string, int>({
       {"", "--event drain:a", 0},
       {"terminationGracePeriodSeconds: 0,", "--event drain:a", 1},
+      {"terminationGracePeriodSeconds: -1,", "--event drain:a", 0},
       {"", "--event delete:node/a", 1},
       {"", "--fault node-outage=1", 0},
       {"", std::string("--fault node-outage=1") + kOutOfService, 1},

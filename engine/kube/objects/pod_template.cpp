@@ -37,6 +37,14 @@ std::vector<Toleration> read_tolerations(const Field& list, const Reading& readi
   return tolerations;
 }
 
+// The API server makes a negative one 1 s.
+Millis read_grace_period(const Field& field) {
+  constexpr std::int64_t kDefaultSeconds = 30;
+  constexpr std::int64_t kMostSeconds = kLongestDuration / 1000;
+  const std::int64_t seconds = field.integer(-kMostSeconds, kMostSeconds).value_or(kDefaultSeconds);
+  return (seconds < 0 ? 1 : seconds) * 1000;
+}
+
 std::int64_t read_priority(const Field& spec, const Reading& reading) {
   if (const auto resolved = spec["priority"].integer(std::numeric_limits<std::int32_t>::min())) return *resolved;
   const Field name = spec["priorityClassName"];
@@ -129,10 +137,8 @@ void report_finalizers(const Field& pod, const Reading& reading) {
 }
 
 PodTemplate read_pod_template(const Field& pod, const Reading& reading, const Labels& added) {
-  constexpr std::int64_t kDefaultGraceSeconds = 30;
   const Field spec = pod["spec"].required();
   const std::string restart_policy = spec["restartPolicy"].one_of({"Always", "OnFailure", "Never"});
-  const auto grace_seconds = spec["terminationGracePeriodSeconds"].integer(0, kLongestDuration / 1000);
   const auto deadline_seconds = spec["activeDeadlineSeconds"].integer(1);
   PodTemplate result{.labels = read_labels(pod["metadata"]["labels"]),
                      .tolerations = read_tolerations(spec["tolerations"], reading),
@@ -141,7 +147,7 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
                      .node_name_span = spec["nodeName"].span(),
                      .priority = read_priority(spec, reading),
                      .preempts = read_preempts(spec, reading.survey),
-                     .grace_period = grace_seconds.value_or(kDefaultGraceSeconds) * 1000,
+                     .grace_period = read_grace_period(spec["terminationGracePeriodSeconds"]),
                      .restart_policy = restart_policy.empty() ? "Always" : restart_policy,
                      .active_deadline = deadline_seconds ? *deadline_seconds * 1000 : kUnbounded,
                      .safe_to_evict = read_safe_to_evict(pod["metadata"]["annotations"], reading)};

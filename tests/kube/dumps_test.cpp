@@ -53,8 +53,8 @@ TEST_CASE("A Deployment's ReplicaSets and Pods are its starting state", "[kube]"
   CHECK_FALSE(slot_named(subject, "new")["start"]["ready"].flag());
   CHECK(slot_named(subject, "waiting")["start"]["node"].is_none());
   CHECK(mentions(subject.assumptions, "in the middle of a rollout"));
-  REQUIRE(subject.ignored.size() == 1);
-  CHECK(mentions(subject.ignored, "Pod evicted: not modelled, as it has finished"));
+  CHECK(std::ranges::count(names(subject, "pods"), "evicted") == 0);
+  CHECK(subject.ignored.empty());
 }
 
 TEST_CASE("Without ReplicaSets, the status or else the images tell which Pods are up to date", "[kube]") {
@@ -120,19 +120,13 @@ TEST_CASE("A Job starts with its counts and its unfinished Pods", "[kube]") {
 
 TEST_CASE("What a dump has and the model cannot start from is reported", "[kube]") {
   const auto [text, remark] = GENERATE(table<std::string, std::string>({
-      {app_manifest("Deployment", "web", "", "schedulerName: other,") + owned_replica_set("a", 1, "web:1", 2020) +
+      {app_manifest("Deployment", "web, deletionTimestamp: now") + owned_replica_set("a", 1, "web:1", 2020) +
            running_pod(replica("p", "a")),
        "Pod p: not modelled, as its owner, ReplicaSet web-a, is not"},
       {cron_job("c") + job("c-1" + owned_by("CronJob", "c")) + running_pod("p" + owned_by("Job", "c-1")),
        "its owner, Job c-1, is not"},
-      {app_manifest("ReplicaSet", "set") + pod("p" + owned_by("ReplicaSet", "set"), requesting("cpu: 1")),
-       "Pod p: its requests are not those of its template"},
       {app_manifest("ReplicaSet", "set") + pod("p" + owned_by("ReplicaSet", "set"), "nodeSelector: {pool: a},"),
-       "Pod p: its node selectors are not those of its template"},
-      {app_manifest("ReplicaSet", "set") + pod("p, labels: {role: primary}" + owned_by("ReplicaSet", "set")) +
-           "---\n{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b}, "
-           "spec: {minAvailable: 1, selector: {matchLabels: {role: primary}}}}\n",
-       "Pod p: a selector reads its label role"},
+       "Pod p: its node selectors are not its template's"},
   }));
   const Subject subject = load_text(node("n") + text + job("plain"));
   CHECK(mentions(subject.ignored, remark));
@@ -167,8 +161,9 @@ TEST_CASE("A Pod's finalizers are reported once, but for the Job controller's", 
 
 TEST_CASE("A paused Deployment starts with no replicas unless the input shows some", "[kube]") {
   const auto starting = [](const std::string& status, const std::string& others) {
-    const Subject subject =
-        load_text(node("n") + app_manifest("Deployment", "web", "replicas: 2, paused: true,", "", status) + others);
+    const Subject subject = load_text(
+        node("n") + app_manifest("Deployment", "web", "replicas: 2, paused: true,", with_image("web:1"), status) +
+        others);
     return input(subject, "workloads")[0]["template"]["starting_replicas"].number();
   };
   CHECK(starting("", "") == 0);

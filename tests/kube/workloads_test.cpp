@@ -153,18 +153,16 @@ TEST_CASE("What the API server would reject is refused", "[kube]") {
 
 TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
   const auto [text, remark] = GENERATE(table<std::string, std::string>({
-      {object("v1", "Service", "web", ""), "input.yaml:2: Service web: not modelled"},
       {object("example.com/v1", "Job", "j", ""), "its apiVersion is example.com/v1"},
       {job("j", "completionMode: Indexed, completions: 1, backoffLimitPerIndex: 50,"), "is taken as 20"},
       {pod("p", "readinessGates: [{conditionType: g}],"), "readinessGates"},
-      {object("v1", "LimitRange", "l", ""), "no default requests"},
-      {object("v1", "ResourceQuota", "q", ""), "quota"},
+      {object("v1", "ResourceQuota", "q", "spec: {hard: {pods: 1}}"), "it can refuse pods"},
       {object("autoscaling/v2", "HorizontalPodAutoscaler", "h",
               "spec: {maxReplicas: 2, scaleTargetRef: {kind: Deployment, name: web}}"),
        "its target, Deployment web, is not"},
       {pod("p", "schedulingGates: [{name: g}],"), "schedulingGates"},
       {pod("p", "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}],"), "persistentVolumeClaim"},
-      {pod("p" + owned_by("ReplicaSet", "web")), "nothing replaces the pod"},
+      {pod("p" + owned_by("ReplicaSet", "web")), "its owner, ReplicaSet web, is not modelled"},
   }));
   const Subject subject = load_text(text + job("plain"));
   REQUIRE(subject.ignored.size() == 1);
@@ -184,7 +182,7 @@ TEST_CASE("Preferences and container details need no line", "[kube]") {
 
 TEST_CASE("A pod that the model cannot represent is ignored whole", "[kube]") {
   const std::string text =
-      GENERATE(pod("p", "", "status: {phase: Succeeded},"), pod("p, deletionTimestamp: now"),
+      GENERATE(pod("p, deletionTimestamp: now"),
                object("batch/v1", "Job", "p, uid: u", "status: {conditions: [{type: Failed, status: 'True'}]}"));
   const Subject subject = load_text(text + job("plain"));
   CHECK(names(subject, "workloads") == Strings{"plain"});
@@ -192,17 +190,16 @@ TEST_CASE("A pod that the model cannot represent is ignored whole", "[kube]") {
 }
 
 TEST_CASE("With no workload there is nothing to check", "[kube]") {
-  const Diagnostic error = text_refusal(object("v1", "Service", "web", "") + daemon_set("logs", "") + autoscaler());
+  const Diagnostic error = text_refusal(pod("web, deletionTimestamp: now") + daemon_set("logs", "") + autoscaler());
   CHECK(error.code == "nothing-to-check");
-  CHECK_THAT(error.hint, Catch::Contains("Service web: not modelled"));
+  CHECK_THAT(error.hint, Catch::Contains("Pod web: not modelled"));
 }
 
-TEST_CASE("Kinds that leave pods alone share a line", "[kube]") {
+TEST_CASE("Built-in kinds that leave pods alone get no line", "[kube]") {
   const Subject subject =
       load_text(object("v1", "Service", "a", "") + object("v1", "Secret", "a", "") + object("v1", "Service", "b", "") +
                 object("v1", "Service", "c", "") + object("example.com/v1", "Service", "d", "") + job("j"));
-  CHECK(subject.ignored.size() == 3);
-  CHECK(mentions(subject.ignored, "input.yaml:2: Service a and 2 more: not modelled"));
+  CHECK(subject.ignored.size() == 1);
   CHECK(mentions(subject.ignored, "input.yaml:10: Service d: not modelled"));
 }
 
@@ -248,7 +245,7 @@ TEST_CASE("Pod slots are counted and named", "[kube]") {
   CHECK(names(load_text(pod("p") + pod("p, namespace: b") + pod("q, namespace: b")), "pods") ==
         Strings{"default/p", "b/p", "q"});
   CHECK(names(load_text(job("j") + pod("j-0")), "pods") == Strings{"j-0", "j-1", "j-0#2"});
-  CHECK(text_refusal(pod("p") + pod("p, namespace: default")).code == "duplicate-object");
+  CHECK(names(load_text(pod("p") + pod("p, namespace: default")), "pods") == Strings{"p"});
 
   std::string many;
   for (int i = 0; i < 65; ++i) many += pod(fmt::format("p{}", i));

@@ -12,7 +12,7 @@ Subject with_flags(const std::string& args, const Request& request = {}) {
 TEST_CASE("The autoscaler's release comes from its image unless chosen", "[kube]") {
   const auto release = [](const std::string& tag, const Request& request = {}) {
     const Subject subject = load_text(autoscaler("", tag) + job("etl"), request);
-    return Numbers{input(subject, "autoscaler_release").number(), static_cast<std::int64_t>(subject.warnings.size())};
+    return Numbers{input(subject, "autoscaler_release").number(), static_cast<std::int64_t>(subject.doubts.size())};
   };
   CHECK(release(":v1.20.1") == Numbers{1020, 0});
   CHECK(release(":1.29.0-build.3@sha256:00") == Numbers{1029, 0});
@@ -27,7 +27,7 @@ TEST_CASE("The autoscaler's release comes from its image unless chosen", "[kube]
 TEST_CASE("The autoscaler's flags become settings", "[kube]") {
   const auto [args, name, value] = GENERATE(table<std::string, std::string, std::string>({
       {"--node-delete-delay-after-taint=1m30s", "delay", "1m30s"},
-      {"--node-delete-delay-after-taint, 0", "delay", "0s"},
+      {"--node-delete-delay-after-taint, '0'", "delay", "0s"},
       {"--node-delete-delay-after-taint=1s, --node-delete-delay-after-taint=$(WAIT)", "delay", "9s"},
       {"--cordon-node-before-terminating, 'false'", "cordon_before_delete", "true"},
       {"--max-graceful-termination-sec=600", "max_graceful_termination", "600s"},
@@ -38,7 +38,7 @@ TEST_CASE("The autoscaler's flags become settings", "[kube]") {
       {"--ignore-daemonsets-utilization", "ignore_daemonsets_utilization", "true"},
       {"--skip-nodes-with-system-pods=false", "skip_nodes_with_system_pods", "false"},
       {"--skip-nodes-with-custom-controller-pods=false", "skip_nodes_with_custom_controller_pods", "false"},
-      {"--expendable-pods-priority-cutoff, -20", "expendable_priority_cutoff", "-20"},
+      {"--expendable-pods-priority-cutoff, '-20'", "expendable_priority_cutoff", "-20"},
       {"--max-drain-parallelism=2, --v=4, --scan-interval, 1s, --scale-down-delay-after-add=0", "max_drain_parallelism",
        "2"},
       {R"(-c, 'set -e; exec ./cluster-autoscaler --node-delete-delay-after-taint=${WAIT} "$@"')", "delay", "9s"},
@@ -46,7 +46,8 @@ TEST_CASE("The autoscaler's flags become settings", "[kube]") {
       {R"(-c, 'exec ./run --skip-nodes-with-local-storage="false"')", "skip_nodes_with_local_storage", "false"},
   }));
   const Subject subject = with_flags(args);
-  REQUIRE(subject.settings.size() == 1);
+  REQUIRE(subject.settings.size() == 2);
+  CHECK(subject.settings.at("autoscaler_patch").text == "3");
   CHECK(subject.settings.at(name).text == value);
   CHECK(subject.settings.at(name).span.line == 2);
   CHECK(subject.ignored.empty());
@@ -64,7 +65,8 @@ TEST_CASE("The dynamic delay replaces the fixed one from 1.29", "[kube]") {
 }
 
 TEST_CASE("Other autoscaler flags are reported, and bad values refused", "[kube]") {
-  CHECK(mentions(with_flags("--max-nodes-total=3").ignored, "Deployment scaler: --max-nodes-total is not modelled"));
+  CHECK(
+      mentions(with_flags("--min-replica-count=3").ignored, "Deployment scaler: --min-replica-count is not modelled"));
   CHECK(mentions(with_flags("--max-pod-eviction-time=5m", {.autoscaler = "1.24"}).ignored, "before autoscaler 1.25"));
   CHECK(mentions(with_flags("-c, './run --v=1 $MORE'").ignored, "an argument is known only when it runs"));
   CHECK(mentions(with_flags("--scale-down-enable").ignored, "did you mean 'scale-down-enabled'"));

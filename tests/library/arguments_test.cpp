@@ -24,9 +24,9 @@ spec:
                      program, value, arguments);
 }
 
-std::string all_output(const std::string& manifests, const std::string& format) {
+std::string all_output(const std::string& manifests) {
   const Outcome outcome =
-      run({"check", "-", "--remedies", "off", "--property", "scheduled_pods_fit", "--format", format},
+      run({"check", "-", "--remedies", "off", "--property", "scheduled_pods_fit", "--format", "json"},
           {.input = manifests + node_text("a") + AppText{.replicas = 0}.text()});
   CHECK(outcome.status <= 3);
   return outcome.out + outcome.err;
@@ -43,9 +43,20 @@ TEST_CASE("no output has the autoscaler's environment or its unknown arguments",
       {"9922334455667788", "'--max-graceful-termination-sec=$(HIDDEN)'"},
       {"", "--hunter2, '--token:hunter2', -phunter2, --token, hunter2"},
   }));
-  const std::string output = all_output(controller_text("cluster-autoscaler", value, arguments), "json");
+  const std::string output = all_output(controller_text("cluster-autoscaler", value, arguments));
   CHECK_THAT(output, Catch::Contains("<stdin>:14"));
   CHECK_THAT(output, !Catch::Contains("hunter2") && !Catch::Contains("9922334455667788"));
+}
+
+TEST_CASE("no output has the descheduler's environment or its unknown arguments", "[library]") {
+  const auto [arguments, is_refused] = GENERATE(table<std::string, bool>({
+      {"-c, 'descheduler --$HIDDEN --token=$(HIDDEN) --dry-run=$(HIDDEN)$UNSET'", false},
+      {"'--dry-run=$(HIDDEN)'", true},
+      {"--descheduling-interval, '$(HIDDEN)'", true},
+  }));
+  const std::string output = all_output(controller_text("descheduler", "hunter2", arguments));
+  CHECK((output.find("bad-flag") != std::string::npos) == is_refused);
+  CHECK_THAT(output, Catch::Contains("<stdin>:14") && !Catch::Contains("hunter2"));
 }
 
 }  // namespace

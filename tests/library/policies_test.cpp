@@ -13,7 +13,7 @@ std::string hpa_text(const std::string& spec, const std::string& target = "web")
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata: {{ name: h }}
-spec: {{ {}, scaleTargetRef: {{ kind: Deployment, name: {} }} }}
+spec: {{ {}, scaleTargetRef: {{ apiVersion: apps/v1, kind: Deployment, name: {} }} }}
 )",
                      spec, target);
 }
@@ -58,6 +58,18 @@ TEST_CASE("an HPA cannot scale by the utilization of pods that request no CPU", 
   const Json report = report_on(AppText{}.text() + hpa_text("maxReplicas: 3"), "", 0);
   CHECK_THAT(report.at("warnings").dump(), Contains("requests no CPU"));
   CHECK(property_in(report, "replica_count_settles").at("vacuous") == true);
+}
+
+TEST_CASE("two HPAs on one target only keep to their ranges, and vie if those do not meet", "[library]") {
+  const auto with_two = [](const std::string& first, const std::string& second) {
+    std::string rival = hpa_text(second);
+    rival.replace(rival.find("name: h"), std::string("name: h").size(), "name: night");
+    return AppText{.container = asking_for("100m")}.text() + hpa_text(first) + rival;
+  };
+  verdict_on(with_two("maxReplicas: 2", "minReplicas: 3, maxReplicas: 4"), "replica_count_settles", "", 1);
+  const std::string overlapping = with_two("maxReplicas: 9", "minReplicas: 3, maxReplicas: 4");
+  CHECK(verdict_on(overlapping, "replica_count_settles", "", 0).at("vacuous") == false);
+  verdict_on(overlapping, "replica_count_settles", "--kubernetes 1.25", 3);
 }
 
 TEST_CASE("healthy bundles with an HPA or a NodePool pass by default", "[library]") {
@@ -150,20 +162,24 @@ TEST_CASE("Karpenter launches only what its pool allows", "[library]") {
   launches("", "", true);
   launches("", "topology.kubernetes.io/zone: z", true);
   launches("", "team: x", false);
-  launches("{ key: team, operator: In, values: [x, y] }", "team: y", true);
+  launches("{ key: team, operator: In, values: [x, z] }", "team: z", true);
   launches("{ key: kubernetes.io/arch, operator: In, values: [arm64] }", "kubernetes.io/arch: amd64", false);
   launches(R"({ key: karpenter.k8s.aws/instance-cpu, operator: Lt, values: ["3"] })", "", false);
 }
 
 TEST_CASE("what these controllers leave out is listed with its line, and fails --strict", "[library]") {
-  const auto [extra, remark] = GENERATE(table<std::string, std::string>(
-      {{hpa_text("maxReplicas: 2", "wbe"), "<stdin>:17: HorizontalPodAutoscaler h: its target, Deployment wbe, is not"},
-       {hpa_text("maxReplicas: 2, metrics: [{ type: External }]"), "the External metric is not modelled"},
-       {policy_text("PodLifeTime"), "<stdin>:18: DeschedulerPolicy: the plugin PodLifeTime is not modelled"},
-       {policy_text("LowNodeUtilization", "useDeviationThresholds: true"), "not modelled with useDeviationThresholds"},
-       {pool_text("", "limits: { cpu: 8 },"), "spec.limits is not modelled"}}));
+  const auto [extra, remark, status] = GENERATE(table<std::string, std::string, int>(
+      {{hpa_text("maxReplicas: 2", "wbe"), "<stdin>:17: HorizontalPodAutoscaler h: its target, Deployment wbe, is not",
+        0},
+       {hpa_text("maxReplicas: 2, metrics: [{ type: External, external: { metric: { name: m }, "
+                 "target: { type: Value, value: 1 } } }]"),
+        "the External metric is not modelled", 0},
+       {policy_text("PodLifeTime"), "<stdin>:18: DeschedulerPolicy: the plugin PodLifeTime is not modelled", 3},
+       {policy_text("LowNodeUtilization", "useDeviationThresholds: true"), "not modelled with useDeviationThresholds",
+        3},
+       {pool_text("", "replicas: 2,"), "spec.replicas is not modelled", 3}}));
   const std::string manifests = node_text("a") + AppText{.replicas = 1}.text() + extra;
-  CHECK_THAT(report_on(manifests, "--property pods_get_scheduled", 0).at("ignored").dump(), Contains(remark));
+  CHECK_THAT(report_on(manifests, "--property pods_get_scheduled", status).at("ignored").dump(), Contains(remark));
   CHECK_THAT(refusal_of({"check", "-", "--strict"}, {.input = manifests}), Contains(remark));
 }
 

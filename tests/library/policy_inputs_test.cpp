@@ -67,20 +67,24 @@ TEST_CASE("a size that only the cloud's catalogue knows is listed as ignored", "
   CHECK_THAT(
       strict_refusal(app_requesting("cpu: 8", 1, "nodeSelector: { " + type + ": t3.small },") + karpenter_pool()),
       Contains("Deployment web: how its choice of " + type));
-  CHECK_THAT(strict_refusal(app_requesting("nvidia.com/gpu: 1") + karpenter_pool()),
-             Contains("has machines with nvidia.com/gpu"));
+  CHECK_THAT(
+      strict_refusal(AppText{.container = "resources: { limits: { nvidia.com/gpu: 1 } },"}.text() + karpenter_pool()),
+      Contains("has machines with nvidia.com/gpu"));
   checked(app + karpenter_pool(instance_requirement("generation", "Gt", "'2'")), "--strict", 0);
 }
 
 TEST_CASE("a pod that no NodePool suits is named, with the reason", "[library]") {
-  const auto refusal = [](const std::string& selector, const std::string& pool) {
-    std::string text = strict_refusal(AppText{.pod = "nodeSelector: { " + selector + " },"}.text() + pool);
+  const auto warning = [](const std::string& selector, const std::string& pool) {
+    std::string text =
+        checked(AppText{.replicas = 1, .pod = "nodeSelector: { " + selector + " },"}.text() + pool, "", 1)
+            .at("warnings")
+            .dump();
     CHECK_THAT(text, Contains("<stdin>:2: Deployment web: for NodePool pool (<stdin>:8)"));
     return text;
   };
-  CHECK_THAT(refusal("team: x", karpenter_pool()), Contains("unknown label team"));
-  CHECK_THAT(refusal("", karpenter_pool("", "taints: [{ key: gpu, effect: NoSchedule }],")), Contains("the taint gpu"));
-  CHECK_THAT(refusal("team: x", karpenter_pool("{ key: team, operator: In, values: [z] }")), Contains("rule out"));
+  CHECK_THAT(warning("team: x", karpenter_pool()), Contains("unknown label team"));
+  CHECK_THAT(warning("", karpenter_pool("", "taints: [{ key: gpu, effect: NoSchedule }],")), Contains("the taint gpu"));
+  CHECK_THAT(warning("team: x", karpenter_pool("{ key: team, operator: In, values: [z] }")), Contains("rule out"));
 }
 
 TEST_CASE("a cap on replicas hides nothing from a property that counts pods", "[library]") {
@@ -95,7 +99,7 @@ spec: { replicas: 1, selector: { matchLabels: { app: web } }, template: {
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata: { name: h }
-spec: { maxReplicas: 20, scaleTargetRef: { kind: Deployment, name: web } }
+spec: { maxReplicas: 20, scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: web } }
 )";
   verdict_on(warming_up, "no_needless_replicas", "--set load_changes=0 --set max_needless_replicas=2", 1);
   verdict_on(AppText{.replicas = 4}.text(), "pod_creation_rate", "--set max_pod_creations=3", 1);
@@ -108,7 +112,7 @@ TEST_CASE("an app that starts below its HPA's minimum was not cut to it", "[libr
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata: { name: h }
-spec: { minReplicas: 2, maxReplicas: 2, scaleTargetRef: { kind: Deployment, name: web } }
+spec: { minReplicas: 2, maxReplicas: 2, scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: web } }
 )";
   verdict_on(app_requesting("cpu: 100m") + hpa, "hpa_minimum_respected", "--event drain:any", 0);
 }
@@ -126,7 +130,7 @@ TEST_CASE("a PriorityClass that the API server would refuse is refused", "[libra
   CHECK_THAT(strict_refusal(app + priority_class("a", "value: 1000000001")), Contains("to 1000000000"));
   CHECK_THAT(strict_refusal(app + priority_class("system-mine", "value: 1")), Contains("Kubernetes reserves"));
   checked(app + priority_class("system-node-critical", "value: 2000001000") + priority_class("a, uid: x", usual) +
-              priority_class("b, uid: y", usual),
+              priority_class("b, uid: z", usual),
           "--strict", 0);
 }
 

@@ -24,12 +24,15 @@ struct ModelledFlag {
   std::int64_t since = kOldestRelease;
 };
 
-constexpr std::array<ModelledFlag, 12> kModelledFlags{{
+constexpr auto kModelledFlags = std::to_array<ModelledFlag>({
     {"node-delete-delay-after-taint", "delay", Type::Duration},
     {"cordon-node-before-terminating", "cordon_before_delete", Type::Boolean},
     {"max-graceful-termination-sec", "max_graceful_termination", Type::Seconds},
     {"scale-down-enabled", "scale_down_enabled", Type::Boolean},
     {"scale-down-utilization-threshold", "utilization_threshold", Type::Fraction},
+    {"scale-down-gpu-utilization-threshold", "gpu_utilization_threshold", Type::Fraction},
+    {"scale-down-unready-enabled", "scale_down_unready_enabled", Type::Boolean},
+    {"max-nodes-total", "max_nodes_total", Type::Count},
     {"ignore-daemonsets-utilization", "ignore_daemonsets_utilization", Type::Boolean},
     {"skip-nodes-with-system-pods", "skip_nodes_with_system_pods", Type::Boolean},
     {"skip-nodes-with-local-storage", "skip_nodes_with_local_storage", Type::Boolean},
@@ -37,7 +40,7 @@ constexpr std::array<ModelledFlag, 12> kModelledFlags{{
     {"expendable-pods-priority-cutoff", "expendable_priority_cutoff", Type::Integer},
     {"max-drain-parallelism", "max_drain_parallelism", Type::Count},
     {"max-pod-eviction-time", "max_pod_eviction_time", Type::Duration, release(1, 25)},
-}};
+});
 
 // These change what it does, unless they have the default that the library takes for granted.
 struct UnmodelledFlag {
@@ -58,12 +61,10 @@ constexpr auto kUnmodelledFlags = std::to_array<UnmodelledFlag>({
     {"force-ds", "false"},
     {"gpu-total"},
     {"ignore-mirror-pods-utilization", "false"},
-    {"max-nodes-total", "0"},
     {"max-total-unready-percentage", "45"},
     {"memory-total"},
     {"min-replica-count", "0"},
     {"node-autoprovisioning-enabled", "false"},
-    {"node-group-auto-discovery"},
     {"ok-total-unready-count", "3"},
     {"parallel-drain"},
     {"scale-from-unschedulable", "false"},
@@ -107,10 +108,9 @@ std::int64_t release_of(const Field& image, const Reading& reading) {
   if (image.text().find("{{") != std::string::npos) yaml::refuse_template(image.span());
   const std::optional<std::int64_t> tagged = parse_release(parse_image(image.text()).tag);
   if (!tagged) {
-    reading.notes.warnings.push_back(
-        remark_on(reading.object.origin,
+    reading.doubt(image.span(),
                   fmt::format("the image's tag gives no release, so {} is modelled; choose one with --autoscaler",
-                              format_release(kDefaultRelease))));
+                              format_release(kDefaultRelease)));
     return kDefaultRelease;
   }
   if (*tagged < kOldestRelease || *tagged > kNewestRelease) {
@@ -121,31 +121,10 @@ std::int64_t release_of(const Field& image, const Reading& reading) {
   return *tagged;
 }
 
-// What the simulation of a drain leaves of the node changed within these releases.
-struct SimulationChange {
-  std::int64_t release;
-  std::int64_t patch;
-  const char* before;
-  const char* after;
-};
-
-constexpr std::array<SimulationChange, 4> kSimulationChanges{{
-    {release(1, 32), 3, "EmptyNode", "NoNode"},
-    {release(1, 33), 5, "NoNode", "TaintedNode"},
-    {release(1, 34), 4, "NoNode", "TaintedNode"},
-    {release(1, 35), 1, "NoNode", "TaintedNode"},
-}};
-
-void apply_patch_release(const Field& image, Autoscaler& autoscaler) {
+void read_patch_release(const Field& image, Autoscaler& autoscaler) {
   const std::string tag = parse_image(image.text()).tag;
-  const auto* change = std::ranges::find(kSimulationChanges, autoscaler.release, &SimulationChange::release);
-  if (change == kSimulationChanges.end() || parse_release(tag) != autoscaler.release) return;
-  const std::string version = tag.substr(0, tag.find_first_of("-+"));
-  if (std::ranges::count(version, '.') != 2) return;
-  const std::int64_t patch = parse_integer(version.substr(version.rfind('.') + 1)).value_or(0);
-  const std::string remnant = patch >= change->patch ? change->after : change->before;
-  // The library's own choice for these releases needs no setting.
-  if (remnant != "NoNode") autoscaler.settings["simulated_drain_leaves"] = {remnant, image.span()};
+  if (const std::optional<std::int64_t> patch = parse_patch(tag); patch && parse_release(tag) == autoscaler.release)
+    autoscaler.settings["autoscaler_patch"] = {std::to_string(*patch), image.span()};
 }
 
 std::string setting_text(const Flag& flag, Type type) {
@@ -189,16 +168,28 @@ Group parse_group(const Flag& flag) {
 void report_unmodelled(const Flag& flag, const Reading& reading) {
   const auto* known = std::ranges::find(kUnmodelledFlags, flag.name, &UnmodelledFlag::name);
   if (flag.is_unresolved()) {
-    reading.ignore(flag.span, "an argument is known only when it runs");
+    reading.doubt(flag.span, "an argument is known only when it runs");
   } else if (known == kUnmodelledFlags.end()) {
     std::vector<std::string> names;
     names.reserve(kModelledFlags.size());
     for (const ModelledFlag& modelled : kModelledFlags) names.emplace_back(modelled.name);
     const std::string hint = suggest(flag.name, names);
-    reading.ignore(flag.span, fmt::format("an argument is no flag that is known{}{}", hint.empty() ? "" : "; ", hint));
+    reading.doubt(flag.span, fmt::format("an argument is no flag that is known{}{}", hint.empty() ? "" : "; ", hint));
   } else if (known->usual == nullptr || flag.attached_value.value_or(flag.next_word.value_or("true")) != known->usual) {
-    reading.ignore(flag.span, fmt::format("--{} is not modelled", known->name));
+    reading.doubt(flag.span, fmt::format("--{} is not modelled", known->name), {}, Sway::Places);
   }
+}
+
+// False if it is no such flag.
+bool describes_groups(const Flag& flag, Autoscaler& autoscaler) {
+  if (flag.name == "node-group-auto-discovery") {
+    autoscaler.discovers_groups = true;
+  } else if (flag.name == "startup-taint" || flag.name == "status-taint" || flag.name == "ignore-taint") {
+    autoscaler.passing_taints.insert(flag.value(false));
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
@@ -206,11 +197,11 @@ void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
   const bool is_parameter = modelled != kModelledFlags.end();
   const bool is_dynamic_delay = flag.name == "dynamic-node-delete-delay-after-taint-enabled";
   if (!is_parameter && !is_dynamic_delay && flag.name != "nodes") {
-    if (!is_harmless(flag.name)) report_unmodelled(flag, reading);
+    if (!is_harmless(flag.name) && !describes_groups(flag, autoscaler)) report_unmodelled(flag, reading);
     return;
   }
   if (flag.value(is_parameter ? modelled->type == Type::Boolean : is_dynamic_delay).find('$') != std::string::npos) {
-    reading.ignore(flag.span, fmt::format("the value of --{} is known only when it runs", flag.name));
+    reading.doubt(flag.span, fmt::format("the value of --{} is known only when it runs", flag.name), {}, Sway::Places);
   } else if (is_parameter && autoscaler.release < modelled->since) {
     reading.ignore(flag.span,
                    fmt::format("--{} does not exist before autoscaler {}", flag.name, format_release(modelled->since)));
@@ -236,7 +227,7 @@ Field autoscaler_container(const Object& deployment) {
 Autoscaler read_autoscaler(const Field& container, std::optional<std::int64_t> chosen_release, const Reading& reading) {
   Autoscaler autoscaler{chosen_release ? *chosen_release : release_of(container["image"], reading),
                         reading.object.origin};
-  if (!chosen_release) apply_patch_release(container["image"], autoscaler);
+  read_patch_release(container["image"], autoscaler);
   for (const Flag& flag : flags_of(kAutoscalerProgram, container)) apply(flag, reading, autoscaler);
   // The measured delay replaces the fixed one, and has no lower bound.
   if (autoscaler.dynamic_delay) autoscaler.settings["delay"] = {"0s", *autoscaler.dynamic_delay};

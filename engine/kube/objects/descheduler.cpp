@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/text.hpp"
 #include "kube/objects/pod_template.hpp"
+#include "kube/objects/policy_doubts.hpp"
 #include "kube/objects/selectors.hpp"
 
 namespace kr::kube {
@@ -37,19 +39,71 @@ void check_enabling(const Field& enabled, const Field& point, const Field& profi
     enabled.fail("missing-field", fmt::format("is {}, which needs an entry under pluginConfig", name));
 }
 
+// A selector as kubectl's -l takes it.
+Term read_selector_text(const Field& field, const Reading& reading) {
+  using Operator = Requirement::Operator;
+  std::string text = field.text();
+  if (text.find_first_of("(<>") != std::string::npos) {
+    reading.doubt(field.span(), field.path() + " is modelled only with =, != and !", {}, Sway::Rewrites);
+    return {};
+  }
+  std::erase(text, ' ');
+  Term term;
+  std::istringstream parts(text);
+  for (std::string part; std::getline(parts, part, ',');) {
+    if (const size_t sign = part.rfind('='); sign != std::string::npos) {
+      const Operator relation = part.find('!') == std::string::npos ? Operator::In : Operator::NotIn;
+      term.push_back({part.substr(0, part.find_first_of("!=")), relation, {part.substr(sign + 1)}});
+    } else if (part.starts_with('!')) {
+      term.push_back({part.substr(1), Operator::DoesNotExist});
+    } else {
+      term.push_back({part, Operator::Exists});
+    }
+  }
+  return term;
+}
+
+// Without its Namespace, only the label with a namespace's name is known.
+std::set<std::string> namespaces_left_out(const Field& selector, const Reading& reading) {
+  const Term term = read_label_selector(selector).value_or(Term{});
+  const bool goes_by_name =
+      std::ranges::count(term, "kubernetes.io/metadata.name", &Requirement::key) == std::ssize(term);
+  std::set<std::string> names;
+  for (const auto& [name, labels] : reading.survey.namespaces) {
+    if (!goes_by_name && !reading.survey.declared_namespaces.contains(name)) {
+      reading.doubt(selector.span(), fmt::format("the labels of the namespace {} are not given", name), {},
+                    Sway::Rewrites);
+    } else if (!meets_all(term, labels)) {
+      names.insert(name);
+    }
+  }
+  return names;
+}
+
+// No failed pod is followed, a pod's age only delays its eviction, and a pod with a resource claim is in doubt anyway.
 EvictionFilter read_evictor(const Field& arguments, const Reading& reading) {
-  reading.ignore_all_but(
-      arguments, {"evictDaemonSetPods", "evictFailedBarePods", "evictLocalStoragePods", "evictSystemCriticalPods",
-                  "labelSelector", "nodeFit", "podProtections", "priorityThreshold"});
-  reading.ignore_all_but(arguments["podProtections"], {"defaultDisabled"});
-  const std::set<std::string> unprotected = text_set(arguments["podProtections"]["defaultDisabled"]);
-  const auto takes = [&](const char* flag, const char* protection) {
-    return arguments[flag].boolean() || unprotected.contains(protection);
+  doubt_all_but(
+      arguments,
+      {"apiVersion", "evictDaemonSetPods", "evictFailedBarePods", "evictLocalStoragePods", "evictSystemCriticalPods",
+       "ignorePodsWithoutPDB", "ignorePvcPods", "kind", "labelSelector", "minPodAge", "minReplicas",
+       "namespaceLabelSelector", "noEvictionPolicy", "nodeFit", "nodeSelector", "podProtections", "priorityThreshold"},
+      Sway::Rewrites, reading);
+  doubt_all_but(arguments["podProtections"], {"defaultDisabled", "extraEnabled"}, Sway::Rewrites, reading);
+  const auto is_switched = [&](const char* flag, const char* list, const char* protection) {
+    return arguments[flag].boolean() || text_set(arguments["podProtections"][list]).contains(protection);
   };
-  EvictionFilter filter{.selectors = {read_label_selector(arguments["labelSelector"]).value_or(Term{})},
-                        .takes_local_storage = takes("evictLocalStoragePods", "PodsWithLocalStorage"),
-                        .takes_daemons = takes("evictDaemonSetPods", "DaemonSetPods"),
-                        .node_fit = arguments["nodeFit"].boolean()};
+  const auto takes = [&](const char* flag, const char* kind) { return is_switched(flag, "defaultDisabled", kind); };
+  EvictionFilter filter{
+      .evictor_selector = read_label_selector(arguments["labelSelector"]).value_or(Term{}),
+      .takes_local_storage = takes("evictLocalStoragePods", "PodsWithLocalStorage"),
+      .takes_daemons = takes("evictDaemonSetPods", "DaemonSetPods"),
+      .spares_claims = is_switched("ignorePvcPods", "extraEnabled", "PodsWithPVC"),
+      .spares_the_unwilling = arguments["noEvictionPolicy"].one_of({"Preferred", "Mandatory"}) == "Mandatory",
+      .needs_a_budget = is_switched("ignorePodsWithoutPDB", "extraEnabled", "PodsWithoutPDB"),
+      .min_replicas = arguments["minReplicas"].integer().value_or(0),
+      .unselected_namespaces = namespaces_left_out(arguments["namespaceLabelSelector"], reading),
+      .node_fit = arguments["nodeFit"].boolean(),
+      .fit_nodes = read_selector_text(arguments["nodeSelector"], reading)};
   if (takes("evictSystemCriticalPods", "SystemCriticalPods")) return filter;
   const Field threshold = arguments["priorityThreshold"];
   filter.priority_below =
@@ -69,7 +123,7 @@ std::map<std::string, std::int64_t> read_thresholds(const Field& mapping) {
 bool read_utilization(const Field& arguments, const Reading& reading, Descheduler& descheduler) {
   for (const char* key : {"useDeviationThresholds", "metricsUtilization"}) {
     if (arguments[key].empty() || (arguments[key].is_scalar() && !arguments[key].boolean())) continue;
-    reading.ignore(arguments[key].key_span(), fmt::format("LowNodeUtilization is not modelled with {}", key));
+    reading.doubt(arguments[key].key_span(), fmt::format("LowNodeUtilization is not modelled with {}", key));
     return false;
   }
   descheduler.thresholds = read_thresholds(arguments["thresholds"]);
@@ -100,37 +154,45 @@ void add_plugin(const Field& enabled, const Field& point, const Field& profile, 
   const std::vector<std::string> modelled(kDeschedulerPlugins.begin(), kDeschedulerPlugins.end());
   if (std::ranges::count(modelled, name) == 0) {
     const std::string hint = suggest(name, modelled);
-    return reading.ignore(enabled.span(),
-                          fmt::format("the plugin {} is not modelled{}{}", name, hint.empty() ? "" : "; ", hint));
+    return reading.doubt(enabled.span(),
+                         fmt::format("the plugin {} is not modelled{}{}", name, hint.empty() ? "" : "; ", hint));
   }
   check_enabling(enabled, point, profile);
   if (descheduler.plugins.contains(name)) {
-    return reading.ignore(enabled.span(), fmt::format("a second use of the plugin {} is not modelled", name));
+    return reading.doubt(enabled.span(), fmt::format("a second use of the plugin {} is not modelled", name));
   }
   const Field arguments = plugin_config(profile, name)["args"];
   std::vector<std::string> known{"labelSelector", "namespaces"};
   if (name == "RemoveDuplicates") {
     known = {"excludeOwnerKinds", "namespaces"};
     filter.excluded_owners = text_set(arguments["excludeOwnerKinds"]);
-  } else if (name == "LowNodeUtilization") {
-    known = {"evictableNamespaces", "targetThresholds", "thresholds", "useDeviationThresholds"};
-    if (!arguments) enabled.fail("missing-field", "is LowNodeUtilization, which needs thresholds under pluginConfig");
-    if (!read_utilization(arguments, reading, descheduler)) return;
+  } else if (name.ends_with("NodeUtilization")) {
+    known = {"evictableNamespaces", "numberOfNodes", "thresholds"};
+    if (!arguments)
+      enabled.fail("missing-field", fmt::format("is {}, which needs thresholds under pluginConfig", name));
+    filter.number_of_nodes = arguments["numberOfNodes"].integer().value_or(0);
+    if (name == "HighNodeUtilization") {
+      descheduler.packing_thresholds = read_thresholds(arguments["thresholds"]);
+    } else {
+      known.insert(known.end(), {"targetThresholds", "useDeviationThresholds"});
+      if (!read_utilization(arguments, reading, descheduler)) return;
+    }
   } else if (name == "RemovePodsViolatingTopologySpreadConstraint") {
     known.insert(known.end(), {"constraints", "includeSoftConstraints", "topologyBalanceNodeFit"});
     read_spread_arguments(arguments, descheduler);
   }
-  reading.ignore_all_but(arguments, known);
-  const Field namespaces = arguments[name == "LowNodeUtilization" ? "evictableNamespaces" : "namespaces"];
+  known.insert(known.end(), {"apiVersion", "kind"});
+  doubt_all_but(arguments, known, Sway::Rewrites, reading);
+  const Field namespaces = arguments[name.ends_with("NodeUtilization") ? "evictableNamespaces" : "namespaces"];
   filter.included_namespaces = text_set(namespaces["include"]);
   filter.excluded_namespaces = text_set(namespaces["exclude"]);
-  filter.selectors.push_back(read_label_selector(arguments["labelSelector"]).value_or(Term{}));
+  filter.selector = read_label_selector(arguments["labelSelector"]).value_or(Term{});
   descheduler.plugins.emplace(name, std::move(filter));
 }
 
 // A plugin runs only if it is listed as enabled, whatever configuration it has.
 void add_profile(const Field& profile, const Reading& reading, Descheduler& descheduler) {
-  reading.ignore_all_but(profile, {"name", "pluginConfig", "plugins"});
+  doubt_all_but(profile, {"name", "pluginConfig", "plugins"}, Sway::Hinders, reading);
   const EvictionFilter evictor = read_evictor(plugin_config(profile, "DefaultEvictor")["args"], reading);
   for (const Field& point : profile["plugins"].members()) {
     for (const Field& enabled : point["enabled"].items()) {
@@ -149,36 +211,45 @@ std::optional<Object> descheduler_policy(const Object& object) {
 
 void add_descheduler(const Reading& reading, Cluster& cluster) {
   const Object& policy = reading.object;
-  if (policy.api_version != "descheduler/v1alpha2")
-    return reading.ignore_object("its apiVersion is " + policy.api_version);
+  const auto leave_out = [&](const std::string& reason) {
+    reading.doubt(policy.root.span(), "not modelled, as " + reason);
+  };
+  if (policy.api_version != "descheduler/v1alpha2") return leave_out("its apiVersion is " + policy.api_version);
   if (cluster.descheduler) {
     const Origin& first = cluster.descheduler->origin;
-    return reading.ignore_object(fmt::format("there is already a DeschedulerPolicy at {}:{}", first.file, first.line));
+    return leave_out(fmt::format("there is already a DeschedulerPolicy at {}:{}", first.file, first.line));
   }
-  reading.ignore_all_but(policy.root, {"apiVersion", "kind", "maxNoOfPodsToEvictPerNamespace",
-                                       "maxNoOfPodsToEvictPerNode", "maxNoOfPodsToEvictTotal", "metadata", "profiles"});
+  doubt_all_but(policy.root,
+                {"apiVersion", "evictionFailureEventNotification", "gracePeriodSeconds", "kind",
+                 "maxNoOfPodsToEvictPerNamespace", "maxNoOfPodsToEvictPerNode", "maxNoOfPodsToEvictTotal", "metadata",
+                 "metricsCollector", "metricsProviders", "nodeSelector", "profiles"},
+                Sway::Hinders, reading);
   Descheduler descheduler{.origin = policy.origin,
+                          .nodes = read_selector_text(policy.root["nodeSelector"], reading),
                           .most_in_a_run = policy.root["maxNoOfPodsToEvictTotal"].integer(),
                           .most_from_a_node = policy.root["maxNoOfPodsToEvictPerNode"].integer(),
                           .most_from_a_namespace = policy.root["maxNoOfPodsToEvictPerNamespace"].integer()};
+  if (const std::optional<std::int64_t> seconds = policy.root["gracePeriodSeconds"].integer())
+    descheduler.grace_period = *seconds * 1000;
   for (const Field& profile : policy.root["profiles"].items()) add_profile(profile, reading, descheduler);
-  if (descheduler.plugins.empty()) return reading.ignore_object("it enables no plugin that is");
-  if (!reading.survey.node_label_keys) {
-    return reading.ignore_object("what it does depends on the real nodes; give them with --nodes FILE");
-  }
+  if (descheduler.plugins.empty()) return;
+  if (!reading.survey.node_label_keys)
+    return leave_out("what it does depends on the real nodes; give them with --nodes FILE");
   cluster.descheduler = std::move(descheduler);
 }
 
 bool may_evict(const EvictionFilter& filter, const Workload& workload) {
   const PodTemplate& pod = workload.pod;
   const std::string& name_space = workload.origin.name_space;
-  const bool is_unprotected = !workload.owner_kind.empty() && pod.priority < filter.priority_below &&
-                              (workload.owner_kind != "DaemonSet" || filter.takes_daemons) &&
-                              (!pod.local_volume || filter.takes_local_storage);
+  const bool is_unprotected =
+      !workload.owner_kind.empty() && pod.priority < filter.priority_below &&
+      (workload.owner_kind != "DaemonSet" || filter.takes_daemons) &&
+      (!pod.local_volume || filter.takes_local_storage) && !(pod.has_claim && filter.spares_claims) &&
+      !(pod.avoids_eviction && filter.spares_the_unwilling) && meets_all(filter.evictor_selector, pod.labels);
   return (is_unprotected || pod.invites_eviction) && !filter.excluded_owners.contains(workload.owner_kind) &&
          (filter.included_namespaces.empty() || filter.included_namespaces.contains(name_space)) &&
-         !filter.excluded_namespaces.contains(name_space) &&
-         std::ranges::all_of(filter.selectors, [&](const Term& selector) { return meets_all(selector, pod.labels); });
+         !filter.excluded_namespaces.contains(name_space) && !filter.unselected_namespaces.contains(name_space) &&
+         meets_all(filter.selector, pod.labels);
 }
 
 }  // namespace kr::kube

@@ -6,23 +6,49 @@
 
 #include "base/text.hpp"
 #include "kube/objects/nodes.hpp"
+#include "kube/objects/policy_doubts.hpp"
+#include "kube/objects/relations.hpp"
 
 namespace kr::kube {
 namespace {
 
 // A new node starts without the taints that the autoscaler, a cordon or a node condition put on an old one.
-std::vector<Taint> lasting_taints(const Node& node) {
+std::vector<Taint> lasting_taints(const Node& node, const Cluster& cluster) {
   std::vector<Taint> taints = node.taints;
-  std::erase_if(taints, [](const Taint& taint) {
+  std::erase_if(taints, [&](const Taint& taint) {
     return taint.key == "ToBeDeletedByClusterAutoscaler" || taint.key == "DeletionCandidateOfClusterAutoscaler" ||
-           taint.key.starts_with("node.kubernetes.io/");
+           taint.key.starts_with("node.kubernetes.io/") || taint.key.starts_with("node.cloudprovider.kubernetes.io/") ||
+           taint.key.find("-taint.cluster-autoscaler.kubernetes.io/") != std::string::npos ||
+           (cluster.autoscaler && cluster.autoscaler->passing_taints.contains(taint.key));
   });
   return taints;
 }
 
-bool same_shape(const Node& a, const Node& b, const std::vector<Workload>& workloads) {
-  return a.allocatable == b.allocatable && std::ranges::is_permutation(lasting_taints(a), lasting_taints(b)) &&
-         std::ranges::all_of(workloads, [&](const Workload& workload) {
+// The keys of the domains, such as zones, that pods tell apart and that a new node shares with an old one.
+std::set<std::string> zone_keys(const Cluster& cluster) {
+  std::set<std::string> keys = cluster.autoscaler ? topology_keys(cluster) : std::set<std::string>{};
+  keys.erase(kHostnameLabel);
+  return keys;
+}
+
+// A made-up node that is a domain of its own has its name for the value. So has a new one, which stands for a node in
+// whichever zone is wanted.
+bool is_own_domain(const Node& node, const std::string& key) {
+  return is_made_up(node) && node.labels.contains(key) && node.labels.at(key) == node.name;
+}
+
+Labels zone_of(const Node& node, const std::set<std::string>& keys) {
+  Labels zone;
+  for (const std::string& key : keys) {
+    if (node.labels.contains(key)) zone[key] = is_own_domain(node, key) ? "" : node.labels.at(key);
+  }
+  return zone;
+}
+
+bool same_shape(const Node& a, const Node& b, const Cluster& cluster) {
+  return a.allocatable == b.allocatable &&
+         std::ranges::is_permutation(lasting_taints(a, cluster), lasting_taints(b, cluster)) &&
+         std::ranges::all_of(cluster.workloads, [&](const Workload& workload) {
            return workload.pod.selector.selects(a.name, a.labels) == workload.pod.selector.selects(b.name, b.labels);
          });
 }
@@ -33,8 +59,12 @@ bool has_label_value(const Node& node, const std::string& value) {
 
 // Returns the nodes that are in none of them.
 std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> left, Notes& notes) {
-  if (!cluster.autoscaler || cluster.autoscaler->declared_groups.empty()) return left;
-  for (const Group& group : cluster.autoscaler->declared_groups) {
+  if (!cluster.autoscaler) return left;
+  Autoscaler& autoscaler = *cluster.autoscaler;
+  autoscaler.has_empty_groups = autoscaler.discovers_groups;
+  if (autoscaler.declared_groups.empty()) return left;
+  std::vector<Group> unseen;
+  for (const Group& group : autoscaler.declared_groups) {
     const auto is_member = [&](const Node* node) { return has_label_value(*node, group.label_value); };
     for (Node* node : left) {
       if (is_member(node)) node->group = cluster.groups.size();
@@ -42,7 +72,8 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
     if (std::erase_if(left, is_member) > 0) {
       cluster.groups.push_back(group);
     } else {
-      Origin flag = cluster.autoscaler->origin;
+      unseen.push_back(group);
+      Origin flag = autoscaler.origin;
       flag.line = group.span.line;
       notes.ignored.push_back(
           remark_on(flag, fmt::format("the node group {} is not modelled, as no Node given is in it", group.name)));
@@ -52,19 +83,24 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
   for (const Node* node : left) {
     if (!node->control_plane) strays.push_back(node->name);
   }
+  // One with a minimum must be the group of some of the strays, if there are any.
+  autoscaler.has_empty_groups |= std::ranges::any_of(
+      unseen, [&](const Group& group) { return group.max_size > 0 && (group.min_size == 0 || strays.empty()); });
   if (!strays.empty()) {
     notes.warnings.push_back(remark_on(
-        cluster.autoscaler->origin,
+        autoscaler.origin,
         fmt::format("no label ties {} to a --nodes group, so no minimum or maximum size applies there", join(strays))));
   }
   return left;
 }
 
 void group_by_shape(Cluster& cluster, const std::vector<Node*>& nodes) {
+  const std::set<std::string> keys = zone_keys(cluster);
   std::vector<const Node*> founders;
   for (Node* node : nodes) {
-    const auto alike = std::ranges::find_if(
-        founders, [&](const Node* founder) { return same_shape(*founder, *node, cluster.workloads); });
+    const auto alike = std::ranges::find_if(founders, [&](const Node* founder) {
+      return zone_of(*founder, keys) == zone_of(*node, keys) && same_shape(*founder, *node, cluster);
+    });
     if (alike != founders.end()) {
       node->group = (*alike)->group;
       continue;
@@ -90,25 +126,49 @@ void group_made_up_nodes(Cluster& cluster, const std::vector<Node*>& nodes, Note
   }
 }
 
-void add_spares(Cluster& cluster, std::int64_t spares_per_group) {
+// The group's first node in each zone.
+std::vector<Node> templates_of_group(size_t index, const Cluster& cluster) {
+  const std::set<std::string> keys = zone_keys(cluster);
+  std::set<Labels> zones;
+  std::vector<Node> templates;
+  for (const Node& node : cluster.nodes) {
+    if (node.group == index && !node.control_plane && zones.insert(zone_of(node, keys)).second)
+      templates.push_back(node);
+  }
+  return templates;
+}
+
+Node spare_like(const Node& original, const Cluster& cluster) {
+  Node spare{.name = unused_node_name("new-node", cluster.nodes),
+             .labels = original.labels,
+             .taints = lasting_taints(original, cluster),
+             .allocatable = original.allocatable,
+             .spare = true,
+             .group = original.group};
+  for (auto& [key, value] : spare.labels) {
+    if (is_own_domain(original, key)) value = spare.name;
+  }
+  spare.labels[kHostnameLabel] = spare.name;
+  return spare;
+}
+
+void add_spares(const Autoscaler& autoscaler, std::int64_t spares_per_group, Cluster& cluster, Notes& notes) {
   for (size_t index = 0; index < cluster.groups.size(); ++index) {
     const Group& group = cluster.groups[index];
     // A group that is full can still grow again after it has shrunk.
     const bool is_full = std::ranges::count(cluster.nodes, index, &Node::group) >= group.max_size;
     if (group.declared && is_full && group.min_size == group.max_size) continue;
-    const auto original = std::ranges::find_if(
-        cluster.nodes, [&](const Node& node) { return node.group == index && !node.control_plane; });
-    if (original == cluster.nodes.end()) continue;
-    Node spare{.name = {},
-               .labels = original->labels,
-               .taints = lasting_taints(*original),
-               .allocatable = original->allocatable,
-               .spare = true,
-               .group = index};
-    for (std::int64_t added = 0; added < spares_per_group; ++added) {
-      spare.name = unused_node_name("new-node", cluster.nodes);
-      spare.labels[kHostnameLabel] = spare.name;
-      cluster.nodes.push_back(spare);
+    const std::vector<Node> templates = templates_of_group(index, cluster);
+    if (templates.size() > 1) {
+      doubt_all(autoscaler.origin,
+                fmt::format("the node group {} spans zones that pods tell apart, and the cloud's choice among them is "
+                            "not modelled",
+                            group.name),
+                Sway::Hinders, notes);
+    }
+    for (const Node& original : templates) {
+      for (std::int64_t added = 0; added < spares_per_group; ++added)
+        cluster.nodes.push_back(spare_like(original, cluster));
     }
   }
 }
@@ -124,7 +184,10 @@ void form_groups(Cluster& cluster, std::int64_t spares_per_group, Notes& notes) 
   } else {
     group_by_shape(cluster, fill_declared_groups(cluster, nodes, notes));
   }
-  if (cluster.autoscaler) add_spares(cluster, spares_per_group);
+  if (!cluster.autoscaler) return;
+  add_spares(*cluster.autoscaler, spares_per_group, cluster, notes);
+  if (cluster.autoscaler->discovers_groups)
+    notes.assumptions.emplace_back("The node groups that the autoscaler discovers have no maximum size.");
 }
 
 }  // namespace kr::kube

@@ -81,11 +81,31 @@ Hpa read_hpa(const Reading& reading, const PodTemplate& pod) {
           .down = read_scaling_rules(spec["behavior"]["scaleDown"], kUsualDownSeconds, reading)};
   if (hpa.max_replicas < hpa.min_replicas) spec["maxReplicas"].fail("bad-value", "must not be less than minReplicas");
   if (hpa.min_replicas == 0) {
-    reading.ignore(spec["minReplicas"].key_span(), "scaling to zero is not modelled, so the minimum is 1");
+    reading.doubt(spec["minReplicas"].key_span(), "scaling to zero is not modelled, so the minimum is 1");
     hpa.min_replicas = 1;
   }
   read_hpa_metrics(reading, pod, hpa);
   return hpa;
+}
+
+// From 1.26, HPAs that select the same pods stop going by their metrics. Each still keeps to its own range.
+void add_rival(const Hpa& rival, const Reading& reading, Hpa& hpa) {
+  const std::string remark =
+      fmt::format("its target also has the HPA {} ({}:{})", hpa.origin.name, hpa.origin.file, hpa.origin.line);
+  reading.warn(reading.object.root.span(), remark + ", so each only keeps to its range");
+  if (reading.kubernetes < release(1, 26)) {
+    reading.notes.influences.push_back(
+        {.remark =
+             remark_on(rival.origin, remark + ", and how their metrics vie before Kubernetes 1.26 is not modelled"),
+         .causes = {rival.origin},
+         .targets = {hpa.origin}});
+  }
+  const std::int64_t floor = std::max(hpa.is_contested ? hpa.max_replicas : hpa.min_replicas, rival.min_replicas);
+  const std::int64_t ceiling = std::min(hpa.is_contested ? hpa.min_replicas : hpa.max_replicas, rival.max_replicas);
+  hpa.is_blind = true;
+  hpa.is_contested = floor > ceiling;
+  hpa.min_replicas = std::min(floor, ceiling);
+  hpa.max_replicas = std::max(floor, ceiling);
 }
 
 }  // namespace
@@ -97,11 +117,13 @@ bool attach_hpa(const Reading& reading, Cluster& cluster) {
   if (app == cluster.apps.end()) return false;
   if (app->kind == AppKind::DaemonSet) {
     reading.ignore_object("a DaemonSet cannot be scaled");
-  } else if (const std::optional<Hpa>& other = app->hpa) {
-    reading.ignore_object(
-        fmt::format("its target already has the HPA at {}:{}", other->origin.file, other->origin.line));
+    return true;
+  }
+  const Hpa hpa = read_hpa(reading, cluster.workloads[templates_of(cluster, app - cluster.apps.begin()).back()].pod);
+  if (std::optional<Hpa>& first = app->hpa) {
+    add_rival(hpa, reading, *first);
   } else {
-    app->hpa = read_hpa(reading, cluster.workloads[templates_of(cluster, app - cluster.apps.begin()).back()].pod);
+    first = hpa;
   }
   return true;
 }

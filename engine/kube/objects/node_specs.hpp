@@ -47,6 +47,9 @@ struct Autoscaler {
   Settings settings{};
   std::optional<Span> dynamic_delay{};
   std::vector<Group> declared_groups{};
+  bool discovers_groups = false;
+  bool has_empty_groups = false;           // It may know of groups of which no Node is given.
+  std::set<std::string> passing_taints{};  // By key. It expects a new node to be without them.
 };
 
 }  // namespace kr::kube

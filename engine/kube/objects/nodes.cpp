@@ -3,19 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
+#include "kube/objects/machine_sizes.hpp"
 #include "kube/objects/pressure.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/slots.hpp"
 #include "kube/objects/workloads.hpp"
 
 namespace kr::kube {
 namespace {
 
 constexpr std::int64_t kGibibyte = std::int64_t{1} << 30;
-// Sums of requests stop here, short of overflowing.
-constexpr std::int64_t kLargestSize = kLargestAmount * 64;
 
 std::string describe_size(const Resources& size) {
   std::vector<std::string> parts;
@@ -47,7 +46,7 @@ std::string describe_domains(const Cluster& cluster) {
 }
 
 void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
-  const Resources size = roomy_size(cluster);
+  const Resources size = made_up_size(cluster);
   std::vector<std::string> names;
   for (Node& node : cluster.nodes) {
     node.allocatable = size;
@@ -58,12 +57,12 @@ void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
   if (!are_counted && cluster.autoscaler) spare = " and allow a scale-down";
   notes.assumptions.push_back(printable(fmt::format(
       "The input has no Nodes, so {} {} made up to suit its pods{}.{} The size ({}) is chosen so that "
-      "everything fits; real sizes need --nodes FILE.",
+      "everything fits, as far as real machines go; real sizes need --nodes FILE.",
       abridged(names), names.size() == 1 ? "is" : "are", spare, describe_domains(cluster), describe_size(size))));
 }
 
 void fill_in_sizes(Cluster& cluster, Notes& notes) {
-  const Resources roomy = roomy_size(cluster);
+  const Resources roomy = made_up_size(cluster);
   std::map<std::string, std::vector<std::string>> filled;
   for (Node& node : cluster.nodes) {
     Resources missing = roomy;
@@ -98,34 +97,11 @@ void report_unmodelled(const Reading& reading) {
 
 }  // namespace
 
-// Every pod fits at once, so that a made-up size never keeps one out. The daemons and any one pod take under half, so
-// that at the autoscaler's default threshold it never rules out a scale-down either.
-Resources roomy_size(const Cluster& cluster) {
-  Resources daemons;
-  for (const Node& node : cluster.nodes) raise_to(daemons, daemon_requests(cluster.daemons, node));
-  Resources with_one_pod;
-  Resources with_every_pod = daemons;
-  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
-    const Resources& requests = cluster.workloads[index].pod.requests;
-    if (is_daemon_set(cluster, cluster.workloads[index])) {
-      add_to(daemons, requests);
-    } else {
-      raise_to(with_one_pod, requests);
-    }
-    const std::int64_t pods = most_on_one_node(cluster, index);
-    for (const auto& [name, amount] : requests) {
-      const std::int64_t of_all = std::min(pods, kLargestSize / std::max<std::int64_t>(amount, 1)) * amount;
-      with_every_pod[name] = std::min(with_every_pod[name] + of_all, kLargestSize);
-    }
-  }
-  add_to(with_one_pod, daemons);
-
-  Resources size{{"cpu", 4000}, {"memory", 16 * kGibibyte}, {"pods", 110}};
-  for (const auto& [name, total] : with_every_pod) {
-    std::int64_t& amount = size.emplace(name, 1).first->second;
-    while (amount < total || amount <= 2 * amount_of(with_one_pod, name)) amount *= 2;
-  }
-  return size;
+bool has_gpu(const Node& node) {
+  constexpr std::array kLabels{"cloud.google.com/gke-accelerator", "cluster-api/accelerator",
+                               "k8s.amazonaws.com/accelerator", "kubernetes.azure.com/accelerator"};
+  return amount_of(node.allocatable, kGpuResource) > 0 ||
+         std::ranges::any_of(kLabels, [&](const char* label) { return node.labels.contains(label); });
 }
 
 void check_node_names(const Cluster& cluster) {

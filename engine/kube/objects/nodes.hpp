@@ -18,6 +18,11 @@ inline bool is_on_every_node(const std::string& resource) {
   return resource == "cpu" || resource == "memory" || resource == "pods";
 }
 
+constexpr const char* kGpuResource = "nvidia.com/gpu";
+
+// As the cluster autoscaler tells.
+bool has_gpu(const Node& node);
+
 // What --nodes says: a count, the documents of a file, or neither.
 struct NodeChoice {
   std::optional<size_t> count{};
@@ -30,8 +35,6 @@ void take_nodes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
 
 // Makes up whatever sizes the nodes lack.
 void complete_sizes(const NodeChoice& choice, Cluster& cluster, Notes& notes);
-
-Resources roomy_size(const Cluster& cluster);
 
 // "STEM-1", or the first such name that no node has.
 std::string unused_node_name(const std::string& stem, const std::vector<Node>& nodes);

@@ -42,6 +42,7 @@ Data node_data(const Node& node, const Cluster& cluster, const std::vector<std::
                  {"spare", {node.spare}},
                  {"group", number(node.group)},
                  {"scale_down_disabled", {node.scale_down_disabled}},
+                 {"has_gpu", {has_gpu(node)}},
                  {"lost", {node.lost}}}};
 }
 

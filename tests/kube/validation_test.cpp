@@ -103,6 +103,7 @@ TEST_CASE("A pod that the API server would never take is refused, in a template 
       {deployed("containers: [{resources: {requests: {example.com/gpu: 1}}}],"), "needs a limit of the same amount"},
       {deployed("containers: [{readinessProbe: {periodSeconds: 1}}],"), "needs one of exec, grpc, httpGet, tcpSocket"},
       {deployed("containers: [{lifecycle: {preStop: {sleep: {seconds: 31}}}}],"), "more than the grace period, 30"},
+      {deployed("resources: {requests: {cpu: 1}}," + requesting("cpu: 2")), "less than its containers request"},
       {deployed("preemptionPolicy: Never,"), "would refuse the pod", "PriorityClass"},
       {deployed("priority: 7,"), "is not 0"},
       {deployed("priority: 8, priorityClassName: gold,") + class_of_priority(""), "is not 7"},

@@ -169,10 +169,38 @@ void check_containers(const Field& spec) {
   }
 }
 
+void check_pod_resources(const Field& spec) {
+  const auto requests_of = [](const Field& container) {
+    Resources requests = read_resources(container["resources"]["requests"]);
+    requests.merge(read_resources(container["resources"]["limits"]));
+    return requests;
+  };
+  Resources running;
+  Resources peak;
+  for (const Field& container : spec["initContainers"].items()) {
+    Resources now = running;
+    add_to(now, requests_of(container));
+    raise_to(peak, now);
+    if (container["restartPolicy"].text() == "Always") running = now;
+  }
+  for (const Field& container : spec["containers"].items()) add_to(running, requests_of(container));
+  raise_to(peak, running);
+  for (const char* list : {"requests", "limits"}) {
+    for (const auto& [name, amount] : read_resources(spec["resources"][list])) {
+      const Field field = spec["resources"][list][name];
+      if (name != "cpu" && name != "memory" && !name.starts_with("hugepages-"))
+        field.fail("bad-value", "cannot be set for a whole pod, as only cpu, memory and hugepages can");
+      if (amount < amount_of(peak, name))
+        field.fail("bad-value", "must not be less than its containers request together");
+    }
+  }
+}
+
 void check_pod_spec(const Field& spec, const Reading& reading) {
   check_containers(spec);
   check_mounts(spec, reading);
   check_host_ports(spec);
+  if (spec["resources"]) check_pod_resources(spec);
   if (!spec["ephemeralContainers"].empty())
     spec["ephemeralContainers"].fail("bad-value", "can only be added to a pod that exists");
   if (!spec["nodeName"].empty() && !spec["schedulingGates"].empty())

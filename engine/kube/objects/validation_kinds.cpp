@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "base/text.hpp"
+#include "kube/objects/validation_formats.hpp"
 
 namespace kr::kube {
 namespace {
@@ -70,7 +71,7 @@ std::string_view api_group(std::string_view api_version) {
 // Anyone may have a StatefulSet or a Job of their own, but only in a domain of their own.
 bool is_meant_for(std::string_view group, const ServedKind& served) {
   return group.find('.') == std::string_view::npos || group.ends_with(".k8s.io") ||
-         group == api_group(served.api_version);
+         group == api_group(served.api_version) || !format_named("subdomain")->accepts(group);
 }
 
 [[noreturn]] void refuse_kind(const Object& object, const char* key, std::string hint) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kube/objects/label_index.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/selectors.hpp"
 
@@ -33,9 +34,10 @@ void add_budget(const Reading& reading, Cluster& cluster) {
 }
 
 void warn_of_idle_budgets(const Cluster& cluster, Notes& notes) {
+  const LabelIndex labels(cluster.workloads);
   for (const DisruptionBudget& budget : cluster.budgets) {
-    const auto is_covered = [&](const Workload& workload) { return matches_any_pod(budget.selector, workload); };
-    if (std::ranges::none_of(cluster.workloads, is_covered)) {
+    const auto is_covered = [&](size_t index) { return matches_any_pod(budget.selector, cluster.workloads[index]); };
+    if (std::ranges::none_of(labels.candidates(budget.selector), is_covered)) {
       notes.warnings.push_back(remark_on(
           budget.origin, "its selector matches no pod that is modelled in the namespace " + budget.origin.name_space));
     }

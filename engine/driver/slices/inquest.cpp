@@ -25,6 +25,9 @@ using check::Verdict;
 constexpr std::uint64_t kStatesForASecondLook = 200'000;
 constexpr std::uint64_t kStatesWithMoreSlots = 1'000'000;
 
+// Whether anything happens in a family's slices, and how many properties that triggers.
+using Liveliness = std::pair<bool, std::ptrdiff_t>;
+
 class Inquest {
  public:
   Inquest(driver::Programs& programs, const kube::Subject& subject, Searcher& searcher, Brief& brief, Budget& budget)
@@ -267,8 +270,9 @@ class Inquest {
       property.verdict = Verdict::Inconclusive;
       property.worst_case.reset();
     }
-    const auto triggered = std::ranges::count(opinion.result.properties, false, &PropertyResult::vacuous);
-    if (triggered > liveliest_.first) liveliest_ = {triggered, family};
+    const Liveliness liveliness{opinion.result.stats.transitions > 0,
+                                std::ranges::count(opinion.result.properties, false, &PropertyResult::vacuous)};
+    if (liveliness > liveliest_.first) liveliest_ = {liveliness, family};
     account_.add(workloads_in({family}), opinion.is_counted, survey_.prospects[family].shortage);
     opinion.result.stats = {.exhaustive = true, .parts = 0};
     opinion.result.assumptions.clear();
@@ -333,9 +337,8 @@ class Inquest {
   std::vector<kube::Members> families_;  // The smallest first.
   Examiner examiner_;
   Confirmer confirmer_;
-  std::vector<size_t> waiting_;  // The families that are still to be judged.
-  std::pair<std::ptrdiff_t, size_t> liveliest_{
-      -1, 0};  // The most properties that a family has triggered, and the first to.
+  std::vector<size_t> waiting_;                              // The families that are still to be judged.
+  std::pair<Liveliness, size_t> liveliest_{{false, -1}, 0};  // With the first family to reach it.
   Survey survey_;
   Account account_;
   check::Result total_;

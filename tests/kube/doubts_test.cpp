@@ -69,6 +69,10 @@ TEST_CASE("What targets, selects or admits a workload leaves it in doubt, and no
       {in_prod(outsider("v1", "ResourceQuota", "hard: {pods: 1}")), ""},
       {outsider("v1", "LimitRange", "limits: [{type: Container, default: {cpu: 1}}]"), "api web"},
       {object("v1", "Namespace", "default, labels: {pod-security.kubernetes.io/enforce: restricted}", ""), "api web"},
+      {object("v1", "Namespace", "default, annotations: {openshift.io/node-selector: pool=x}", ""), "api web"},
+      {guarded("first", "maxUnavailable: 0", "app: web, apps.kubernetes.io/pod-index: '0'"), "web"},
+      {fleet(1) + outsider("argoproj.io/v1alpha1", "Rollout", "template: {spec: {containers: [{name: a}]}}"),
+       "api it web"},
       {webhook("", "pods"), "api web"},
       {webhook("", "pods/eviction", "objectSelector: {matchLabels: {app: web}},"), "web"},
       {webhook("", "pods", "namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: prod}},"), ""},
@@ -89,6 +93,31 @@ TEST_CASE("An owner that is not modelled leaves what it owns in doubt", "[kube]"
       "db, ownerReferences: [{apiVersion: example.com/v1, kind: Database, name: main, uid: u, controller: true}]", "");
   CHECK(in_doubt(owned + replicated("web", 1)) == "db");
   CHECK(in_doubt(owned, {.acceptances = {"databases/main"}}).empty());
+}
+
+TEST_CASE("A sign of something that is not modelled is a doubt", "[kube]") {
+  const std::string hpa =
+      outsider("autoscaling/v1", "HorizontalPodAutoscaler",
+               "scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 2");
+  const std::string canary = object(
+      "apps/v1", "Deployment", "canary",
+      "spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, " + pod_spec("") + "}}");
+  CHECK(in_doubt(replicated("web", 1) + hpa + replicated("api", 1)).empty());
+  CHECK(in_doubt(replicated("web", 1) + hpa + canary) == "web");
+
+  std::string refused = replicated("web", 1);
+  refused.insert(refused.find("spec:"), "status: {conditions: [{type: ReplicaFailure, status: 'True'}]}, ");
+  CHECK(in_doubt(refused) == "web");
+
+  const std::string operated =
+      replicated("web", 1) + guarded("db", "minAvailable: 1") + outsider("example.com/v1", "Database", "");
+  CHECK(in_doubt(operated).empty());
+  CHECK(in_doubt(operated, {.events = {"drain:any"}}) == "it");
+}
+
+TEST_CASE("A DaemonSet with a broken image is followed beside an autoscaler", "[kube]") {
+  const std::string text = fleet(1) + replicated("web", 1) + app("DaemonSet", "agent", "", running("agent:1"));
+  checked(text, "--autoscaler 1.34 --set missing_images=agent:1 --property replicas_converge", 1);
 }
 
 TEST_CASE("--ignore accepts a kind or one object", "[kube]") {

@@ -93,6 +93,26 @@ TEST_CASE("A pod that has long been unready stays so", "[kube]") {
   CHECK(load_text(young + heartbeat_at("2026-03-01T00:00:30Z")).doubts.empty());
 }
 
+TEST_CASE("A pod that has long been Terminating is a doubt, even if it has finished", "[kube]") {
+  const std::string dump = database({}) + pod("done, deletionTimestamp: '2026-03-02T00:00:00Z'", "nodeName: n3,",
+                                              "status: {phase: Failed}, ");
+  CHECK(load_text(dump + heartbeat_at("2026-03-03T00:00:00Z")).doubts.size() == 1);
+  CHECK(load_text(dump + heartbeat_at("2026-03-02T00:01:00Z")).doubts.empty());
+}
+
+TEST_CASE("A pod keeps its room though its owner is left out", "[kube]") {
+  const std::string large = requesting("cpu: 1500m");
+  const std::string running = fmt::format("status: {{{}}}, ", kIsReady);
+  std::string deleted = app("ReplicaSet", "old", "", large);
+  deleted.insert(deleted.find("name: old"), "deletionTimestamp: '2026-03-01T00:00:00Z', ");
+  const std::string dump =
+      fleet(2) + deleted + app("ReplicaSet", "web", "", large) +
+      pod("web-x, labels: {app: web, tier: all}" + owned_by("ReplicaSet", "web"), large + "nodeName: n1,", running);
+  CHECK(status_of_drain(dump, "n1") == 0);
+  CHECK(status_of_drain(dump + pod("old-x" + owned_by("ReplicaSet", "old"), large + "nodeName: n2,", running), "n1") ==
+        1);
+}
+
 TEST_CASE("A crash loop that is dumped between two restarts is one", "[kube]") {
   const auto restarted = [](int count, const std::string& hour) {
     return database({.status = fmt::format(

@@ -57,11 +57,12 @@ struct Workload {
   Resources added_requests{};    // The share of the pod's requests that its live pods have beyond their template's.
 };
 
-// What has room set aside on a node, and goes with it: a mirror Pod, or a DaemonSet or one of its Pods.
+// What has room set aside on a node, and goes with it: a DaemonSet or one of its Pods, a mirror Pod, or a Pod whose
+// owner is left out.
 struct Daemon {
   Origin origin;
   PodTemplate pod;
-  std::string daemon_set{};  // "namespace/name" of itself or its owner. Empty for a mirror Pod.
+  std::string daemon_set{};  // "namespace/name" of itself or its owner. Empty for any other Pod.
 };
 
 struct PodSlot {

@@ -7,11 +7,18 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "kube/objects/nodes.hpp"
 #include "kube/objects/references.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/selectors.hpp"
 
 namespace kr::kube {
 namespace {
+
+LabelSelector at_its_widest(LabelSelector selector) {
+  if (selector.requirements) std::erase_if(*selector.requirements, reads_a_label_of_one_pod);
+  return selector;
+}
 
 class WorkloadFinder {
  public:
@@ -36,7 +43,19 @@ class WorkloadFinder {
       std::for_each(first, last, [&](const auto& entry) { add(cluster_.workloads[entry.second].origin); });
       if (first == last && influence.spares_nothing) add(target);
       for (const DisruptionBudget& budget : cluster_.budgets) {
-        if (is_same_name(budget.origin, target)) selectors.push_back(budget.selector);
+        if (is_same_name(budget.origin, target)) selectors.push_back(at_its_widest(budget.selector));
+      }
+    }
+    if (influence.makes_pods) {
+      const std::string& name_space = influence.causes.front().name_space;
+      const auto meets_them = [&](const PodTerm* term) {
+        return term->selector.selects(name_space, *influence.makes_pods);
+      };
+      for (const DisruptionBudget& budget : cluster_.budgets) {
+        if (budget.selector.selects(name_space, *influence.makes_pods)) selectors.push_back(budget.selector);
+      }
+      for (const Workload& workload : cluster_.workloads) {
+        if (has_given_nodes(cluster_) || std::ranges::any_of(terms_of(workload.pod), meets_them)) add(workload.origin);
       }
     }
     for (const LabelSelector& selector : selectors) {

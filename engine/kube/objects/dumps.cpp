@@ -27,8 +27,6 @@ std::string phase_of(const Object& pod) {
   return pod.root["status"]["phase"].one_of({"Pending", "Running", "Succeeded", "Failed", "Unknown"});
 }
 
-bool has_finished(const Object& pod) { return phase_of(pod) == "Succeeded" || phase_of(pod) == "Failed"; }
-
 bool is_stuck(const Object& pod) {
   constexpr std::array kReasons{"CrashLoopBackOff",     "ImagePullBackOff", "ErrImagePull",
                                 "ErrImageNeverPull",    "InvalidImageName", "CreateContainerConfigError",
@@ -159,6 +157,8 @@ void take_requests(const std::vector<Resources>& of_pods, const Object& odd_one,
 }
 
 }  // namespace
+
+bool has_finished(const Object& pod) { return phase_of(pod) == "Succeeded" || phase_of(pod) == "Failed"; }
 
 bool is_same_template(const Field& a, const Field& b) {
   const auto labels = [](const Field& pod) {

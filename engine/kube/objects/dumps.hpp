@@ -24,6 +24,8 @@ bool is_same_template(const Field& a, const Field& b);
 // Oldest first. The last is the app's own template, and the others still have replicas or pods.
 std::vector<Revision> revisions_of(const App& app, const Reading& reading, const Owners& owners);
 
+bool has_finished(const Object& pod);
+
 // As its status has it.
 PresentPod read_present_pod(const Object& pod);
 

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "kube/objects/dumps.hpp"
 #include "kube/objects/pod_health.hpp"
+#include "kube/objects/pod_template.hpp"
 #include "kube/objects/relations.hpp"
 
 namespace kr::kube {
@@ -26,6 +28,14 @@ std::set<std::string> selected_keys(const Cluster& cluster) {
   return keys;
 }
 
+// Until that is done, the scheduler counts the larger of what it has and what it asks for.
+bool is_being_resized(const Object& pod) {
+  const Field status = pod.root["status"];
+  return !status["resize"].empty() || std::ranges::any_of(status["conditions"].items(), [](const Field& condition) {
+    return condition["type"].text().starts_with("PodResize") && condition["status"].text() == "True";
+  });
+}
+
 // The injected sidecar of today's pods will be in tomorrow's too.
 void pass_on_added_requests(Cluster& cluster) {
   std::map<size_t, Resources> added;
@@ -40,8 +50,14 @@ void pass_on_added_requests(Cluster& cluster) {
 
 class LivePods {
  public:
-  LivePods(const std::vector<Object>& objects, const Owners& owners, Cluster& cluster, Notes& notes)
-      : owners_(owners), cluster_(cluster), notes_(notes), time_(objects), keys_(selected_keys(cluster)) {
+  LivePods(const std::vector<Object>& objects, const Owners& owners, const Survey& survey, Cluster& cluster,
+           Notes& notes)
+      : owners_(owners),
+        survey_(survey),
+        cluster_(cluster),
+        notes_(notes),
+        time_(objects),
+        keys_(selected_keys(cluster)) {
     for (Workload& workload : cluster.workloads) {
       for (PresentPod& pod : workload.present) present_[{workload.origin.name_space, pod.name}] = {&pod, &workload};
       if (!workload.deleted_by.empty()) deleted_.insert(identity_of(workload.origin));
@@ -53,24 +69,32 @@ class LivePods {
 
   void take(const Object& pod) {
     const auto found = present_.find({pod.origin.name_space, pod.origin.name});
-    if (found == present_.end()) return take_leftover(pod);
+    const bool is_in_touch = !lost_nodes_.contains(pod.root["spec"]["nodeName"].text());
+    if (is_in_touch && time_.is_overdue(pod))
+      doubt(pod, "it has long been Terminating, for a reason that is not modelled", pod.origin);
+    if (found == present_.end()) {
+      if (!has_finished(pod) && !pod.root["metadata"]["deletionTimestamp"]) take_unfollowed(pod);
+      return show_to_budgets(pod);
+    }
+    if (is_being_resized(pod)) doubt(pod, "it is being resized, which is not modelled", pod.origin);
     const auto [present, workload] = found->second;
     take_labels(pod, *present, *workload);
-    if (!present->terminating && !present->stuck && !lost_nodes_.contains(present->node_name))
-      take_outlook(pod, *present);
+    if (is_in_touch && !present->terminating && !present->stuck) take_outlook(pod, *present, *workload);
   }
 
  private:
   void doubt(const Object& pod, std::string_view remark, const Origin& target, Sway sway = Sway::Hinders) {
-    notes_.influences.push_back({remark_on(pod.origin, remark), {pod.origin}, sway, {target}});
+    notes_.influences.push_back({remark_on(pod.origin, remark), {pod.origin}, sway, {target}, {}, true});
   }
 
-  void take_outlook(const Object& pod, PresentPod& present) {
+  void take_outlook(const Object& pod, PresentPod& present, const Workload& workload) {
     const Outlook outlook = time_.outlook_of(pod);
     if (outlook == Outlook::Unknown) {
       doubt(pod, "it is not Ready, and no Node's heartbeat shows for how long", pod.origin);
     } else if (outlook == Outlook::Stuck && present.node_name.empty()) {
       doubt(pod, "it has long had no node, perhaps for a reason that is not modelled", pod.origin);
+    } else if (outlook == Outlook::Stuck && present.running && workload.job) {
+      doubt(pod, "it has long been unready, and may never finish", pod.origin);
     } else if (outlook == Outlook::Stuck) {
       present.stuck = true;
       present.ready = false;
@@ -106,16 +130,30 @@ class LivePods {
            (job->root["spec"]["ttlSecondsAfterFinished"] || deleted_.contains(identity_of(job->origin)));
   }
 
-  // It has finished, or only takes room, or its Job is a CronJob's. A budget's controller still finds it.
-  void take_leftover(const Object& pod) {
+  // It runs, but its owner only takes room or is left out.
+  void take_unfollowed(const Object& pod) {
+    const std::string kind = controller_of(pod.root["metadata"])["kind"].text();
+    if (kind == "Node" || pod.root["metadata"]["annotations"]["kubernetes.io/config.mirror"]) return;
+    const Object* owner = owners_.owner_of(pod);
+    const Object* cron_job = owner != nullptr && kind == "Job" ? owners_.owner_of(*owner) : nullptr;
+    const PresentPod present = read_present_pod(pod);
+    const bool is_stuck =
+        !lost_nodes_.contains(present.node_name) && (present.stuck || time_.outlook_of(pod) == Outlook::Stuck);
+    if (is_stuck && cron_job != nullptr)
+      doubt(pod, "it is stuck, but its CronJob is taken to start with no Jobs", cron_job->origin);
+    if (is_stuck && owner != nullptr && kind == "DaemonSet")
+      doubt(pod, "it is stuck, but its DaemonSet is not followed that far", owner->origin);
+    // A CronJob's own pods stand for one that will finish.
+    if (kind == "DaemonSet" || present.node_name.empty() || (cron_job != nullptr && !is_stuck)) return;
+    Notes unheard;
+    cluster_.daemons.push_back(
+        {pod.origin, read_pod_template(pod.root, {pod, cluster_.kubernetes, unheard, {}, survey_})});
+  }
+
+  // It has no slot, but a budget's controller still finds it.
+  void show_to_budgets(const Object& pod) {
     const Field metadata = pod.root["metadata"];
     const std::string owner = controller_of(metadata)["kind"].text();
-    const std::string phase = pod.root["status"]["phase"].text();
-    if (const Object* job = owners_.owner_of(pod); job != nullptr && phase != "Succeeded" && phase != "Failed") {
-      const Object* cron_job = job->is("batch", "Job") ? owners_.owner_of(*job) : nullptr;
-      if (cron_job != nullptr && time_.outlook_of(pod) == Outlook::Stuck)
-        doubt(pod, "it is stuck, but its CronJob is taken to start with no Jobs", cron_job->origin);
-    }
     const bool has_no_scale = owner == "Job" || owner == "DaemonSet" || owner == "Node";
     if ((!has_no_scale && !owner.empty()) || metadata["deletionTimestamp"] || is_cleared_away(pod)) return;
     const Labels labels = read_labels(metadata["labels"]);
@@ -126,6 +164,7 @@ class LivePods {
   }
 
   const Owners& owners_;
+  const Survey& survey_;
   Cluster& cluster_;
   Notes& notes_;
   DumpTime time_;
@@ -137,8 +176,9 @@ class LivePods {
 
 }  // namespace
 
-void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& owners, Cluster& cluster, Notes& notes) {
-  LivePods pods(objects, owners, cluster, notes);
+void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& owners, const Survey& survey,
+                           Cluster& cluster, Notes& notes) {
+  LivePods pods(objects, owners, survey, cluster, notes);
   for (const Object& object : objects) {
     if (object.is("", "Pod")) pods.take(object);
   }

@@ -11,7 +11,8 @@
 namespace kr::kube {
 
 // To be called once every workload and budget has been read from `objects` and the events.
-void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& owners, Cluster& cluster, Notes& notes);
+void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& owners, const Survey& survey,
+                           Cluster& cluster, Notes& notes);
 
 // Says what is assumed of the pods that are there and are not Ready.
 void describe_unready_pods(const std::vector<Workload>& workloads, Notes& notes);

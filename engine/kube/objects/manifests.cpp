@@ -7,7 +7,6 @@
 #include "kube/objects/autoscaler.hpp"
 #include "kube/objects/budgets.hpp"
 #include "kube/objects/daemons.hpp"
-#include "kube/objects/descheduler.hpp"
 #include "kube/objects/dumps.hpp"
 #include "kube/objects/faults.hpp"
 #include "kube/objects/hpas.hpp"
@@ -18,8 +17,11 @@
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/other_kinds.hpp"
 #include "kube/objects/outsiders.hpp"
+#include "kube/objects/placement_policies.hpp"
 #include "kube/objects/preferences.hpp"
+#include "kube/objects/relations.hpp"
 #include "kube/objects/repeats.hpp"
+#include "kube/objects/symptoms.hpp"
 #include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
 
@@ -31,7 +33,8 @@ void add_autoscaler(const Reading& reading, const Choices& choices, Cluster& clu
     reading.ignore_object("this autoscaler has no replicas");
   } else if (cluster.autoscaler) {
     const Origin& first = cluster.autoscaler->origin;
-    reading.ignore_object(fmt::format("there is already an autoscaler at {}:{}", first.file, first.line));
+    reading.doubt(reading.object.root.span(),
+                  fmt::format("a second autoscaler, beside the one at {}:{}, is not modelled", first.file, first.line));
   } else {
     cluster.autoscaler = read_autoscaler(autoscaler_container(reading.object), choices.autoscaler, reading);
   }
@@ -64,8 +67,6 @@ bool add_object(const Reading& reading, const Owners& owners, const Choices& cho
     add_budget(reading, cluster);
   } else if (const std::optional<Object> configuration = kubelet_configuration(object)) {
     add_kubelet({*configuration, reading.kubernetes, reading.notes}, cluster);
-  } else if (const std::optional<Object> policy = descheduler_policy(object)) {
-    add_descheduler(reading.of(*policy), cluster);
   } else if (is_node_pool(object)) {
     add_node_pool(reading, cluster);
   } else if (is_custom_resource(reading)) {
@@ -91,6 +92,16 @@ std::vector<Node> further_nodes(const std::vector<Object>& objects, std::int64_t
 }
 
 bool edits_an_object(const Event& event) { return event.kind != EventKind::Drains && event.kind != EventKind::Taints; }
+
+bool has_broken_daemon_set(const Cluster& cluster, const Settings& settings) {
+  std::vector<Workload> daemon_sets;
+  for (const Daemon& daemon : cluster.daemons) {
+    if (daemon.origin.kind == "DaemonSet") daemon_sets.push_back({daemon.origin, daemon.pod});
+  }
+  Notes unheard;
+  mark_images(daemon_sets, settings, unheard);
+  return std::ranges::any_of(daemon_sets, is_broken);
+}
 
 // False if it has taken DaemonSets for room, and they turn out to be more than that.
 bool add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, bool follows_daemon_sets,
@@ -123,7 +134,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
     const size_t workloads = cluster.workloads.size();
     if (is_hpa(object)) {
       hpas.push_back(&object);
-    } else if (!add_object(reading, owners, choices, apps, cluster)) {
+    } else if (!is_placement_policy(object) && !add_object(reading, owners, choices, apps, cluster)) {
       others.add(reading);
     }
     if (cluster.workloads.size() == workloads && accounts_for_dependents(object, survey))
@@ -137,10 +148,14 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   std::erase_if(hpas, attaches);
   for (const Object* hpa : hpas) report_missing_target({*hpa, cluster.kubernetes, notes}, cluster);
   apps.report_orphans(notes);
-  take_pods_as_they_are(objects, owners, cluster, notes);
+  add_placement_policies(objects, survey, cluster, notes);
+  take_pods_as_they_are(objects, owners, survey, cluster, notes);
+  note_symptoms(objects, survey, cluster, notes);
   const std::vector<Node> nodes =
       cluster.nodes.empty() ? further_nodes(node_objects, cluster.kubernetes) : cluster.nodes;
-  if (survey.takes_daemon_sets_for_room() && !daemon_sets_only_take_room(nodes, cluster)) return false;
+  if (survey.takes_daemon_sets_for_room() &&
+      (!daemon_sets_only_take_room(nodes, cluster) || has_broken_daemon_set(cluster, choices.settings)))
+    return false;
   set_room_aside(nodes, cluster, notes);
   return true;
 }

@@ -85,7 +85,8 @@ void fill_in_sizes(Cluster& cluster, Notes& notes) {
 
 void report_unmodelled(const Reading& reading) {
   const Field& root = reading.object.root;
-  reading.ignore_field(root["metadata"]["deletionTimestamp"]);
+  if (const Field deletion = root["metadata"]["deletionTimestamp"])
+    reading.doubt(deletion.key_span(), "it is being deleted, which is not modelled");
   for (const Field& annotation : root["metadata"]["annotations"].members()) {
     if (annotation.key().starts_with("delay-deletion.cluster-autoscaler.kubernetes.io/")) {
       reading.ignore(annotation.key_span(), annotation.path() + " is not modelled");

@@ -13,6 +13,14 @@
 namespace kr::kube {
 namespace {
 
+// It matters only if it applies to pods.
+bool is_admission_policy(const Object& object) {
+  return object.group == "admissionregistration.k8s.io" || object.is("", "LimitRange") ||
+         object.is("", "ResourceQuota");
+}
+
+}  // namespace
+
 // The group of a CustomResourceDefinition must have a dot.
 bool is_built_in(const std::string& group) {
   static const std::set<std::string> prefixes{"admissionregistration",
@@ -38,14 +46,6 @@ bool is_built_in(const std::string& group) {
   return group.find('.') == std::string::npos ||
          (group.ends_with(kDomain) && prefixes.contains(group.substr(0, group.size() - kDomain.size())));
 }
-
-// It matters only if it applies to pods.
-bool is_admission_policy(const Object& object) {
-  return object.group == "admissionregistration.k8s.io" || object.is("", "LimitRange") ||
-         object.is("", "ResourceQuota");
-}
-
-}  // namespace
 
 bool cannot_change_a_verdict(const Object& object) {
   static const std::set<std::string> built_in_kinds{"APIService",

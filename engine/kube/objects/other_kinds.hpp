@@ -10,6 +10,8 @@
 
 namespace kr::kube {
 
+bool is_built_in(const std::string& group);
+
 // Its API group is not built in, and the run has a model that might know it.
 bool is_custom_resource(const Reading& reading);
 void add_custom_resource(const Reading& reading, Cluster& cluster);

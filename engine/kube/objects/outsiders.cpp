@@ -56,6 +56,12 @@ std::optional<Term> requirements_in(const Field& field) {
   }
 }
 
+Labels labels_in(const Field& field) {
+  Labels labels;
+  visit_members(field, [&](const Field& label) { labels.emplace(label.key(), word_at(label, {})); });
+  return labels;
+}
+
 LabelSelector all_pods_in(const std::string& name_space) {
   return name_space.empty() ? LabelSelector{Term{}} : LabelSelector{Term{}, std::set{name_space}};
 }
@@ -77,6 +83,8 @@ class Outsider {
       read_argo_application(kind == "Application" ? spec_ : reach(spec_, {"template", "spec"}));
     } else if (object_.group.ends_with(".toolkit.fluxcd.io")) {
       read_flux_release();
+    } else if (kind == "ClusterResourceQuota") {
+      note("it can refuse pods").selectors.push_back(all_pods_in(""));
     } else if (object_.group == "karpenter.sh" && kind == "Provisioner") {
       note("it adds and removes nodes", Sway::Places).selectors.push_back(all_pods_in(""));
     } else if (word_at(spec_, {"updatePolicy", "updateMode"}) != "Off") {
@@ -110,6 +118,10 @@ class Outsider {
     const auto is_for_pods = [](const Field& limit) { return word_at(limit, {"type"}) != "PersistentVolumeClaim"; };
     if (origin.kind == "Namespace" && !level.empty() && level != "privileged")
       note("its Pod Security level can refuse pods").selectors.push_back(all_pods_in(origin.name));
+    for (const char* key : {"scheduler.alpha.kubernetes.io/node-selector", "openshift.io/node-selector"}) {
+      if (!word_at(object_.root, {"metadata", "annotations", key}).empty())
+        note("it gives its pods a node selector", Sway::Places).selectors.push_back(all_pods_in(origin.name));
+    }
     if (hard.is_mapping() && std::ranges::any_of(hard.members(), limits_pods))
       note("it can refuse pods").selectors.push_back(all_pods_in(origin.name_space));
     if (std::ranges::any_of(entries_of(reach(spec_, {"limits"})), is_for_pods))
@@ -158,7 +170,8 @@ class Outsider {
     };
     const Field& root = configuration->root;
     if (std::ranges::any_of(entries_of(root["profiles"]), changes_the_default) || !root["extenders"].empty())
-      note("it changes how the scheduler picks nodes", Sway::Places).selectors.push_back(all_pods_in(""));
+      note("it changes how the scheduler picks nodes", survey_.needs_preferences ? Sway::Rewrites : Sway::Places)
+          .selectors.push_back(all_pods_in(""));
   }
 
   // There is nothing for it to undo until something edits a workload.
@@ -203,6 +216,8 @@ class Outsider {
         Influence& influence = note("it makes pods");
         influence.targets.push_back(object_.origin);
         influence.spares_nothing = true;
+        // In a dump they are there to be read.
+        if (!object_.root["metadata"]["uid"]) influence.makes_pods = labels_in(reach(field, {"metadata", "labels"}));
       }
     });
     for (const char* key : {"selector", "podSelector", "workloadSelector", "labelSelector"}) {

@@ -54,6 +54,11 @@ bool DumpTime::keeps_crashing(const Field& container, bool is_ready) const {
   return *ended - *started < kLongSeconds && newest_ - *ended < kLongSeconds && (!is_ready || has_heartbeats_);
 }
 
+bool DumpTime::is_overdue(const Object& pod) const {
+  const std::optional<std::int64_t> due = seconds_of(pod.root["metadata"]["deletionTimestamp"]);
+  return due && newest_ - *due > kLongSeconds;
+}
+
 Outlook DumpTime::outlook_of(const Object& pod) const {
   const Field status = pod.root["status"];
   const std::optional<std::int64_t> created = seconds_of(pod.root["metadata"]["creationTimestamp"]);

@@ -21,6 +21,8 @@ class DumpTime {
   explicit DumpTime(const std::vector<Object>& objects);
 
   [[nodiscard]] Outlook outlook_of(const Object& pod) const;
+  // Its grace period ran out long ago, and it is still there.
+  [[nodiscard]] bool is_overdue(const Object& pod) const;
 
  private:
   [[nodiscard]] bool keeps_crashing(const Field& container, bool is_ready) const;

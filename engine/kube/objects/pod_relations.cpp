@@ -55,8 +55,9 @@ std::optional<std::set<std::string>> read_namespaces(const Field& term, const Re
     if (!only_by_name && !reading.survey.declared_namespaces.contains(name)) undeclared.push_back(name);
   }
   if (!undeclared.empty()) {
-    reading.warn(field.key_span(),
-                 "namespaceSelector sees no labels on these, as their Namespaces are not given: " + join(undeclared));
+    reading.doubt(field.key_span(),
+                  "namespaceSelector sees no labels on these, as their Namespaces are not given: " + join(undeclared),
+                  "Namespace", Sway::Places);
   }
   return names;
 }

@@ -26,12 +26,16 @@ std::optional<Term> read_label_selector(const Field& field) {
   return term;
 }
 
-std::optional<Term> read_pod_selector(const Field& field, const Reading& reading) {
+bool reads_a_label_of_one_pod(const Requirement& requirement) {
   constexpr std::array<std::string_view, 3> kLabelsOfOnePod{
       "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "batch.kubernetes.io/job-completion-index"};
+  return std::ranges::find(kLabelsOfOnePod, requirement.key) != kLabelsOfOnePod.end();
+}
+
+std::optional<Term> read_pod_selector(const Field& field, const Reading& reading) {
   std::optional<Term> term = read_label_selector(field);
   for (const Requirement& requirement : term.value_or(Term{})) {
-    if (std::ranges::find(kLabelsOfOnePod, requirement.key) == kLabelsOfOnePod.end()) continue;
+    if (!reads_a_label_of_one_pod(requirement)) continue;
     reading.doubt(field.key_span(),
                   fmt::format("the label {} in {} is not modelled, so no controller gives it to a pod", requirement.key,
                               field.path()),

@@ -23,4 +23,7 @@ std::optional<Amount> read_amount(const Field& field);
 // Likewise, up to 100%.
 std::optional<Amount> read_share(const Field& field);
 
+// A controller gives each of its pods another value of it, so no template has it.
+bool reads_a_label_of_one_pod(const Requirement& requirement);
+
 }  // namespace kr::kube

@@ -110,12 +110,16 @@ std::optional<std::string> chosen_namespace(const Request& request, const Varian
   return name;
 }
 
-void add_implied_settings(const std::string& release, Subject& subject) {
-  if (const std::optional<std::int64_t> patch = parse_patch(release))
-    subject.settings.emplace("kubernetes_patch", Setting{std::to_string(*patch)});
-  // It multiplies the states, and no other property tells.
+void add_implied_settings(const Request& request, const Variant& variant, Subject& subject) {
+  const auto add_patch = [&](const char* parameter, const std::optional<std::string>& given, const Field& in_scenario) {
+    if (const std::optional<std::int64_t> patch = parse_patch(given.value_or(in_scenario.text())))
+      subject.settings.emplace(parameter, Setting{std::to_string(*patch)});
+  };
+  add_patch("kubernetes_patch", request.kubernetes, variant.kubernetes);
+  add_patch("autoscaler_patch", request.autoscaler, variant.autoscaler);
+  // It multiplies the states, and no other property of the library tells.
   const std::string rate = "pod_creation_rate";
-  if (std::ranges::count(subject.properties, rate) > 0 ||
+  if (!subject.models.empty() || std::ranges::count(subject.properties, rate) > 0 ||
       std::ranges::count(subject.expectations, rate, &Expectation::property) > 0)
     subject.settings.emplace("daemons_back_off", Setting{"true"});
 }
@@ -156,7 +160,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
                   nodes.documents};
   if (!subject.has_manifests) return {.base = std::move(subject)};
   if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
-  add_implied_settings(request.kubernetes.value_or(variant.kubernetes.text()), subject);
+  add_implied_settings(request, variant, subject);
   std::ranges::for_each(request.varied, refuse_if_in_scope);
   // To merge steps at the prompt is to ask for the model that `check` searches, whose traces then fit.
   choices.records_all = !subject.models.empty() || (has_model && subject.settings.at("detailed_pods").text == "true");

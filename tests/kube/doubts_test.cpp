@@ -120,7 +120,7 @@ TEST_CASE("A DaemonSet with a broken image is followed beside an autoscaler", "[
   checked(text, "--autoscaler 1.34 --set missing_images=agent:1 --property replicas_converge", 1);
 }
 
-TEST_CASE("--ignore accepts a kind or one object", "[kube]") {
+TEST_CASE("A kind or one object can be accepted with --ignore", "[kube]") {
   const std::string text = replicated("web", 1) + vertical_autoscaler();
   for (const char* accepted : {"VerticalPodAutoscaler", "vpa/it", "verticalpodautoscalers/default/it"})
     CHECK(in_doubt(text, {.acceptances = {accepted}}).empty());

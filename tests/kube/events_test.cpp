@@ -50,7 +50,7 @@ TEST_CASE("An event adds Jobs, Pods and CronJobs, and the made-up nodes suit the
   CHECK(input(subject, "cron_jobs")[0]["revisions"][0]["applied_by"].number() == 1);
   CHECK(input(subject, "event_count").number() == 2);
   CHECK(mentions(subject.assumptions, "event-1.yaml is applied once"));
-  CHECK(mentions(subject.ignored, "Service web: not modelled"));
+  CHECK(mentions(subject.assumptions, "are left out: 1 Service."));
   CHECK(names(load_applying(node("n"), {job("j")}), "workloads") == Strings{"j"});
 }
 

@@ -158,7 +158,7 @@ TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
       {pod("p", "readinessGates: [{conditionType: g}],"), "readinessGates"},
       {object("v1", "ResourceQuota", "q", "spec: {hard: {pods: 1}}"), "it can refuse pods"},
       {object("autoscaling/v2", "HorizontalPodAutoscaler", "h",
-              "spec: {maxReplicas: 2, scaleTargetRef: {kind: Deployment, name: web}}"),
+              "spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}"),
        "its target, Deployment web, is not"},
       {pod("p", "schedulingGates: [{name: g}],"), "schedulingGates"},
       {pod("p", "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}],"), "persistentVolumeClaim"},

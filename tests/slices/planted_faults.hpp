@@ -23,8 +23,8 @@ inline constexpr std::array kPlantedFaults{
     PlantedFault{"a spread allows one pod more", "tallies.kr", "spread.max_skew -", "spread.max_skew + 1 -", 202},
     PlantedFault{"drains close no node", "whole.kr", "closures = lasting_strikes +", "closures =", 28},
     PlantedFault{"every pod stays put", "facts.kr", "is_answered_elsewhere() ||", "true ||", 232},
-    PlantedFault{"a budget never refuses counted pods", "counted.kr", "!disruption.allows(w, actual == Ready)", "false",
-                 40},
+    PlantedFault{"a budget never refuses counted pods", "counted.kr",
+                 "!disruption.allows(budgets_of(w), actual == Ready)", "false", 40},
     PlantedFault{"counted pods are never lost", "counted.kr", "when fates[w].may_be_lost &&", "when false &&", 134},
     PlantedFault{"no counted pod is new", "counted.kr", "standing_so(w, Unready) == 0", "true", 20},
 };

@@ -4,7 +4,7 @@
   releases: [1.18, 1.34]
   observed: 201, then 409. The pod stays.
   observers: [stand_in, binding, pods]
-  options: $here/ordinary_pod.yaml
+  options: --ignore Pod/solo
   set: starts_pods=false
   holds: [only_first_binding_is_accepted, pod_stays]
 
@@ -12,7 +12,7 @@
   releases: [1.18, 1.34]
   observed: 201, and the pod is deleted.
   observers: [stand_in, binding, pods]
-  options: $here/ordinary_pod.yaml
+  options: --ignore Pod/solo
   set: starts_pods=false
   holds: [only_first_binding_is_accepted, pods_end_up_gone]
 
@@ -20,7 +20,7 @@
   releases: [1.18, 1.34]
   observed: 201, and the pod is removed 43 to 76 s later.
   observers: [stand_in, binding, pods]
-  options: $here/ordinary_pod.yaml --event delete:Node/$case
+  options: --ignore Pod/solo --event delete:Node/$case
   set: starts_pods=false not_before=39s
   holds: [only_first_binding_is_accepted, pod_waits_for_stopwatch, pods_end_up_gone]
 

@@ -78,7 +78,7 @@ TEST_CASE("manifests can come from standard input", "[library]") {
 }
 
 TEST_CASE("ignored input is listed, and refused under --strict", "[library]") {
-  const Setup setup{.input = "{apiVersion: v1, kind: Service, metadata: {name: front}}"};
+  const Setup setup{.input = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: front}}"};
   const Words arguments{"check", kJob, "-", "--autoscaler", "1.18"};
   CHECK_THAT(report_of(arguments, 1, setup).at("ignored").dump(), Contains("front"));
   CHECK_THAT(refusal_of(arguments + Words{"--strict"}, setup), Contains("front"));

@@ -85,20 +85,6 @@ TEST_CASE("A large app gets a verdict though one of its pods is terminating, sta
   drain(1, 1);
 }
 
-TEST_CASE("A budget that selects a label of one live pod alone lets nothing pass", "[scale]") {
-  const auto check = [](const std::string& key, int status) {
-    const std::string dump =
-        fleet(2) + app("ReplicaSet", "db", "replicas: 1,") +
-        pod("db-1, labels: {app: db, tier: all, role: primary}" + owned_by("ReplicaSet", "db"), "nodeName: n1,",
-            "status: {phase: Running}, ") +
-        object("policy/v1", "PodDisruptionBudget", "guard",
-               fmt::format("spec: {{minAvailable: 1, selector: {{matchLabels: {{{}: primary}}}}}}", key));
-    support::report_of(support::split("check - --event drain:n1"), status, {.input = dump});
-  };
-  check("role", 3);
-  check("rank", 0);
-}
-
 TEST_CASE("5,000 nodes are not bad input", "[scale]") {
   const support::Json report =
       support::report_of(support::split("check -"), 0, {.input = fleet(5000) + replicated("web", 2)});

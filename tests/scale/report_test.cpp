@@ -101,7 +101,8 @@ TEST_CASE("A check that is cut short keeps its verdicts, and names the workloads
 
   const support::Outcome text = support::run(check, bundle);
   CHECK(text.status == 3);
-  CHECK_THAT(text.out, Catch::Contains("job_finishes   for Job large: ") && !Catch::Contains("Job etl"));
+  CHECK_THAT(text.out,
+             Catch::Contains("job_finishes   for Job large, for the same reason") && !Catch::Contains("Job etl"));
 }
 
 TEST_CASE("Slow: twenty different workloads finish by resuming, and no finished slice is searched again", "[scale]") {

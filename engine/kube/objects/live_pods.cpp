@@ -105,6 +105,11 @@ class LivePods {
   // scheduler's terms by its template's.
   void take_labels(const Object& pod, PresentPod& present, const Workload& workload) {
     Labels own = read_labels(pod.root["metadata"]["labels"]);
+    // Its controller gives it these, though a dump that is written by hand may leave them out.
+    for (const char* key :
+         {"pod-template-hash", "controller-revision-hash", "job-name", "batch.kubernetes.io/job-name"}) {
+      if (const auto label = workload.pod.labels.find(key); label != workload.pod.labels.end()) own.insert(*label);
+    }
     Labels differing;
     std::ranges::set_symmetric_difference(own, workload.pod.labels, std::inserter(differing, differing.end()));
     if (std::ranges::none_of(differing, [&](const auto& label) { return keys_.contains(label.first); })) return;

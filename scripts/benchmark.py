@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time kuberace: its search beside SPIN, Rumur and a hand-written one, its scenarios and manifests with a cold cache,
-the ladder of production set-ups, its proofs, solutions and answers at the prompt, and long histories, which it records
-on a real control plane.
+the loading of large dumps, the ladder of production set-ups, its proofs, solutions and answers at the prompt, and long
+histories, which it records on a real control plane.
 
 Run scripts/setup spin rumur libopenmpi-dev python3-yaml first. Exits 1 if a target is missed.
 """
@@ -20,6 +20,7 @@ from typing import Any
 
 import bundles
 import ladder
+import loading
 import speed
 from timing import KUBERACE, ROOT, THREADS, Run, run, target
 
@@ -258,8 +259,8 @@ def histories(repeats: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only",
-                        choices=["peers", "engine", "orders", "scenarios", "incidents", "manifests", "ladder",
-                                 "proofs", "explore", "histories"])
+                        choices=["peers", "engine", "orders", "scenarios", "incidents", "manifests", "loading",
+                                 "ladder", "proofs", "explore", "histories"])
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
     rungs = {rung.name: rung for rung in ladder.rungs() if not rung.has_node_autoscaler()}
@@ -286,6 +287,8 @@ def main() -> int:
             met &= incidents()
         if arguments.only in (None, "manifests"):
             met &= manifests(arguments.bundle, arguments.repeats)
+        if arguments.only in (None, "loading"):
+            met &= loading.dumps(arguments.repeats)
         if arguments.only in (None, "ladder"):
             met &= climb_ladder([rungs[name] for name in arguments.rung or rungs], arguments.repeats)
         if arguments.only in (None, "proofs"):

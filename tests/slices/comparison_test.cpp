@@ -33,6 +33,18 @@ TEST_CASE("Slow: slices agree with the exact search on random clusters", "[slice
   CHECK(open_by_slices * 10 <= compared + 10);
 }
 
+TEST_CASE("Slices agree with the exact search on clusters that are rare among the first seeds", "[slices]") {
+  const auto [seed, what] = GENERATE(table<std::uint32_t, const char*>({
+      {2478, "a pod ends at once beside a budget that is not its own"},
+      {4458, "a counted pod is terminating at the start"},
+      {4565, "a pod competes for room with a CronJob's"},
+      {7807, "preemption is ruled out, and the app is at rest"},
+      {9733, "a pod has an affinity to a CronJob's"},
+  }));
+  CAPTURE(what);
+  CHECK(kr::join(compare(seed, kr::Files()).contradictions).empty());
+}
+
 TEST_CASE("Slow: the comparison catches each fault that is planted in the slices", "[slices]") {
   const PlantedFault fault = GENERATE(from_range(kPlantedFaults));
   CAPTURE(fault.mistake);

@@ -62,6 +62,11 @@ void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
 }
 
 void fill_in_sizes(Cluster& cluster, Notes& notes) {
+  const auto is_sized = [](const Node& node) {
+    return node.allocatable.contains("cpu") && node.allocatable.contains("memory") && node.allocatable.contains("pods");
+  };
+  // To make up a size takes a look at every workload on every node.
+  if (std::ranges::all_of(cluster.nodes, is_sized)) return;
   const Resources roomy = made_up_size(cluster);
   std::map<std::string, std::vector<std::string>> filled;
   for (Node& node : cluster.nodes) {

@@ -140,13 +140,14 @@ Inputs model_inputs(const Cluster& cluster) {
       {"most_revisions", number(most_revisions)},
       {"nodes", list_of(cluster.nodes, [&](const Node& node) { return node_data(node, cluster, resources); })},
       {"groups", list_of(cluster.groups, group_data)},
-      {"workloads",
-       list_of(cluster.workloads,
-               [&](const Workload& workload) { return workload_data(workload, cluster, resources, relations); })},
-      {"pods", list_of(cluster.pods, [&](const PodSlot& slot) { return pod_data(slot, cluster); })},
       {"cron_jobs", list_of(cron_jobs, cron_job_data)},
       {"events", list_of(events, [&](const ClusterEvent& event) { return event_data(event, cluster); })},
       {"faults", list_of(cluster.faults, fault_data)}};
+  // These are most of a large cluster, and the list above would copy them.
+  inputs["workloads"] = list_of(cluster.workloads, [&](const Workload& workload) {
+    return workload_data(workload, cluster, resources, relations);
+  });
+  inputs["pods"] = list_of(cluster.pods, [&](const PodSlot& slot) { return pod_data(slot, cluster); });
   inputs.merge(policy_inputs(cluster, relations, resources));
   return inputs;
 }

@@ -26,7 +26,7 @@ profiles:
 
 // The pod overloads whichever node it is on.
 std::string restless_app(const std::string& annotations = "", const std::string& pod = "") {
-  const AppText app{.replicas = 1, .pod = pod, .container = requesting_cpu("1500m")};
+  const AppText app{.replicas = 1, .pod = pod, .container = cpu_request("1500m")};
   return node_text("a", "rack: r1,") + node_text("b") + annotated(app.text(), annotations);
 }
 
@@ -77,8 +77,8 @@ TEST_CASE("a descheduler of which too little is known leaves a pass in doubt", "
 TEST_CASE("HighNodeUtilization evicts for ever unless the scheduler packs", "[library]") {
   const std::string manifests =
       node_text("a", "rack: r1,") + node_text("b") +
-      AppText{.name = "big", .replicas = 1, .pod = "nodeName: a,", .container = requesting_cpu("1200m")}.text() +
-      AppText{.replicas = 1, .container = requesting_cpu("200m")}.text() +
+      AppText{.name = "big", .replicas = 1, .pod = "nodeName: a,", .container = cpu_request("1200m")}.text() +
+      AppText{.replicas = 1, .container = cpu_request("200m")}.text() +
       PolicyText{.plugin = "HighNodeUtilization", .arguments = "thresholds: { cpu: 20 }"}.text();
   const std::string packing = R"(---
 apiVersion: kubescheduler.config.k8s.io/v1

@@ -97,7 +97,7 @@ TEST_CASE("nodes in each zone have a group that can grow", "[library]") {
 
 TEST_CASE("a taint whose reply is lost stays on a node that is needed again", "[library]") {
   const std::string manifests = group_member("a", false) + group_member("b", true) +
-                                AppText{.replicas = 1, .container = requesting_cpu("1500m")}.text();
+                                AppText{.replicas = 1, .container = cpu_request("1500m")}.text();
   verdict_on(manifests, "no_leaked_taint", "--autoscaler 1.25", 0);
   const Json leak = verdict_on(manifests, "no_leaked_taint", "--autoscaler 1.25 --fault api-error=1", 1);
   CHECK_THAT(steps_of(leak).dump(), Contains("gets no reply"));

@@ -34,7 +34,7 @@ TEST_CASE("Karpenter makes up no label and no topologyKey", "[library]") {
 
 TEST_CASE("a NodePool's limits keep pods waiting, and leave a close call undecided", "[library]") {
   const auto scheduled = [](const std::string& limits, int status) {
-    verdict_on(AppText{.container = requesting_cpu("3")}.text() + node_pool("limits: { " + limits + " },"),
+    verdict_on(AppText{.container = cpu_request("3")}.text() + node_pool("limits: { " + limits + " },"),
                "pods_get_scheduled", "", status);
   };
   scheduled("cpu: 0", 1);
@@ -79,8 +79,8 @@ TEST_CASE("an expired node waits for a budget that allows nothing", "[library]")
 TEST_CASE("a pod that a named type of machine might not hold is undecided", "[library]") {
   const std::string pool = node_pool("", "expireAfter: Never,",
                                      "{ key: node.kubernetes.io/instance-type, operator: In, values: [t3.small] }");
-  verdict_on(AppText{.replicas = 1, .container = requesting_cpu("100m")}.text() + pool, "pods_get_scheduled", "", 0);
-  verdict_on(AppText{.replicas = 1, .container = requesting_cpu("8")}.text() + pool, "pods_get_scheduled", "", 3);
+  verdict_on(AppText{.replicas = 1, .container = cpu_request("100m")}.text() + pool, "pods_get_scheduled", "", 0);
+  verdict_on(AppText{.replicas = 1, .container = cpu_request("8")}.text() + pool, "pods_get_scheduled", "", 3);
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // The HPA, scores, preemption, the descheduler and Karpenter.
+#include <set>
+
 #include "library/fixture.hpp"
 
 namespace support {

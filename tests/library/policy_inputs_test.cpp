@@ -6,6 +6,8 @@ namespace {
 
 using Catch::Contains;
 
+constexpr const char* kLasting = "expireAfter: Never,";
+
 std::string karpenter_pool(const std::string& requirement = "", const std::string& more = "") {
   return fmt::format(R"(---
 apiVersion: karpenter.sh/v1
@@ -36,7 +38,7 @@ std::string strict_refusal(const std::string& manifests) {
 
 TEST_CASE("Karpenter replaces a node that a drain has emptied", "[library]") {
   const std::string event = GENERATE("--event drain:any", "--event drain:each");
-  checked(AppText{.replicas = 1}.text() + karpenter_pool(), event, 0);
+  checked(AppText{.replicas = 1}.text() + karpenter_pool("", kLasting), event, 0);
 }
 
 TEST_CASE("pods that keep apart settle under Karpenter", "[library]") {
@@ -47,14 +49,15 @@ TEST_CASE("pods that keep apart settle under Karpenter", "[library]") {
       key);
   const Json report = checked(AppText{.pod = apart}.text() + karpenter_pool(), "--strict", 0);
   CHECK_THAT(report.at("assumptions").dump(), Contains("karpenter_finds_quiet=true"));
-  checked(AppText{.pod = apart}.text() + karpenter_pool(), "--strict --set karpenter_finds_quiet=false", 0);
+  checked(AppText{.pod = apart}.text() + karpenter_pool("", kLasting), "--strict --set karpenter_finds_quiet=false", 0);
 }
 
 TEST_CASE("a NodePool's bounds on CPUs and memory decide which pods fit, and on how many nodes", "[library]") {
   const std::string small = karpenter_pool(instance_requirement("memory", "Lt", "'8193'"));
   verdict_on(app_requesting("memory: 8Gi") + small, "pods_get_scheduled", "--strict", 0);
   verdict_on(app_requesting("memory: 9Gi") + small, "pods_get_scheduled", "--strict", 1);
-  checked(app_requesting("cpu: 3", 3) + karpenter_pool(instance_requirement("cpu", "In", "'2', '4'")), "--strict", 0);
+  checked(app_requesting("cpu: 3", 3) + karpenter_pool(instance_requirement("cpu", "In", "'2', '4'"), kLasting),
+          "--strict", 0);
 }
 
 TEST_CASE("a size that only the cloud's catalogue knows is listed as ignored", "[library]") {

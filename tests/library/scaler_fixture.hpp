@@ -5,7 +5,7 @@
 
 namespace support {
 
-inline std::string requesting_cpu(const std::string& cpu) { return "resources: { requests: { cpu: " + cpu + " } },"; }
+inline std::string cpu_request(const std::string& cpu) { return "resources: { requests: { cpu: " + cpu + " } },"; }
 
 // With another place in the text for what `AppText` has no field for.
 inline std::string annotated(std::string app, const std::string& annotations) {

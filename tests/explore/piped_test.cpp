@@ -76,7 +76,7 @@ TEST_CASE("A typed invariant is answered from the explored states only where the
 TEST_CASE("Slow: a typed invariant can name the Job, and gets the verdict that check gives its saved file",
           "[explore]") {
   const Folder folder;
-  const Words target = split("scale-down-race --variant taint-sleep-recheck");
+  const Words target = split("scale-down-race --variant taint-sleep-recheck --autoscaler 1.27");
   const std::vector<std::array<std::string, 3>> claims{
       {"never_done", "jobs[etl] != Complete", "violated"},
       {"never_failed", "job.tally[etl].failed == 0", "violated"},

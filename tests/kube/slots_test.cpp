@@ -125,7 +125,8 @@ TEST_CASE("One workload's selector does not cost another its domains", "[kube][s
   CHECK(nodes_for(pinned + replicated("web", 3, spreading("web", "zone")), drain) == 5);
   const Subject apart = load_text(replicated("web", 2, avoiding("web", "zone")) + pinned, drain);
   CHECK(mentions(apart.assumptions, "Their values of zone are, in order, a, a, node-3, node-4."));
-  CHECK(mentions(apart.assumptions, "is chosen so that everything fits; real sizes need --nodes FILE"));
+  CHECK(mentions(apart.assumptions,
+                 "is chosen so that everything fits, as far as real machines go; real sizes need --nodes FILE"));
 }
 
 TEST_CASE("A workload has nodes in each domain of those that it follows", "[kube][scale]") {

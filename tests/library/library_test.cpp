@@ -86,10 +86,14 @@ TEST_CASE("ignored input is listed, and refused under --strict", "[library]") {
 
 TEST_CASE("the autoscaler drains a node only if its pod has somewhere to go", "[library]") {
   const Words arguments{"check", kAutoscaler, kJob, kMilestones, "-", "--property", "never_finishes_a_drain"};
-  const Json roomy = report_of(arguments, 1, {.input = node("a", "") + node("b", "")});
+  const Setup two_nodes{.input = node("a", "") + node("b", "")};
+  const Json roomy = report_of(arguments + Words{"--autoscaler", "1.27"}, 1, two_nodes);
   CHECK_THAT(story_of(roomy, "never_finishes_a_drain"), Contains("autoscaler evicts report-0"));
 
-  const Json alone = report_of(arguments, 0, {.input = node("a", "")});
+  // From 1.28 it would rather remove the empty node.
+  report_of(arguments, 0, two_nodes);
+
+  const Json alone = report_of(arguments + Words{"--autoscaler", "1.27"}, 0, {.input = node("a", "")});
   CHECK(property_in(alone, "never_finishes_a_drain").at("verdict") == "holds");
 }
 

@@ -18,7 +18,8 @@ TEST_CASE("A model of the user's, or --reduce off, keeps the cluster whole", "[k
   const std::string text = replicated("a", 1) + cron_job("b");
   CHECK(load_text(text, {.splits = true}).may_be_sliced);
   CHECK_FALSE(load_text(text).may_be_sliced);
-  CHECK_FALSE(load_text(text, {.targets = {folder.write("own.kr", "import \"kubernetes\"")}, .splits = true}).may_be_sliced);
+  CHECK_FALSE(
+      load_text(text, {.targets = {folder.write("own.kr", "import \"kubernetes\"")}, .splits = true}).may_be_sliced);
 }
 
 TEST_CASE("The option --workload chooses what is judged, and leaves the rest running", "[kube][scale]") {

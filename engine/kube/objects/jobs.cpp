@@ -73,10 +73,10 @@ Job read_job_spec(const Field& spec, const Reading& reading) {
              "managedBy", "manualSelector", "maxFailedIndexes", "parallelism", "podFailurePolicy",
              "podReplacementPolicy", "selector", "successPolicy", "suspend", "template", "ttlSecondsAfterFinished"});
   Job job{.suspended = suspended,
-          .parallelism = suspended ? 0 : parallelism.value_or(1),
-          .completions = completions.value_or(parallelism.value_or(1)),
           .work_queue = parallelism && !completions,
           .keeps_pods = keeps_finished_pods(reading.object.root, spec),
+          .parallelism = suspended ? 0 : parallelism.value_or(1),
+          .completions = completions.value_or(parallelism.value_or(1)),
           .backoff_limit = spec["backoffLimit"].integer().value_or(kDefaultBackoffLimit),
           .active_deadline = read_deadline(spec["activeDeadlineSeconds"])};
   read_indexing(spec, reading, job);

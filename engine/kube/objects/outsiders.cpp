@@ -103,7 +103,7 @@ class Outsider {
   }
 
   static bool limits_pods(const Field& quota) {
-    const std::string resource(quota.key());
+    const std::string& resource = quota.key();
     const bool is_compute = resource.starts_with("requests.") || resource.starts_with("limits.") ||
                             resource.starts_with("hugepages-") || resource.ends_with(".apps") ||
                             resource.ends_with(".batch") ||
@@ -206,7 +206,7 @@ class Outsider {
 
   void read_by_convention() {
     visit_members(spec_, [&](const Field& field) {
-      const std::string key(field.key());
+      const std::string& key = field.key();
       if (key.ends_with("Ref") || key == "target") read_reference(field);
       if (key == "kinds" && std::ranges::any_of(entries_of(field), [](const Field& kind) {
             return word_at(kind, {}) == "*" || is_workload_kind(word_at(kind, {}));

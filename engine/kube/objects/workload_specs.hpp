@@ -31,23 +31,23 @@ struct SuccessPolicy {
 
 struct Job {
   bool suspended = false;
-  std::int64_t parallelism = 1;
-  std::int64_t completions = 1;
   bool work_queue = false;
   bool keeps_pods = false;  // Its finished pods stay in the cluster.
-  std::int64_t backoff_limit = 0;
   bool indexed = false;
+  bool replaces_only_failed = false;
+  bool has_failure_policy = false;
+  bool is_template = false;
+  std::int64_t parallelism = 1;
+  std::int64_t completions = 1;
+  std::int64_t backoff_limit = 0;
   std::optional<std::int64_t> limit_per_index{};
   std::optional<std::int64_t> max_failed_indexes{};
   std::optional<SuccessPolicy> success_policy{};
-  bool replaces_only_failed = false;
   Millis active_deadline = kUnbounded;
-  bool has_failure_policy = false;
   Responses responses{};
   std::optional<size_t> cron_job{};
   size_t revision = 0;
   size_t slot = 0;
-  bool is_template = false;
   std::int64_t succeeded = 0;
   std::int64_t failed = 0;
 };

@@ -42,7 +42,7 @@ std::string one_line(const yaml::Node& node) {
   std::vector<std::string> parts;
   for (const yaml::Node& item : node.items()) parts.push_back(one_line(item));
   for (const auto& [key, value] : node.entries()) parts.push_back(one_line(key) + ": " + one_line(value));
-  const std::string text(node.text());
+  std::string text(node.text());
   switch (node.type) {
     case yaml::Type::Null: return "null";
     case yaml::Type::List: return "[" + join(parts) + "]";

@@ -93,6 +93,11 @@ TEST_CASE("A trace of one part of a bundle replays on the whole, until that part
   report_of({"replay", stem + ".json", folder.write("mended.yaml", text)}, 0);
 }
 
+TEST_CASE("A trace of version 1 replays where its controller has since gained a cache", "[traces]") {
+  const Json report = report_of({"replay", SOURCE_ROOT "/tests/traces/v1-bundles/scaled.json"}, 1);
+  CHECK(report.at("property") == "rollout_completes");
+}
+
 TEST_CASE("A damaged trace is refused with the cause, and a reformatted one is not", "[traces]") {
   Folder folder;
   const std::string file = SOURCE_ROOT "/tests/traces/v1/invariant.json";

@@ -182,7 +182,10 @@ class Follower {
     }
     evaluate::Stepper& stepper = walker_.stepper;
     const Instance stuck = attempt.plan[attempt.taken].instance;
-    if (!is_elsewhere(stepper, stuck)) return options;
+    if (!is_elsewhere(stepper, stuck)) {
+      for (const Instance sync : syncs_that_enable(stuck)) options.emplace_back(sync, attempt.taken);
+      return options;
+    }
     std::set<Instance> just_added;  // A process may go round in circles.
     for (size_t step = attempt.taken; step > 0 && !attempt.plan[step - 1].recorded; --step)
       just_added.insert(attempt.plan[step - 1].instance);
@@ -196,6 +199,30 @@ class Follower {
       });
     }
     return options;
+  }
+
+  // The model may have gained a cache since the trace was made. Its actor then has to see what it acts on first.
+  std::vector<Instance> syncs_that_enable(Instance stuck) {
+    evaluate::Stepper& stepper = walker_.stepper;
+    std::vector<Instance> syncs;
+    for (int family = 0; family < std::ssize(stepper.families()); ++family) {
+      const evaluate::Family& watch = stepper.families()[family];
+      const auto is_of_it = [&](const Planned& step) { return step.instance.family == family; };
+      if (watch.role != evaluate::Family::Role::Sync || watch.actor != stepper.families()[stuck.family].actor ||
+          std::ranges::any_of(as_recorded_, is_of_it))
+        continue;
+      stepper.each_enabled(family, [&](Instance sync, std::span<const core::Int>) {
+        syncs.push_back(sync);
+        return true;
+      });
+    }
+    const size_t steps = walker_.size();
+    std::erase_if(syncs, [&](Instance sync) {
+      const bool enables = walker_.take(sync) == Outcome::Taken && stepper.is_enabled(stuck);
+      walker_.back_to(steps);
+      return !enables;
+    });
+    return syncs;
   }
 
   // It is the next recorded step's, even if an added one is what cannot be taken.

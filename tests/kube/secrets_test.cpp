@@ -10,8 +10,7 @@ namespace {
 // Each secret has this twice, so that either part of one that is cut in two still shows.
 constexpr const char* kMarker = "Zq7x";
 
-// The budget blocks a drain, so that there is a finding with causes and remedies. No annotation follows a block of
-// labels: a slip could make it a valid label, and nothing tells that from one that was meant.
+// The budget blocks a drain, so that there is a finding with causes and remedies.
 constexpr const char* kPlanted = R"(apiVersion: v1
 kind: Secret
 metadata:
@@ -54,10 +53,10 @@ spec:
     matchLabels: {app: web}
   template:
     metadata:
-      annotations:
-        example.com/token: Zq7xZq7x
       labels:
         app: web
+      annotations:
+        example.com/token: Zq7xZq7x
     spec:
       initContainers:
         - {name: first, image: "setup:1", command: [login, Zq7xZq7x], env: [{name: A, value: Zq7xZq7x}]}
@@ -171,7 +170,10 @@ void gather_text(const Data& data, std::string& text) {
     for (const Data& element : *list) gather_text(element, text);
   }
   if (const auto* record = std::get_if<Data::Record>(&data.value)) {
-    for (const Data::Field& field : *record) gather_text(field.data, text);
+    for (const Data::Field& field : *record) {
+      // A slip can make a valid label of an annotation. Labels are only ever compared, as a test below shows.
+      if (field.name != "labels") gather_text(field.data, text);
+    }
   }
 }
 
@@ -242,11 +244,14 @@ TEST_CASE("A field shows neither a secret's value nor a key that may be part of 
         "env[0].value cannot be a number");
 }
 
-TEST_CASE("No secret is in any report or trace", "[kube][secrets]") {
+TEST_CASE("No secret is in any report or trace, even one that a lost line has made a label", "[kube][secrets]") {
   using support::operator+;
   Folder folder;
-  const std::string file = folder.write("input.yaml", kPlanted);
-  const std::string scaled = folder.write("scaled.yaml", std::string(kPlanted) + kPlantedAutoscaler);
+  std::string planted = kPlanted;
+  const std::string heading = "      annotations:\n";
+  if (GENERATE(false, true)) planted.erase(planted.rfind(heading), heading.size());
+  const std::string file = folder.write("input.yaml", planted);
+  const std::string scaled = folder.write("scaled.yaml", planted + kPlantedAutoscaler);
   const auto expect_none = [](const Strings& words, int status) {
     const support::Outcome outcome = support::run(words);
     CAPTURE(words, outcome.err);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kube/objects/dumps.hpp"
 #include "kube/objects/owners.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/workloads.hpp"
@@ -24,28 +25,22 @@ const PodView& no_pod() {
   return view;
 }
 
-std::vector<Field> container_statuses(const WatchEvent& pod) {
-  std::vector<Field> statuses = pod["status"]["containerStatuses"].items();
-  std::ranges::copy(pod["status"]["initContainerStatuses"].items(), std::back_inserter(statuses));
-  return statuses;
-}
-
 // One container stands for all, and a Job holds their sum against its limit.
 std::int64_t restarts_of(const WatchEvent& pod) {
   std::int64_t total = 0;
-  for (const Field& status : container_statuses(pod)) total += status["restartCount"].integer().value_or(0);
+  for (const Field& status : container_statuses(pod["status"])) total += status["restartCount"].integer().value_or(0);
   return total;
 }
 
 bool fails_to_pull(const WatchEvent& pod) {
-  return std::ranges::any_of(container_statuses(pod), [](const Field& status) {
+  return std::ranges::any_of(container_statuses(pod["status"]), [](const Field& status) {
     const std::string reason = status["state"]["waiting"]["reason"].text();
     return reason == "ErrImagePull" || reason == "ImagePullBackOff";
   });
 }
 
 bool has_crashed(const WatchEvent& pod) {
-  return std::ranges::any_of(container_statuses(pod), [](const Field& status) {
+  return std::ranges::any_of(container_statuses(pod["status"]), [](const Field& status) {
     const Field state = status["state"];
     return state["waiting"]["reason"].text() == "CrashLoopBackOff" || state["terminated"]["exitCode"].text("0") != "0";
   });

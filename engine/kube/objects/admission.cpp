@@ -115,7 +115,7 @@ void doubt_rejected_daemons(const Cluster& cluster, Notes& notes) {
              remark_on(daemon.origin, "a kubelet would reject its pods, which are not followed beside an autoscaler"),
          .causes = {daemon.origin},
          .targets = {daemon.origin},
-         .spares_nothing = true});
+         .reaches_unmodelled_targets = true});
   }
 }
 

@@ -33,14 +33,20 @@ void add_budget(const Reading& reading, Cluster& cluster) {
   cluster.budgets.push_back(std::move(budget));
 }
 
-void warn_of_idle_budgets(const Cluster& cluster, Notes& notes) {
+std::vector<Origin> idle_budgets(const Cluster& cluster) {
   const LabelIndex labels(cluster.workloads);
+  std::vector<Origin> idle;
   for (const DisruptionBudget& budget : cluster.budgets) {
     const auto is_covered = [&](size_t index) { return matches_any_pod(budget.selector, cluster.workloads[index]); };
-    if (std::ranges::none_of(labels.candidates(budget.selector), is_covered)) {
-      notes.warnings.push_back(remark_on(
-          budget.origin, "its selector matches no pod that is modelled in the namespace " + budget.origin.name_space));
-    }
+    if (std::ranges::none_of(labels.candidates(budget.selector), is_covered)) idle.push_back(budget.origin);
+  }
+  return idle;
+}
+
+void warn_of_idle_budgets(const Cluster& cluster, Notes& notes) {
+  for (const Origin& budget : idle_budgets(cluster)) {
+    notes.warnings.push_back(
+        remark_on(budget, "its selector matches no pod that is modelled in the namespace " + budget.name_space));
   }
 }
 

@@ -41,7 +41,7 @@ class WorkloadFinder {
     for (const Origin& target : influence.targets) {
       const auto [first, last] = behind_.equal_range(identity_of(target));
       std::for_each(first, last, [&](const auto& entry) { add(cluster_.workloads[entry.second].origin); });
-      if (first == last && influence.spares_nothing) add(target);
+      if (first == last && influence.reaches_unmodelled_targets) add(target);
       for (const DisruptionBudget& budget : cluster_.budgets) {
         if (is_same_name(budget.origin, target)) selectors.push_back(at_its_widest(budget.selector));
       }

@@ -34,9 +34,7 @@ bool is_stuck(const Object& pod) {
   const auto waits_in_vain = [&](const Field& container) {
     return std::ranges::count(kReasons, container["state"]["waiting"]["reason"].text()) > 0;
   };
-  const Field status = pod.root["status"];
-  return std::ranges::any_of(status["containerStatuses"].items(), waits_in_vain) ||
-         std::ranges::any_of(status["initContainerStatuses"].items(), waits_in_vain);
+  return std::ranges::any_of(container_statuses(pod.root["status"]), waits_in_vain);
 }
 
 // The controller makes no ReplicaSet for a paused Deployment, though it keeps one that is there.
@@ -159,6 +157,12 @@ void take_requests(const std::vector<Resources>& of_pods, const Object& odd_one,
 }  // namespace
 
 bool has_finished(const Object& pod) { return phase_of(pod) == "Succeeded" || phase_of(pod) == "Failed"; }
+
+std::vector<Field> container_statuses(const Field& pod_status) {
+  std::vector<Field> statuses = pod_status["containerStatuses"].items();
+  std::ranges::copy(pod_status["initContainerStatuses"].items(), std::back_inserter(statuses));
+  return statuses;
+}
 
 bool is_same_template(const Field& a, const Field& b) {
   const auto labels = [](const Field& pod) {

@@ -25,6 +25,8 @@ bool is_same_template(const Field& a, const Field& b);
 std::vector<Revision> revisions_of(const App& app, const Reading& reading, const Owners& owners);
 
 bool has_finished(const Object& pod);
+// Of its containers and its init containers.
+std::vector<Field> container_statuses(const Field& pod_status);
 
 // As its status has it.
 PresentPod read_present_pod(const Object& pod);

@@ -25,7 +25,7 @@ struct Influence {
   Sway sway = Sway::Hinders;
   std::vector<Origin> targets{};  // Workloads, or their pods, budgets or HPAs.
   std::vector<LabelSelector> selectors{};
-  bool spares_nothing = false;  // Its targets are in doubt even if they are not modelled.
+  bool reaches_unmodelled_targets = false;
   // The labels of the pods that it makes. They bear on whatever selects them, or competes with them for given Nodes.
   std::optional<Labels> makes_pods{};
 };

@@ -139,7 +139,7 @@ void Reading::doubt(const Span& span, std::string_view remark, std::string_view 
   const bool has_pods = is_workload_kind(about.kind) && !is_autoscaler(object);
   if (has_pods || about.kind == "HorizontalPodAutoscaler" || about.kind == "PodDisruptionBudget") {
     influence.targets = {about};
-    influence.spares_nothing = has_pods;
+    influence.reaches_unmodelled_targets = has_pods;
   } else {
     influence.selectors = {{Term{}}};
   }

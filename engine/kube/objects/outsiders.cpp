@@ -215,7 +215,7 @@ class Outsider {
       if (is_one_of(key, {"template", "podTemplate"}) && reach(field, {"spec", "containers"})) {
         Influence& influence = note("it makes pods");
         influence.targets.push_back(object_.origin);
-        influence.spares_nothing = true;
+        influence.reaches_unmodelled_targets = true;
         // In a dump they are there to be read.
         if (!object_.root["metadata"]["uid"]) influence.makes_pods = labels_in(reach(field, {"metadata", "labels"}));
       }

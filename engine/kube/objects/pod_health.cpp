@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ctime>
 
+#include "kube/objects/dumps.hpp"
+
 namespace kr::kube {
 namespace {
 
@@ -15,12 +17,6 @@ std::optional<std::int64_t> seconds_of(const Field& time) {
   std::tm parts{};
   if (strptime(time.text().c_str(), "%Y-%m-%dT%H:%M:%S", &parts) == nullptr) return {};
   return timegm(&parts);
-}
-
-std::vector<Field> container_statuses(const Field& status) {
-  std::vector<Field> containers = status["containerStatuses"].items();
-  for (const Field& container : status["initContainerStatuses"].items()) containers.push_back(container);
-  return containers;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "kube/objects/apps.hpp"
+#include "kube/objects/budgets.hpp"
 #include "kube/objects/label_index.hpp"
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/other_kinds.hpp"
@@ -43,21 +44,16 @@ void note_foreign_metrics(const Object& app, const Origin& hpa, const Cluster& c
 }
 
 // An operator makes pods from its custom resource, and a budget that is given for them can block an eviction.
-void note_unseen_pods(const Object& custom, const Cluster& cluster, const LabelIndex& labels, Notes& notes) {
-  for (const DisruptionBudget& budget : cluster.budgets) {
-    if (budget.origin.name_space != custom.origin.name_space) continue;
-    const auto is_covered = [&](size_t index) { return matches_any_pod(budget.selector, cluster.workloads[index]); };
-    if (std::ranges::any_of(labels.candidates(budget.selector), is_covered)) continue;
-    const std::string remark =
-        fmt::format("it may make the pods that budget {} is for, which is not modelled", budget.origin.name);
-    notes.influences.push_back(
-        {remark_on(custom.origin, remark), {custom.origin}, Sway::Hinders, {custom.origin}, {}, true});
-    return;
-  }
+void note_unseen_pods(const Origin& custom, const std::vector<Origin>& idle_budgets, Notes& notes) {
+  const auto budget = std::ranges::find(idle_budgets, custom.name_space, &Origin::name_space);
+  if (budget == idle_budgets.end()) return;
+  const std::string remark =
+      fmt::format("it may make the pods that budget {} is for, which is not modelled", budget->name);
+  notes.influences.push_back({remark_on(custom, remark), {custom}, Sway::Hinders, {custom}, {}, true});
 }
 
 // One from a dump has its pods beside it.
-bool is_unknown_and_unapplied(const Object& object) {
+bool may_make_unseen_pods(const Object& object) {
   return !is_built_in(object.group) && !cannot_change_a_verdict(object) && !object.root["metadata"]["uid"] &&
          !is_node_pool(object) && !is_placement_policy(object);
 }
@@ -72,13 +68,14 @@ void note_symptoms(const std::vector<Object>& objects, const Survey& survey, con
   }
   const bool evicts = survey.has_autoscaler || has_controller_over_all(cluster) ||
                       std::ranges::count(cluster.events, EventKind::Drains, &ClusterEvent::kind) > 0;
+  const std::vector<Origin> idle = evicts ? idle_budgets(cluster) : std::vector<Origin>();
   for (const Object& object : objects) {
     if (app_kind(object)) {
       note_refused_pods(object, notes);
       if (const auto hpa = hpas.find(identity_of(object.origin)); hpa != hpas.end())
         note_foreign_metrics(object, hpa->second, cluster, labels, notes);
-    } else if (evicts && !survey.models_custom_resources && is_unknown_and_unapplied(object)) {
-      note_unseen_pods(object, cluster, labels, notes);
+    } else if (evicts && !survey.models_custom_resources && may_make_unseen_pods(object)) {
+      note_unseen_pods(object.origin, idle, notes);
     }
   }
 }

@@ -16,9 +16,7 @@ namespace {
 void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
   const Field& root = reading.object.root;
   const Origin& origin = reading.object.origin;
-  const std::string phase = root["status"]["phase"].one_of({"Pending", "Running", "Succeeded", "Failed", "Unknown"});
-  if (phase == "Succeeded" || phase == "Failed") return;
-  if (is_being_deleted(reading)) return;
+  if (has_finished(reading.object) || is_being_deleted(reading)) return;
 
   const Field owner = controller_of(root["metadata"]);
   const std::string owner_kind = owner["kind"].text();

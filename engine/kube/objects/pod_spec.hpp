@@ -40,9 +40,9 @@ struct PodTemplate {
   std::string forbidden_sysctl{};             // One that no kubelet allows.
   std::set<std::string> systems{};            // What its os and its label kubernetes.io/os name.
   std::optional<bool> safe_to_evict;
-  bool disk_volume = false;    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
-  bool memory_volume = false;  // Likewise, an emptyDir in memory.
-  bool local_volume = false;   // Either, whatever the autoscaler is told.
+  std::string disk_volume{};    // A hostPath or an emptyDir on disk that the autoscaler is not told to disregard.
+  std::string memory_volume{};  // Likewise, an emptyDir in memory.
+  bool local_volume = false;    // Either, whatever the autoscaler is told.
   bool do_not_disrupt = false;
   bool invites_eviction = false;   // By the descheduler's annotation.
   bool avoids_eviction = false;    // Likewise.

@@ -99,7 +99,8 @@ void read_volumes(const Field& pod, PodTemplate& result) {
     if (has_source && !volume["hostPath"] && !volume["emptyDir"]) continue;
     result.local_volume = true;
     if (disregarded.find(fmt::format(",{},", volume["name"].text())) != std::string::npos) continue;
-    (volume["emptyDir"]["medium"].text() == "Memory" ? result.memory_volume : result.disk_volume) = true;
+    (volume["emptyDir"]["medium"].text() == "Memory" ? result.memory_volume : result.disk_volume) =
+        volume["name"].text();
   }
 }
 

@@ -37,6 +37,7 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
   const bool kubelets_restart =
       allowed_fault(cluster, "kubelet-restart") != nullptr || allowed_fault(cluster, "node-reboot") != nullptr;
   const bool memory_is_local = cluster.autoscaler && cluster.autoscaler->release < release(1, 27);
+  const std::string& local_volume = pod.disk_volume.empty() && memory_is_local ? pod.memory_volume : pod.disk_volume;
   return {
       Record{{"kind", {workload.origin.kind}},
              {"name", {workload.origin.name}},
@@ -74,7 +75,8 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
              {"always_pulls", {pod.always_pulls}},
              {"do_not_disrupt", {pod.do_not_disrupt}},
              {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},
-             {"local_storage", {pod.disk_volume || (pod.memory_volume && memory_is_local)}}}};
+             {"local_storage", {!local_volume.empty()}},
+             {"local_volume", {local_volume}}}};
 }
 
 }  // namespace kr::kube

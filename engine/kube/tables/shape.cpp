@@ -8,8 +8,8 @@ namespace kr::kube {
 namespace {
 
 bool is_only_for_show(const std::string& field) {
-  static const std::set<std::string> fields{"name",  "namespace", "owner_name", "origin",
-                                            "image", "labels",    "most_labels"};
+  static const std::set<std::string> fields{"name",  "namespace", "owner_name",  "origin",
+                                            "image", "labels",    "most_labels", "local_volume"};
   return fields.contains(field);
 }
 

@@ -115,6 +115,56 @@ TEST_CASE("A sign of something that is not modelled is a doubt", "[kube]") {
   CHECK(in_doubt(operated, {.events = {"drain:any"}}) == "it");
 }
 
+TEST_CASE("A Job is in doubt if a container beside its own may never exit", "[kube]") {
+  const auto batch = [](const std::string& metadata, const std::string& pod_fields) {
+    return object("batch/v1", "Job", "etl",
+                  fmt::format("spec: {{template: {{metadata: {{{}}}, spec: {{restartPolicy: Never, {}}}}}}}", metadata,
+                              pod_fields));
+  };
+  const std::string alone = running("etl");
+  const std::string mesh = object("v1", "Namespace", "default, labels: {istio-injection: enabled}", "");
+  const std::string proxy = "{name: proxy, image: 'example.com/asm/proxyv2:1'";
+  CHECK(in_doubt(batch("", "containers: [{name: a, image: a}, " + proxy + "}]")) == "etl");
+  CHECK(in_doubt(batch("", "containers: [{name: a, image: a}, {name: b, image: b}]")).empty());
+  CHECK(in_doubt(batch("", alone + "initContainers: [" + proxy + ", restartPolicy: Always}]")).empty());
+  CHECK(in_doubt(batch("annotations: {linkerd.io/inject: enabled}", alone)) == "etl");
+  CHECK(in_doubt(mesh + batch("", alone) + replicated("web", 1)) == "etl");
+  CHECK(in_doubt(mesh + batch("labels: {sidecar.istio.io/inject: 'false'}", alone)).empty());
+  CHECK(in_doubt(mesh + batch("", alone), {.acceptances = {"Sidecar"}}).empty());
+}
+
+TEST_CASE("A Job with a selector of its own would adopt a bare Pod", "[kube]") {
+  const std::string owner =
+      object("batch/v1", "Job", "etl",
+             "spec: {manualSelector: true, selector: {matchLabels: {app: etl}}, template: {metadata: {labels: {app: "
+             "etl}}, spec: {restartPolicy: Never, " +
+                 running("etl") + "}}}");
+  CHECK(in_doubt(owner + pod("stray, labels: {app: etl}", "")) == "etl stray");
+  CHECK(in_doubt(owner + pod("stray, labels: {app: other}", "")).empty());
+}
+
+TEST_CASE("Only a model that uses custom resources answers for them", "[kube]") {
+  const auto [model, doubted] = GENERATE(table<std::string, std::string>({
+      {"// A custom rule.\ninvariant customers_are_served { true }", "web"},
+      {"invariant none_is_lost(r: Custom) { custom[r].present }", ""},
+  }));
+  Folder folder;
+  const std::string file = folder.write("own.kr", "import \"kubernetes\"\n" + model);
+  CHECK(in_doubt(replicated("web", 1) + scaled_object(), {.targets = {file}}) == doubted);
+}
+
+TEST_CASE("A pod that still holds more than it now asks for is in doubt", "[kube]") {
+  const auto holding = [](const std::string& cpu) {
+    return fleet(1) + object("v1", "Pod", "db",
+                             "spec: {nodeName: n1, containers: [{name: a, image: a, resources: {requests: {cpu: "
+                             "500m}}}]}, status: {phase: Running, containerStatuses: [{name: a, resources: {requests: "
+                             "{cpu: " +
+                                 cpu + "}}}]}");
+  };
+  CHECK(in_doubt(holding("1")) == "db");
+  CHECK(in_doubt(holding("'0.5'")).empty());
+}
+
 TEST_CASE("A DaemonSet with a broken image is followed beside an autoscaler", "[kube]") {
   const std::string text = fleet(1) + replicated("web", 1) + app("DaemonSet", "agent", "", running("agent:1"));
   checked(text, "--autoscaler 1.34 --set missing_images=agent:1 --property replicas_converge", 1);

@@ -25,11 +25,11 @@ std::string claim_on(const Origin& orphan, const Labels& labels, const Origin& a
 
 }  // namespace
 
-void Adoptions::add_app(const Object& app, Term selector) {
-  selectors_.emplace_back(app.origin, std::move(selector));
-  const Field metadata = app.root["metadata"];
-  if (app.origin.kind == "ReplicaSet" && !controller_of(metadata)) {
-    unowned_replica_sets_.emplace_back(app.origin, read_labels(metadata["labels"]));
+void Adoptions::add_owner(const Object& owner, Term selector) {
+  selectors_.emplace_back(owner.origin, std::move(selector));
+  const Field metadata = owner.root["metadata"];
+  if (owner.origin.kind == "ReplicaSet" && !controller_of(metadata)) {
+    unowned_replica_sets_.emplace_back(owner.origin, read_labels(metadata["labels"]));
   }
 }
 

@@ -1,4 +1,5 @@
-// An app's controller takes over what has no owner and looks like its own. The model does not, so both are in doubt.
+// The controller of an app or a Job takes over what has no owner and looks like its own. The model does not, so both
+// are in doubt.
 #pragma once
 
 #include <utility>
@@ -11,7 +12,8 @@ namespace kr::kube {
 
 class Adoptions {
  public:
-  void add_app(const Object& app, Term selector);
+  void add_owner(const Object& owner, Term selector);
+  // Once every workload is in the cluster.
   void report(const Cluster& cluster, Notes& notes) const;
 
  private:

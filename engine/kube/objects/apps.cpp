@@ -189,7 +189,7 @@ void AppReader::add(const Reading& reading, const Owners& owners) {
         printable(fmt::format("{} {} ({}:{}) starts in the middle of a rollout, with {}.", origin.kind, origin.name,
                               origin.file, origin.line, counted(revisions.size() - 1, "older template"))));
   }
-  adoptions_.add_app(reading.object, read_app_selector(reading.object));
+  adoptions_.add_owner(reading.object, read_app_selector(reading.object));
 }
 
 bool AppReader::apply(const Reading& reading, size_t event) {
@@ -202,7 +202,7 @@ bool AppReader::apply(const Reading& reading, size_t event) {
   const size_t index = std::ranges::find_if(cluster_.apps, is_same) - cluster_.apps.begin();
   if (index == cluster_.apps.size()) {
     cluster_.apps.push_back(*read);
-    adoptions_.add_app(object, read_app_selector(object));
+    adoptions_.add_owner(object, read_app_selector(object));
   }
   const App before = after_changes(cluster_.apps[index]);
   const Field spec = object.root["spec"];
@@ -236,8 +236,6 @@ void AppReader::refuse_new_strategy(size_t event) const {
   refuse("bad-event", "applying a change to only the strategy, partition or pause is not modelled yet",
          new_strategies_.at(event), "check the file as a target instead, in place of the object that it changes");
 }
-
-void AppReader::report_orphans(Notes& notes) const { adoptions_.report(cluster_, notes); }
 
 void AppReader::drop_idle_changes() {
   for (App& app : cluster_.apps) {

@@ -20,7 +20,7 @@ void check_immutable_fields(const Object& before, const Reading& reading);
 // Each method adds to the cluster, or says why its object is ignored.
 class AppReader {
  public:
-  explicit AppReader(Cluster& cluster) : cluster_(cluster) {}
+  AppReader(Cluster& cluster, Adoptions& adoptions) : cluster_(cluster), adoptions_(adoptions) {}
 
   // An app that is there from the start, with the ReplicaSets and Pods that it owns.
   void add(const Reading& reading, const Owners& owners);
@@ -30,15 +30,13 @@ class AppReader {
   void refuse_new_strategy(size_t event) const;
   // Drops the changes of an app that no event alters, in whichever order they happen.
   void drop_idle_changes();
-  // Once every workload is in the cluster.
-  void report_orphans(Notes& notes) const;
 
  private:
   size_t add_template(size_t app, const Revision& revision, const Template& strategy, const Reading& reading);
 
   Cluster& cluster_;
+  Adoptions& adoptions_;
   std::map<size_t, Field> written_;  // The template of each workload that is added here, unless only a Pod shows it.
-  Adoptions adoptions_;
   std::map<size_t, Span> new_strategies_;         // By event.
   std::map<size_t, bool> applied_with_replicas_;  // By app.
 };

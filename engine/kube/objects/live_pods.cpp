@@ -28,12 +28,25 @@ std::set<std::string> selected_keys(const Cluster& cluster) {
   return keys;
 }
 
+bool holds_more_than_it_asks(const Field& container_status, const Field& pod_spec) {
+  Resources held = read_resources(container_status["resources"]["requests"]);
+  raise_to(held, read_resources(container_status["allocatedResources"]));
+  return !held.empty() && std::ranges::any_of(all_containers(pod_spec), [&](const Field& container) {
+    const Resources asked = read_resources(container["resources"]["requests"]);
+    return container["name"].text() == container_status["name"].text() &&
+           std::ranges::any_of(asked, [&](const auto& each) { return amount_of(held, each.first) > each.second; });
+  });
+}
+
 // Until that is done, the scheduler counts the larger of what it has and what it asks for.
 bool is_being_resized(const Object& pod) {
   const Field status = pod.root["status"];
-  return !status["resize"].empty() || std::ranges::any_of(status["conditions"].items(), [](const Field& condition) {
+  const auto says_so = [](const Field& condition) {
     return condition["type"].text().starts_with("PodResize") && condition["status"].text() == "True";
-  });
+  };
+  const auto shows_it = [&](const Field& container) { return holds_more_than_it_asks(container, pod.root["spec"]); };
+  return !status["resize"].empty() || std::ranges::any_of(status["conditions"].items(), says_so) ||
+         std::ranges::any_of(container_statuses(status), shows_it);
 }
 
 // The injected sidecar of today's pods will be in tomorrow's too.

@@ -21,6 +21,7 @@
 #include "kube/objects/preferences.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/repeats.hpp"
+#include "kube/objects/selectors.hpp"
 #include "kube/objects/symptoms.hpp"
 #include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
@@ -122,7 +123,8 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   survey.add(objects);
   Owners owners;
   owners.add(objects);
-  AppReader apps(cluster);
+  Adoptions adoptions;
+  AppReader apps(cluster, adoptions);
   OtherKinds others;
   std::vector<const Object*> hpas;
   for (const Object& object : objects) {
@@ -131,6 +133,8 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
     const Object* owner = owners.owner_of(object);
     if (owner != nullptr && accounts_for_dependents(*owner, survey)) continue;
     note_outside_owner(reading, owners);
+    if (const Field spec = object.root["spec"]; object.is("batch", "Job") && spec["manualSelector"].boolean())
+      adoptions.add_owner(object, read_label_selector(spec["selector"]).value_or(Term{}));
     const size_t workloads = cluster.workloads.size();
     if (is_hpa(object)) {
       hpas.push_back(&object);
@@ -147,7 +151,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   apply_events(choices.events, objects, survey, apps, cluster, notes);
   std::erase_if(hpas, attaches);
   for (const Object* hpa : hpas) report_missing_target({*hpa, cluster.kubernetes, notes}, cluster);
-  apps.report_orphans(notes);
+  adoptions.report(cluster, notes);
   add_placement_policies(objects, survey, cluster, notes);
   take_pods_as_they_are(objects, owners, survey, cluster, notes);
   note_symptoms(objects, survey, cluster, notes);

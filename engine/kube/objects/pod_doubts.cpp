@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
+#include "kube/objects/images.hpp"
 #include "kube/objects/pod_template.hpp"
 
 namespace kr::kube {
@@ -106,6 +108,46 @@ void report_containers(const Field& spec, const Reading& reading) {
   for (const Field& container : spec["containers"].items()) doubt_unless(container["restartPolicy"], of_the_pod);
 }
 
+bool is_a_proxy_or_agent(const Field& container) {
+  static const std::set<std::string> programs{
+      "alloydb-auth-proxy", "cloud-sql-proxy", "cloudsql-proxy", "consul-dataplane", "daprd",   "envoy",
+      "fluent-bit",         "gce-proxy",       "istio-proxy",    "linkerd-proxy",    "proxyv2", "vault-agent"};
+  const std::string repository = parse_image(container["image"].text()).repository;
+  return programs.contains(container["name"].text()) || programs.contains(repository.substr(repository.rfind('/') + 1));
+}
+
+// The pod's own label or annotation beats its namespace's label.
+bool asks_for_a_sidecar(const Field& metadata, const Labels& of_namespace) {
+  const auto says = [&](const char* key) { return metadata["labels"][key].text(metadata["annotations"][key].text()); };
+  const std::string istio = says("sidecar.istio.io/inject");
+  const auto injection = of_namespace.find("istio-injection");
+  const bool is_in_a_mesh =
+      injection != of_namespace.end() ? injection->second == "enabled" : of_namespace.contains("istio.io/rev");
+  const bool has_vault_agent = says("vault.hashicorp.com/agent-inject") == "true" &&
+                               says("vault.hashicorp.com/agent-pre-populate-only") != "true";
+  return ((istio.empty() ? is_in_a_mesh : istio == "true") && says("sidecar.istio.io/nativeSidecar") != "true") ||
+         says("linkerd.io/inject") == "enabled" || says("dapr.io/enabled") == "true" || has_vault_agent;
+}
+
+// One container stands for all, so a pod that is meant to end does. With one of these beside it, it need not.
+void report_endless_companions(const Field& pod, const Reading& reading) {
+  if (pod["spec"]["restartPolicy"].text("Always") == "Always") return;
+  const std::vector<Field> containers = pod["spec"]["containers"].items();
+  const auto companion = std::ranges::find_if(containers, is_a_proxy_or_agent);
+  const auto name_space = reading.survey.namespaces.find(reading.object.origin.name_space);
+  if (companion != containers.end() && containers.size() > 1) {
+    reading.doubt(companion->span(),
+                  fmt::format("the container {} may never exit, and so keep the pod from finishing, which is not "
+                              "modelled; a sidecar belongs in initContainers, with restartPolicy Always",
+                              (*companion)["name"].rendered_text()),
+                  "Sidecar");
+  } else if (asks_for_a_sidecar(pod["metadata"],
+                                name_space == reading.survey.namespaces.end() ? Labels() : name_space->second)) {
+    reading.doubt(pod.span(), "it gets a sidecar injected that may keep the pod from finishing, which is not modelled",
+                  "Sidecar");
+  }
+}
+
 }  // namespace
 
 void doubt_all_but(const Reading& reading, const Field& mapping, const std::vector<std::string>& known) {
@@ -142,6 +184,7 @@ void report_unmodelled_parts(const Field& pod, const Reading& reading) {
   report_scheduling(spec, reading);
   report_volumes(spec, reading);
   report_containers(spec, reading);
+  report_endless_companions(pod, reading);
   report_finalizers(pod, reading);
   if (relies_on_its_machine(pod))
     assume_once("Each node has the security features and profiles that its pods ask for.", reading.notes);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "kube/yaml/field.hpp"
+#include "language/syntax/lexer.hpp"
 #include "language/syntax/program.hpp"
 
 namespace kr::kube {
@@ -77,20 +78,17 @@ void refuse_if_in_scope(const std::string& parameter) {
          fmt::format("check each of its values with --set {}=VALUE", parameter));
 }
 
-bool changes_the_library(const std::vector<Path>& models, const Files& files) {
-  return !models.empty() &&
-         std::ranges::any_of(syntax::load_program(models, files).files, [](const syntax::File& file) {
-           return !file.in_library && std::ranges::any_of(file.declarations, &syntax::Declaration::replaces);
-         });
-}
-
-bool mentions_custom_resources(const std::vector<Path>& models, const Files& files) {
-  return !models.empty() &&
-         std::ranges::any_of(syntax::load_program(models, files).files, [](const syntax::File& file) {
-           const std::string& text = file.source->text;
-           return !file.in_library &&
-                  (text.find("Custom") != std::string::npos || text.find("custom") != std::string::npos);
-         });
+OwnModels survey_models(const std::vector<Path>& models, const Files& files) {
+  OwnModels found;
+  if (models.empty()) return found;
+  for (const syntax::File& file : syntax::load_program(models, files).files) {
+    if (file.in_library) continue;
+    found.change_the_library |= std::ranges::any_of(file.declarations, &syntax::Declaration::replaces);
+    syntax::Lexer lexer(syntax::text_of(file.source), {file.source});
+    for (syntax::Token token = lexer.next(); token.kind != syntax::Token::Kind::End; token = lexer.next())
+      found.use_custom_resources |= token.text == "Custom" || token.text == "custom" || token.text == "customs";
+  }
+  return found;
 }
 
 bool has_built_in_library(const Files& files) {

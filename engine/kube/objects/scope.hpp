@@ -20,11 +20,14 @@ Scope read_scope(const Settings& settings, const Files& files);
 // Throws InputError for one of these: another value would need the manifests loaded again.
 void refuse_if_in_scope(const std::string& parameter);
 
-// Whether one of the user's models, or a file that it imports, has a `replace`. Throws InputError.
-bool changes_the_library(const std::vector<Path>& models, const Files& files);
+// Of the user's models, and the files that they import.
+struct OwnModels {
+  bool change_the_library = false;  // They have a `replace`.
+  bool use_custom_resources = false;
+};
 
-// Whether one of them so much as names the library's custom resources.
-bool mentions_custom_resources(const std::vector<Path>& models, const Files& files);
+// Throws InputError.
+OwnModels survey_models(const std::vector<Path>& models, const Files& files);
 
 // Whether its models and properties are those inside the program.
 bool has_built_in_library(const Files& files);

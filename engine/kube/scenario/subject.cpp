@@ -9,6 +9,7 @@
 #include "kube/objects/faults.hpp"
 #include "kube/objects/manifests.hpp"
 #include "kube/objects/slots.hpp"
+#include "kube/objects/validation_formats.hpp"
 #include "kube/scenario/recipe.hpp"
 #include "kube/scenario/targets.hpp"
 #include "kube/tables/inputs.hpp"
@@ -88,26 +89,21 @@ std::optional<std::int64_t> chosen_release(std::string_view option, const std::o
 // The wait for the apps counts on the library's own steps to end it. With others in their place it might last for good,
 // and the check would pass without its events.
 std::string chosen_start(const Request& request, const Variant& variant, const Subject& subject, bool has_events,
-                         const Files& files) {
-  if (!request.start && !variant.start)
-    return has_events && !changes_the_library(subject.models, files) ? kSettledStart : kEmptyStart;
+                         const OwnModels& models) {
+  if (!request.start && !variant.start) return has_events && !models.change_the_library ? kSettledStart : kEmptyStart;
   const Setting chosen = request.start ? Setting{*request.start} : Setting{variant.start.text(), variant.start.span()};
   if (!subject.has_manifests && chosen.text == kSettledStart) refuse_without_manifests("a settled start", chosen.span);
   return chosen.text;
 }
 
 std::optional<std::string> chosen_namespace(const Request& request, const Variant& variant) {
-  constexpr size_t kLongestLabel = 63;
   if (!request.name_space && !variant.name_space) return {};
   const Setting chosen =
       request.name_space ? Setting{*request.name_space} : Setting{variant.name_space.text(), variant.name_space.span()};
-  const std::string& name = chosen.text;
-  if (name.empty() || name.size() > kLongestLabel || name.starts_with('-') || name.ends_with('-') ||
-      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
-    refuse("bad-value", fmt::format("'{}' is not the name of a namespace", name), chosen.span,
-           "that has up to 63 lower-case letters, digits and inner hyphens");
-  }
-  return name;
+  if (const TextFormat& format = *format_named("dnsLabel"); !format.accepts(chosen.text))
+    refuse("bad-value", fmt::format("'{}' is not the name of a namespace", chosen.text), chosen.span,
+           std::string(format.rule));
+  return chosen.text;
 }
 
 void add_implied_settings(const Request& request, const Variant& variant, Subject& subject) {
@@ -147,7 +143,8 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
   if (!subject.has_manifests && !workloads.empty())
     refuse_without_manifests("a choice of workloads", workloads.front().span);
-  subject.start = chosen_start(request, variant, subject, !events.empty(), files);
+  const OwnModels models = subject.has_manifests ? survey_models(subject.models, files) : OwnModels();
+  subject.start = chosen_start(request, variant, subject, !events.empty(), models);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
   const bool has_model = request.expects_model || !subject.models.empty();
@@ -165,7 +162,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   // To merge steps at the prompt is to ask for the model that `check` searches, whose traces then fit.
   choices.records_all = !subject.models.empty() || (has_model && subject.settings.at("detailed_pods").text == "true");
   choices.starts_settled = subject.start == kSettledStart;
-  choices.models_custom_resources = mentions_custom_resources(subject.models, files);
+  choices.models_custom_resources = models.use_custom_resources;
   choices.name_space = chosen_namespace(request, variant);
   choices.acceptances = chosen_list({}, variant.ignore);
   for (const std::string& text : request.acceptances) choices.acceptances.push_back({text});

@@ -42,7 +42,7 @@ class Replayer {
   void try_subject(const kube::Subject& first) {
     std::optional<kube::Subject> subject = first;
     for (int round = 0; subject && round <= driver::kMostEnlargements && !has_steps(*subject); ++round)
-      subject = with_more_slots(*subject);
+      subject = driver::enlarged(*subject, true, true);
   }
 
   report::ReplayReport result() {

@@ -61,9 +61,12 @@ check::Result Checker::by_slices(const kube::Subject& subject, Method& method, B
   const auto exactly = [&](std::optional<std::uint64_t> states) {
     return decide_exactly(programs_, subject, method, options_, states, budget);
   };
-  if (kBeforeSlicing.suits(cluster) && families_in(cluster, false).size() == 1) {
+  // Slices beside a controller that ties them together take several searches each.
+  const bool is_tied = has_controller_over_all(cluster) && kForShortestRuns.suits(cluster);
+  if (is_tied || (kBeforeSlicing.suits(cluster) && families_in(cluster, false).size() == 1)) {
     std::optional<check::Result> exact = exactly(kBeforeSlicing.states);
-    if (exact && (exact->stopped.empty() || budget.exhausted())) return std::move(*exact);
+    const bool will_do = exact && exact->stopped.empty() && (!is_tied || is_settled(*exact));
+    if (will_do || (exact && budget.exhausted())) return std::move(*exact);
   }
   slices::Brief brief{method};
   if (kForShortestRuns.suits(cluster)) brief.second_opinion = [&] { return exactly(kForShortestRuns.states); };
@@ -85,7 +88,7 @@ check::Result Checker::by_slices(const kube::Subject& subject, Method& method, B
 
 // What cannot be sliced and is too large to compile can still have a violation found in it.
 check::Result Checker::reach_verdicts(const kube::Subject& subject, Method& method, Budget& budget) {
-  if (subject.may_be_sliced && !has_controller_over_all(*subject.cluster) && options_.search.peers == nullptr)
+  if (subject.may_be_sliced && !subject.cluster->overloads && options_.search.peers == nullptr)
     return by_slices(subject, method, budget);
   std::optional<check::Result> exact = decide_exactly(programs_, subject, method, options_, {}, budget);
   return exact ? std::move(*exact) : slices::decide_by_slices(programs_, subject, options_, {method}, budget);

@@ -32,7 +32,6 @@ std::optional<check::Result> decide_once(Programs& programs, const kube::Subject
   return result;
 }
 
-// Nodes that come and go without end leave pods behind without end, so one scope limit then covers both.
 bool lacks_nodes(const check::Result& result) {
   return std::ranges::any_of(result.limits_reached, [](const std::string& limit) {
     return limit.find("new_nodes_per_group") != std::string::npos;
@@ -40,6 +39,12 @@ bool lacks_nodes(const check::Result& result) {
 }
 
 }  // namespace
+
+std::optional<kube::Subject> enlarged(const kube::Subject& subject, bool for_pods, bool for_nodes) {
+  const std::optional<kube::Subject> wider = for_nodes ? with_more_nodes(subject) : std::nullopt;
+  const std::optional<kube::Subject> fuller = for_pods ? with_more_slots(wider.value_or(subject)) : std::nullopt;
+  return fuller ? fuller : wider;
+}
 
 // The library's words for it are in the actions that ask for another pod.
 bool lacks_slots(const check::Result& result, const Settings& settings) {
@@ -126,12 +131,17 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
                                             Budget& budget) {
   constexpr std::uint64_t kBriefTry = 50'000;
   std::optional<check::Result> result = decide_once(programs, subject, method, options, states, budget);
-  const auto needs_more = [&] { return result && !result->error && lacks_slots(*result, subject.settings); };
+  // Nodes that come and go without end leave pods behind without end, so the user's limit on those covers both.
+  const auto needs_more = [&] {
+    if (!result || result->error) return false;
+    return lacks_nodes(*result) ? !subject.settings.contains("new_nodes_per_group")
+                                : lacks_slots(*result, subject.settings);
+  };
   std::optional<kube::Subject> larger = subject;
   for (int round = 0; round < kMostEnlargements && needs_more() && result->stopped.empty(); ++round) {
     const auto is_violated = [](const check::PropertyResult& each) { return each.verdict == check::Verdict::Violated; };
-    if (lacks_nodes(*result) || std::ranges::all_of(result->properties, is_violated) ||
-        !(larger = with_more_slots(*larger)))
+    if (std::ranges::all_of(result->properties, is_violated) ||
+        !(larger = enlarged(*larger, lacks_slots(*result, subject.settings), lacks_nodes(*result))))
       break;
     const bool has_finding = result->verdict() == check::Verdict::Violated;
     const auto allowance = has_finding ? kBriefTry : states;
@@ -140,12 +150,13 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
     if (!again || !again->stopped.empty()) break;
     result = std::move(again);
   }
-  if (needs_more() && !lacks_nodes(*result)) leave_for_want_of_slots(*result);
+  if (needs_more()) leave_for_want_of_slots(*result);
   return result;
 }
 
 void leave_for_want_of_slots(check::Result& result) {
-  check::withdraw_passes(result, "pods pile up beyond the slots that were tried");
+  check::withdraw_passes(result, lacks_nodes(result) ? "more nodes may be added than there were slots for"
+                                                     : "pods pile up beyond the slots that were tried");
 }
 
 }  // namespace kr::driver

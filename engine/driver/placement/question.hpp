@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace kr::placement {
@@ -20,6 +22,8 @@ constexpr int kNoDomain = -1;
 struct Domains {
   std::vector<int> firsts;  // Of each node, the first node of its domain.
   bool are_nodes = true;    // No two nodes share one.
+  // Of the nodes that can be added, those of which every further one is a domain of its own.
+  std::set<size_t> own{};
 };
 
 // As in models/slices/tallies.kr, which says what each field means.
@@ -38,6 +42,8 @@ struct Tally {
   NodeSet counted{};
   Closed closed{};
   Int min_domains = 0;
+  // For each node that can be added: the most that its pods weigh, DaemonSets' aside, when it is chosen for removal.
+  std::map<size_t, Int> when_removed{};
 
   [[nodiscard]] int domain(size_t node) const { return domains->firsts[node]; }
   [[nodiscard]] bool is_local_limit() const { return demand == Demand::AtMost && domains->are_nodes; }
@@ -61,12 +67,37 @@ struct Crowd {
   bool is_on_every_node = false;
   Int left_behind = 0;  // So many more can be on closed nodes.
   bool may_be_terminating = false;
+  bool is_daemon = false;
+  Int movers = 0;  // How many can be elsewhere than at the start, those left behind aside.
+
+  [[nodiscard]] bool has_one_mover_on_a_node() const { return most_on_a_node <= 1 || movers <= 1; }
 };
 
-// The nodes that are drained, tainted, lost or deleted.
+// What the autoscaler or Karpenter can do to the nodes. Without either, there are no sets.
+struct Turnover {
+  // It leaves so many of these nodes, or else one that it has added.
+  struct Quorum {
+    std::vector<size_t> nodes;
+    Int size = 0;
+  };
+
+  bool grows = false;
+  NodeSet removable{};  // Even if nothing strikes them. Such a node may also lose pods, and stay.
+  NodeSet added{};      // Each stands for any number, none included.
+  std::vector<Quorum> quorums{};
+
+  [[nodiscard]] bool has_a_remover() const { return !removable.empty(); }
+  [[nodiscard]] bool may_lack(size_t node) const { return has_a_remover() && (removable[node] || added[node]); }
+  [[nodiscard]] bool adds(size_t node) const { return has_a_remover() && added[node]; }
+};
+
+// The nodes that are drained, tainted, lost, deleted or removed.
 struct Closures {
   Int most = 0;
-  NodeSet besides;  // These can be closed whatever the others do.
+  NodeSet besides;  // These can be struck whatever the others are.
+  Turnover turnover{};
+
+  [[nodiscard]] bool is_free_to_close(size_t node) const { return besides[node] || turnover.may_lack(node); }
 };
 
 struct Question {
@@ -77,6 +108,9 @@ struct Question {
   bool needs_every_node;  // It has a pod for each, closed or not, and one without room is enough.
   const std::vector<Crowd>& crowds;
   const Closures& closures;
+
+  // If strikes alone leave the pod no node, its slice finds that out. But a slice has every node that may come or go.
+  [[nodiscard]] bool counts_closures_alone() const { return closures.turnover.has_a_remover() && !needs_every_node; }
 };
 
 struct Placement {

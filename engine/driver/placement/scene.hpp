@@ -36,7 +36,7 @@ struct Scene {
   explicit Scene(const Question& question);
 
   [[nodiscard]] bool may_close(size_t node) const {
-    return question.closures.most > 0 || question.closures.besides[node];
+    return question.closures.most > 0 || question.closures.is_free_to_close(node);
   }
 
   const Question& question;

@@ -12,9 +12,15 @@ namespace {
 class Formula {
  public:
   Formula(z3::context& context, const Scene& scene)
-      : context_(context), scene_(scene), question_(scene.question), facts_(context), closed_(context) {
+      : context_(context),
+        scene_(scene),
+        question_(scene.question),
+        turnover_(question_.closures.turnover),
+        facts_(context) {
     close_nodes();
+    keep_quorums();
     loads_.resize(question_.tallies.size());
+    beyond_.assign(loads_.size(), std::vector<Terms>(scene.nodes));
     for (size_t tally = 0; tally < loads_.size(); ++tally) {
       for (size_t node = 0; node < scene.nodes; ++node)
         loads_[tally].push_back({z3::ite(closed(node), number(0), number(scene.fixed[tally][node]))});
@@ -28,7 +34,7 @@ class Formula {
   [[nodiscard]] Placement read(const z3::model& model) const {
     Placement placement;
     for (size_t node = 0; node < scene_.nodes; ++node) {
-      if (model.eval(closed(node), true).is_true()) placement.closed.push_back(node);
+      if (model.eval(struck_[node], true).is_true()) placement.closed.push_back(node);
     }
     for (const Unknown& unknown : unknowns_) {
       const Int count = model.eval(unknown.count, true).get_numeral_int64();
@@ -46,7 +52,12 @@ class Formula {
   };
 
   [[nodiscard]] z3::expr number(Int value) const { return context_.int_val(value); }
-  [[nodiscard]] z3::expr closed(size_t node) const { return closed_[static_cast<int>(node)]; }
+  [[nodiscard]] z3::expr closed(size_t node) const { return either(struck_[node], absent_[node]); }
+  // Whether it can have more pods than usual.
+  [[nodiscard]] z3::expr is_loose(size_t node) const {
+    return turnover_.may_lack(node) ? context_.bool_val(true) : closed(node);
+  }
+  static z3::expr either(const z3::expr& one, const z3::expr& other) { return other.is_false() ? one : one || other; }
   [[nodiscard]] z3::expr sum(const Terms& terms) const {
     z3::expr_vector all(context_);
     all.push_back(number(0));
@@ -56,14 +67,33 @@ class Formula {
   // Numbered, so that like questions give the same formula.
   z3::expr fresh(const z3::sort& sort) { return context_.constant(context_.int_symbol(names_++), sort); }
 
+  z3::expr fresh_if(bool is_possible) { return is_possible ? fresh(context_.bool_sort()) : context_.bool_val(false); }
+
   void close_nodes() {
     z3::expr_vector counted(context_);
     for (size_t node = 0; node < scene_.nodes; ++node) {
-      closed_.push_back(scene_.may_close(node) ? fresh(context_.bool_sort()) : context_.bool_val(false));
-      if (!question_.closures.besides[node]) counted.push_back(closed(node));
+      struck_.push_back(fresh_if(question_.closures.most > 0 || question_.closures.besides[node]));
+      absent_.push_back(fresh_if(turnover_.may_lack(node)));
+      if (!question_.closures.besides[node]) counted.push_back(struck_.back());
     }
     if (question_.closures.most < static_cast<Int>(counted.size()))
       facts_.push_back(z3::atmost(counted, static_cast<unsigned>(question_.closures.most)));
+  }
+
+  void keep_quorums() {
+    for (const Turnover::Quorum& quorum : turnover_.quorums) {
+      Terms given;
+      z3::expr_vector ways(context_);
+      for (const size_t node : quorum.nodes) {
+        if (turnover_.adds(node)) {
+          ways.push_back(!absent_[node]);
+        } else {
+          given.push_back(z3::ite(absent_[node], number(0), number(1)));
+        }
+      }
+      ways.push_back(sum(given) >= number(std::min<Int>(quorum.size, std::ssize(given))));
+      facts_.push_back(z3::mk_or(ways));
+    }
   }
 
   // Whether the pods that come to a node could be what shuts the waiting one out of it.
@@ -86,6 +116,7 @@ class Formula {
   void place(size_t index) {
     const Flock& flock = scene_.flocks[index];
     Terms everywhere;
+    Terms off_loose_nodes;
     Terms off_closed_nodes;
     Terms displaced;
     for (size_t node = 0; node < scene_.nodes; ++node) {
@@ -96,26 +127,30 @@ class Formula {
       const z3::expr come = sum(here);
       const z3::expr there = come + z3::ite(closed(node), number(0), fixtures);
       const z3::expr room = number(std::max(flock.room(node), flock.fixtures[node]));
-      facts_.push_back(there <= room + z3::ite(closed(node), number(flock.left_behind), number(0)));
+      facts_.push_back(there <= room + z3::ite(is_loose(node), number(flock.left_behind), number(0)));
       if (flock.is_on_every_node) facts_.push_back(closed(node) || there >= 1);
-      if (flock.has_the_pod) has_place_for_one_more_.emplace(node, there < room || closed(node));
+      if (flock.has_the_pod) has_place_for_one_more_.emplace(node, there < room || struck_[node]);
       everywhere.push_back(come);
+      off_loose_nodes.push_back(z3::ite(is_loose(node), number(0), come));
       off_closed_nodes.push_back(z3::ite(closed(node), number(0), come));
+      if (!turnover_.adds(node)) continue;
+      everywhere.push_back(add_pods_beyond(flock, node));
+      off_closed_nodes.push_back(everywhere.back());
     }
     for (const Flock::Kind& kind : flock.kinds) {
-      if (kind.most) facts_.push_back(off_closed_nodes_of(kind) <= number(*kind.most));
+      if (kind.most) facts_.push_back(off_loose_nodes_of(kind) <= number(*kind.most));
     }
     const z3::expr free = number(flock.free) + sum(displaced);
     facts_.push_back(sum(everywhere) <= free + number(flock.left_behind));
-    if (flock.left_behind > 0 || flock.has_the_pod) facts_.push_back(sum(off_closed_nodes) <= free);
+    if (flock.left_behind > 0 || flock.has_the_pod) facts_.push_back(sum(off_loose_nodes) <= free);
     if (flock.fewest > 0)
       facts_.push_back(sum(off_closed_nodes) + number(flock.all_fixtures) - sum(displaced) >= number(flock.fewest));
   }
 
-  [[nodiscard]] z3::expr off_closed_nodes_of(const Flock::Kind& kind) const {
+  [[nodiscard]] z3::expr off_loose_nodes_of(const Flock::Kind& kind) const {
     Terms counts;
     for (const Unknown& unknown : unknowns_) {
-      if (unknown.kind == &kind) counts.push_back(z3::ite(closed(unknown.node), number(0), unknown.count));
+      if (unknown.kind == &kind) counts.push_back(z3::ite(is_loose(unknown.node), number(0), unknown.count));
     }
     return sum(counts);
   }
@@ -132,6 +167,20 @@ class Formula {
       }
     }
     return counts;
+  }
+
+  // Those on further nodes like this added one, which count wherever such nodes share a domain.
+  z3::expr add_pods_beyond(const Flock& flock, size_t node) {
+    Terms counts;
+    for (const Flock::Kind& kind : flock.kinds) {
+      const z3::expr& count = counts.emplace_back(fresh(context_.int_sort()));
+      facts_.push_back(count >= 0);
+      for (size_t tally = 0; tally < loads_.size(); ++tally) {
+        if (kind.weights[tally] > 0 && !question_.tallies[tally].domains->own.contains(node))
+          beyond_[tally][node].push_back(number(kind.weights[tally]) * count);
+      }
+    }
+    return sum(counts);
   }
 
   struct Domain {
@@ -171,11 +220,14 @@ class Formula {
       Domain& domain = domains[tally.domain(node)];
       domain.load.push_back(counts.is_true() ? load : z3::ite(counts, load, number(0)));
       domain.present.push_back(z3::ite(counts, number(1), number(0)));
+      std::ranges::copy(beyond_[index][node], std::back_inserter(domain.load));
       anywhere.push_back(load);
       const Int capacity = std::max(tally.bounds[node] + tally.weights[question_.workload], scene_.fixed[index][node]);
       if (tally.is_kept_by_all) facts_.push_back(load <= number(capacity));
     }
-    const z3::expr least = tally.demand == Tally::Demand::Balance ? least_among(domains, tally.min_domains) : number(0);
+    // A further node that is a domain of its own may have no pods.
+    const bool has_a_least = tally.demand == Tally::Demand::Balance && (!turnover_.grows || tally.domains->own.empty());
+    const z3::expr least = has_a_least ? least_among(domains, tally.min_domains) : number(0);
     const z3::expr is_excused = tally.excuses_the_first ? sum(anywhere) == 0 : context_.bool_val(false);
     Terms failures;
     for (size_t node = 0; node < scene_.nodes; ++node) {
@@ -202,19 +254,21 @@ class Formula {
       shut.push_back(closed(node) || z3::mk_or(reasons));
       const auto lacks_one = has_place_for_one_more_.find(node);
       const bool is_sure = !question_.needs_every_node || lacks_one == has_place_for_one_more_.end();
-      refused.push_back(is_sure ? z3::mk_or(reasons) : z3::mk_or(reasons) && lacks_one->second);
+      refused.push_back(is_sure ? z3::mk_or(reasons) : z3::mk_or(reasons) && lacks_one->second && !absent_[node]);
     }
     if (!question_.needs_every_node) facts_.push_back(z3::mk_and(shut));
-    // If closures alone leave it no node, its slice finds that out.
-    facts_.push_back(z3::mk_or(refused));
+    if (!question_.counts_closures_alone()) facts_.push_back(z3::mk_or(refused));
   }
 
   z3::context& context_;
   const Scene& scene_;
   const Question& question_;
+  const Turnover& turnover_;
   z3::expr_vector facts_;
-  z3::expr_vector closed_;
+  Terms struck_;
+  Terms absent_;                           // Removed, or never added.
   std::vector<std::vector<Terms>> loads_;  // By tally and node.
+  std::vector<std::vector<Terms>> beyond_;
   std::vector<Unknown> unknowns_;
   std::map<size_t, z3::expr> has_place_for_one_more_;
   int names_ = 0;
@@ -236,7 +290,7 @@ Answer Solver::answer(const Question& question) {
   constexpr unsigned kEffort = 12'000'000;
   constexpr int kMostHalvings = 5;  // Like questions tend to be as hard, so each that is too hard leaves the rest less.
   budget_.check();
-  if (question.tallies.empty()) return {.is_safe = true};
+  if (question.tallies.empty() && !question.counts_closures_alone()) return {.is_safe = true};
   const Scene scene(question);
   if (is_sure_of_a_node(scene)) return {.is_safe = true};
   if (!session_) session_ = std::make_unique<Session>();

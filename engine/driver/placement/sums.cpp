@@ -58,7 +58,7 @@ class Sums {
   [[nodiscard]] Nodes open_nodes(std::optional<size_t> except_for) const {
     Nodes open;
     for (size_t node = 0; node < scene_.nodes; ++node) {
-      bool passes = question_.admitting[node] && !question_.closures.besides[node];
+      bool passes = question_.admitting[node] && !question_.closures.is_free_to_close(node);
       for (size_t tally = 0; passes && tally < tallies_.size(); ++tally)
         passes = tally == except_for || shortfall(tally, node).value_or(1) > 0;
       if (passes) open.push_back(node);
@@ -75,7 +75,7 @@ class Sums {
       const Wide weight = weight_of(flock);
       total += weight * (std::max<Int>(flock.free, 0) + (with_those_left_behind ? flock.left_behind : 0));
       for (size_t node = 0; node < scene_.nodes; ++node)
-        (question_.closures.besides[node] ? total : on_node[node]) += weight * flock.fixtures[node];
+        (question_.closures.is_free_to_close(node) ? total : on_node[node]) += weight * flock.fixtures[node];
     }
     const auto closed = on_node.begin() + std::min<Int>(question_.closures.most, std::ssize(on_node));
     std::ranges::nth_element(on_node, closed, std::greater());

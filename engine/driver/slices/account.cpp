@@ -30,6 +30,7 @@ std::vector<std::string> Account::tell() const {
         fmt::format("The other pods may be so placed that one of {} has no node.", kube::describe(crowded_out)));
   if (questions > 0 && judged == workloads && delayed.empty() && crowded_out.empty())
     lines.emplace_back("However the other pods are placed, they leave every pod a node.");
+  lines.insert(lines.end(), on_removals.begin(), on_removals.end());
   return lines;
 }
 

@@ -13,6 +13,7 @@ struct Account {
   size_t nodes = 0;
   size_t questions = 0;  // Of placement.
   bool has_obstacle = false;
+  std::vector<std::string> on_removals{};
   size_t judged = 0;
   std::vector<Origin> counted{};
   std::vector<Origin> delayed{};

@@ -119,4 +119,27 @@ Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& 
   return aim;
 }
 
+std::vector<Aim> aims_at_giving_up(std::vector<Aim> causes, const kube::Members& refused, const kube::Members& evicted,
+                                   const placement::Turnover& turnover, const Whole& whole) {
+  std::set<size_t> both(refused.begin(), refused.end());
+  both.insert(evicted.begin(), evicted.end());
+  Values nodes = nodes_for(refused, whole.cluster());
+  std::stable_partition(nodes.begin(), nodes.end(), [&](std::int64_t node) { return turnover.removable[node]; });
+  const Values one{nodes.front()};
+  const Values victims = slots_of(evicted, whole);
+  if (causes.empty()) causes.emplace_back();
+  for (Aim& aim : causes) {
+    aim.blamed = whole.cluster().workloads[evicted.front()].origin;
+    aim.focus = focus_on({both.begin(), both.end()}, whole);
+    aim.loop_start.reset();
+    aim.preferred.assign(victims.size(), {kSchedule, {{"Pod", victims}, {"Node", one}}});
+    aim.preferred.push_back({kSchedule, {{"Pod", slots_of(refused, whole)}, {"Node", one}}});
+    aim.held_back = {{"kubelet.register"}, {"autoscaler.evict", {{"Pod", slots_of(refused, whole)}}}};
+    const auto begins = std::ranges::find(aim.script, "remover.begin", &Cue::declared);
+    aim.script.insert(begins,
+                      {{"autoscaler.scale_down.delete", {{"Node", nodes}}}, {"autoscaler.evict", {{"Pod", victims}}}});
+  }
+  return causes;
+}
+
 }  // namespace kr::slices

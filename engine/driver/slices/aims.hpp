@@ -15,4 +15,9 @@ steer::Aim with_changes_first(steer::Aim aim);
 // The other pods take their places first, and those of the workload come last. It names no property.
 steer::Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& whole);
 
+// A pod of each family shares a node that the autoscaler drains, and then one of `causes` takes its course.
+std::vector<steer::Aim> aims_at_giving_up(std::vector<steer::Aim> causes, const kube::Members& refused,
+                                          const kube::Members& evicted, const placement::Turnover& turnover,
+                                          const Whole& whole);
+
 }  // namespace kr::slices

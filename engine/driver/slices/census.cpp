@@ -1,6 +1,7 @@
 #include "driver/slices/census.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "kube/objects/relations.hpp"
@@ -11,9 +12,10 @@ namespace {
 using core::Int;
 using placement::Crowd;
 
-void count_pods(Crowd& crowd, const Facts& facts, Moment moment, Whole& whole) {
+void count_pods(Crowd& crowd, const Facts& facts, Moment moment, bool grows, Whole& whole) {
   const auto first = static_cast<Int>(crowd.workloads.front());
-  const bool is_daemon = is_daemon_set(whole.cluster(), whole.cluster().workloads[first]);
+  const bool is_daemon = crowd.is_daemon;
+  const bool is_boundless = is_daemon && grows;
   const bool is_over = moment == Moment::InTheEnd;
   Int slots = 0;
   for (const size_t workload : crowd.workloads) slots += std::ssize(whole.slots_of(workload));
@@ -32,12 +34,14 @@ void count_pods(Crowd& crowd, const Facts& facts, Moment moment, Whole& whole) {
   const bool none_terminates = facts.contains(kPodsStayPut) || (is_over && facts.contains(kCountsEndUpUsual));
   if (!none_terminates && !facts.contains(kCountsStayUsual)) {
     crowd.most = crowd.most_of_a_workload = crowd.most_on_a_node = slots;
+    if (is_boundless) crowd.most = crowd.most_of_a_workload = whole.number("countless");
     crowd.may_be_terminating = true;
     return;
   }
 
   const Int usual = whole.number("usual_pods", {first});
   crowd.most = std::max(is_daemon ? usual * std::ssize(crowd.reach) : usual, std::ssize(crowd.fixtures));
+  if (is_boundless) crowd.most = whole.number("countless");
   crowd.most_on_a_node = is_daemon ? usual : crowd.most;
   crowd.most_of_a_workload = is_daemon ? crowd.most : whole.number("usual_pods_of_template", {first});
   const bool leaves_nothing = facts.contains(kNoPodComes) || (is_over && facts.contains(kNothingIsLeftBehind));
@@ -57,6 +61,20 @@ void keep_apart(Crowd& crowd, const std::vector<Crowd::Fixture>& places, Whole& 
     crowd.most_on_a_node = 1;
 }
 
+// A drain that is given up leaves its node open, and some of its pods elsewhere.
+void count_movers(Crowd& crowd, const placement::Closures& closures) {
+  if (!crowd.is_daemon)
+    std::erase_if(crowd.fixtures, [&](const Crowd::Fixture& place) { return closures.turnover.may_lack(place.node); });
+  std::map<size_t, Int> on_node;
+  for (const Crowd::Fixture& place : crowd.fixtures) {
+    if (!closures.besides[place.node]) ++on_node[place.node];
+  }
+  std::multiset<Int, std::greater<>> counts;
+  for (const auto& [node, count] : on_node) counts.insert(count);
+  const auto unstruck = std::next(counts.begin(), std::min<Int>(closures.most, std::ssize(counts)));
+  crowd.movers = crowd.most - std::accumulate(unstruck, counts.end(), Int{0});
+}
+
 }  // namespace
 
 std::vector<Crowd::Fixture> starting_places(const kube::Cluster& cluster) {
@@ -70,8 +88,9 @@ std::vector<Crowd::Fixture> starting_places(const kube::Cluster& cluster) {
   return places;
 }
 
-Census::Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment, Whole& whole)
-    : crowd_of(whole.cluster().workloads.size()), closures{whole.number("closures")} {
+Census::Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment,
+               const placement::Turnover& turnover, Whole& whole)
+    : crowd_of(whole.cluster().workloads.size()), closures{whole.number("closures"), {}, turnover} {
   const kube::Cluster& cluster = whole.cluster();
   for (Int node = 0; node < std::ssize(cluster.nodes); ++node)
     closures.besides.push_back(whole.is_true("may_close_anyway", {node}));
@@ -82,12 +101,13 @@ Census::Census(const std::vector<kube::Members>& families, const std::vector<Fac
       const std::optional<kube::Template>& of_app = cluster.workloads[workload].of_app;
       const size_t place = of_app ? crowd_of_app.emplace(of_app->app, crowds.size()).first->second : crowds.size();
       if (place == crowds.size()) {
-        crowds.push_back({.reach = placement::NodeSet(cluster.nodes.size())});
+        crowds.push_back({.reach = placement::NodeSet(cluster.nodes.size()),
+                          .is_daemon = is_daemon_set(cluster, cluster.workloads[workload])});
         family_of.push_back(family);
       }
       Crowd& crowd = crowds[crowd_of[workload] = place];
       crowd.workloads.push_back(workload);
-      placement::add_to(crowd.reach, whole.reach(workload));
+      placement::add_to(crowd.reach, whole.reach(workload, turnover.grows));
     }
   }
   for (const Crowd::Fixture& place : starting_places(cluster)) {
@@ -97,8 +117,9 @@ Census::Census(const std::vector<kube::Members>& families, const std::vector<Fac
   }
   for (size_t index = 0; index < crowds.size(); ++index) {
     const std::vector<Crowd::Fixture> places = crowds[index].fixtures;
-    count_pods(crowds[index], facts[family_of[index]], moment, whole);
+    count_pods(crowds[index], facts[family_of[index]], moment, turnover.grows, whole);
     keep_apart(crowds[index], places, whole);
+    count_movers(crowds[index], closures);
     crowds[index].reaches_all = std::ranges::count(crowds[index].reach, false) == 0;
   }
 }

@@ -15,13 +15,19 @@ constexpr const char* kCountsEndUpUsual = "counts_end_up_usual";
 constexpr const char* kNothingIsLeftBehind = "nothing_is_left_behind";
 constexpr const char* kPodsEndUpGone = "pods_end_up_gone";
 constexpr const char* kPodsEndUpPlaced = "pods_end_up_placed";
+constexpr const char* kNoMachineGoesUnderThePod = "no_machine_goes_under_the_pod";
+constexpr const char* kThePodHoldsUpNoDrain = "the_pod_holds_up_no_drain";
+constexpr const char* kNoDrainIsRefusedForLong = "no_drain_is_refused_for_long";
+constexpr const char* kLongRefusalsEnd = "long_refusals_end";
+constexpr const char* kDrainsGetThrough = "drains_get_through";
 
 using Facts = std::set<std::string>;
 
 enum class Moment : std::uint8_t { Any, InTheEnd };
 
 struct Census {
-  Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment, Whole& whole);
+  Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment,
+         const placement::Turnover& turnover, Whole& whole);
 
   std::vector<placement::Crowd> crowds;
   std::vector<size_t> crowd_of;  // By workload.

@@ -15,6 +15,8 @@ using check::Verdict;
 // The one scope limit that needs no leave from the user.
 constexpr std::int64_t kMostChanging = 20;
 
+constexpr const char* kTiesNodesTogether = "it ties the pods of a DaemonSet together, on any number of nodes";
+
 std::set<std::string> those_that_hold(const check::Result& result) {
   std::set<std::string> names;
   for (const check::PropertyResult& property : result.properties) {
@@ -24,6 +26,10 @@ std::set<std::string> those_that_hold(const check::Result& result) {
 }
 
 }  // namespace
+
+bool Opinion::finds_nothing() const {
+  return !lacks_slots && those_that_hold(result).size() == result.properties.size();
+}
 
 Examiner::Examiner(Whole& whole, Searcher& searcher)
     : whole_(whole), searcher_(searcher), cutter_(whole.cluster(), whole.strikes()) {}
@@ -41,6 +47,11 @@ bool Examiner::is_worth_counting(const kube::Members& family) {
 
 void Examiner::consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request,
                        Opinion& opinion) {
+  if (slice.lacks_nodes) {
+    for (const std::string& name : request.properties)
+      check::merge_into(opinion.result, {.properties = {{.name = name, .note = kTiesNodesTogether}}});
+    return;
+  }
   const Outcome& outcome = searcher_.search(slice, request);
   check::merge_into(opinion.result, outcome.result);
   opinion.lacks_slots = opinion.lacks_slots || outcome.lacks_slots;
@@ -80,52 +91,67 @@ std::vector<steer::Aim> Examiner::learn_fate(const Life& life, const kube::Membe
   return lasting_harms(outcome, life.slice, family);
 }
 
-Opinion Examiner::by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
+Opinion Examiner::by_counting(const kube::Members& family, const Surroundings& around,
+                              const Searcher::Request& request) {
   Opinion opinion{.is_counted = true, .is_coarse = true};
   std::vector<Fate> fates;
   for (const size_t workload : family) {
     Fate& fate = fates.emplace_back();
     const bool is_scaled_down = whole_.is_true("may_be_scaled_down", {static_cast<core::Int>(workload)});
-    for (const Life& life : cutter_.lives(workload, shortage, is_scaled_down)) {
+    for (const Life& life : cutter_.lives(workload, around, is_scaled_down)) {
       std::ranges::move(learn_fate(life, family, fate), std::back_inserter(opinion.causes));
       consult(life.slice, family, request, opinion);
     }
   }
   const bool counts_to_a_number = whole_.lists_any("counts_to_a_fixed_number", request.properties);
   const auto most_changing = counts_to_a_number ? std::nullopt : std::optional(kMostChanging);
-  consult(cutter_.counted(family, shortage, fates, most_changing), family, request, opinion);
+  consult(cutter_.counted(family, around, fates, most_changing), family, request, opinion);
   return opinion;
 }
 
-Opinion Examiner::by_naming(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
+Opinion Examiner::by_naming(const kube::Members& family, const Surroundings& around, const Searcher::Request& request) {
   Opinion opinion;
-  for (const Slice& slice : cutter_.named(family, shortage, whole_.lists_any("sums_over_nodes", request.properties)))
+  for (const Slice& slice : cutter_.named(family, around, whole_.lists_any("sums_over_nodes", request.properties)))
     consult(slice, family, request, opinion);
   return opinion;
 }
 
-Opinion Examiner::node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
-  const Slice slice = cutter_.daemons(family, shortage, true);
+Opinion Examiner::node_by_node(const kube::Members& family, const Surroundings& around,
+                               const Searcher::Request& request) {
+  const Slice slice = cutter_.daemons(family, around, true);
   const Outcome& held_up = searcher_.search(slice, {{"each_node_gets_done"}});
   Opinion opinion{.causes = lasting_harms(held_up, slice, family), .is_coarse = true};
-  consult(cutter_.daemons(family, shortage, held_up.lacks_slots || those_that_hold(held_up.result).empty()), family,
+  consult(cutter_.daemons(family, around, held_up.lacks_slots || those_that_hold(held_up.result).empty()), family,
           request, opinion);
   return opinion;
 }
 
-Opinion Examiner::examine(const kube::Members& family, Shortage shortage, const Searcher::Request& request) {
-  if (is_worth_counting(family)) return by_counting(family, shortage, request);
+Opinion Examiner::examine(const kube::Members& family, const Surroundings& around, const Searcher::Request& request) {
+  if (is_worth_counting(family)) return by_counting(family, around, request);
   const bool has_many_nodes = counts_always || whole_.cluster().nodes.size() > 2;
   if (has_many_nodes && cutter_.is_rollout_of_daemons(family) &&
       !whole_.lists_any("sums_over_nodes", request.properties))
-    return node_by_node(family, shortage, request);
-  return by_naming(family, shortage, request);
+    return node_by_node(family, around, request);
+  return by_naming(family, around, request);
 }
 
-std::set<std::string> Examiner::facts(const kube::Members& family, Shortage shortage,
+std::set<std::string> Examiner::facts(const kube::Members& family, const Surroundings& around,
                                       const std::vector<std::string>& asked) {
-  const Opinion opinion = examine(family, shortage, {asked});
+  const Opinion opinion = examine(family, around, {asked});
   return opinion.lacks_slots ? std::set<std::string>() : those_that_hold(opinion.result);
+}
+
+bool Examiner::bears_out(const kube::Members& family, const Surroundings& around,
+                         const std::vector<std::string>& properties) {
+  const Opinion opinion = examine(family, around, {properties});
+  return opinion.finds_nothing() ||
+         (opinion.is_coarse && by_naming(family, around, {properties, false, kStatesForASecondLook}).finds_nothing());
+}
+
+void Examiner::examine_races(const kube::Members& family, const std::vector<Race>& races,
+                             const Searcher::Request& request, Opinion& opinion) {
+  for (const Race& race : request.properties.empty() ? std::vector<Race>() : races)
+    consult(cutter_.race(race.workload, race.node, race.racer), family, request, opinion);
 }
 
 }  // namespace kr::slices

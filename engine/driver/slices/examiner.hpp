@@ -10,6 +10,9 @@
 
 namespace kr::slices {
 
+// For a second look, with names, at pods that were counted.
+constexpr std::uint64_t kStatesForASecondLook = 200'000;
+
 // What the slices of a family say. A property that is violated there is only suspected of the whole.
 struct Opinion {
   check::Result result{};
@@ -18,6 +21,14 @@ struct Opinion {
   bool lacks_slots = false;
   bool is_counted = false;
   bool is_coarse = false;  // To name every pod and node might clear a suspicion.
+
+  [[nodiscard]] bool finds_nothing() const;
+};
+
+struct Race {
+  size_t workload;
+  size_t node;
+  Racer racer;
 };
 
 class Examiner {
@@ -26,18 +37,25 @@ class Examiner {
 
   bool counts_always = false;  // However few the pods are, for tests to compare.
 
-  // These three throw Stopped.
-  Opinion examine(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
-  Opinion by_naming(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
+  // These throw Stopped.
+  Opinion examine(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
+  Opinion by_naming(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   // Those of the facts of models/slices that are sure to hold.
-  std::set<std::string> facts(const kube::Members& family, Shortage shortage, const std::vector<std::string>& asked);
+  std::set<std::string> facts(const kube::Members& family, const Surroundings& around,
+                              const std::vector<std::string>& asked);
+
+  // Whether all hold, as far as they apply.
+  bool bears_out(const kube::Members& family, const Surroundings& around, const std::vector<std::string>& properties);
+  // Adds what the races for a node say, of those properties that are about them.
+  void examine_races(const kube::Members& family, const std::vector<Race>& races, const Searcher::Request& request,
+                     Opinion& opinion);
 
   Searcher& searcher() { return searcher_; }
 
  private:
   bool is_worth_counting(const kube::Members& family);
-  Opinion by_counting(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
-  Opinion node_by_node(const kube::Members& family, Shortage shortage, const Searcher::Request& request);
+  Opinion by_counting(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
+  Opinion node_by_node(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   void consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request, Opinion& opinion);
   [[nodiscard]] std::vector<steer::Aim> lasting_harms(const Outcome& outcome, const Slice& slice,
                                                       const kube::Members& family) const;

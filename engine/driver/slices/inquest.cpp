@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "check/decision.hpp"
+#include "check/explored.hpp"
 #include "check/merge.hpp"
 #include "driver/exact/exact.hpp"
 #include "driver/slices/account.hpp"
@@ -21,8 +23,6 @@ namespace {
 using check::PropertyResult;
 using check::Verdict;
 
-// For a second look, with names, at pods that were counted.
-constexpr std::uint64_t kStatesForASecondLook = 200'000;
 constexpr std::uint64_t kStatesWithMoreSlots = 1'000'000;
 
 // Whether anything happens in a family's slices, and how many properties that triggers.
@@ -41,6 +41,7 @@ class Inquest {
                  .parameters = whole_.world().parameters(),
                  .assumptions = whole_.world().assumptions()},
         names_(driver::selected_properties(outline_, subject, brief.method)),
+        of_races_alone_(whole_.listed_in("about_the_race", names_)),
         families_(whole_.families()),
         examiner_(whole_, searcher),
         confirmer_(whole_, names_,
@@ -74,7 +75,7 @@ class Inquest {
  private:
   // A rate or a deadline is left for the result, which alone has what it allows.
   void tell_of(const std::string& name, const trace::Timeline& run) {
-    const core::PropertyKind kind = std::ranges::find(outline_.properties, name, &core::Property::name)->kind;
+    const core::PropertyKind kind = declared(name).kind;
     if (kind == core::PropertyKind::Reachable || run.worst_case) return;
     brief_.method.see_violation(
         {.name = name, .kind = kind, .verdict = Verdict::Violated, .timelines = {run}, .basis = check::Basis::Run});
@@ -106,22 +107,16 @@ class Inquest {
   }
 
   void judge_all(bool may_ask) {
-    const bool has_nodes = std::ranges::count(cluster_.nodes, false, &kube::Node::spare) > 0;
-    if (!subject_.may_be_sliced || !has_nodes) {
+    if (!subject_.may_be_sliced) {
       survey_.obstacle =
           "the cluster is too large to search whole, and with these options or models it cannot be sliced";
       return try_without_advice();
     }
-    if (!has_controller_over_all(cluster_)) {
-      survey_ = survey(families_, whole_, examiner_, budget_);
-    } else {
-      survey_ = {std::vector<Survey::Prospect>(families_.size()),
-                 "an autoscaler, Karpenter, a descheduler or overload ties all workloads together, and the whole is "
-                 "too large to search"};
-    }
+    survey_ = survey(families_, whole_, examiner_, budget_);
     // Where no slice can show that anything holds, they still show where to look.
     if (!survey_.obstacle.empty() && has_second_opinion()) return;
-    while (!waiting_.empty()) {
+    judge_the_whole();
+    while (!waiting_.empty() && !answer_) {
       for (Opinion& opinion : examine_next()) {
         judge(waiting_.front(), std::move(opinion), may_ask);
         if (answer_ || !short_of_slots.empty()) return;
@@ -129,7 +124,58 @@ class Inquest {
       }
       if (!waiting_.empty()) budget_.check();
     }
-    survey_.obstacle.empty() ? judge_idle_properties() : try_without_advice();
+    if (!answer_) survey_.obstacle.empty() ? judge_idle_properties() : try_without_advice();
+  }
+
+  [[nodiscard]] std::vector<std::string> about_races() {
+    std::vector<std::string> names = of_races_alone_;
+    std::ranges::copy(whole_.listed_in("also_about_the_race", names_), std::back_inserter(names));
+    return names;
+  }
+
+  // What the survey has ruled, and the removal of nodes that have no pod.
+  void judge_the_whole() {
+    Opinion idle;
+    examiner_.examine_races(families_.front(), survey_.idle_races, {about_races(), true}, idle);
+    for (steer::Aim& aim : idle.aims) aim.focus.clear();
+    pursue(idle, {});
+    for (PropertyResult& property : idle.result.properties) {
+      if (property.verdict == Verdict::Violated)
+        property.note = "it can fail if the pods do their worst, but no such run was found";
+      if (property.verdict != Verdict::Holds) property.verdict = Verdict::Inconclusive;
+    }
+    check::merge_into(
+        total_, {.properties = idle.result.properties, .stopped = budget_.exhausted() ? idle.result.stopped : ""});
+    for (const Survey::Ruling& ruling : survey_.rulings) {
+      for (const std::string& name : whole_.listed_in(ruling.list, names_)) {
+        if (!answer_) check::merge_into(total_, {.properties = {follow(ruling, declared(name))}});
+      }
+    }
+  }
+
+  PropertyResult follow(const Survey::Ruling& ruling, const core::Property& property) {
+    std::vector<size_t> families = ruling.families;
+    std::erase_if(families, [&](size_t family) { return !is_chosen(families_[family]); });
+    PropertyResult result{property.name, property.kind, Verdict::Holds};
+    if (ruling.doubt.empty() || (families.empty() && !ruling.families.empty())) {
+      if (property.kind == core::PropertyKind::Reachable) check::mark_unreached(false, result);
+      if (ruling.is_vacuous) check::mark_vacuous(property, result);
+      return result;
+    }
+    if (has_second_opinion()) return result;
+    for (steer::Aim aim : ruling.aims) {
+      aim.property = property.name;
+      confirmer_.confirm(aim);
+    }
+    confirmer_.confirm({property.name});
+    return {.name = property.name,
+            .kind = property.kind,
+            .note = ruling.doubt + ", but no such run was found",
+            .undecided = workloads_in(families)};
+  }
+
+  [[nodiscard]] const core::Property& declared(const std::string& name) const {
+    return *std::ranges::find(outline_.properties, name, &core::Property::name);
   }
 
   // Pods that have once needed more slots may well pile up without end.
@@ -151,8 +197,12 @@ class Inquest {
         const size_t family = waiting_[task];
         budget_.announce(fmt::format("{} of {} done, on {}", done, counted(account_.workloads, "workload"),
                                      counted(account_.nodes, "node")));
-        opinions[task] = examiner_.examine(families_[family], survey_.prospects[family].shortage,
-                                           {names_, true, allowance_for(family), waiting_.size() - task});
+        const Survey::Prospect& prospect = survey_.prospects[family];
+        const size_t left = waiting_.size() - task;
+        Opinion opinion =
+            examiner_.examine(families_[family], prospect.around, {names_, true, allowance_for(family), left});
+        examiner_.examine_races(families_[family], prospect.races, {about_races(), true, {}, left}, opinion);
+        opinions[task] = std::move(opinion);
         done += workloads_in({family}).size();
       });
     } catch (const Stopped&) {
@@ -172,8 +222,9 @@ class Inquest {
       return std::ranges::count(total_.properties, name, &PropertyResult::name) > 0;
     });
     if (idle.empty() || (!subject_.chosen.empty() && subject_.properties.empty())) return;
-    const Opinion opinion = examiner_.examine(families_[liveliest_.second], Shortage::Absent,
-                                              {.properties = idle, .is_for_the_user = true, .takes_all = true});
+    const Opinion opinion =
+        examiner_.examine(families_[liveliest_.second], {.turnover = survey_.prospects.front().around.turnover},
+                          {.properties = idle, .is_for_the_user = true, .takes_all = true});
     for (PropertyResult property : opinion.result.properties) {
       if (property.verdict != Verdict::Holds) property.verdict = Verdict::Inconclusive;
       total_.properties.push_back(std::move(property));
@@ -232,7 +283,9 @@ class Inquest {
   // Counting forgets which pods share a node, and how often a fault can strike.
   void look_again(size_t family, const std::vector<std::string>& open, Opinion& opinion) {
     const Survey::Prospect& prospect = survey_.prospects[family];
-    Opinion named = examiner_.by_naming(families_[family], prospect.shortage, {open, true, kStatesForASecondLook});
+    Opinion named = examiner_.by_naming(families_[family], prospect.around, {open, true, kStatesForASecondLook});
+    examiner_.examine_races(families_[family], prospect.races, {whole_.listed_in("also_about_the_race", open), true},
+                            named);
     if (named.lacks_slots) driver::leave_for_want_of_slots(named.result);
     pursue(named, {});
     for (PropertyResult& property : named.result.properties) {
@@ -263,7 +316,7 @@ class Inquest {
       if (property.verdict == Verdict::Holds) continue;
       if (!is_borne_out(property, opinion)) property.undecided = workloads_in({family});
       if (property.verdict == Verdict::Violated) {
-        property.note = survey_.prospects[family].shortage == Shortage::Lasting
+        property.note = survey_.prospects[family].around.shortage == Shortage::Lasting
                             ? "the other pods might leave it no node, but no run was found in which they do"
                             : "it can fail if the rest of the cluster does its worst, but no such run was found";
       }
@@ -273,25 +326,27 @@ class Inquest {
     const Liveliness liveliness{opinion.result.stats.transitions > 0,
                                 std::ranges::count(opinion.result.properties, false, &PropertyResult::vacuous)};
     if (liveliness > liveliest_.first) liveliest_ = {liveliness, family};
-    account_.add(workloads_in({family}), opinion.is_counted, survey_.prospects[family].shortage);
+    account_.add(workloads_in({family}), opinion.is_counted, survey_.prospects[family].around.shortage);
     opinion.result.stats = {.exhaustive = true, .parts = 0};
     opinion.result.assumptions.clear();
     check::merge_into(total_, opinion.result);
   }
 
   PropertyResult verdict_on(const core::Property& declared) {
+    const bool is_blocked = !survey_.obstacle.empty() &&
+                            !(survey_.has_every_race && std::ranges::count(of_races_alone_, declared.name) > 0);
     const auto found = std::ranges::find(total_.properties, declared.name, &PropertyResult::name);
     PropertyResult property{.note = "the check was cut short: " + total_.stopped};
     if (found != total_.properties.end()) property = std::move(*found);
     property.name = declared.name;
     property.kind = declared.kind;
     property.basis = check::Basis::Slices;
-    if (!survey_.obstacle.empty() || !waiting_.empty()) {
+    if (is_blocked || !waiting_.empty()) {
       std::vector<size_t> open = waiting_;
-      for (size_t family = 0; family < families_.size() && !survey_.obstacle.empty(); ++family) {
+      for (size_t family = 0; family < families_.size() && is_blocked; ++family) {
         if (is_chosen(families_[family]) && std::ranges::count(waiting_, family) == 0) open.push_back(family);
       }
-      if (!survey_.obstacle.empty()) property.undecided.clear();
+      if (is_blocked) property.undecided.clear();
       std::ranges::copy(workloads_in(open), std::back_inserter(property.undecided));
       property = {.name = property.name,
                   .kind = property.kind,
@@ -311,7 +366,7 @@ class Inquest {
     for (const std::string& name : names_) {
       const bool is_idle = std::ranges::count(total_.properties, name, &PropertyResult::name) == 0;
       if (is_idle && !subject_.chosen.empty() && subject_.properties.empty() && waiting_.empty()) continue;
-      result.properties.push_back(verdict_on(*std::ranges::find(outline_.properties, name, &core::Property::name)));
+      result.properties.push_back(verdict_on(declared(name)));
     }
     for (const std::string& assumption : outline_.assumptions) {
       if (std::ranges::count(result.assumptions, assumption) == 0) result.assumptions.push_back(assumption);
@@ -321,6 +376,7 @@ class Inquest {
     result.stats.exhaustive = result.stopped.empty();
     if (!result.stopped.empty()) result.never_fired.clear();
     account_.questions = survey_.questions;
+    account_.on_removals = survey_.account;
     account_.has_obstacle = !survey_.obstacle.empty();
     result.account = account_.tell();
     return result;
@@ -334,6 +390,7 @@ class Inquest {
   Whole whole_;
   core::Model outline_;
   std::vector<std::string> names_;
+  std::vector<std::string> of_races_alone_;
   std::vector<kube::Members> families_;  // The smallest first.
   Examiner examiner_;
   Confirmer confirmer_;

@@ -19,6 +19,8 @@ namespace {
 
 constexpr const char* kIdleNode = "another node";
 
+kube::Node idle_node() { return {.name = kIdleNode, .taints = {{"kuberace/idle", "", "NoSchedule"}}}; }
+
 // The question of placement answers for all of these.
 void forget_placement(kube::PodTemplate& pod, bool keeps_priority) {
   pod.requests.clear();
@@ -36,11 +38,25 @@ void make_lone_replica(kube::Cluster& cluster) {
   kube::Workload& workload = cluster.workloads.front();
   workload.of_app = kube::Template{};
   workload.present.clear();
-  cluster.apps = {
-      {.origin = cluster.apps.front().origin, .kind = kube::AppKind::ReplicaSet, .workload = 0, .replicas = 1}};
+  cluster.apps = {{.origin = workload.origin, .kind = kube::AppKind::ReplicaSet, .workload = 0, .replicas = 1}};
   cluster.budgets.clear();
   cluster.starts_settled = false;
   std::erase_if(cluster.events, [](const kube::ClusterEvent& event) { return !concerns_nodes(event); });
+}
+
+// A pod that runs until it is deleted can be wherever and whenever any other can. A dump's bare Pod is not made again.
+void keep_only_what_races(kube::Workload& workload, const std::string& node) {
+  const kube::PodTemplate& pod = workload.pod;
+  const bool is_pinned = !pod.node_name.empty() && (workload.origin.kind != "Pod" || workload.present.empty());
+  workload = {.origin = workload.origin,
+              .pod = {.tolerations = pod.tolerations,
+                      .node_name = is_pinned ? node : "",
+                      .priority = pod.priority,
+                      .preempts = false,
+                      .grace_period = pod.grace_period,
+                      .restart_policy = "Always",
+                      .do_not_disrupt = pod.do_not_disrupt},
+              .owner_kind = "ReplicaSet"};
 }
 
 void keep_one_slot(kube::Cluster& cluster) {
@@ -73,11 +89,20 @@ Data fate_data(const Fate& fate, const std::vector<kube::PresentPod>& present) {
                        {"may_linger", {fate.may_linger}}}};
 }
 
-void fill_tables(Slice& slice, Shortage shortage, bool is_upgraded) {
+void fill_tables(Slice& slice, const Surroundings& around, bool is_upgraded) {
   constexpr std::array kShortages{"Absent", "Brief", "Lasting"};
   slice.inputs = model_inputs(slice.excerpt.cluster);
-  slice.inputs["shortage_of_room"] = {std::string(kShortages.at(static_cast<size_t>(shortage)))};
+  slice.inputs["shortage_of_room"] = {std::string(kShortages.at(static_cast<size_t>(around.shortage)))};
   slice.inputs["is_upgraded"] = {is_upgraded};
+  const Exposure& exposure = around.exposure;
+  slice.inputs["exposure"] = {Data::Record{{"nodes_go", {exposure.nodes_go}},
+                                           {"to_drains", {exposure.to_drains}},
+                                           {"to_descheduler", {exposure.to_descheduler}},
+                                           {"heeds_budgets", {exposure.heeds_budgets}},
+                                           {"takes_one_pod", {exposure.takes_one_pod}},
+                                           {"may_be_forced", {exposure.may_be_forced}},
+                                           {"is_sure_to_force", {exposure.is_sure_to_force}},
+                                           {"is_endless", {exposure.is_endless}}}};
 }
 
 }  // namespace
@@ -94,20 +119,21 @@ bool Cutter::is_upgraded() const { return std::ranges::any_of(whole_.events, &ku
 
 // A slice's one drain is never undone. Where an upgrade has come to its end, that drain is of this node.
 void Cutter::add_idle_node(kube::Cluster& cluster) const {
-  if (is_upgraded()) cluster.nodes.push_back({.name = kIdleNode, .taints = {{"kuberace/idle", "", "NoSchedule"}}});
+  if (is_upgraded()) cluster.nodes.push_back(idle_node());
 }
 
-Slice Cutter::with_nodes(Slice slice, std::int64_t copies, bool every_node, Shortage shortage) const {
+Slice Cutter::with_nodes(Slice slice, std::int64_t copies, bool every_node, const Surroundings& around) const {
   kube::Cluster& cluster = slice.excerpt.cluster;
-  slice.nodes = take_nodes(whole_, copies, every_node, cluster);
+  slice.nodes = take_nodes(whole_, *around.turnover, copies, every_node, cluster);
+  slice.lacks_nodes = every_node && around.turnover->grows;
   add_idle_node(cluster);
   cluster.pods = pod_slots(cluster);
-  fill_tables(slice, shortage, is_upgraded());
+  fill_tables(slice, around, is_upgraded());
   return slice;
 }
 
 // Each node that has one of its pods, one other of each kind, and the idle one.
-std::vector<std::string> Cutter::nodes_to_drain(const std::vector<kube::Workload>& workloads) const {
+std::vector<std::string> Cutter::nodes_to_drain(const std::vector<kube::Workload>& workloads, bool grows) const {
   std::set<std::string> hosts;
   for (const kube::Workload& workload : workloads) {
     for (const kube::PresentPod& pod : workload.present) hosts.insert(pod.node_name);
@@ -116,6 +142,7 @@ std::vector<std::string> Cutter::nodes_to_drain(const std::vector<kube::Workload
   std::vector<std::string> names{kIdleNode};
   std::set<std::string> kinds;
   for (const kube::Node& node : whole_.nodes) {
+    if (node.spare && !grows) continue;
     if (hosts.contains(node.name) || is_named_by_an_event(whole_, node.name) ||
         kinds.insert(kind_of(node, workloads)).second)
       names.push_back(node.name);
@@ -123,7 +150,7 @@ std::vector<std::string> Cutter::nodes_to_drain(const std::vector<kube::Workload
   return names;
 }
 
-std::vector<Slice> Cutter::named(const kube::Members& family, Shortage shortage, bool sums_daemons) const {
+std::vector<Slice> Cutter::named(const kube::Members& family, const Surroundings& around, bool sums_daemons) const {
   Slice slice = placeless("models/slices/named.kr", family);
   kube::Cluster& cluster = slice.excerpt.cluster;
   std::int64_t pods = 0;
@@ -135,16 +162,16 @@ std::vector<Slice> Cutter::named(const kube::Members& family, Shortage shortage,
   }
   const bool every_node = has_daemons && (sums_daemons || family.size() > 1 || !cluster.budgets.empty());
   if (!is_upgraded() || has_daemons || copies(pods) > 2)
-    return {with_nodes(std::move(slice), copies(pods), every_node, shortage)};
+    return {with_nodes(std::move(slice), copies(pods), every_node, around)};
 
   // An upgrade moves every pod. So it pays to settle first which node is drained: all the others can then be one.
   std::vector<Slice> slices;
   const auto upgrade = std::ranges::find_if(cluster.events, [](const kube::ClusterEvent& event) {
     return event.kind == kube::EventKind::Drains && event.node_name.empty();
   });
-  for (const std::string& node : nodes_to_drain(cluster.workloads)) {
+  for (const std::string& node : nodes_to_drain(cluster.workloads, around.turnover->grows)) {
     upgrade->node_name = node;
-    slices.push_back(with_nodes(slice, 1, false, shortage));
+    slices.push_back(with_nodes(slice, 1, false, around));
   }
   return slices;
 }
@@ -154,8 +181,8 @@ bool Cutter::is_rollout_of_daemons(const kube::Members& family) const {
   return family.size() > 1 && cluster.budgets.empty() && is_daemon_set(cluster, cluster.workloads.front());
 }
 
-Slice Cutter::daemons(const kube::Members& family, Shortage shortage, bool may_be_held_up) const {
-  Slice slice = with_nodes(placeless("models/slices/daemons.kr", family), copies(1), false, shortage);
+Slice Cutter::daemons(const kube::Members& family, const Surroundings& around, bool may_be_held_up) const {
+  Slice slice = with_nodes(placeless("models/slices/daemons.kr", family), copies(1), false, around);
   slice.inputs["rollout_may_be_held_up"] = {may_be_held_up};
   return slice;
 }
@@ -183,7 +210,7 @@ std::string Cutter::start_of(const kube::PresentPod& pod, const kube::Workload& 
   return start + (is_named_by_an_event(whole_, node->name) ? '!' + node->name : kind_of(*node, {workload}));
 }
 
-std::vector<Life> Cutter::lives(size_t workload, Shortage shortage, bool may_be_scaled_down) const {
+std::vector<Life> Cutter::lives(size_t workload, const Surroundings& around, bool may_be_scaled_down) const {
   Slice new_pod = placeless("models/slices/life.kr", {workload});
   make_lone_replica(new_pod.excerpt.cluster);
   std::vector<Life> lives{{new_pod}};
@@ -193,18 +220,19 @@ std::vector<Life> Cutter::lives(size_t workload, Shortage shortage, bool may_be_
     if (is_new) lives.emplace_back(Life{new_pod}).slice.excerpt.cluster.workloads.front().present = {pod};
     lives[entry->second].unready_pods += is_unready(pod) ? 1 : 0;
   }
+  const bool may_lose_nodes = node_failures(whole_, 1) > 0 || std::ranges::any_of(whole_.nodes, &kube::Node::lost);
   for (auto& [life, unready_pods] : lives) {
     kube::Cluster& cluster = life.excerpt.cluster;
-    life.nodes = take_nodes(whole_, copies(1), false, cluster);
+    life.nodes = take_nodes(whole_, {.grows = around.turnover->grows}, copies(1), false, cluster);
     add_idle_node(cluster);
     keep_one_slot(cluster);
-    fill_tables(life, shortage, false);
-    life.inputs["pods_are_deleted"] = {may_be_scaled_down || is_upgraded()};
+    fill_tables(life, {around.shortage, {.nodes_go = around.exposure.nodes_go && may_lose_nodes}}, false);
+    life.inputs["pods_are_deleted"] = {may_be_scaled_down || is_upgraded() || around.exposure.to_evictions()};
   }
   return lives;
 }
 
-Slice Cutter::counted(const kube::Members& family, Shortage shortage, const std::vector<Fate>& fates,
+Slice Cutter::counted(const kube::Members& family, const Surroundings& around, const std::vector<Fate>& fates,
                       std::optional<std::int64_t> most_changing) const {
   Slice slice = placeless("models/slices/counted.kr", family);
   kube::Cluster& cluster = slice.excerpt.cluster;
@@ -233,10 +261,39 @@ Slice Cutter::counted(const kube::Members& family, Shortage shortage, const std:
     event.node_name.clear();
   }
   keep_only_the_end_of_faults(cluster.faults);
-  fill_tables(slice, shortage, is_upgraded());
+  fill_tables(slice, around, is_upgraded());
   slice.inputs["most_pods"] = {std::max<std::int64_t>(most_pods, 1) * std::ssize(family)};
   slice.inputs["pods_have_identities"] = {has_identities};
   slice.inputs["fates"] = {std::move(fate_table)};
+  return slice;
+}
+
+Slice Cutter::race(size_t workload, size_t node, const Racer& racer) const {
+  Slice slice{"models/slices/race.kr", kube::excerpt_of(whole_, {workload}), {node}};
+  kube::Cluster& cluster = slice.excerpt.cluster;
+  const kube::Node& original = whole_.nodes[node];
+  cluster.nodes = {{.name = original.name, .spare = original.spare && racer.node_starts}, idle_node()};
+  cluster.nodes.back().scale_down_disabled = true;
+  if (original.pool) {
+    cluster.pools = {whole_.pools[*original.pool]};
+    cluster.nodes.front().pool = 0;
+  }
+  if (whole_.autoscaler) cluster.autoscaler = kube::Autoscaler{whole_.autoscaler->release};
+  keep_only_what_races(cluster.workloads.front(), original.name);
+  make_lone_replica(cluster);
+  cluster.apps.front().replicas = racer.has_a_pod ? 1 : 0;
+  cluster.cron_jobs.clear();
+  cluster.events.clear();
+  for (kube::Fault& fault : cluster.faults)
+    fault.allowed = fault.allowed && fault.name != "image-pull" && fault.name != "container-crash";
+  keep_one_slot(cluster);
+  fill_tables(slice, {}, false);
+  slice.inputs["pods_are_deleted"] = {true};
+  slice.inputs["pod_keeps_its_node"] = {racer.keeps_its_node};
+  slice.inputs["pod_has_a_budget"] = {racer.has_a_budget};
+  slice.inputs["node_may_be_deleted"] = {std::ranges::any_of(whole_.events, [](const kube::ClusterEvent& event) {
+    return event.kind == kube::EventKind::Deletes && concerns_nodes(event);
+  })};
   return slice;
 }
 

@@ -88,26 +88,40 @@ std::string kind_of(const Node& node, const std::vector<Workload>& workloads) {
   return kind;
 }
 
-std::vector<size_t> take_nodes(const Cluster& whole, std::int64_t copies, bool every_node, Cluster& excerpt) {
+std::vector<size_t> take_nodes(const Cluster& whole, const placement::Turnover& turnover, std::int64_t copies,
+                               bool every_node, Cluster& excerpt) {
   const std::map<std::string, Mention> mentions = mentions_in(excerpt, copies > 1);
+  const bool has_daemons = has_daemon_set(excerpt);
   std::multimap<std::string, std::pair<size_t, Node>> kept;  // By kind, so that like slices come out the same.
   std::map<std::string, std::string> stand_ins;
-  for (size_t index = 0; index < whole.nodes.size(); ++index) {
-    const Node& node = whole.nodes[index];
-    if (node.spare) continue;
+  const auto offer = [&](size_t index, const Node& node) {
     const auto mention = mentions.find(node.name);
     const bool is_mentioned = mention != mentions.end();
     const bool is_bystander = !is_mentioned && !is_selected(node, excerpt.workloads);
+    const bool is_held = turnover.has_a_remover() && !is_bystander && !turnover.may_lack(index);
+    const bool comes_later = node.spare && has_daemons && !is_bystander;
     std::string kind = is_bystander ? std::string{'~', node.lost ? 'l' : '-'} : kind_of(node, excerpt.workloads);
+    kind += {is_held ? 'h' : '-', comes_later ? 'n' : '-'};
     if (is_mentioned) kind += mention->second.daemon_pods;
     // Each lost node is marked in its own time.
     const bool stands_alone =
         is_mentioned && (mention->second.is_singled_out || (node.lost && mention->second.daemon_pods.empty()));
     if (stands_alone) kind.insert(0, "!" + mention->second.other_pods);
     if (stands_alone || (every_node && !is_bystander) || std::cmp_less(kept.count(kind), copies)) {
-      kept.emplace(std::move(kind), std::pair(index, bare(node, is_bystander)));
+      Node& taken = kept.emplace(std::move(kind), std::pair(index, bare(node, is_bystander)))->second.second;
+      taken.scale_down_disabled = is_held;
+      taken.spare = comes_later;
     } else if (is_mentioned) {
       stand_ins[node.name] = kept.lower_bound(kind)->second.second.name;
+    }
+  };
+  for (size_t index = 0; index < whole.nodes.size(); ++index) {
+    if (whole.nodes[index].spare && !turnover.grows) continue;
+    offer(index, whole.nodes[index]);
+    for (std::int64_t copy = 0; copy < copies && whole.nodes[index].spare; ++copy) {
+      Node another = whole.nodes[index];
+      another.name += fmt::format("#{}", copy + 2);
+      offer(index, another);
     }
   }
   move_pods(stand_ins, excerpt);

@@ -1,229 +1,101 @@
+// Each assumption about the nodes is tried, and dropped if the slices that are made under it do not bear it out. That
+// is no circle: they stand for any run up to the first step that would break it.
 #include "driver/slices/survey.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "driver/placement/solver.hpp"
-#include "driver/placement/sums.hpp"
-#include "driver/slices/aims.hpp"
-#include "driver/slices/census.hpp"
-#include "kube/objects/relations.hpp"
+#include "driver/slices/settling.hpp"
+#include "driver/slices/shortages.hpp"
 
 namespace kr::slices {
 namespace {
 
-using core::Int;
-using placement::Answer;
-using placement::Tally;
-
 class Surveyor {
  public:
   Surveyor(const std::vector<kube::Members>& families, Whole& whole, Examiner& examiner, Budget& budget)
-      : families_(families),
-        whole_(whole),
-        cluster_(whole.cluster()),
-        examiner_(examiner),
-        budget_(budget),
-        solver_(budget),
-        facts_(families.size()),
-        family_of_(cluster_.workloads.size()),
-        survey_{std::vector<Survey::Prospect>(families.size())} {
-    for (size_t family = 0; family < families.size(); ++family) {
-      for (const size_t workload : families[family]) family_of_[workload] = family;
-    }
-    for (size_t workload = 0; workload < family_of_.size(); ++workload) {
-      tallies_.push_back(whole.tallies(workload));
-      if (!tallies_.back().empty() && !skips_the_scheduler(workload)) doubts_[workload];
-    }
-  }
+      : families_(families), whole_(whole), examiner_(examiner), budget_(budget) {}
 
   Survey run() {
-    if (std::ranges::all_of(tallies_, &std::vector<Tally>::empty)) return survey_;
-    const Census loose(families_, facts_, Moment::Any, whole_);
-    narrow_doubts(loose, true);
-    const bool may_overfill = overfilled_node(loose).has_value();
-    if (doubts_.empty() && !may_overfill) return survey_;
-
-    learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, may_overfill);
-    const Census closer(families_, facts_, Moment::Any, whole_);
-    std::erase_if(doubts_, [&](const auto& doubt) { return facts_of(doubt.first).contains(kNoPodComes); });
-    narrow_doubts(closer, false);
-    find_obstacle(closer);
-    mark_doubts(Shortage::Brief);
-    if (doubts_.empty()) return survey_;
-
-    learn({kCountsEndUpUsual, kNothingIsLeftBehind, kPodsEndUpGone}, Shortage::Lasting, false);
-    do {
-      narrow_doubts(Census(families_, facts_, Moment::InTheEnd, whole_), false);
-    } while (learn_of_partners());
-    mark_doubts(Shortage::Lasting);
-    for (const auto& [workload, answer] : doubts_) {
-      if (answer.placement)
-        survey_.prospects[family_of_[workload]].aims.push_back(aim_at(*answer.placement, workload, whole_));
+    if (whole_.cluster().overloads) {
+      return {std::vector<Survey::Prospect>(families_.size()),
+              "overload ties all workloads together, and the whole is too large to search"};
     }
-    return survey_;
+    const bool has_nodes = whole_.spare_nodes().size() < whole_.cluster().nodes.size();
+    assume(!has_nodes, has_nodes && anchors_hold());
+    if (!survey_.grows && calls_for_a_node()) assume(true, is_anchored_);
+    if (survey_.obstacle.empty()) rule_out_lost_races();
+    if (!survey_.obstacle.empty()) {
+      assign_races(Removals(whole_, true, false));
+      shortages_->find_lasting_ones({});
+    } else if (whole_.is_true("removes_nodes") || whole_.is_true("has_descheduler")) {
+      shortages_->find_lasting_ones(settle(families_, *removals_, *shortages_, whole_, examiner_, survey_));
+    } else {
+      shortages_->find_lasting_ones({});
+    }
+    survey_.rulings.push_back({"beyond_slices", "no slice knows where the pods are"});
+    survey_.has_every_race = true;
+    return std::move(survey_);
   }
 
  private:
-  [[nodiscard]] const Facts& facts_of(size_t workload) const { return facts_[family_of_[workload]]; }
-  bool is_true_of_pod(const std::string& name, size_t workload) {
-    return whole_.is_true(name, {whole_.slots_of(workload).front()});
-  }
-  bool skips_the_scheduler(size_t workload) { return is_true_of_pod("skips_the_scheduler", workload); }
-  [[nodiscard]] bool is_in_doubt(size_t family) const {
-    return std::ranges::any_of(families_[family], [&](size_t workload) { return doubts_.contains(workload); });
-  }
-  [[nodiscard]] std::string name_of(size_t workload) const {
-    return kube::describe({cluster_.workloads[workload].origin});
-  }
-
-  placement::Question question_about(size_t workload, const Census& census) {
-    return {workload,
-            census.crowd_of[workload],
-            tallies_[workload],
-            whole_.reach(workload),
-            is_daemon_set(cluster_, cluster_.workloads[workload]),
-            census.crowds,
-            census.closures};
+  bool anchors_hold() {
+    const Removals removals(whole_, true, true);
+    bool hold = removals.relies_on_anchors();
+    examiner_.searcher().side_by_side(hold ? families_.size() : 0, [&](size_t family) {
+      const kube::Members& members = families_[family];
+      if (!hold || !removals.has_an_anchor(members)) return;
+      budget_.announce(fmt::format("following the pods of workload {} of {}", family + 1, families_.size()));
+      if (examiner_.facts(members, removals.around(members).with(Shortage::Brief), {kPodsStayPut}).empty())
+        hold = false;
+    });
+    return hold;
   }
 
-  // While nothing is known, Z3 could only find what the facts may well rule out.
-  void narrow_doubts(const Census& census, bool by_sums_alone) {
-    for (auto doubt = doubts_.begin(); doubt != doubts_.end();) {
-      budget_.announce(fmt::format("finding room for {}", name_of(doubt->first)));
-      budget_.check();
-      const placement::Question question = question_about(doubt->first, census);
-      doubt->second = by_sums_alone ? Answer{is_sure_of_a_node(placement::Scene(question))} : solver_.answer(question);
-      ++survey_.questions;
-      doubt = doubt->second.is_safe ? doubts_.erase(doubt) : std::next(doubt);
-    }
+  void assume(bool grows, bool is_anchored) {
+    shortages_.reset();
+    is_anchored_ = is_anchored;
+    const Removals& removals = removals_.emplace(whole_, grows, is_anchored);
+    survey_ = {.questions = survey_.questions, .grows = removals.turnover().grows};
+    for (const kube::Members& family : families_) survey_.prospects.push_back({removals.around(family)});
+    assign_races(removals);
+    shortages_.emplace(families_, removals, whole_, examiner_, budget_, survey_).find_brief_ones();
   }
 
-  void mark_doubts(Shortage shortage) {
-    for (const auto& [workload, answer] : doubts_) survey_.prospects[family_of_[workload]].shortage = shortage;
+  void assign_races(const Removals& removals) {
+    for (size_t family = 0; family < families_.size(); ++family)
+      survey_.prospects[family].races = removals.races_of(families_[family]);
+    survey_.idle_races = removals.idle_races();
   }
 
-  // Whether its pods count in a tally of a workload that is in doubt.
-  [[nodiscard]] bool weighs_on_a_doubt(size_t family, Tally::Demand demand = Tally::Demand::Nothing) const {
-    const auto counts_it = [&](const Tally& tally) {
-      return (demand == Tally::Demand::Nothing || tally.demand == demand) &&
-             std::ranges::any_of(families_[family], [&](size_t workload) { return tally.weights[workload] > 0; });
-    };
-    return std::ranges::any_of(
-        doubts_, [&](const auto& doubt) { return std::ranges::any_of(tallies_[doubt.first], counts_it); });
-  }
-
-  void learn(const std::vector<std::string>& names, Shortage if_in_doubt, bool of_all) {
-    examiner_.searcher().side_by_side(families_.size(), [&](size_t family) {
-      if (!of_all && !is_in_doubt(family) && !weighs_on_a_doubt(family)) return;
-      budget_.announce(fmt::format("counting the pods of workload {} of {}", family + 1, families_.size()));
-      facts_[family].merge(
-          examiner_.facts(families_[family], is_in_doubt(family) ? if_in_doubt : Shortage::Absent, names));
+  bool calls_for_a_node() {
+    return std::ranges::any_of(shortages_->workloads_that_may_wait(), [&](size_t workload) {
+      return whole_.is_true("has_empty_groups") || !removals_->supplies_for(workload).empty();
     });
   }
 
-  // Pods that others must be near. Each is relied on only once it is sure of a node itself.
-  bool learn_of_partners() {
-    bool has_learnt = false;
-    for (size_t family = 0; family < families_.size(); ++family) {
-      if (is_in_doubt(family) || !weighs_on_a_doubt(family, Tally::Demand::AtLeastOne) ||
-          !partners_.insert(family).second)
-        continue;
-      facts_[family].merge(examiner_.facts(families_[family], survey_.prospects[family].shortage, {kPodsEndUpPlaced}));
-      has_learnt = true;
-    }
-    return has_learnt;
-  }
-
-  // The nodes whose kubelet can have more pods than the scheduler has allowed for.
-  placement::NodeSet exposed_nodes() {
-    placement::NodeSet exposed(cluster_.nodes.size(), whole_.is_true("may_overbook"));
-    for (size_t workload = 0; workload < tallies_.size(); ++workload) {
-      if (skips_the_scheduler(workload) && !facts_of(workload).contains(kNoPodComes))
-        placement::add_to(exposed, whole_.reach(workload));
-    }
-    return exposed;
-  }
-
-  struct Overfilling {
-    size_t workload;
-    size_t node;
-  };
-
-  [[nodiscard]] std::optional<Overfilling> overfilled_at_start() const {
-    std::vector<std::vector<size_t>> residents(cluster_.nodes.size());
-    for (const auto [workload, node] : starting_places(cluster_)) residents[node].push_back(workload);
-    for (size_t node = 0; node < residents.size(); ++node) {
-      for (const size_t workload : residents[node]) {
-        for (const Tally& tally : tallies_[workload]) {
-          Int others = -tally.weights[workload];
-          for (const size_t resident : residents[node]) others += tally.weights[resident];
-          if (tally.is_checked_by_kubelet && others > tally.bounds[node]) return Overfilling{workload, node};
-        }
-      }
-    }
-    return {};
-  }
-
-  std::optional<Overfilling> overfilled_node(const Census& census) {
-    const placement::NodeSet exposed = exposed_nodes();
-    const bool any = std::ranges::count(exposed, true) > 0;
-    for (size_t workload = 0; workload < tallies_.size() && any; ++workload) {
-      if (facts_of(workload).contains(kNoPodComes)) continue;
-      budget_.check();
-      const placement::Question question = question_about(workload, census);
-      const placement::Scene scene(question);
-      for (size_t tally = 0; tally < question.tallies.size(); ++tally) {
-        for (size_t node = 0; node < exposed.size() && question.tallies[tally].is_checked_by_kubelet; ++node) {
-          if (exposed[node] && question.admitting[node] &&
-              heaviest_load(scene, tally, node) > question.tallies[tally].bounds[node])
-            return Overfilling{workload, node};
-        }
-      }
-    }
-    return overfilled_at_start();
-  }
-
-  // To take pods away helps only if they are of lower priority, and weigh against it.
-  bool may_preempt(size_t workload) {
-    const auto is_in_the_way = [&](const Tally& tally) {
-      for (size_t other = 0; other < tally.weights.size(); ++other) {
-        if (tally.weights[other] > 0 &&
-            whole_.is_true("outranks", {static_cast<Int>(workload), static_cast<Int>(other)}))
-          return true;
-      }
-      return false;
-    };
-    return is_true_of_pod("may_preempt", workload) && std::ranges::any_of(tallies_[workload], is_in_the_way);
-  }
-
-  void find_obstacle(const Census& census) {
-    if (const std::optional<Overfilling> found = overfilled_node(census)) {
-      survey_.obstacle = printable(fmt::format("the kubelet of {} may have no room for a pod of {}",
-                                               cluster_.nodes[found->node].name, name_of(found->workload)));
-    }
-    for (const auto& [workload, answer] : doubts_) {
-      if (!may_preempt(workload)) continue;
-      if (survey_.obstacle.empty())
-        survey_.obstacle = fmt::format("a pod of {} may have to preempt others", name_of(workload));
-      if (answer.placement) survey_.aims.push_back(aim_at(*answer.placement, workload, whole_));
-    }
+  void rule_out_lost_races() {
+    std::vector<Opinion> opinions(families_.size());
+    examiner_.searcher().side_by_side(families_.size(), [&](size_t family) {
+      examiner_.examine_races(families_[family], survey_.prospects[family].races, {{kNoMachineGoesUnderThePod}},
+                              opinions[family]);
+    });
+    const auto lost = std::ranges::find(opinions, false, &Opinion::finds_nothing);
+    if (lost == opinions.end()) return;
+    const size_t workload = families_[lost - opinions.begin()].front();
+    survey_.obstacle = fmt::format("a machine may be deleted under a pod of {}",
+                                   kube::describe({whole_.cluster().workloads[workload].origin}));
   }
 
   const std::vector<kube::Members>& families_;
   Whole& whole_;
-  const kube::Cluster& cluster_;
   Examiner& examiner_;
   Budget& budget_;
-  placement::Solver solver_;
-  std::vector<Facts> facts_;  // By family.
-  std::vector<size_t> family_of_;
-  std::vector<std::vector<Tally>> tallies_;  // By workload.
-  std::map<size_t, Answer> doubts_;          // The workloads that are not yet known to find a node.
-  std::set<size_t> partners_;
   Survey survey_;
+  bool is_anchored_ = false;
+  std::optional<Removals> removals_;
+  std::optional<Shortages> shortages_;
 };
 
 }  // namespace

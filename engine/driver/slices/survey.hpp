@@ -1,7 +1,4 @@
-// For each family of workloads: can the other pods leave one of its own without a node?
-//
-// The argument has no circle. It starts from what holds of any run: no workload has more pods than slots. Where that
-// leaves a doubt, it asks the slices for closer facts, and they are searched as if every doubt so far were a shortage.
+// All that has to be known of the whole cluster before its families can be judged one at a time.
 #pragma once
 
 #include "driver/slices/examiner.hpp"
@@ -10,16 +7,31 @@ namespace kr::slices {
 
 struct Survey {
   struct Prospect {
-    Shortage shortage = Shortage::Absent;
+    Surroundings around{};
+    std::vector<Race> races{};
     std::vector<steer::Aim> aims{};  // At placements that leave one of its pods no node for good.
   };
 
+  // On properties that no slice can decide, or not alone.
+  struct Ruling {
+    const char* list;                // Of those properties, in models/slices.
+    std::string doubt{};             // Empty if they hold, or a state is out of reach.
+    std::vector<size_t> families{};  // Those that the doubt is about. None if it is about the whole.
+    std::vector<steer::Aim> aims{};
+    bool is_vacuous = false;
+  };
+
   std::vector<Prospect> prospects;  // By family.
-  // If set, pods can be preempted or turned away by a kubelet. No slice stands for that, so none can show that anything
-  // holds.
+  // If set, pods can be preempted, turned away by a kubelet or left on a deleted machine. No slice of a family stands
+  // for that, so none can show that anything holds.
   std::string obstacle{};
   std::vector<steer::Aim> aims{};  // At the obstacle.
+  std::vector<Race> idle_races{};
+  bool has_every_race = false;  // They then decide what is about them alone, whatever the obstacle.
+  std::vector<Ruling> rulings{};
+  std::vector<std::string> account{};  // Of what removes nodes or evicts pods.
   size_t questions = 0;
+  bool grows = false;
 };
 
 // Throws Stopped.

@@ -28,6 +28,9 @@ Whole::Whole(driver::Programs& programs, const kube::Subject& subject, Budget& b
       slots_(cluster_.workloads.size()) {
   for (size_t slot = 0; slot < cluster_.pods.size(); ++slot)
     slots_[cluster_.pods[slot].workload].push_back(static_cast<Int>(slot));
+  for (Int node = 0; node < std::ssize(cluster_.nodes); ++node) {
+    if (cluster_.nodes[node].spare) spare_nodes_.push_back(node);
+  }
 }
 
 const evaluate::World::Function& Whole::function(const std::string& name) {
@@ -39,11 +42,21 @@ Int Whole::number(const std::string& name, std::initializer_list<Int> arguments)
   return function(name).scalar(arguments);
 }
 
-bool Whole::lists_any(const std::string& name, const std::vector<std::string>& texts) {
+std::vector<std::string> Whole::texts_in(const std::string& name) {
   const core::Type& element = *function(name).result().element;
-  return std::ranges::any_of(function(name)(), [&](Int cell) {
-    return std::ranges::count(texts, world_.format(element, {&cell, 1})) > 0;
-  });
+  std::vector<std::string> texts;
+  for (const Int cell : function(name)()) texts.push_back(world_.format(element, {&cell, 1}));
+  return texts;
+}
+
+std::vector<std::string> Whole::listed_in(const std::string& name, std::vector<std::string> texts) {
+  const std::vector<std::string> listed = texts_in(name);
+  std::erase_if(texts, [&](const std::string& text) { return std::ranges::count(listed, text) == 0; });
+  return texts;
+}
+
+bool Whole::lists_any(const std::string& name, const std::vector<std::string>& texts) {
+  return !listed_in(name, texts).empty();
 }
 
 std::shared_ptr<const placement::Domains> Whole::domains(Int topology) {
@@ -61,15 +74,21 @@ std::shared_ptr<const placement::Domains> Whole::domains(Int topology) {
   bool are_nodes = true;
   for (int node = 0; node < std::ssize(firsts); ++node)
     are_nodes = are_nodes && (firsts[node] == node || firsts[node] == placement::kNoDomain);
-  return known = std::make_shared<const placement::Domains>(placement::Domains{std::move(firsts), are_nodes});
+  std::set<size_t> own;
+  for (const Int node : spare_nodes_) {
+    if (topology == kNone || is_true("is_own_domain", {topology, node})) own.insert(node);
+    are_nodes = are_nodes && (own.contains(node) || firsts[node] == placement::kNoDomain);
+  }
+  return known = std::make_shared<const placement::Domains>(
+             placement::Domains{std::move(firsts), are_nodes, std::move(own)});
 }
 
-std::vector<Tally> Whole::tallies(size_t workload) {
+std::vector<Tally> Whole::tallies(size_t workload, bool grows) {
   const evaluate::World::Function& tally = function("tally");
   const std::vector<core::Type::Field>& fields = tally.result().fields;
   std::vector<Tally> demanding;
   for (Int index = 0; index < number("tally_count"); ++index) {
-    const std::vector<Int> cells = tally({slots_[workload].front(), index});
+    const std::vector<Int> cells = tally({slots_[workload].front(), index, static_cast<Int>(grows)});
     const auto all_of = [&](std::string_view name) {
       const core::Type::Field& field = *std::ranges::find(fields, name, &core::Type::Field::name);
       return std::vector(cells.begin() + field.offset, cells.begin() + field.offset + field.type->cells);
@@ -89,14 +108,16 @@ std::vector<Tally> Whole::tallies(size_t workload) {
                          .counted = {counted.begin(), counted.end()},
                          .closed = static_cast<Tally::Closed>(one("closed")),
                          .min_domains = one("min_domains")});
+    for (const Int node : spare_nodes_)
+      demanding.back().when_removed[node] = number("weight_when_removed", {node, index});
   }
   return demanding;
 }
 
-const placement::NodeSet& Whole::reach(size_t workload) {
-  const auto [entry, is_new] = reaches_.try_emplace(workload);
+const placement::NodeSet& Whole::reach(size_t workload, bool grows) {
+  const auto [entry, is_new] = reaches_.try_emplace({workload, grows});
   if (is_new) {
-    const std::vector<Int> cells = function("nodes_within_reach")({slots_[workload].front()});
+    const std::vector<Int> cells = function("nodes_within_reach")({slots_[workload].front(), static_cast<Int>(grows)});
     entry->second.assign(cells.begin(), cells.end());
   }
   return entry->second;

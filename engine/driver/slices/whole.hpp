@@ -23,15 +23,23 @@ class Whole {
     return number(name, arguments) != 0;
   }
 
+  // A function of a pod, for any one of the workload's.
+  bool is_true_of_pods(const std::string& name, size_t workload) { return is_true(name, {slots_[workload].front()}); }
+
   // Whether a constant array of strings has one of these.
   bool lists_any(const std::string& name, const std::vector<std::string>& texts);
+  // Those that it has.
+  std::vector<std::string> listed_in(const std::string& name, std::vector<std::string> texts);
+  std::vector<std::string> texts_in(const std::string& name);
 
   std::vector<kube::Members> families() { return families_in(cluster_, is_true("collects_finished_pods")); }
   Strikes strikes() { return {number("lasting_strikes"), number("passing_strikes")}; }
 
   // Of a workload's pods. Those that demand nothing are left out.
-  std::vector<placement::Tally> tallies(size_t workload);
-  const placement::NodeSet& reach(size_t workload);
+  // `grows`: nodes may be added.
+  std::vector<placement::Tally> tallies(size_t workload, bool grows);
+  const placement::NodeSet& reach(size_t workload, bool grows);
+  [[nodiscard]] const std::vector<core::Int>& spare_nodes() const { return spare_nodes_; }
 
  private:
   const evaluate::World::Function& function(const std::string& name);
@@ -41,9 +49,10 @@ class Whole {
   Inputs inputs_;
   evaluate::World world_;
   std::vector<std::vector<core::Int>> slots_;
+  std::vector<core::Int> spare_nodes_;
   std::map<std::string, evaluate::World::Function> functions_;
   std::map<core::Int, std::shared_ptr<const placement::Domains>> domains_;
-  std::map<size_t, placement::NodeSet> reaches_;
+  std::map<std::pair<size_t, bool>, placement::NodeSet> reaches_;
 };
 
 }  // namespace kr::slices

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "kube/objects/nodes.hpp"
@@ -26,7 +27,8 @@ std::vector<Taint> lasting_taints(const Node& node, const Cluster& cluster) {
 
 // The keys of the domains, such as zones, that pods tell apart and that a new node shares with an old one.
 std::set<std::string> zone_keys(const Cluster& cluster) {
-  std::set<std::string> keys = cluster.autoscaler ? topology_keys(cluster) : std::set<std::string>{};
+  std::set<std::string> keys =
+      cluster.autoscaler || !cluster.pools.empty() ? topology_keys(cluster) : std::set<std::string>{};
   keys.erase(kHostnameLabel);
   return keys;
 }
@@ -53,8 +55,59 @@ bool same_shape(const Node& a, const Node& b, const Cluster& cluster) {
          });
 }
 
+// What the node's cloud or installer calls its group. Empty if no usual label says.
+std::string pool_name_of(const Node& node) {
+  for (const char* key :
+       {"eks.amazonaws.com/nodegroup", "alpha.eksctl.io/nodegroup-name", "cloud.google.com/gke-nodepool",
+        "kubernetes.azure.com/agentpool", "agentpool", "kops.k8s.io/instancegroup"}) {
+    if (const auto label = node.labels.find(key); label != node.labels.end()) return label->second;
+  }
+  return {};
+}
+
 bool has_label_value(const Node& node, const std::string& value) {
   return std::ranges::any_of(node.labels, [&](const auto& label) { return label.second == value; });
+}
+
+// A cloud names the group of a pool after it, as in eks-POOL-ID, gke-CLUSTER-POOL-ID-grp or aks-POOL-ID-vmss. Of the
+// pools whose names it has, the longest is meant. A pool that has several groups has one for each zone, which a URL
+// gives.
+bool is_named_after_its_pool(const Group& group, const Node& node, const Cluster& cluster) {
+  const std::string& name = group.label_value;
+  const auto is_in_the_name = [&](const Node& each) {
+    return !pool_name_of(each).empty() && name.find('-' + pool_name_of(each) + '-') != std::string::npos;
+  };
+  const auto zone = node.labels.find("topology.kubernetes.io/zone");
+  const bool is_elsewhere = name.find("/zones/") != std::string::npos && zone != node.labels.end() &&
+                            name.find('/' + zone->second + '/') == std::string::npos;
+  return is_in_the_name(node) && !is_elsewhere && std::ranges::none_of(cluster.nodes, [&](const Node& other) {
+           return pool_name_of(other).size() > pool_name_of(node).size() && is_in_the_name(other);
+         });
+}
+
+Origin place_of(const Span& flag, const Autoscaler& autoscaler) {
+  Origin origin = autoscaler.origin;
+  origin.line = flag.line;
+  return origin;
+}
+
+void check_size(const Group& group, std::int64_t members, const Autoscaler& autoscaler, Notes& notes) {
+  if (members >= group.min_size && members <= group.max_size) return;
+  const bool is_over = members > group.max_size;
+  notes.warnings.push_back(remark_on(
+      place_of(group.span, autoscaler),
+      fmt::format("the node group {} is to have {} {}, but has {} of those given, so it cannot {}", group.name,
+                  is_over ? "at most" : "at least", counted(is_over ? group.max_size : group.min_size, "node"), members,
+                  is_over ? "grow" : "shrink")));
+}
+
+void check_total(const Cluster& cluster, const Autoscaler& autoscaler, Notes& notes) {
+  const auto most = autoscaler.settings.find("max_nodes_total");
+  const std::int64_t limit = most == autoscaler.settings.end() ? 0 : parse_integer(most->second.text).value_or(0);
+  if (limit == 0 || limit >= std::ssize(cluster.nodes)) return;
+  notes.warnings.push_back(remark_on(place_of(most->second.span, autoscaler),
+                                     fmt::format("--max-nodes-total is {}, but {} are given, so none can be added",
+                                                 limit, counted(cluster.nodes.size(), "Node"))));
 }
 
 // Returns the nodes that are in none of them.
@@ -62,21 +115,24 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
   if (!cluster.autoscaler) return left;
   Autoscaler& autoscaler = *cluster.autoscaler;
   autoscaler.has_empty_groups = autoscaler.discovers_groups;
+  check_total(cluster, autoscaler, notes);
   if (autoscaler.declared_groups.empty()) return left;
   std::vector<Group> unseen;
   for (const Group& group : autoscaler.declared_groups) {
-    const auto is_member = [&](const Node* node) { return has_label_value(*node, group.label_value); };
+    const auto is_member = [&](const Node* node) {
+      return has_label_value(*node, group.label_value) || is_named_after_its_pool(group, *node, cluster);
+    };
     for (Node* node : left) {
       if (is_member(node)) node->group = cluster.groups.size();
     }
-    if (std::erase_if(left, is_member) > 0) {
+    if (const size_t members = std::erase_if(left, is_member); members > 0) {
+      check_size(group, static_cast<std::int64_t>(members), autoscaler, notes);
       cluster.groups.push_back(group);
     } else {
       unseen.push_back(group);
-      Origin flag = autoscaler.origin;
-      flag.line = group.span.line;
       notes.ignored.push_back(
-          remark_on(flag, fmt::format("the node group {} is not modelled, as no Node given is in it", group.name)));
+          remark_on(place_of(group.span, autoscaler),
+                    fmt::format("the node group {} is not modelled, as no Node given is in it", group.name)));
     }
   }
   std::vector<std::string> strays;
@@ -92,23 +148,6 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
         fmt::format("no label ties {} to a --nodes group, so no minimum or maximum size applies there", join(strays))));
   }
   return left;
-}
-
-void group_by_shape(Cluster& cluster, const std::vector<Node*>& nodes) {
-  const std::set<std::string> keys = zone_keys(cluster);
-  std::vector<const Node*> founders;
-  for (Node* node : nodes) {
-    const auto alike = std::ranges::find_if(founders, [&](const Node* founder) {
-      return zone_of(*founder, keys) == zone_of(*node, keys) && same_shape(*founder, *node, cluster);
-    });
-    if (alike != founders.end()) {
-      node->group = (*alike)->group;
-      continue;
-    }
-    node->group = cluster.groups.size();
-    founders.push_back(node);
-    cluster.groups.push_back({fmt::format("group-{}", founders.size())});
-  }
 }
 
 // Nothing says which --nodes group a made-up node would be in. That matters unless none of them can change.
@@ -139,12 +178,14 @@ std::vector<Node> templates_of_group(size_t index, const Cluster& cluster) {
 }
 
 Node spare_like(const Node& original, const Cluster& cluster) {
-  Node spare{.name = unused_node_name("new-node", cluster.nodes),
+  const std::string stem = original.spare && original.pool ? cluster.pools[*original.pool].origin.name : "new-node";
+  Node spare{.name = unused_node_name(stem, cluster.nodes),
              .labels = original.labels,
-             .taints = lasting_taints(original, cluster),
+             .taints = original.spare ? original.taints : lasting_taints(original, cluster),
              .allocatable = original.allocatable,
              .spare = true,
-             .group = original.group};
+             .group = original.group,
+             .pool = original.spare ? original.pool : std::nullopt};
   for (auto& [key, value] : spare.labels) {
     if (is_own_domain(original, key)) value = spare.name;
   }
@@ -174,6 +215,34 @@ void add_spares(const Autoscaler& autoscaler, std::int64_t spares_per_group, Clu
 }
 
 }  // namespace
+
+void group_by_shape(Cluster& cluster, const std::vector<Node*>& nodes) {
+  const std::set<std::string> keys = zone_keys(cluster);
+  std::vector<const Node*> founders;
+  for (Node* node : nodes) {
+    const auto alike = std::ranges::find_if(founders, [&](const Node* founder) {
+      return founder->pool == node->pool && pool_name_of(*founder) == pool_name_of(*node) &&
+             zone_of(*founder, keys) == zone_of(*node, keys) && same_shape(*founder, *node, cluster);
+    });
+    if (alike != founders.end()) {
+      node->group = (*alike)->group;
+      continue;
+    }
+    node->group = cluster.groups.size();
+    founders.push_back(node);
+    cluster.groups.push_back(
+        {pool_name_of(*node).empty() ? fmt::format("group-{}", founders.size()) : pool_name_of(*node)});
+  }
+}
+
+bool add_spare_nodes(Cluster& cluster) {
+  constexpr size_t kMostForAGroup = 4;
+  std::map<size_t, size_t> added;
+  for (const Node& node : std::vector(cluster.nodes)) {
+    if (node.spare && added[node.group]++ < kMostForAGroup) cluster.nodes.push_back(spare_like(node, cluster));
+  }
+  return !added.empty();
+}
 
 void form_groups(Cluster& cluster, std::int64_t spares_per_group, Notes& notes) {
   std::vector<Node*> nodes;

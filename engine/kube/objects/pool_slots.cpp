@@ -2,8 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
+#include "kube/objects/groups.hpp"
 #include "kube/objects/machine_sizes.hpp"
 #include "kube/objects/made_up_nodes.hpp"
 #include "kube/objects/node_labels.hpp"
@@ -71,7 +73,10 @@ void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster
   doubt_large_pods(pool, alone, notes);
   std::vector<std::string> names;
   for (Node node : slots) {
-    node.name = unused_node_name(pool.origin.name, cluster.nodes);
+    const std::string made_up = std::exchange(node.name, unused_node_name(pool.origin.name, cluster.nodes));
+    for (auto& [key, value] : node.labels) {
+      if (value == made_up) value = node.name;
+    }
     node.labels[kHostnameLabel] = node.name;
     node.taints = pool.taints;
     node.allocatable = size;
@@ -108,6 +113,17 @@ void join_pool(size_t index, const NodePool& pool, Node& node, Notes& notes) {
   }
 }
 
+void warn_of_missing_pools(const Cluster& cluster, Notes& notes) {
+  std::set<std::string> missing;
+  for (const Node& node : cluster.nodes) {
+    const auto label = node.labels.find(kPoolLabel);
+    if (node.pool || label == node.labels.end() || !missing.insert(label->second).second) continue;
+    notes.warnings.push_back(
+        remark_on(node.origin,
+                  fmt::format("its NodePool, {}, is not given, so Karpenter leaves its nodes alone", label->second)));
+  }
+}
+
 }  // namespace
 
 void fill_node_pools(size_t new_nodes, Cluster& cluster, Notes& notes) {
@@ -120,6 +136,7 @@ void fill_node_pools(size_t new_nodes, Cluster& cluster, Notes& notes) {
     }
     add_pool_spares(index, new_nodes, roomy, cluster, notes);
   }
+  warn_of_missing_pools(cluster, notes);
   for (const Workload& workload : cluster.workloads) {
     const auto suits = [&](const Node& node) { return node.spare && is_open_to(workload, node); };
     if (std::ranges::any_of(cluster.nodes, suits)) {
@@ -133,6 +150,11 @@ void fill_node_pools(size_t new_nodes, Cluster& cluster, Notes& notes) {
     const std::string name = unused_node_name(cluster.pools.front().origin.name, {});
     cluster.nodes.push_back({.name = name, .labels = usual_labels(name), .allocatable = roomy, .spare = true});
   }
+  std::vector<Node*> slots;
+  for (Node& node : cluster.nodes) {
+    if (node.spare && node.pool) slots.push_back(&node);
+  }
+  group_by_shape(cluster, slots);
   if (cluster.groups.empty()) cluster.groups.emplace_back();
 }
 

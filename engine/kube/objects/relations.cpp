@@ -22,6 +22,10 @@ bool is_daemon_set(const Cluster& cluster, const Workload& workload) {
   return app != nullptr && app->kind == AppKind::DaemonSet;
 }
 
+bool has_daemon_set(const Cluster& cluster) {
+  return std::ranges::count(cluster.apps, AppKind::DaemonSet, &App::kind) > 0;
+}
+
 std::vector<size_t> templates_of(const Cluster& cluster, size_t app) {
   std::vector<size_t> found;
   for (size_t index = 0; index < cluster.workloads.size(); ++index) {

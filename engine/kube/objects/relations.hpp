@@ -13,6 +13,7 @@ namespace kr::kube {
 // Nothing for a Job or a bare Pod.
 const App* app_of(const Cluster& cluster, const Workload& workload);
 bool is_daemon_set(const Cluster& cluster, const Workload& workload);
+bool has_daemon_set(const Cluster& cluster);
 // The indices of its workloads, oldest first.
 std::vector<size_t> templates_of(const Cluster& cluster, size_t app);
 // At the start, after any event, or by its HPA.

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "kube/objects/doubts.hpp"
 #include "kube/objects/faults.hpp"
+#include "kube/objects/groups.hpp"
 #include "kube/objects/manifests.hpp"
 #include "kube/objects/slots.hpp"
 #include "kube/objects/validation_formats.hpp"
@@ -201,6 +202,16 @@ std::optional<Subject> with_more_slots(const Subject& subject, std::vector<size_
     std::iota(workloads.begin(), workloads.end(), 0);
   }
   if (!add_slots_for(workloads, *cluster)) return {};
+  Subject larger = subject;
+  larger.cluster = std::move(cluster);
+  return larger;
+}
+
+std::optional<Subject> with_more_nodes(const Subject& subject) {
+  if (!subject.cluster || subject.settings.contains("new_nodes_per_group")) return {};
+  auto cluster = std::make_shared<Cluster>(*subject.cluster);
+  if (!add_spare_nodes(*cluster)) return {};
+  cluster->pods = pod_slots(*cluster);
   Subject larger = subject;
   larger.cluster = std::move(cluster);
   return larger;

@@ -97,6 +97,8 @@ Inputs inputs_of(const Subject& subject);
 
 // With more slots for those workloads, or for all if there are none, unless none can use any.
 std::optional<Subject> with_more_slots(const Subject& subject, std::vector<size_t> workloads = {});
+// Likewise with more slots for the nodes that can be added, unless the user has set their number.
+std::optional<Subject> with_more_nodes(const Subject& subject);
 
 // Never empty. Throws InputError.
 std::vector<Subject> load(const Request& request, const Files& files);

@@ -1,0 +1,217 @@
+#include "driver/slices/shortages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "driver/placement/sums.hpp"
+#include "driver/slices/aims.hpp"
+#include "kube/objects/relations.hpp"
+
+namespace kr::slices {
+
+using core::Int;
+using placement::Answer;
+using placement::Tally;
+
+Shortages::Shortages(const std::vector<kube::Members>& families, const Removals& removals, Whole& whole,
+                     Examiner& examiner, Budget& budget, Survey& survey)
+    : families_(families),
+      turnover_(removals.turnover()),
+      whole_(whole),
+      cluster_(whole.cluster()),
+      examiner_(examiner),
+      budget_(budget),
+      survey_(survey),
+      solver_(budget),
+      facts_(families.size()),
+      family_of_(cluster_.workloads.size()) {
+  for (size_t family = 0; family < families.size(); ++family) {
+    for (const size_t workload : families[family]) family_of_[workload] = family;
+  }
+  for (size_t workload = 0; workload < family_of_.size(); ++workload) {
+    tallies_.push_back(whole.tallies(workload, turnover_.grows));
+    const bool may_lose_its_nodes = turnover_.has_a_remover() && !is_daemon_set(cluster_, cluster_.workloads[workload]);
+    if ((!tallies_.back().empty() || may_lose_its_nodes) && !whole.is_true_of_pods("skips_the_scheduler", workload))
+      doubts_[workload];
+  }
+}
+
+void Shortages::find_brief_ones() {
+  if (doubts_.empty() && std::ranges::all_of(tallies_, &std::vector<Tally>::empty)) return;
+  const Census loose = census_at(Moment::Any);
+  narrow_doubts(loose, true);
+  const bool may_overfill = overfilled_node(loose).has_value();
+  if (doubts_.empty() && !may_overfill) return;
+
+  learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, may_overfill);
+  const Census closer = census_at(Moment::Any);
+  std::erase_if(doubts_, [&](const auto& doubt) { return facts_of(doubt.first).contains(kNoPodComes); });
+  narrow_doubts(closer, false);
+  find_obstacle(closer);
+  mark_doubts(Shortage::Brief);
+}
+
+std::vector<size_t> Shortages::workloads_that_may_wait() const {
+  std::vector<size_t> workloads;
+  workloads.reserve(doubts_.size());
+  for (const auto& [workload, answer] : doubts_) workloads.push_back(workload);
+  return workloads;
+}
+
+const Census& Shortages::census_of_all() {
+  if (census_of_all_) return *census_of_all_;
+  learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, true);
+  return census_of_all_.emplace(census_at(Moment::Any));
+}
+
+void Shortages::find_lasting_ones(const std::set<size_t>& rescued) {
+  std::erase_if(doubts_, [&](const auto& doubt) { return rescued.contains(doubt.first); });
+  if (doubts_.empty()) return;
+  learn({kCountsEndUpUsual, kNothingIsLeftBehind, kPodsEndUpGone}, Shortage::Lasting, false);
+  do {
+    narrow_doubts(census_at(Moment::InTheEnd), false);
+  } while (learn_of_partners());
+  mark_doubts(Shortage::Lasting);
+  for (const auto& [workload, answer] : doubts_) {
+    if (answer.placement)
+      survey_.prospects[family_of_[workload]].aims.push_back(aim_at(*answer.placement, workload, whole_));
+  }
+}
+
+bool Shortages::is_in_doubt(size_t family) const {
+  return std::ranges::any_of(families_[family], [&](size_t workload) { return doubts_.contains(workload); });
+}
+
+std::string Shortages::name_of(size_t workload) const { return kube::describe({cluster_.workloads[workload].origin}); }
+
+placement::Question Shortages::question_about(size_t workload, const Census& census) {
+  return {workload,
+          census.crowd_of[workload],
+          tallies_[workload],
+          whole_.reach(workload, turnover_.grows),
+          is_daemon_set(cluster_, cluster_.workloads[workload]),
+          census.crowds,
+          census.closures};
+}
+
+// While nothing is known, Z3 could only find what the facts may well rule out.
+void Shortages::narrow_doubts(const Census& census, bool by_sums_alone) {
+  for (auto doubt = doubts_.begin(); doubt != doubts_.end();) {
+    budget_.announce(fmt::format("finding room for {}", name_of(doubt->first)));
+    budget_.check();
+    const placement::Question question = question_about(doubt->first, census);
+    doubt->second = by_sums_alone ? Answer{is_sure_of_a_node(placement::Scene(question))} : solver_.answer(question);
+    ++survey_.questions;
+    doubt = doubt->second.is_safe ? doubts_.erase(doubt) : std::next(doubt);
+  }
+}
+
+void Shortages::mark_doubts(Shortage shortage) {
+  for (const auto& [workload, answer] : doubts_) survey_.prospects[family_of_[workload]].around.shortage = shortage;
+}
+
+// Whether its pods count in a tally of a workload that is in doubt.
+bool Shortages::weighs_on_a_doubt(size_t family, Tally::Demand demand) const {
+  const auto counts_it = [&](const Tally& tally) {
+    return (demand == Tally::Demand::Nothing || tally.demand == demand) &&
+           std::ranges::any_of(families_[family], [&](size_t workload) { return tally.weights[workload] > 0; });
+  };
+  return std::ranges::any_of(doubts_,
+                             [&](const auto& doubt) { return std::ranges::any_of(tallies_[doubt.first], counts_it); });
+}
+
+void Shortages::learn(const std::vector<std::string>& names, Shortage if_in_doubt, bool of_all) {
+  examiner_.searcher().side_by_side(families_.size(), [&](size_t family) {
+    if (!of_all && !is_in_doubt(family) && !weighs_on_a_doubt(family)) return;
+    budget_.announce(fmt::format("counting the pods of workload {} of {}", family + 1, families_.size()));
+    const Surroundings& around = survey_.prospects[family].around;
+    facts_[family].merge(
+        examiner_.facts(families_[family], is_in_doubt(family) ? around.with(if_in_doubt) : around, names));
+  });
+}
+
+// Pods that others must be near. Each is relied on only once it is sure of a node itself.
+bool Shortages::learn_of_partners() {
+  bool has_learnt = false;
+  for (size_t family = 0; family < families_.size(); ++family) {
+    if (is_in_doubt(family) || !weighs_on_a_doubt(family, Tally::Demand::AtLeastOne) ||
+        !partners_.insert(family).second)
+      continue;
+    facts_[family].merge(examiner_.facts(families_[family], survey_.prospects[family].around, {kPodsEndUpPlaced}));
+    has_learnt = true;
+  }
+  return has_learnt;
+}
+
+// The nodes whose kubelet can have more pods than the scheduler has allowed for.
+placement::NodeSet Shortages::exposed_nodes() {
+  placement::NodeSet exposed(cluster_.nodes.size(), whole_.is_true("may_overbook"));
+  for (size_t workload = 0; workload < tallies_.size(); ++workload) {
+    if (whole_.is_true_of_pods("skips_the_scheduler", workload) && !facts_of(workload).contains(kNoPodComes))
+      placement::add_to(exposed, whole_.reach(workload, turnover_.grows));
+  }
+  return exposed;
+}
+
+std::optional<Shortages::Overfilling> Shortages::overfilled_at_start() const {
+  std::vector<std::vector<size_t>> residents(cluster_.nodes.size());
+  for (const auto [workload, node] : starting_places(cluster_)) residents[node].push_back(workload);
+  for (size_t node = 0; node < residents.size(); ++node) {
+    for (const size_t workload : residents[node]) {
+      for (const Tally& tally : tallies_[workload]) {
+        Int others = -tally.weights[workload];
+        for (const size_t resident : residents[node]) others += tally.weights[resident];
+        if (tally.is_checked_by_kubelet && others > tally.bounds[node]) return Overfilling{workload, node};
+      }
+    }
+  }
+  return {};
+}
+
+std::optional<Shortages::Overfilling> Shortages::overfilled_node(const Census& census) {
+  const placement::NodeSet exposed = exposed_nodes();
+  const bool any = std::ranges::count(exposed, true) > 0;
+  for (size_t workload = 0; workload < tallies_.size() && any; ++workload) {
+    if (facts_of(workload).contains(kNoPodComes)) continue;
+    budget_.check();
+    const placement::Question question = question_about(workload, census);
+    const placement::Scene scene(question);
+    for (size_t tally = 0; tally < question.tallies.size(); ++tally) {
+      for (size_t node = 0; node < exposed.size() && question.tallies[tally].is_checked_by_kubelet; ++node) {
+        if (exposed[node] && question.admitting[node] &&
+            heaviest_load(scene, tally, node) > question.tallies[tally].bounds[node])
+          return Overfilling{workload, node};
+      }
+    }
+  }
+  return overfilled_at_start();
+}
+
+// To take pods away helps only if they are of lower priority, and weigh against it.
+bool Shortages::may_preempt(size_t workload) {
+  const auto is_in_the_way = [&](const Tally& tally) {
+    for (size_t other = 0; other < tally.weights.size(); ++other) {
+      if (tally.weights[other] > 0 && whole_.is_true("outranks", {static_cast<Int>(workload), static_cast<Int>(other)}))
+        return true;
+    }
+    return false;
+  };
+  return whole_.is_true_of_pods("may_preempt", workload) && std::ranges::any_of(tallies_[workload], is_in_the_way);
+}
+
+void Shortages::find_obstacle(const Census& census) {
+  if (const std::optional<Overfilling> found = overfilled_node(census)) {
+    survey_.obstacle = printable(fmt::format("the kubelet of {} may have no room for a pod of {}",
+                                             cluster_.nodes[found->node].name, name_of(found->workload)));
+  }
+  for (const auto& [workload, answer] : doubts_) {
+    if (!may_preempt(workload)) continue;
+    if (survey_.obstacle.empty())
+      survey_.obstacle = fmt::format("a pod of {} may have to preempt others", name_of(workload));
+    if (answer.placement) survey_.aims.push_back(aim_at(*answer.placement, workload, whole_));
+  }
+}
+
+}  // namespace kr::slices

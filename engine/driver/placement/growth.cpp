@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <optional>
 
 namespace kr::placement {
@@ -48,7 +49,8 @@ class NewNode {
   // Whether no pods that it can have when it is chosen for removal fail this tally.
   [[nodiscard]] bool stays_open(const Tally& tally) const {
     return std::ranges::any_of(question_.tallies, [&](const Tally& cap) {
-      return is_own_domain(cap) && heaviest_within(tally, cap) <= room_left(tally);
+      return is_own_domain(cap) &&
+             std::min(heaviest_within(tally, cap), weight_that_can_come(tally)) <= room_left(tally);
     });
   }
 
@@ -70,19 +72,29 @@ class NewNode {
     return room;
   }
 
-  // Beside the pod itself.
-  [[nodiscard]] Int pods_that_can_come(const Crowd& crowd) const {
-    const Int own = &crowd == &question_.crowds[question_.crowd] ? 1 : 0;
-    return crowd.is_daemon || !crowd.reach[node_] ? 0 : std::max<Int>(crowd.movers + crowd.left_behind - own, 0);
+  [[nodiscard]] bool can_come(const Crowd& crowd) const { return !crowd.is_daemon && crowd.reach[node_]; }
+  [[nodiscard]] Int pods_beside_its_own(const Crowd& crowd, Int pods) const {
+    return &crowd == &question_.crowds[question_.crowd] ? pods - 1 : pods;
   }
 
+  // A node is chosen for removal only while no pod is terminating, so those that are do not count.
   [[nodiscard]] Amount weight_that_can_come(const Tally& tally) const {
+    const Closures& closures = question_.closures;
     Amount weight = 0;
-    for (const Crowd& crowd : question_.crowds) weight += Amount{weight_in(tally, crowd)} * pods_that_can_come(crowd);
-    return weight;
+    std::vector<Amount> on_node(closures.besides.size());
+    for (const Crowd& crowd : question_.crowds) {
+      const Amount each = can_come(crowd) ? weight_in(tally, crowd) : 0;
+      if (each == 0) continue;
+      weight += each * pods_beside_its_own(crowd, crowd.most - std::ssize(crowd.fixtures));
+      for (const Crowd::Fixture& pod : crowd.fixtures)
+        (closures.besides[pod.node] ? weight : on_node[pod.node]) += each;
+    }
+    const auto struck = on_node.begin() + std::min<Int>(closures.most, std::ssize(on_node));
+    std::ranges::nth_element(on_node, struck, std::greater());
+    return std::max<Amount>(std::accumulate(on_node.begin(), struck, weight), 0);
   }
 
-  // A knapsack that may take part of a pod. No pod is terminating on a node that stays open.
+  // A knapsack that may take part of a pod.
   [[nodiscard]] Amount heaviest_within(const Tally& tally, const Tally& cap) const {
     struct Lot {
       Amount gain;
@@ -91,9 +103,10 @@ class NewNode {
     };
     std::vector<Lot> lots;
     for (const Crowd& crowd : question_.crowds) {
-      const Int pods = std::min({pods_that_can_come(crowd), crowd.movers, crowd.most_on_a_node});
+      const Int pods = can_come(crowd) ? std::min(pods_beside_its_own(crowd, crowd.movers), crowd.most_on_a_node) : 0;
       for (const size_t workload : crowd.workloads) {
-        if (tally.weights[workload] > 0) lots.push_back({tally.weights[workload], cap.weights[workload], pods});
+        if (pods > 0 && tally.weights[workload] > 0)
+          lots.push_back({tally.weights[workload], cap.weights[workload], pods});
       }
     }
     std::ranges::sort(lots, [](const Lot& a, const Lot& b) { return a.gain * b.cost > b.gain * a.cost; });
@@ -119,7 +132,8 @@ bool has_a_domain_among(const Question& question, const Tally& tally, const std:
   if (tally.demand == Tally::Demand::AtMost) {
     Amount rivals = -tally.weights[question.workload];
     for (const Crowd& crowd : question.crowds)
-      rivals += Amount{weight_in(tally, crowd)} * (crowd.most + crowd.left_behind);
+      rivals +=
+          Amount{weight_in(tally, crowd)} * (crowd.most + (question.closures.has_strikes() ? crowd.left_behind : 0));
     return domains.contains(kNoDomain) || rivals < std::ssize(domains);
   }
   for (size_t node = 0; node < tally.counted.size(); ++node) {

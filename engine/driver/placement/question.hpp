@@ -2,6 +2,7 @@
 // knows no filter. It allows every placement that the cluster can reach, and perhaps more.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -97,6 +98,7 @@ struct Closures {
   NodeSet besides;  // These can be struck whatever the others are.
   Turnover turnover{};
 
+  [[nodiscard]] bool has_strikes() const { return most > 0 || std::ranges::count(besides, true) > 0; }
   [[nodiscard]] bool is_free_to_close(size_t node) const { return besides[node] || turnover.may_lack(node); }
 };
 

@@ -57,8 +57,7 @@ void join(const Crowd& crowd, Flock& flock) {
 Scene::Scene(const Question& question)
     : question(question),
       nodes(question.admitting.size()),
-      has_closures(question.closures.most > 0 || std::ranges::count(question.closures.besides, true) > 0 ||
-                   question.closures.turnover.has_a_remover()),
+      has_closures(question.closures.has_strikes() || question.closures.turnover.has_a_remover()),
       fixed(question.tallies.size(), std::vector<Int>(nodes)) {
   const std::vector<Tally>& tallies = question.tallies;
   std::map<std::vector<Int>, size_t> by_weights;

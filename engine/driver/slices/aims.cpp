@@ -12,8 +12,6 @@ using Values = std::vector<std::int64_t>;
 using steer::Aim;
 using steer::Cue;
 
-constexpr const char* kSchedule = "scheduler.schedule";
-
 Values values_of(const std::vector<size_t>& indices) { return {indices.begin(), indices.end()}; }
 
 Values first_then(Values first, const Values& rest) {
@@ -22,13 +20,26 @@ Values first_then(Values first, const Values& rest) {
   return first;
 }
 
+// The slot of the whole with the same pod from a dump, or else at the same place among its workload's.
+Values like_slots(size_t slot, const Slice& slice, const Whole& whole) {
+  const std::vector<kube::PodSlot>& slots = slice.excerpt.cluster.pods;
+  const kube::PodSlot& own = slots[slot];
+  const Values& candidates = whole.slots_of(slice.excerpt.workloads[own.workload]);
+  const auto namesake =
+      std::ranges::find_if(candidates, [&](std::int64_t each) { return whole.cluster().pods[each].name == own.name; });
+  const size_t place = slot - (std::ranges::find(slots, own.workload, &kube::PodSlot::workload) - slots.begin());
+  if (namesake == candidates.end() && place >= candidates.size()) return candidates;
+  return first_then({namesake != candidates.end() ? *namesake : candidates[place]}, candidates);
+}
+
+}  // namespace
+
 Values slots_of(const std::vector<size_t>& workloads, const Whole& whole) {
   Values slots;
   for (const size_t workload : workloads) std::ranges::copy(whole.slots_of(workload), std::back_inserter(slots));
   return slots;
 }
 
-// Those that have its pods, then those that can get some, and then the rest.
 Values nodes_for(const kube::Members& family, const kube::Cluster& cluster) {
   const auto rank = [&](std::int64_t node) {
     int best = 2;
@@ -46,18 +57,6 @@ Values nodes_for(const kube::Members& family, const kube::Cluster& cluster) {
   return nodes;
 }
 
-// The slot of the whole with the same pod from a dump, or else at the same place among its workload's.
-Values like_slots(size_t slot, const Slice& slice, const Whole& whole) {
-  const std::vector<kube::PodSlot>& slots = slice.excerpt.cluster.pods;
-  const kube::PodSlot& own = slots[slot];
-  const Values& candidates = whole.slots_of(slice.excerpt.workloads[own.workload]);
-  const auto namesake =
-      std::ranges::find_if(candidates, [&](std::int64_t each) { return whole.cluster().pods[each].name == own.name; });
-  const size_t place = slot - (std::ranges::find(slots, own.workload, &kube::PodSlot::workload) - slots.begin());
-  if (namesake == candidates.end() && place >= candidates.size()) return candidates;
-  return first_then({namesake != candidates.end() ? *namesake : candidates[place]}, candidates);
-}
-
 std::map<std::string, Values> focus_on(const kube::Members& family, const Whole& whole) {
   const kube::Excerpt excerpt = kube::excerpt_of(whole.cluster(), family);
   return {{"Pod", slots_of(family, whole)},
@@ -66,8 +65,6 @@ std::map<std::string, Values> focus_on(const kube::Members& family, const Whole&
           {"Budget", values_of(excerpt.budgets)},
           {"CronJob", values_of(excerpt.cron_jobs)}};
 }
-
-}  // namespace
 
 Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& family, const Whole& whole) {
   Aim aim{.property = suspicion.property, .focus = focus_on(family, whole), .loop_start = suspicion.loop_start};
@@ -117,29 +114,6 @@ Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& 
     for (const char* fault : {"fault.lose", "fault.cut_off"}) aim.script.push_back({fault, {{"Node", {node}}}});
   }
   return aim;
-}
-
-std::vector<Aim> aims_at_giving_up(std::vector<Aim> causes, const kube::Members& refused, const kube::Members& evicted,
-                                   const placement::Turnover& turnover, const Whole& whole) {
-  std::set<size_t> both(refused.begin(), refused.end());
-  both.insert(evicted.begin(), evicted.end());
-  Values nodes = nodes_for(refused, whole.cluster());
-  std::stable_partition(nodes.begin(), nodes.end(), [&](std::int64_t node) { return turnover.removable[node]; });
-  const Values one{nodes.front()};
-  const Values victims = slots_of(evicted, whole);
-  if (causes.empty()) causes.emplace_back();
-  for (Aim& aim : causes) {
-    aim.blamed = whole.cluster().workloads[evicted.front()].origin;
-    aim.focus = focus_on({both.begin(), both.end()}, whole);
-    aim.loop_start.reset();
-    aim.preferred.assign(victims.size(), {kSchedule, {{"Pod", victims}, {"Node", one}}});
-    aim.preferred.push_back({kSchedule, {{"Pod", slots_of(refused, whole)}, {"Node", one}}});
-    aim.held_back = {{"kubelet.register"}, {"autoscaler.evict", {{"Pod", slots_of(refused, whole)}}}};
-    const auto begins = std::ranges::find(aim.script, "remover.begin", &Cue::declared);
-    aim.script.insert(begins,
-                      {{"autoscaler.scale_down.delete", {{"Node", nodes}}}, {"autoscaler.evict", {{"Pod", victims}}}});
-  }
-  return causes;
 }
 
 }  // namespace kr::slices

@@ -7,17 +7,19 @@
 
 namespace kr::slices {
 
+constexpr const char* kSchedule = "scheduler.schedule";
+
 steer::Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& family, const Whole& whole);
+
+// Those that have the family's pods, then those that can get some, and then the rest.
+std::vector<std::int64_t> nodes_for(const kube::Members& family, const kube::Cluster& cluster);
+std::vector<std::int64_t> slots_of(const std::vector<size_t>& workloads, const Whole& whole);
+std::map<std::string, std::vector<std::int64_t>> focus_on(const kube::Members& family, const Whole& whole);
 
 // A slice's shortest run has its fault at the very start. This one lets all the pods come up, as a change waits for.
 steer::Aim with_changes_first(steer::Aim aim);
 
 // The other pods take their places first, and those of the workload come last. It names no property.
 steer::Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& whole);
-
-// A pod of each family shares a node that the autoscaler drains, and then one of `causes` takes its course.
-std::vector<steer::Aim> aims_at_giving_up(std::vector<steer::Aim> causes, const kube::Members& refused,
-                                          const kube::Members& evicted, const placement::Turnover& turnover,
-                                          const Whole& whole);
 
 }  // namespace kr::slices

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "check/merge.hpp"
-#include "driver/slices/aims.hpp"
+#include "driver/slices/removal_aims.hpp"
 
 namespace kr::slices {
 namespace {
@@ -56,7 +56,8 @@ void Examiner::consult(const Slice& slice, const kube::Members& family, const Se
   check::merge_into(opinion.result, outcome.result);
   opinion.lacks_slots = opinion.lacks_slots || outcome.lacks_slots;
   for (const Suspicion& suspicion : outcome.suspicions)
-    opinion.aims.push_back(aim_at(suspicion, slice, family, whole_));
+    std::ranges::move(with_real_removals(aim_at(suspicion, slice, family, whole_), family, *slice.turnover, whole_),
+                      std::back_inserter(opinion.aims));
   if (!slice.limit.empty()) {
     opinion.result.limits_reached.push_back(
         fmt::format("A rollout or an HPA of over {} pods is searched at that many: {}", kMostChanging, slice.limit));
@@ -126,8 +127,31 @@ Opinion Examiner::node_by_node(const kube::Members& family, const Surroundings& 
   return opinion;
 }
 
+Opinion Examiner::job_by_job(const kube::Members& family, const Surroundings& around,
+                             const Searcher::Request& request) {
+  Searcher::Request of_schedule = request;
+  of_schedule.properties = whole_.listed_in("about_schedules", request.properties);
+  Searcher::Request of_jobs = request;
+  std::erase_if(of_jobs.properties,
+                [&](const std::string& name) { return whole_.lists_any("about_schedules", {name}); });
+  Opinion opinion{.is_coarse = true};
+  bool jobs_end = true;
+  for (const size_t workload : family) {
+    if (whole_.cluster().workloads[workload].job.value().slot > 0) continue;
+    const Slice slice = cutter_.job_slot(workload, around);
+    consult(slice, family, of_jobs, opinion);
+    if (of_schedule.properties.empty()) continue;
+    const Outcome& ending = searcher_.search(slice, {{"each_job_ends"}});
+    jobs_end = jobs_end && !ending.lacks_slots && !those_that_hold(ending.result).empty();
+  }
+  if (!of_schedule.properties.empty()) consult(cutter_.schedule(family, jobs_end), family, of_schedule, opinion);
+  return opinion;
+}
+
 Opinion Examiner::examine(const kube::Members& family, const Surroundings& around, const Searcher::Request& request) {
   if (is_worth_counting(family)) return by_counting(family, around, request);
+  if (cutter_.is_lone_cron_job(family) && whole_.is_true("jobs_can_be_taken_apart"))
+    return job_by_job(family, around, request);
   const bool has_many_nodes = counts_always || whole_.cluster().nodes.size() > 2;
   if (has_many_nodes && cutter_.is_rollout_of_daemons(family) &&
       !whole_.lists_any("sums_over_nodes", request.properties))

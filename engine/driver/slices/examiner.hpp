@@ -55,6 +55,7 @@ class Examiner {
  private:
   bool is_worth_counting(const kube::Members& family);
   Opinion by_counting(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
+  Opinion job_by_job(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   Opinion node_by_node(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   void consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request, Opinion& opinion);
   [[nodiscard]] std::vector<steer::Aim> lasting_harms(const Outcome& outcome, const Slice& slice,

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "driver/slices/aims.hpp"
+#include "driver/slices/removal_aims.hpp"
 
 namespace kr::slices {
 namespace {
@@ -187,10 +187,9 @@ class Settling {
         if (victim == cause && exposure_of(cause).takes_one_pod) continue;
         if (victims.empty())
           ruling.doubt = fmt::format("{} may make the autoscaler give up a drain", name_of(families_[cause].front()));
-        if (victims.insert(victim).second || victim == cause)
-          std::ranges::move(
-              aims_at_giving_up(drains_[cause].aims, families_[cause], families_[victim], removals_.turnover(), whole_),
-              std::back_inserter(ruling.aims));
+        if (!victims.insert(victim).second) continue;
+        for (const steer::Aim& aim : drains_[cause].aims)
+          ruling.aims.push_back(with_an_eviction_in_vain(aim, families_[cause], families_[victim], whole_));
       }
     }
     ruling.families.assign(victims.begin(), victims.end());

@@ -59,6 +59,16 @@ void keep_only_what_races(kube::Workload& workload, const std::string& node) {
               .owner_kind = "ReplicaSet"};
 }
 
+// The library cannot do without a node, but nothing is to happen to it that a pod could tell.
+void leave_out_nodes(kube::Cluster& cluster) {
+  cluster.nodes = {{.name = "a node"}};
+  for (kube::Workload& workload : cluster.workloads) workload.pod.node_name.clear();
+  for (kube::ClusterEvent& event : cluster.events) {
+    if (event.kind != kube::EventKind::Drains && concerns_nodes(event)) event = {};
+    event.node_name.clear();
+  }
+}
+
 void keep_one_slot(kube::Cluster& cluster) {
   const kube::Workload& workload = cluster.workloads.front();
   cluster.pods = {{.name = workload.origin.name}};
@@ -94,6 +104,7 @@ void fill_tables(Slice& slice, const Surroundings& around, bool is_upgraded) {
   slice.inputs = model_inputs(slice.excerpt.cluster);
   slice.inputs["shortage_of_room"] = {std::string(kShortages.at(static_cast<size_t>(around.shortage)))};
   slice.inputs["is_upgraded"] = {is_upgraded};
+  slice.turnover = around.turnover;
   const Exposure& exposure = around.exposure;
   slice.inputs["exposure"] = {Data::Record{{"nodes_go", {exposure.nodes_go}},
                                            {"to_drains", {exposure.to_drains}},
@@ -187,6 +198,27 @@ Slice Cutter::daemons(const kube::Members& family, const Surroundings& around, b
   return slice;
 }
 
+bool Cutter::is_lone_cron_job(const kube::Members& family) const {
+  if (!whole_.workloads[family.front()].job) return false;
+  const kube::Cluster cluster = kube::excerpt_of(whole_, family).cluster;
+  return cluster.budgets.empty() && cluster.cron_jobs.size() == 1;
+}
+
+Slice Cutter::job_slot(size_t workload, const Surroundings& around) const {
+  return with_nodes(placeless("models/slices/job_slot.kr", {workload}), copies(slot_count(whole_, workload)), false,
+                    around);
+}
+
+Slice Cutter::schedule(const kube::Members& family, bool jobs_end) const {
+  Slice slice = placeless("models/slices/schedule.kr", family);
+  kube::Cluster& cluster = slice.excerpt.cluster;
+  leave_out_nodes(cluster);
+  cluster.pods = pod_slots(cluster);
+  fill_tables(slice, {}, false);
+  slice.inputs["jobs_are_sure_to_end"] = {jobs_end};
+  return slice;
+}
+
 // A node that has recovered, and holds none of the pods, is as good as new.
 std::int64_t Cutter::copies(std::int64_t pods) const { return 1 + strikes_.lasting + std::min(strikes_.passing, pods); }
 
@@ -251,15 +283,9 @@ Slice Cutter::counted(const kube::Members& family, const Surroundings& around, c
     // Whether the first event waits for such a pod depends on more than is counted.
     cluster.starts_settled = cluster.starts_settled && std::ranges::all_of(workload.present, is_ready);
     workload.present.clear();
-    workload.pod.node_name.clear();
   }
-  // The library cannot do without a node and a slot, but nothing is to happen to them.
-  cluster.nodes = {{.name = "a node"}};
+  leave_out_nodes(cluster);
   keep_one_slot(cluster);
-  for (kube::ClusterEvent& event : cluster.events) {
-    if (event.kind != kube::EventKind::Drains && concerns_nodes(event)) event = {};
-    event.node_name.clear();
-  }
   keep_only_the_end_of_faults(cluster.faults);
   fill_tables(slice, around, is_upgraded());
   slice.inputs["most_pods"] = {std::max<std::int64_t>(most_pods, 1) * std::ssize(family)};

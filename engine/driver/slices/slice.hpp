@@ -18,7 +18,8 @@ struct Slice {
   kube::Excerpt excerpt;
   std::vector<size_t> nodes{};  // Where they are in the whole. A node past the end of this is in no cluster.
   Inputs inputs{};
-  std::string limit{};       // A scope limit that was applied.
+  std::string limit{};  // A scope limit that was applied.
+  std::shared_ptr<const placement::Turnover> turnover{};
   bool lacks_nodes = false;  // It needs every node, and there can be any number.
 };
 
@@ -56,6 +57,11 @@ class Cutter {
   // Whether the family is one DaemonSet that is rolled out, and nothing else ties its nodes together.
   [[nodiscard]] bool is_rollout_of_daemons(const kube::Members& family) const;
   [[nodiscard]] Slice daemons(const kube::Members& family, const Surroundings& around, bool may_be_held_up) const;
+
+  // Whether it is one CronJob, and no budget ties its Jobs together. The next two are for such a family.
+  [[nodiscard]] bool is_lone_cron_job(const kube::Members& family) const;
+  [[nodiscard]] Slice job_slot(size_t workload, const Surroundings& around) const;
+  [[nodiscard]] Slice schedule(const kube::Members& family, bool jobs_end) const;
 
   // Whether it is one app, and nothing singles out one of its pods. The next two are for such a family.
   [[nodiscard]] bool has_only_nameless_pods(const kube::Members& family) const;

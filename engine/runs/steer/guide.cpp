@@ -5,7 +5,7 @@ namespace {
 
 Pattern pattern_of(const std::vector<Family>& families, const Cue& cue) {
   const auto family = std::ranges::find(families, cue.declared, &Family::declared);
-  if (family == families.end() || !family->possible) return {};
+  if (family == families.end() || !family->possible) return {.is_rest = cue.declared == kRest};
   const size_t count = family->dimensions.size();
   Pattern pattern{static_cast<int>(family - families.begin()), std::vector<std::vector<Int>>(count),
                   std::vector<std::optional<Int>>(count), family->of_actor < count ? family->of_actor : 0};

@@ -17,6 +17,7 @@ struct Pattern {
   std::vector<std::vector<Int>> allowed{};      // For each dimension, the best first. Empty for any.
   std::vector<std::optional<Int>> suggested{};  // For each of those that may be anything.
   size_t subject = 0;                           // The dimension that says what it acts on, if it has any.
+  bool is_rest = false;
 
   // How far an instance is from the best, if it is one of them at all.
   [[nodiscard]] std::optional<Int> distance(Binding binding) const;

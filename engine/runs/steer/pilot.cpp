@@ -158,8 +158,10 @@ void Pilot::follow(size_t first_cue) {
   constexpr int kMostMissed = 4;
   for (size_t index = first_cue; index < guide_.script.size() && !is_over(); ++index) {
     const Pattern& cue = guide_.script[index];
-    if (cue.family < 0) continue;
     chooser_.expect(index);
+    while (cue.is_rest && advance(Part::Focus, Rank::Deviates) && walker_.visits().size() == 1) {
+    }
+    if (cue.family < 0) continue;
     // A cache with nothing to catch up on has as good as done so.
     const bool may_add = walker_.stepper.families()[cue.family].role != Family::Role::Sync;
     const bool taken = (manner_.literal && (take_cue(cue, 0) || (may_add && search_for(cue, 0)))) ||

@@ -1,0 +1,16 @@
+// In a slice a pod is simply evicted. In the whole cluster, a controller has to be brought to do that.
+#pragma once
+
+#include "driver/slices/aims.hpp"
+
+namespace kr::slices {
+
+// With the library's own steps in place of those of models/slices/remover.kr: an aim for each way of evicting.
+std::vector<steer::Aim> with_real_removals(const steer::Aim& aim, const kube::Members& family,
+                                           const placement::Turnover& turnover, const Whole& whole);
+
+// The drain that such an aim has refused first evicts a pod of another family, or of the same, and is then given up.
+steer::Aim with_an_eviction_in_vain(steer::Aim aim, const kube::Members& refused, const kube::Members& evicted,
+                                    const Whole& whole);
+
+}  // namespace kr::slices

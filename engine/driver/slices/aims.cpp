@@ -14,12 +14,6 @@ using steer::Cue;
 
 Values values_of(const std::vector<size_t>& indices) { return {indices.begin(), indices.end()}; }
 
-Values first_then(Values first, const Values& rest) {
-  const std::set<std::int64_t> taken(first.begin(), first.end());
-  std::ranges::copy_if(rest, std::back_inserter(first), [&](std::int64_t value) { return !taken.contains(value); });
-  return first;
-}
-
 // The slot of the whole with the same pod from a dump, or else at the same place among its workload's.
 Values like_slots(size_t slot, const Slice& slice, const Whole& whole) {
   const std::vector<kube::PodSlot>& slots = slice.excerpt.cluster.pods;
@@ -33,6 +27,12 @@ Values like_slots(size_t slot, const Slice& slice, const Whole& whole) {
 }
 
 }  // namespace
+
+Values first_then(Values first, const Values& rest) {
+  const std::set<std::int64_t> taken(first.begin(), first.end());
+  std::ranges::copy_if(rest, std::back_inserter(first), [&](std::int64_t value) { return !taken.contains(value); });
+  return first;
+}
 
 Values slots_of(const std::vector<size_t>& workloads, const Whole& whole) {
   Values slots;

@@ -11,6 +11,8 @@ constexpr const char* kSchedule = "scheduler.schedule";
 
 steer::Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& family, const Whole& whole);
 
+// With none twice.
+std::vector<std::int64_t> first_then(std::vector<std::int64_t> first, const std::vector<std::int64_t>& rest);
 // Those that have the family's pods, then those that can get some, and then the rest.
 std::vector<std::int64_t> nodes_for(const kube::Members& family, const kube::Cluster& cluster);
 std::vector<std::int64_t> slots_of(const std::vector<size_t>& workloads, const Whole& whole);

@@ -34,15 +34,17 @@ bool Opinion::finds_nothing() const {
 Examiner::Examiner(Whole& whole, Searcher& searcher)
     : whole_(whole), searcher_(searcher), cutter_(whole.cluster(), whole.strikes()) {}
 
-// Counting takes three searches where naming takes one, and each fault multiplies the states of every named pod.
-bool Examiner::is_worth_counting(const kube::Members& family) {
+// Counting takes three searches where naming takes one, and each fault or eviction multiplies the states of every named
+// pod.
+bool Examiner::is_worth_counting(const kube::Members& family, const Surroundings& around) {
   size_t slots = 0;
   for (const size_t workload : family) {
     if (!whole_.is_true("can_be_counted", {static_cast<core::Int>(workload)})) return false;
     slots += whole_.slots_of(workload).size();
   }
-  const bool has_faults = std::ranges::any_of(whole_.cluster().faults, &kube::Fault::allowed);
-  return (counts_always || slots > (has_faults ? 1 : 4)) && cutter_.has_only_nameless_pods(family);
+  const bool is_upset =
+      around.exposure.to_evictions() || std::ranges::any_of(whole_.cluster().faults, &kube::Fault::allowed);
+  return (counts_always || slots > (is_upset ? 1 : 4)) && cutter_.has_only_nameless_pods(family);
 }
 
 void Examiner::consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request,
@@ -149,7 +151,7 @@ Opinion Examiner::job_by_job(const kube::Members& family, const Surroundings& ar
 }
 
 Opinion Examiner::examine(const kube::Members& family, const Surroundings& around, const Searcher::Request& request) {
-  if (is_worth_counting(family)) return by_counting(family, around, request);
+  if (is_worth_counting(family, around)) return by_counting(family, around, request);
   if (cutter_.is_lone_cron_job(family) && whole_.is_true("jobs_can_be_taken_apart"))
     return job_by_job(family, around, request);
   const bool has_many_nodes = counts_always || whole_.cluster().nodes.size() > 2;

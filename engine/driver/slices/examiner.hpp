@@ -53,7 +53,7 @@ class Examiner {
   Searcher& searcher() { return searcher_; }
 
  private:
-  bool is_worth_counting(const kube::Members& family);
+  bool is_worth_counting(const kube::Members& family, const Surroundings& around);
   Opinion by_counting(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   Opinion job_by_job(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   Opinion node_by_node(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);

@@ -8,6 +8,9 @@ namespace {
 using steer::Cue;
 using Among = std::map<std::string, std::vector<std::int64_t>>;
 
+constexpr const char* kCordon = "drain.cordon";
+constexpr const char* kDrainList = "drain.list";
+constexpr const char* kDrainEvict = "drain.evict";
 constexpr const char* kChoose = "autoscaler.scale_down";
 constexpr const char* kStartDrain = "autoscaler.scale_down.delete";
 constexpr const char* kEvict = "autoscaler.evict";
@@ -15,7 +18,7 @@ constexpr const char* kEvict = "autoscaler.evict";
 // One way in which the whole cluster evicts the pods of a node.
 struct Way {
   std::vector<const char*> start;
-  const char* evict;
+  std::string evict;
   std::int64_t node;
 };
 
@@ -23,14 +26,14 @@ std::vector<Way> ways_to_evict(const steer::Aim& aim, const kube::Members& famil
                                const Whole& whole) {
   const kube::Cluster& cluster = whole.cluster();
   const std::vector<std::int64_t> nodes = nodes_for(family, cluster);
-  const auto cordon = std::ranges::find(aim.script, "drain.cordon", &Cue::declared);
+  const auto cordon = std::ranges::find(aim.script, kCordon, &Cue::declared);
   const auto removable = std::ranges::find_if(nodes, [&](std::int64_t node) { return turnover.may_lack(node); });
   const bool is_struck = cordon != aim.script.end() && cordon->among.contains("Node");
   const std::int64_t struck = is_struck ? cordon->among.at("Node").front() : nodes.front();
   const std::int64_t node = removable == nodes.end() || (is_struck && turnover.adds(*removable)) ? struck : *removable;
   std::vector<Way> ways;
   if (std::ranges::count(cluster.events, kube::EventKind::Drains, &kube::ClusterEvent::kind) > 0)
-    ways.push_back({{"drain.cordon", "drain.list"}, "drain.evict", struck});
+    ways.push_back({{kCordon, kDrainList}, kDrainEvict, struck});
   if (cluster.autoscaler)
     ways.push_back(
         {{kChoose, "autoscaler.scale_down.taint", "autoscaler.scale_down.recheck", kStartDrain}, kEvict, node});
@@ -39,26 +42,47 @@ std::vector<Way> ways_to_evict(const steer::Aim& aim, const kube::Members& famil
   return ways;
 }
 
+// A slice that counts its pods has no list of them, and so does not say when its drain has to start.
+bool starts_a_drain(const Cue& cue, const std::vector<Cue>& script) {
+  return cue.declared == "remover.begin" || cue.declared == "remover.evict" ||
+         (cue.declared == kDrainEvict && std::ranges::count(script, kDrainList, &Cue::declared) == 0);
+}
+
+// A drain can wait for any time before it evicts, and cannot be started in no time. So it starts as soon as it has a
+// pod.
+size_t start_of_the_drain(const std::vector<Cue>& script) {
+  const auto first = std::ranges::find_if(script, [&](const Cue& cue) { return starts_a_drain(cue, script); });
+  if (first == script.end()) return script.size();
+  const auto last_to_come = std::find_if(std::reverse_iterator(first), script.rend(), [](const Cue& cue) {
+    return cue.declared.ends_with(".start") || cue.declared.ends_with(".create") ||
+           cue.declared.starts_with("kubelet.") || cue.declared.starts_with(kSchedule);
+  });
+  return script.rend() - last_to_come;
+}
+
 steer::Aim in_one_way(steer::Aim aim, const Way& way, const std::vector<std::int64_t>& slots) {
   const Among node{{"Node", {way.node}}};
   const std::vector<Cue> abstract = std::exchange(aim.script, {});
   const std::optional<size_t> loop_start = aim.loop_start;
-  bool has_begun = false;
+  const size_t start = start_of_the_drain(abstract);
+  const bool drains = start < abstract.size();
   for (size_t index = 0; index < abstract.size(); ++index) {
     if (loop_start == index) aim.loop_start = aim.script.size();
-    Cue cue = abstract[index];
-    const bool evicts = cue.declared == "remover.evict";
-    if ((evicts || cue.declared == "remover.begin") && !std::exchange(has_begun, true)) {
+    if (index == start) {
       aim.script.push_back({steer::kRest});
       for (const char* step : way.start) aim.script.push_back({step, node});
     }
-    if (cue.declared == kSchedule && !has_begun) continue;
+    Cue cue = abstract[index];
+    if (drains && cue.declared == kCordon && way.evict == kDrainEvict) continue;
+    if (drains && cue.declared == kSchedule && index < start)
+      cue.among["Node"] = first_then({way.node}, cue.among["Node"]);
     if (cue.declared == "remover.deschedule") cue = {"descheduler.deschedule.evict", cue.among};
-    aim.script.push_back(evicts ? Cue{way.evict, cue.among} : cue);
+    if (cue.declared == "remover.evict") cue = {way.evict, cue.among};
+    aim.script.push_back(std::move(cue));
   }
   if (loop_start == abstract.size()) aim.loop_start = aim.script.size();
-  if (has_begun) aim.preferred.assign(slots.size(), {kSchedule, {{"Pod", slots}, *node.begin()}});
-  if (has_begun) aim.held_back.push_back({kChoose});
+  if (drains) aim.preferred.assign(slots.size(), {kSchedule, {{"Pod", slots}, *node.begin()}});
+  if (drains) aim.held_back.push_back({kChoose});
   return aim;
 }
 
@@ -66,11 +90,14 @@ steer::Aim in_one_way(steer::Aim aim, const Way& way, const std::vector<std::int
 
 std::vector<steer::Aim> with_real_removals(const steer::Aim& aim, const kube::Members& family,
                                            const placement::Turnover& turnover, const Whole& whole) {
-  if (std::ranges::none_of(aim.script, [](const Cue& cue) { return cue.declared.starts_with("remover."); }))
-    return {aim};
+  const bool has_a_remover =
+      std::ranges::any_of(aim.script, [](const Cue& cue) { return cue.declared.starts_with("remover."); });
   std::vector<steer::Aim> aims;
-  for (const Way& way : ways_to_evict(aim, family, turnover, whole))
-    aims.push_back(in_one_way(aim, way, slots_of(family, whole)));
+  if (!has_a_remover) aims.push_back(aim);
+  if (!has_a_remover && start_of_the_drain(aim.script) == aim.script.size()) return aims;
+  for (const Way& way : ways_to_evict(aim, family, turnover, whole)) {
+    if (has_a_remover || way.evict == kDrainEvict) aims.push_back(in_one_way(aim, way, slots_of(family, whole)));
+  }
   return aims;
 }
 

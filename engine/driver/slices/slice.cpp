@@ -33,6 +33,13 @@ void forget_placement(kube::PodTemplate& pod, bool keeps_priority) {
   if (!keeps_priority) pod.priority = 0;
 }
 
+// Its exposure answers for these.
+void forget_protection(kube::PodTemplate& pod) {
+  pod.safe_to_evict.reset();
+  pod.disk_volume.clear();
+  pod.do_not_disrupt = false;
+}
+
 // The events that are left keep their order, and nothing refers to them.
 void make_lone_replica(kube::Cluster& cluster) {
   kube::Workload& workload = cluster.workloads.front();
@@ -120,8 +127,10 @@ void fill_tables(Slice& slice, const Surroundings& around, bool is_upgraded) {
 
 Slice Cutter::placeless(const char* model, const kube::Members& family) const {
   Slice slice{model, kube::excerpt_of(whole_, family)};
-  for (kube::Workload& workload : slice.excerpt.cluster.workloads)
+  for (kube::Workload& workload : slice.excerpt.cluster.workloads) {
     forget_placement(workload.pod, can_have_pressure(whole_));
+    forget_protection(workload.pod);
+  }
   for (kube::ClusterEvent& event : slice.excerpt.cluster.events) event.rolls = false;
   return slice;
 }

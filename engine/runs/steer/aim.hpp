@@ -19,7 +19,8 @@ struct Cue {
   std::vector<std::int64_t> binding{};  // If given, the best values for indices and arguments of the other types.
 };
 
-// In place of an action's name: the focus comes to rest, as far as it can without the steps that are cued or held back.
+// In place of an action's name: the focus comes to rest, as far as it can at once, and without the steps that are
+// cued or held back.
 constexpr const char* kRest = "rest";
 
 struct Aim {

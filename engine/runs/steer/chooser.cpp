@@ -77,6 +77,7 @@ Chooser::Candidate Chooser::assess(Instance instance, Binding binding) {
   const bool is_cache = family.role == Family::Role::Sync;
   const std::span to_come = std::span(guide_.script).subspan(is_cache ? guide_.script.size() : next_);
   if (!to_come.empty() && rivals(to_come[0]) && !is_background(instance)) return {};
+  if (!to_come.empty() && to_come[0].is_rest && (after > 0 || std::ranges::any_of(to_come, rivals))) return {};
 
   const bool is_held = std::ranges::any_of(guide_.held_back, matches);
   const Rank if_preferred = after > 0 ? Rank::Waits : Rank::Preferred;

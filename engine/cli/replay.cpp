@@ -13,6 +13,7 @@
 #include "cli/trace_files.hpp"
 #include "driver/arena.hpp"
 #include "driver/exact/exact.hpp"
+#include "kube/objects/relations.hpp"
 #include "report/replay.hpp"
 
 namespace kr::cli {
@@ -128,6 +129,12 @@ report::ReplayReport replay_in(const kube::Subject& subject, const trace::Saved&
                                const Arguments& given, const Files& files, Budget& budget) {
   Replayer replayer(saved, given, files, budget);
   replayer.try_subject(subject);
+  // The check that found it may have had its DaemonSets only take room.
+  if (!replayer.has_decided() && subject.cluster && subject.cluster->autoscaler && has_daemon_set(*subject.cluster)) {
+    kube::Request whole = arguments.request;
+    whole.splits = false;
+    replayer.try_subject(kube::load(whole, files).front());
+  }
   const std::optional<Setting> cap = replica_cap_of(saved, subject);
   if (!cap || replayer.has_decided()) return replayer.result();
   kube::Request request = arguments.request;

@@ -1,5 +1,6 @@
 #include "cli/solve.hpp"
 
+#include "base/text.hpp"
 #include "cli/certificate_file.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
@@ -12,10 +13,15 @@ namespace {
 
 solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, driver::Checker& checker) {
   solve::Task task{.unknowns = arguments.unknowns, .step = arguments.step, .options = arguments.options};
-  task.options.properties = subject.properties;
-  task.parts = checker.pieces_of(subject, arguments.unknowns);
-  task.check_whole = [&](const Settings& settings, Budget& budget) {
+  const slices::Pieces pieces = checker.pieces_of(subject, arguments.unknowns);
+  task.options.properties = pieces.properties;
+  task.parts = pieces.models;
+  task.parts_may_fail_alone = pieces.may_fail_alone;
+  task.check_whole = [&, pieces](const Settings& settings, Budget& budget) {
     kube::Subject varied = subject;
+    varied.properties = pieces.properties;
+    if (pieces.properties != subject.properties)
+      varied.assumptions.push_back("The cluster is large, so this is solved only for " + join(pieces.properties) + ".");
     varied.skips_inapplicable = true;
     varied.doubts.clear();
     for (const auto& [name, setting] : settings) varied.settings[name] = setting;

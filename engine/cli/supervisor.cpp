@@ -5,6 +5,7 @@
 #include "base/memory.hpp"
 #include "base/text.hpp"
 #include "driver/advisor.hpp"
+#include "driver/scores.hpp"
 #include "kube/objects/cluster.hpp"
 #include "search/checkpoint.hpp"
 
@@ -119,6 +120,8 @@ std::optional<report::CheckReport> Supervisor::supervise(const kube::Subject& su
   {
     const auto clearing = clearing_afterwards(progress_);
     Budget::Limits left = limits_;
+    left.time = time_left();
+    driver::try_loops_with_scores(result, subject, checker, left);
     left.time = time_left();
     driver::advise(result, subject, checker, arguments.remedies ? std::optional(left) : std::nullopt);
   }

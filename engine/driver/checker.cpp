@@ -4,8 +4,8 @@
 
 #include "driver/doubts.hpp"
 #include "driver/exact/exact.hpp"
+#include "driver/hindrances.hpp"
 #include "driver/slices/inquest.hpp"
-#include "driver/slices/loose_slices.hpp"
 #include "kube/objects/relations.hpp"
 #include "language/evaluate/world.hpp"
 
@@ -48,11 +48,14 @@ core::Model Checker::outline_of(const kube::Subject& subject) {
   return {.properties = world.properties(), .parameters = world.parameters()};
 }
 
-std::vector<core::Family> Checker::pieces_of(const kube::Subject& subject, const std::vector<std::string>& varied) {
-  std::vector<core::Family> pieces;
-  if (subject.may_be_sliced && !kBeforeSlicing.suits(*subject.cluster))
-    pieces = slices::loose_slices(programs_, subject, varied);
-  if (pieces.empty()) pieces.emplace_back([&](const Variation& variation) { return model_of(subject, variation); });
+slices::Pieces Checker::pieces_of(const kube::Subject& subject, const std::vector<std::string>& varied) {
+  slices::Pieces pieces;
+  if (subject.may_be_sliced) {
+    const Attempt& whole = has_controller_over_all(*subject.cluster) ? kForShortestRuns : kBeforeSlicing;
+    if (!whole.suits(*subject.cluster)) pieces = slices::loose_slices(programs_, subject, varied);
+  }
+  if (pieces.models.empty())
+    pieces = {{[&](const Variation& variation) { return model_of(subject, variation); }}, subject.properties};
   return pieces;
 }
 
@@ -88,7 +91,12 @@ check::Result Checker::by_slices(const kube::Subject& subject, Method& method, B
 
 // What cannot be sliced and is too large to compile can still have a violation found in it.
 check::Result Checker::reach_verdicts(const kube::Subject& subject, Method& method, Budget& budget) {
-  if (subject.may_be_sliced && !subject.cluster->overloads && options_.search.peers == nullptr)
+  // The survey around the slices is a search and an argument, and no proof of the sort that another method is after.
+  const bool needs_the_whole =
+      subject.may_be_sliced &&
+      (subject.cluster->overloads ||
+       (!method.searches() && has_controller_over_all(*subject.cluster) && may_be_compiled(subject)));
+  if (subject.may_be_sliced && !needs_the_whole && options_.search.peers == nullptr)
     return by_slices(subject, method, budget);
   std::optional<check::Result> exact = decide_exactly(programs_, subject, method, options_, {}, budget);
   return exact ? std::move(*exact) : slices::decide_by_slices(programs_, subject, options_, {method}, budget);
@@ -103,6 +111,7 @@ check::Result Checker::decide(const kube::Subject& subject, Method& method, Budg
   check::Result result;
   try {
     result = reach_verdicts(subject, method, budget);
+    tell_of_hindrances(programs_, subject, result, budget);
   } catch (const Stopped& stopped) {
     result = {.stopped = stopped.what(), .stats = {.backend = "interpreter"}};
   }

@@ -5,6 +5,7 @@
 
 #include "driver/exact/method.hpp"
 #include "driver/exact/programs.hpp"
+#include "driver/slices/loose_slices.hpp"
 
 namespace kr::driver {
 
@@ -23,7 +24,7 @@ class Checker {
 
   // Models that can do between them all that the whole can, whatever values these parameters take: slices if there are
   // such, or else the whole. They refer to the subject.
-  std::vector<core::Family> pieces_of(const kube::Subject& subject, const std::vector<std::string>& varied);
+  slices::Pieces pieces_of(const kube::Subject& subject, const std::vector<std::string>& varied);
 
   // With the loader's assumptions, warnings and limits. The budget carries on from earlier calls.
   check::Result check(const kube::Subject& subject, Budget& budget);

@@ -35,10 +35,11 @@ void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
 bool Confirmer::confirm(const steer::Aim& aim) {
   if (has(aim.property, aim.blamed)) return true;
   if (is_spent()) return false;
-  std::vector<steer::Finding> findings = steer::steer(whole_.world(), aim, properties_, budget_);
+  steer::Findings findings = steer::steer(whole_.world(), aim, properties_, budget_);
   ++attempts_;
-  if (findings.empty()) ++failures_;
-  for (steer::Finding& finding : findings) keep(finding.property, std::move(finding.timeline));
+  if (findings.all.empty()) ++failures_;
+  was_cut_short_ = was_cut_short_ || (findings.all.empty() && findings.met_a_limit);
+  for (steer::Finding& finding : findings.all) keep(finding.property, std::move(finding.timeline));
   return has(aim.property, aim.blamed);
 }
 

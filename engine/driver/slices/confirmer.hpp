@@ -25,7 +25,8 @@ class Confirmer {
 
   // Gives the property its runs, if it has any, and the verdict that they show.
   void attach_runs(check::PropertyResult& property) const;
-  [[nodiscard]] size_t attempts() const { return attempts_; }
+  // A scope limit may be why a suspicion was not borne out.
+  [[nodiscard]] bool was_cut_short() const { return was_cut_short_; }
 
   // Told of each run that is kept, with its property.
   std::function<void(const std::string&, const trace::Timeline&)> on_kept;
@@ -40,6 +41,7 @@ class Confirmer {
   std::map<std::string, std::vector<trace::Timeline>> runs_;
   size_t attempts_ = 0;
   size_t failures_ = 0;
+  bool was_cut_short_ = false;
 };
 
 }  // namespace kr::slices

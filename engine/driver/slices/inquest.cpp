@@ -60,6 +60,8 @@ class Inquest {
   // These workloads need more slots. Unless `may_ask` is false, the inquest stops there.
   kube::Members short_of_slots;
 
+  [[nodiscard]] bool may_lack_nodes() const { return survey_.grows && confirmer_.was_cut_short(); }
+
   check::Result run(bool may_ask) {
     try {
       if (!names_.empty()) judge_all(may_ask);
@@ -407,14 +409,21 @@ class Inquest {
 check::Result decide_by_slices(driver::Programs& programs, const kube::Subject& subject, const check::Options& options,
                                Brief brief, Budget& budget) {
   Searcher searcher(programs, subject, brief.method, options, budget);
-  std::map<kube::Members, int> enlargements;
+  std::map<kube::Members, int> enlargements;  // Those of the nodes are under no family.
   kube::Subject current = subject;
   for (bool may_ask = true;;) {
     Inquest inquest(programs, current, searcher, brief, budget);
     check::Result result = inquest.run(may_ask);
-    if (inquest.short_of_slots.empty()) return result;
-    std::optional<kube::Subject> larger = with_more_slots(current, inquest.short_of_slots);
-    may_ask = larger && ++enlargements[inquest.short_of_slots] < driver::kMostEnlargements;
+    std::optional<kube::Subject> larger;
+    if (inquest.short_of_slots.empty()) {
+      const bool is_open = result.verdict() == Verdict::Inconclusive && result.stopped.empty();
+      if (is_open && inquest.may_lack_nodes() && enlargements[{}]++ < driver::kMostEnlargements)
+        larger = with_more_nodes(current);
+      if (!larger) return result;
+    } else {
+      larger = with_more_slots(current, inquest.short_of_slots);
+      may_ask = larger && ++enlargements[inquest.short_of_slots] < driver::kMostEnlargements;
+    }
     if (larger) current = std::move(*larger);
   }
 }

@@ -3,30 +3,64 @@
 #include <algorithm>
 #include <set>
 
-#include "driver/slices/whole.hpp"
+#include "driver/slices/removals.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/tables/shape.hpp"
 
 namespace kr::slices {
+namespace {
 
-std::vector<core::Family> loose_slices(driver::Programs& programs, const kube::Subject& subject,
-                                       const std::vector<std::string>& varied) {
-  Budget budget;
-  Whole whole(programs, subject, budget);
-  if (has_controller_over_all(whole.cluster()) || whole.lists_any("parameters_of_the_cut", varied)) return {};
+std::vector<Slice> of_each_family(Whole& whole, const kube::Subject& subject) {
   for (size_t workload = 0; workload < whole.cluster().workloads.size(); ++workload) {
     if (!whole.tallies(workload, false).empty()) return {};
   }
   const Cutter cutter(whole.cluster(), whole.strikes());
-  std::set<std::string> shapes;
-  std::vector<core::Family> pieces;
+  std::vector<Slice> slices;
+  for (const kube::Members& family : whole.families())
+    std::ranges::move(cutter.named(family, {}, whole.lists_any("sums_over_nodes", subject.properties)),
+                      std::back_inserter(slices));
+  return slices;
+}
+
+// Any node is taken to be removable that its own settings do not protect.
+std::vector<Slice> of_each_race(Whole& whole) {
+  const Cutter cutter(whole.cluster(), whole.strikes());
+  const Removals removals(whole, true, false);
+  std::vector<Slice> slices;
   for (const kube::Members& family : whole.families()) {
-    for (Slice& slice : cutter.named(family, {}, whole.lists_any("sums_over_nodes", subject.properties))) {
-      if (!shapes.insert(kube::shape_of(slice.inputs)).second) continue;
-      pieces.emplace_back([&, slice = std::move(slice)](const Variation& variation) {
-        return programs.compile(programs.of(subject, slice.model), subject.settings, slice.inputs, variation);
-      });
-    }
+    for (const Race& race : removals.races_of(family))
+      slices.push_back(cutter.race(race.workload, race.node, race.racer));
+  }
+  return slices;
+}
+
+std::vector<std::string> asked_of_races(Whole& whole, const kube::Subject& subject) {
+  if (!subject.properties.empty())
+    return whole.listed_in("about_the_race", subject.properties) == subject.properties ? subject.properties
+                                                                                       : std::vector<std::string>();
+  std::vector<std::string> defaults;
+  for (const core::Property& property : whole.world().properties()) {
+    if (property.applies && property.by_default) defaults.push_back(property.name);
+  }
+  return whole.listed_in("about_the_race", defaults);
+}
+
+}  // namespace
+
+Pieces loose_slices(driver::Programs& programs, const kube::Subject& subject, const std::vector<std::string>& varied) {
+  Budget budget;
+  Whole whole(programs, subject, budget);
+  if (whole.lists_any("parameters_of_the_cut", varied)) return {};
+  const bool is_tied = has_controller_over_all(whole.cluster());
+  if (is_tied && whole.lists_any("parameters_of_the_races", varied)) return {};
+  Pieces pieces{.properties = is_tied ? asked_of_races(whole, subject) : subject.properties, .may_fail_alone = is_tied};
+  if (is_tied && pieces.properties.empty()) return {};
+  std::set<std::string> shapes;
+  for (Slice& slice : is_tied ? of_each_race(whole) : of_each_family(whole, subject)) {
+    if (!shapes.insert(kube::shape_of(slice.inputs)).second) continue;
+    pieces.models.emplace_back([&, slice = std::move(slice)](const Variation& variation) {
+      return programs.compile(programs.of(subject, slice.model), subject.settings, slice.inputs, variation);
+    });
   }
   return pieces;
 }

@@ -1,3 +1,4 @@
+// Slices that need no survey, and so stand for the whole whatever values some parameters take.
 #pragma once
 
 #include "core/family.hpp"
@@ -5,9 +6,14 @@
 
 namespace kr::slices {
 
-// One slice of each shape, for a method that varies parameters. None if a parameter could change how the cluster is
-// cut, or if the pods could get in each other's way. They refer to `programs` and `subject`. Throws InputError.
-std::vector<core::Family> loose_slices(driver::Programs& programs, const kube::Subject& subject,
-                                       const std::vector<std::string>& varied);
+struct Pieces {
+  std::vector<core::Family> models{};
+  std::vector<std::string> properties{};  // What they answer for. Empty for the defaults.
+  bool may_fail_alone = false;            // What fails in one need not in the whole.
+};
+
+// Where no pod can be in another's way, a slice of each family. Beside an autoscaler or Karpenter, the races for a
+// node, unless the subject asks about something else. Otherwise there are none. They refer to the subject.
+Pieces loose_slices(driver::Programs& programs, const kube::Subject& subject, const std::vector<std::string>& varied);
 
 }  // namespace kr::slices

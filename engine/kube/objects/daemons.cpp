@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/slots.hpp"
 #include "kube/objects/workloads.hpp"
 
 namespace kr::kube {
@@ -41,6 +42,27 @@ bool all_fit(const std::vector<Daemon>& daemons, const std::vector<Node>& nodes,
     if (requests.empty()) return true;
     add_to(requests, taken[node.name]);
     return has_room_for(requests, node);
+  });
+}
+
+// Other pods could get to a node first, and leave it too little.
+bool may_be_crowded_out(const Daemon& daemon, const std::vector<Node>& nodes, const Cluster& cluster) {
+  constexpr std::int64_t kMostRivals = 4096;  // More than any node holds, and too few to overflow.
+  Resources rivals;
+  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+    const PodTemplate& pod = cluster.workloads[index].pod;
+    if (pod.priority < daemon.pod.priority && daemon.pod.preempts) continue;
+    if (ports_clash(pod, daemon.pod)) return true;
+    for (const auto& [resource, amount] : pod.requests) {
+      if (amount_of(daemon.pod.requests, resource) > 0)
+        rivals[resource] =
+            std::min(rivals[resource] + amount * std::min(slot_count(cluster, index), kMostRivals), kLargestAmount);
+    }
+  }
+  return std::ranges::any_of(nodes, [&](const Node& node) {
+    Resources requests = daemon_requests(cluster.daemons, node);
+    add_to(requests, rivals);
+    return would_run_on(daemon.pod, node) && !has_room_for(requests, node);
   });
 }
 
@@ -84,14 +106,15 @@ void add_daemon_set_as_room(const Reading& reading, Cluster& cluster) {
   add_daemon_tolerations(pod, pod_field["spec"]["hostNetwork"].boolean());
   cluster.daemons.push_back({origin, std::move(pod), qualified_name(origin)});
   reading.notes.assumptions.push_back(
-      printable(fmt::format("With an autoscaler, DaemonSet {} ({}:{}) only takes room on its nodes, "
-                            "which it is taken to get first: its pods are not followed.",
+      printable(fmt::format("With an autoscaler, DaemonSet {} ({}:{}) only takes room on its nodes: "
+                            "no pod can take that from it, and its own are not followed.",
                             origin.name, origin.file, origin.line)));
 }
 
 bool daemon_sets_only_take_room(const std::vector<Node>& nodes, const Cluster& cluster) {
   const auto is_tied = [&](const Daemon& daemon) {
-    return daemon.origin.kind == "DaemonSet" && is_tied_to_other_pods(daemon, cluster);
+    return daemon.origin.kind == "DaemonSet" &&
+           (is_tied_to_other_pods(daemon, cluster) || may_be_crowded_out(daemon, nodes, cluster));
   };
   return std::ranges::none_of(cluster.daemons, is_tied) && all_fit(cluster.daemons, nodes, cluster);
 }

@@ -21,6 +21,7 @@ struct Choices {
   bool records_all = false;  // Even what nothing in the library reads.
   bool starts_settled = false;
   bool models_custom_resources = false;
+  bool follows_daemon_sets = false;  // Even beside an autoscaler, where they could do with only taking room.
   std::optional<std::string> name_space{};
   std::vector<Setting> acceptances{};  // --ignore
 

@@ -108,6 +108,8 @@ Subject make_subject(Recipe recipe) {
   subject.take_inventory = [original] { return inventory_of(*original); };
   subject.reload = [original](const Amendment& amendment) {
     Recipe amended = *original;
+    for (const auto& [name, setting] : amendment.settings)
+      amended.base.settings[name] = amended.choices.settings[name] = setting;
     amendment.edit(amended.manifests, false);
     for (Event& event : amended.choices.events) {
       if (!event.documents.empty()) amendment.edit(event.documents, true);

@@ -121,6 +121,13 @@ void add_implied_settings(const Request& request, const Variant& variant, Subjec
     subject.settings.emplace("daemons_back_off", Setting{"true"});
 }
 
+// A DaemonSet's pods multiply the states, and neither keep a node nor mind its going.
+bool asks_only_about_nodes(const Subject& subject) {
+  return !subject.properties.empty() && std::ranges::all_of(subject.properties, [](const std::string& name) {
+    return name == "no_pod_on_deleted_node" || name == "can_scale_down";
+  });
+}
+
 Recipe recipe_of(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   sources.add_variant(variant);
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
@@ -172,6 +179,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   // A controller or a property of the user's may tie any workload to any other.
   const bool is_separable = !has_model && has_built_in_library(files);
   subject.may_be_sliced = is_separable && request.splits;
+  choices.follows_daemon_sets = subject.may_be_sliced && request.varied.empty() && !asks_only_about_nodes(subject);
   return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable};
 }
 

@@ -58,9 +58,10 @@ struct Expectation {
 // A change to try on a subject's manifests.
 struct Amendment {
   // Called on the manifests' documents, and then on those of each event that applies a file.
-  std::function<void(std::vector<Field>& documents, bool of_event)> edit;
-  std::vector<Origin>
-      objects{};  // As --workload: workloads, their pods or budgets. Empty for the subject's own choice.
+  std::function<void(std::vector<Field>& documents, bool of_event)> edit = [](std::vector<Field>&, bool) {};
+  // As --workload: workloads, their pods or budgets. Empty for the subject's own choice.
+  std::vector<Origin> objects{};
+  Settings settings{};
 };
 
 // One model with its inputs: a scenario's variant, or the plain targets.

@@ -50,7 +50,8 @@ class Solver {
     core::Pool& sets = grid_.pool();
     const Expr safe = safe_to_tell();
     solution_.safe = values_of(safe);
-    solution_.undecided = values_of(sets.negate(sets.either(safe, findings_.unsafe(sets))));
+    const bool is_borne_out = !task_.parts_may_fail_alone || !solution_.outside.empty();
+    solution_.undecided = values_of(sets.negate(is_borne_out ? sets.either(safe, findings_.unsafe(sets)) : safe));
     for (size_t index = 0; index < findings_.concerns.size() && !solution_.safe.empty; ++index) {
       const std::string& proof = findings_.concerns[index].proof;
       for (const std::string& ground : proof.empty() ? prober_.grounds(index) : std::vector{proof}) {
@@ -108,7 +109,7 @@ class Solver {
     budget_.announce("confirming with " + spell(opening_.axes, point));
     Sample sample = sample_at(task_, opening_.axes, point, budget);
     // A check that has found all its witnesses ends there, perhaps before an error.
-    if (is_safe(sample.result) == !safe &&
+    if (is_safe(sample.result) == !safe && (safe || !task_.parts_may_fail_alone) &&
         (sample.result.stats.exhaustive || !grid_.contains(findings_.broken, point))) {
       throw InternalError(fmt::format("{} was shown to be {}, and a search finds otherwise",
                                       spell(opening_.axes, point), safe ? "safe" : "unsafe"));

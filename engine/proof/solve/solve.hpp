@@ -17,6 +17,7 @@ struct Task {
   // All the parts together, as the user would check them with these settings.
   std::function<check::Result(const Settings&, Budget&)> check_whole{};
   smt::Certificate* certificate = nullptr;
+  bool parts_may_fail_alone = false;  // Then no value is called unsafe, unless the whole fails just past the border.
 };
 
 struct Axis {

@@ -10,15 +10,14 @@ using Outcome = walk::Walker::Outcome;
 constexpr Int kAnyDistance = core::kLargestInt;
 constexpr int kMostLoopsJudged = 12;
 
-// Enough for each member of the largest type to go through a life or two.
+}  // namespace
+
 size_t steps_allowed(const evaluate::Stepper& stepper, const Guide& guide) {
   constexpr size_t kAlways = 400;
   constexpr size_t kForEachMember = 24;
   constexpr size_t kForEachCue = 8;
   return kAlways + kForEachMember * static_cast<size_t>(stepper.most_members()) + kForEachCue * guide.script.size();
 }
-
-}  // namespace
 
 Pilot::Pilot(walk::Walker& walker, const Guide& guide, const walk::Question& question, const Manner& manner,
              Budget& budget)
@@ -45,6 +44,8 @@ bool Pilot::take(Instance instance, int depth) {
     outcome = walker_.take(instance);
   }
   if (outcome != Outcome::Taken) {
+    met_a_limit_ =
+        met_a_limit_ || (outcome == Outcome::Halted && walker_.halt().ending.kind == evaluate::Ending::Kind::Cut);
     if (walker_.size() > before) back_to(before);
     chooser_.rule_out(instance);
     return false;

@@ -7,6 +7,9 @@
 
 namespace kr::steer {
 
+// Enough for each member of the largest type to go through a life or two.
+size_t steps_allowed(const evaluate::Stepper& stepper, const Guide& guide);
+
 class Pilot {
  public:
   Pilot(walk::Walker& walker, const Guide& guide, const walk::Question& question, const Manner& manner, Budget& budget);
@@ -17,6 +20,7 @@ class Pilot {
   [[nodiscard]] std::optional<size_t> loop_start() const { return loop_start_; }
   // Whether the script gave this step.
   [[nodiscard]] bool was_cued(Instance instance) const { return cued_.contains(instance); }
+  [[nodiscard]] bool met_a_limit() const { return met_a_limit_; }
 
  private:
   using Part = Chooser::Part;
@@ -49,6 +53,7 @@ class Pilot {
   size_t most_steps_;
   Part part_ = Part::Background;
   bool found_ = false;
+  bool met_a_limit_ = false;
   std::optional<size_t> loop_start_;
   std::set<Instance> cued_;
   std::set<Instance> neglected_;  // By a loop. Each is taken as soon as it can be.

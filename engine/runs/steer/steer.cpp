@@ -45,8 +45,7 @@ std::vector<Finding> tell(walk::Walker& walker, const Guide& guide, const Pilot&
 
 }  // namespace
 
-std::vector<Finding> steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties,
-                           Budget& budget) {
+Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Budget& budget) {
   constexpr std::uint32_t kMostAttempts = 64;
   constexpr std::uint32_t kAlwaysAttempted = 2;
   constexpr std::uint64_t kMostWork = 8'000'000;
@@ -60,6 +59,7 @@ std::vector<Finding> steer(evaluate::World& world, const Aim& aim, const std::ve
   for (const std::string& property : properties) questions.push_back({claim_of(property)});
 
   const Guide guide(stepper, aim);
+  Findings findings;
   std::uint64_t work_before = stepper.work();
   for (std::uint32_t attempt = 0; attempt < kMostAttempts; ++attempt) {
     if (attempt == kAlwaysAttempted) work_before = stepper.work();
@@ -67,18 +67,46 @@ std::vector<Finding> steer(evaluate::World& world, const Aim& aim, const std::ve
     try {
       walk::Walker walker(stepper);
       Pilot pilot(walker, guide, questions[0], manner_of(attempt, stepper.starts().size()), budget);
-      if (!pilot.fly()) continue;
-      if (std::vector<Finding> findings = tell(walker, guide, pilot, questions); !findings.empty()) return findings;
+      if (pilot.fly()) findings.all = tell(walker, guide, pilot, questions);
+      findings.met_a_limit = findings.met_a_limit || pilot.met_a_limit();
+      if (!findings.all.empty()) break;
     } catch (const InputError& error) {
       // A run that meets an error in the model shows nothing of the property.
       if (error.diagnostic().code != evaluate::kModelError) throw;
     }
   }
-  return {};
+  return findings;
+}
+
+std::vector<std::string> last_words(evaluate::World& world, const std::string& declared, Budget& budget) {
+  evaluate::Stepper& stepper = world.stepper();
+  const auto family = std::ranges::find(stepper.families(), declared, &Family::declared);
+  if (family == stepper.families().end() || !family->possible) return {};
+  walk::Walker walker(stepper);
+  const Guide guide(stepper, {});
+  Chooser chooser(walker, guide, {});
+  for (const size_t most = steps_allowed(stepper, guide); walker.size() < most && walker.visits().size() == 1;) {
+    budget.check();
+    const std::optional<Instance> next = chooser.pick(Chooser::Part::Any, Chooser::Rank::HeldBack);
+    if (!next) break;
+    if (walker.take(*next) != walk::Walker::Outcome::Taken) chooser.rule_out(*next);
+  }
+  std::vector<Instance> instances;
+  stepper.each_enabled(static_cast<int>(family - stepper.families().begin()), [&](Instance instance, Binding) {
+    instances.push_back(instance);
+    return true;
+  });
+  std::vector<std::string> words;
+  for (const Instance instance : instances) {
+    std::vector<evaluate::Said> said;
+    if (stepper.take(instance, &said).kind == evaluate::Ending::Kind::Done) stepper.undo();
+    for (evaluate::Said& sentence : said) words.push_back(std::move(sentence.text));
+  }
+  return words;
 }
 
 std::optional<trace::Timeline> steer(evaluate::World& world, const Aim& aim, Budget& budget) {
-  std::vector<Finding> findings = steer(world, aim, {}, budget);
+  std::vector<Finding> findings = steer(world, aim, {}, budget).all;
   return findings.empty() ? std::nullopt : std::optional(std::move(findings[0].timeline));
 }
 

@@ -18,9 +18,16 @@ struct Finding {
   trace::Timeline timeline;
 };
 
+struct Findings {
+  std::vector<Finding> all{};
+  bool met_a_limit = false;  // Some run was cut by the model's scope.
+};
+
 // The same, and then whatever else that run shows: one finding for each of `properties` and each object that it blames.
 // The aim's own comes first, and there is none without it.
-std::vector<Finding> steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties,
-                           Budget& budget);
+Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Budget& budget);
+
+// What each instance of an action says at the end of one fair run, which is at rest if the model comes to rest soon.
+std::vector<std::string> last_words(evaluate::World& world, const std::string& declared, Budget& budget);
 
 }  // namespace kr::steer

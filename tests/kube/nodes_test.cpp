@@ -119,6 +119,32 @@ TEST_CASE("Nodes join declared groups by label, and other groups by shape", "[ku
   CHECK(mentions(subject.ignored, "https://example.invalid/empty"));
 }
 
+TEST_CASE("Nodes join the groups that their cloud names after their pools", "[kube]") {
+  const auto [label, name] = GENERATE(table<std::string, std::string>({
+      {"eks.amazonaws.com/nodegroup", "eks-web-spot-1a2b"},
+      {"cloud.google.com/gke-nodepool", "gke-prod-web-spot-1a2b-grp"},
+      {"kubernetes.azure.com/agentpool", "aks-web-spot-1234-vmss"},
+  }));
+  const Subject subject =
+      load_text(autoscaler(fmt::format("'--nodes=1:3:{}'", name)) + node(fmt::format("a, labels: {{{}: web}}", label)) +
+                node(fmt::format("b, labels: {{{}: web-spot}}", label)) +
+                node(fmt::format("c, labels: {{{}: batch}}", label)) + job("etl"));
+  CHECK(names(subject, "groups") == Strings{name, "web", "batch"});
+  CHECK(input(subject, "nodes")[1]["group"].number() == 0);
+}
+
+TEST_CASE("Flags and labels that contradict the given Nodes are named with their line", "[kube]") {
+  const std::string nodes = node("a, labels: {pool: main}") + node("b, labels: {pool: main}") + job("etl");
+  const auto [arguments, warning] = GENERATE(table<std::string, std::string>({
+      {"'--nodes=0:1:main'", "at most 1 node, but has 2"},
+      {"'--nodes=3:5:main'", "at least 3 nodes, but has 2"},
+      {"--max-nodes-total=1", "--max-nodes-total is 1, but 2 Nodes are given"},
+  }));
+  const Subject subject = load_text(autoscaler(arguments) + nodes);
+  REQUIRE(subject.warnings.size() == 1);
+  CHECK_THAT(subject.warnings[0], Catch::Contains(warning) && Catch::Contains("input.yaml:2"));
+}
+
 TEST_CASE("Made-up nodes are fixed only if every declared group is", "[kube]") {
   const Subject fixed = load_text(autoscaler("'--nodes=5:5:a', '--nodes=1:1:b'") + job("etl"));
   const View group = input(fixed, "groups")[0];

@@ -272,7 +272,7 @@ TEST_CASE("Daemons take room where they run, once", "[kube]") {
   CHECK(taken(2) == Numbers{100, 0, 1});
   CHECK(taken(3) == Numbers{0, 0, 0});
   CHECK(names(subject, "workloads") == Strings{"etl"});
-  CHECK(mentions(subject.assumptions, "its pods are not followed"));
+  CHECK(mentions(subject.assumptions, "its own are not followed"));
 }
 
 TEST_CASE("A field that has strayed into a container, or out of a pod's spec, is refused", "[kube]") {

@@ -47,8 +47,15 @@ TEST_CASE("a running pod shows that its sysctl is allowed", "[library]") {
 TEST_CASE("a DaemonSet that only takes room is in doubt if its pods would be rejected", "[library]") {
   const AppText agent{.kind = "DaemonSet", .name = "agent", .pod = with_sysctl("net.core.somaxconn")};
   const std::string text = agent.text() + AppText{.replicas = 1}.text();
-  verdict_on(text, "scheduled_pods_fit", "--autoscaler 1.34", 3);
-  verdict_on(text, "scheduled_pods_fit", "--autoscaler 1.34 --set allowed_unsafe_sysctls=net.*", 0);
+  verdict_on(text, "scheduled_pods_fit", "--autoscaler 1.34 --reduce off", 3);
+  verdict_on(text, "scheduled_pods_fit", "--autoscaler 1.34 --reduce off --set allowed_unsafe_sysctls=net.*", 0);
+}
+
+TEST_CASE("a DaemonSet's pods are followed beside an autoscaler", "[library]") {
+  const AppText agent{.kind = "DaemonSet", .name = "agent", .pod = with_sysctl("net.core.somaxconn")};
+  const std::string text = agent.text() + node_text("a");
+  verdict_on(text, "daemons_cover_nodes", "--autoscaler 1.34", 1);
+  verdict_on(text, "daemons_cover_nodes", "--autoscaler 1.34 --set allowed_unsafe_sysctls=net.*", 0);
 }
 
 TEST_CASE("a kubelet rejects a pod for another system, which the scheduler does not see", "[library]") {

@@ -1,34 +1,9 @@
 // Running clusters that are far too large to search whole.
-#include "kube/bundles.hpp"
+#include "scale/running_clusters.hpp"
 #include "support/program.hpp"
 
 namespace kr::kube::testing::bundles {
 namespace {
-
-constexpr const char* kReady = "conditions: [{type: Ready, status: 'True'}]";
-
-// A ReplicaSet with a Ready pod on each of those nodes of a fleet.
-std::string running_on(const std::string& name, const std::string& cpu, const Numbers& nodes) {
-  const std::string request = requesting("cpu: " + cpu);
-  std::string text = app("ReplicaSet", name, fmt::format("replicas: {},", nodes.size()), request);
-  for (const std::int64_t node : nodes) {
-    text +=
-        pod(fmt::format("{0}-{1}, labels: {{app: {0}, tier: all}}{2}", name, node, owned_by("ReplicaSet", name)),
-            fmt::format("{} nodeName: n{},", request, node), fmt::format("status: {{phase: Running, {}}}, ", kReady));
-  }
-  return text;
-}
-
-// Of each node's 2 CPUs, 1.5 are taken, by three pods of different apps. Each app has a budget.
-std::string busy_fleet(std::int64_t size) {
-  std::string text = fleet(size, 3);
-  for (std::int64_t first = 0; first < size; ++first) {
-    const std::string name = fmt::format("app{}", first);
-    text += running_on(name, "500m", {1 + first, 1 + ((first + 1) % size), 1 + ((first + 2) % size)}) +
-            guarded(name, "maxUnavailable: 1");
-  }
-  return text;
-}
 
 // Twenty pods on ten nodes, of which the last is in a state of its own, and a budget.
 std::string large_app(const std::string& last_metadata, const std::string& last_status, int may_be_down) {

@@ -60,10 +60,10 @@ kr::kube::Request request_for(const RandomCluster& cluster, support::Folder& fol
   return request;
 }
 
-Comparison compare(std::uint32_t seed, const kr::Files& library) {
+Comparison compare(Generator generate, std::uint32_t seed, const kr::Files& library) {
   support::Folder folder;
   const kr::Files built_in;
-  kr::kube::Request request = request_for(random_cluster(seed), folder);
+  kr::kube::Request request = request_for(generate(seed), folder);
   request.splits = true;
   const kr::kube::Subject subject = kr::kube::load(request, built_in).front();
   const kr::check::Options options{.search = {.threads = 1, .backend = kr::search::Backend::Interpreter}};

@@ -20,7 +20,9 @@ struct Comparison {
   std::vector<std::string> contradictions{};
 };
 
+using Generator = RandomCluster (*)(std::uint32_t seed);
+
 // The slices come from `library`. Even seeds have their pods counted however few they are.
-Comparison compare(std::uint32_t seed, const kr::Files& library);
+Comparison compare(Generator generate, std::uint32_t seed, const kr::Files& library);
 
 }  // namespace clusters

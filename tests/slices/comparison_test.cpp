@@ -7,30 +7,45 @@
 #include "support/seeds.hpp"
 
 namespace clusters {
+namespace {
 
-TEST_CASE("Slow: slices agree with the exact search on random clusters", "[slices]") {
-  const kr::Files library;
-  const std::uint32_t first = support::first_seed();
-  const std::uint32_t count = support::model_count(120);
-  std::uint32_t skipped = 0;
-  std::uint32_t violated = 0;
+struct Counts {
+  std::uint32_t compared = 0;
   std::uint32_t open_by_slices = 0;
   std::uint32_t open = 0;
+};
+
+Counts compare_many(Generator generate, std::uint32_t count) {
+  const kr::Files library;
+  const std::uint32_t first = support::first_seed();
+  std::uint32_t violated = 0;
+  Counts counts;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
-    const Comparison comparison = compare(seed, library);
+    const Comparison comparison = compare(generate, seed, library);
     CAPTURE(seed);
     CHECK(kr::join(comparison.contradictions).empty());
-    skipped += comparison.is_skipped ? 1 : 0;
+    counts.compared += comparison.is_skipped ? 0 : 1;
     violated += comparison.is_violated ? 1 : 0;
-    open_by_slices += comparison.slices_are_open ? 1 : 0;
-    open += comparison.check_is_open ? 1 : 0;
+    counts.open_by_slices += comparison.slices_are_open ? 1 : 0;
+    counts.open += comparison.check_is_open ? 1 : 0;
   }
   fmt::print("{} clusters: {} skipped, {} with a violation, {} left open by slices alone, and {} by the check\n", count,
-             skipped, violated, open_by_slices, open);
-  const std::uint32_t compared = count - skipped;
-  CHECK(compared * 2 > count);
-  CHECK(open * 50 <= compared);
-  CHECK(open_by_slices * 10 <= compared + 10);
+             count - counts.compared, violated, counts.open_by_slices, counts.open);
+  CHECK(counts.compared * 2 > count);
+  CHECK(counts.open * 50 <= counts.compared);
+  return counts;
+}
+
+}  // namespace
+
+TEST_CASE("Slow: slices agree with the exact search on random clusters", "[slices]") {
+  const Counts counts = compare_many(random_cluster, support::model_count(120));
+  CHECK(counts.open_by_slices * 10 <= counts.compared + 10);
+}
+
+TEST_CASE("Slow: beside a remover of nodes or pods, slices agree with the exact search", "[slices]") {
+  const Counts counts = compare_many(random_cluster_with_a_remover, support::model_count(60));
+  CHECK(counts.open_by_slices * 3 <= counts.compared);
 }
 
 TEST_CASE("Slices agree with the exact search on clusters that are rare among the first seeds", "[slices]") {
@@ -42,7 +57,7 @@ TEST_CASE("Slices agree with the exact search on clusters that are rare among th
       {9733, "a pod has an affinity to a CronJob's"},
   }));
   CAPTURE(what);
-  CHECK(kr::join(compare(seed, kr::Files()).contradictions).empty());
+  CHECK(kr::join(compare(random_cluster, seed, kr::Files()).contradictions).empty());
 }
 
 TEST_CASE("Slow: the comparison catches each fault that is planted in the slices", "[slices]") {
@@ -58,8 +73,8 @@ TEST_CASE("Slow: the comparison catches each fault that is planted in the slices
   REQUIRE(place != std::string::npos);
   folder.write(name, text.replace(place, std::string_view(fault.right).size(), fault.wrong));
 
-  CHECK(compare(fault.seed, kr::Files()).contradictions.empty());
-  CHECK(kr::join(compare(fault.seed, kr::Files(folder.path())).contradictions).find("a false pass") !=
+  CHECK(compare(fault.generate, fault.seed, kr::Files()).contradictions.empty());
+  CHECK(kr::join(compare(fault.generate, fault.seed, kr::Files(folder.path())).contradictions).find("a false pass") !=
         std::string::npos);
 }
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "slices/comparison.hpp"
+
 namespace clusters {
 
 struct PlantedFault {
@@ -12,6 +14,7 @@ struct PlantedFault {
   const char* right;
   const char* wrong;
   std::uint32_t seed;
+  Generator generate = random_cluster;
 };
 
 inline constexpr std::array kPlantedFaults{

@@ -20,7 +20,7 @@ std::string another_workload(Dice& dice, const Sketch& sketch, const Workload& w
   for (const Workload& each : sketch.workloads) {
     if (each.name != workload.name) names.push_back(each.name);
   }
-  return dice.pick(names);
+  return names.empty() ? workload.name : dice.pick(names);
 }
 
 void add_pod_term(Dice& dice, Workload& workload, const std::string& side, const std::string& other) {
@@ -37,20 +37,6 @@ void avoid(Dice& dice, Sketch& sketch, Workload& workload) {
 void follow(Dice& dice, Sketch& sketch, Workload& workload) {
   add_pod_term(dice, workload, "podAffinity",
                dice.one_in(4) ? workload.name : another_workload(dice, sketch, workload));
-}
-
-void spread(Dice& dice, Sketch& sketch, Workload& workload) {
-  std::vector<std::string> counted{workload.name};
-  if (dice.one_in(workload.replicas > 1 ? 5 : 2)) counted.push_back(another_workload(dice, sketch, workload));
-  Json constraint{{"topologyKey", dice.one_in(2) ? kZone : kHost},
-                  {"maxSkew", dice.one_in(5) ? 2 : 1},
-                  {"whenUnsatisfiable", "DoNotSchedule"},
-                  {"labelSelector", selector_of(counted)}};
-  if (dice.one_in(5)) constraint["minDomains"] = between(dice, 2, 3);
-  if (dice.one_in(4)) constraint["nodeTaintsPolicy"] = "Honor";
-  if (dice.one_in(8)) constraint["nodeAffinityPolicy"] = "Ignore";
-  if (workload.kind == "Deployment" && dice.one_in(3)) constraint["matchLabelKeys"].push_back("pod-template-hash");
-  workload.pod_spec["topologySpreadConstraints"] = Json::array({constraint});
 }
 
 void select_disk(Dice&, Sketch& sketch, Workload& workload) {
@@ -158,6 +144,20 @@ void prioritise(Dice& dice, Sketch& sketch, Workload& workload) {
 void avoid_itself(Dice& dice, Workload& workload) {
   workload.avoids = workload.name;
   add_pod_term(dice, workload, "podAntiAffinity", workload.name);
+}
+
+void spread(Dice& dice, Sketch& sketch, Workload& workload) {
+  std::vector<std::string> counted{workload.name};
+  if (dice.one_in(workload.replicas > 1 ? 5 : 2)) counted.push_back(another_workload(dice, sketch, workload));
+  Json constraint{{"topologyKey", dice.one_in(2) ? kZone : kHost},
+                  {"maxSkew", dice.one_in(5) ? 2 : 1},
+                  {"whenUnsatisfiable", "DoNotSchedule"},
+                  {"labelSelector", selector_of(counted)}};
+  if (dice.one_in(5)) constraint["minDomains"] = between(dice, 2, 3);
+  if (dice.one_in(4)) constraint["nodeTaintsPolicy"] = "Honor";
+  if (dice.one_in(8)) constraint["nodeAffinityPolicy"] = "Ignore";
+  if (workload.kind == "Deployment" && dice.one_in(3)) constraint["matchLabelKeys"].push_back("pod-template-hash");
+  workload.pod_spec["topologySpreadConstraints"] = Json::array({constraint});
 }
 
 void add_filter(Dice& dice, Sketch& sketch, Workload& workload) {

@@ -12,6 +12,7 @@ Json ready_condition(const std::string& status) { return Json::array({{{"type", 
 Json manifest_of(const Node& node) {
   Json manifest = object("v1", "Node", node.name, {{"spec", Json::object()}});
   manifest["metadata"]["labels"] = {{kHost, node.name}, {kZone, node.zone}, {"disk", node.has_ssd ? "ssd" : "hdd"}};
+  manifest["metadata"]["labels"].update(node.labels);
   if (node.is_cordoned) manifest["spec"]["unschedulable"] = true;
   if (!node.taint.empty()) manifest["spec"]["taints"].push_back({{"key", kTaintKey}, {"effect", node.taint}});
   manifest["status"] = {{"allocatable", amounts_of(node.room)},
@@ -26,6 +27,7 @@ Json template_of(const Workload& workload) {
   if (workload.has_host_port) container["ports"].push_back({{"containerPort", 80}, {"hostPort", 80}});
   Json pod{{"spec", workload.pod_spec}};
   pod["metadata"]["labels"]["app"] = workload.name;
+  if (!workload.annotations.empty()) pod["metadata"]["annotations"] = workload.annotations;
   pod["spec"]["containers"].push_back(container);
   return pod;
 }

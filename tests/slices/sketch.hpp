@@ -32,6 +32,7 @@ struct Node {
   std::string taint{};  // Its effect.
   bool is_cordoned = false;
   bool is_lost = false;
+  Json labels = Json::object();  // More of them.
 };
 
 struct Pod {
@@ -48,12 +49,13 @@ struct Workload {
   std::string image{};
   Room request{5, 5};
   bool has_host_port = false;
-  Json spec = Json::object();      // More fields of its own, or of a CronJob's.
-  Json job_spec = Json::object();  // More fields of a Job, or of a CronJob's Jobs.
-  Json pod_spec = Json::object();  // More fields of its pods.
-  std::set<std::string> barred{};  // Nodes on which a dump would not show its pods.
-  std::string avoids{};            // A workload beside whose pods a dump would not show them.
-  std::vector<Pod> pods{};         // Those in the dump.
+  Json spec = Json::object();         // More fields of its own, or of a CronJob's.
+  Json job_spec = Json::object();     // More fields of a Job, or of a CronJob's Jobs.
+  Json pod_spec = Json::object();     // More fields of its pods.
+  Json annotations = Json::object();  // Of its pods.
+  std::set<std::string> barred{};     // Nodes on which a dump would not show its pods.
+  std::string avoids{};               // A workload beside whose pods a dump would not show them.
+  std::vector<Pod> pods{};            // Those in the dump.
 
   [[nodiscard]] bool is_scalable() const {
     return kind == "Deployment" || kind == "ReplicaSet" || kind == "StatefulSet";
@@ -96,10 +98,15 @@ Json manifest_of(const Workload& workload);
 std::string text_of(const std::vector<Json>& objects);
 std::string text_of(const Sketch& sketch);
 
+// In random_workloads.cpp.
+Workload random_workload(Dice& dice, const std::string& name, const std::string& kind);
+Json random_budget(Dice& dice, const std::string& name, const std::vector<std::string>& guarded, int pods);
+
 // In random_filters.cpp.
 void tighten_room(Dice& dice, Sketch& sketch);
 void prioritise(Dice& dice, Sketch& sketch, Workload& workload);
 void avoid_itself(Dice& dice, Workload& workload);
+void spread(Dice& dice, Sketch& sketch, Workload& workload);
 void add_filter(Dice& dice, Sketch& sketch, Workload& workload);
 Json random_toleration(Dice& dice, const std::string& key, const std::string& effect);
 // Gives the workloads the pods that a dump would show.

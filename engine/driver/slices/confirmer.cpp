@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/exact/exact.hpp"
+#include "driver/slices/aims.hpp"
 #include "runs/steer/steer.hpp"
 
 namespace kr::slices {
@@ -41,6 +42,33 @@ bool Confirmer::confirm(const steer::Aim& aim) {
   was_cut_short_ = was_cut_short_ || (findings.all.empty() && findings.met_a_limit);
   for (steer::Finding& finding : findings.all) keep(finding.property, std::move(finding.timeline));
   return has(aim.property, aim.blamed);
+}
+
+std::vector<std::string> Confirmer::pursue(const Opinion& opinion, const std::vector<steer::Aim>& placements) {
+  for (const steer::Aim& suspected : opinion.aims) {
+    const auto try_by_way_of = [&](steer::Aim aim) {
+      aim.property = suspected.property;
+      aim.blamed = suspected.blamed;
+      confirm(aim);
+    };
+    std::ranges::for_each(placements, try_by_way_of);
+    confirm(suspected);
+    for (const steer::Aim& cause : opinion.causes) {
+      try_by_way_of(cause);
+      try_by_way_of(with_changes_first(cause));
+    }
+  }
+  std::vector<std::string> open;
+  for (const check::PropertyResult& property : opinion.result.properties) {
+    if (property.verdict != check::Verdict::Holds && !bears_out(property, opinion)) open.push_back(property.name);
+  }
+  return open;
+}
+
+bool Confirmer::bears_out(const check::PropertyResult& property, const Opinion& opinion) const {
+  const auto is_about_it = [&](const steer::Aim& aim) { return aim.property == property.name; };
+  const auto is_settled = [&](const steer::Aim& aim) { return !is_about_it(aim) || has(aim.property, aim.blamed); };
+  return std::ranges::any_of(opinion.aims, is_about_it) && std::ranges::all_of(opinion.aims, is_settled);
 }
 
 void Confirmer::adopt(const check::Result& partial) {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "check/result.hpp"
-#include "driver/slices/whole.hpp"
+#include "driver/slices/examiner.hpp"
 #include "runs/steer/aim.hpp"
 
 namespace kr::slices {
@@ -17,6 +17,10 @@ class Confirmer {
 
   // Whether there is such a run by now. Once its allowance is spent it tries no more. Throws Stopped.
   bool confirm(const steer::Aim& aim);
+  // Tries each suspicion, also by way of those placements. Returns the properties of which some is left.
+  std::vector<std::string> pursue(const Opinion& opinion, const std::vector<steer::Aim>& placements);
+  // Whether it has a run for every suspicion of the property, and there is one.
+  [[nodiscard]] bool bears_out(const check::PropertyResult& property, const Opinion& opinion) const;
   [[nodiscard]] bool has(const std::string& property, const std::optional<Origin>& blamed) const;
   [[nodiscard]] bool is_spent() const;
 

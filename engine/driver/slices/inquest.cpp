@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "base/text.hpp"
@@ -12,8 +11,8 @@
 #include "check/merge.hpp"
 #include "driver/exact/exact.hpp"
 #include "driver/slices/account.hpp"
-#include "driver/slices/aims.hpp"
 #include "driver/slices/confirmer.hpp"
+#include "driver/slices/docket.hpp"
 #include "driver/slices/survey.hpp"
 #include "kube/objects/relations.hpp"
 
@@ -42,18 +41,14 @@ class Inquest {
                  .assumptions = whole_.world().assumptions()},
         names_(driver::selected_properties(outline_, subject, brief.method)),
         of_races_alone_(whole_.listed_in("about_the_race", names_)),
-        families_(whole_.families()),
+        docket_(whole_, subject.chosen),
         examiner_(whole_, searcher),
         confirmer_(whole_, names_,
                    subject.chosen.empty() ? std::vector<Origin>() : driver::objects_in_question(subject), budget) {
     brief.method.see_outline(outline_);
     confirmer_.on_kept = [this](const std::string& name, const trace::Timeline& run) { tell_of(name, run); };
     examiner_.counts_always = brief.counts_always;
-    std::ranges::stable_sort(families_, {}, [&](const kube::Members& family) { return slots_in(family); });
-    for (size_t family = 0; family < families_.size(); ++family) {
-      if (is_chosen(families_[family])) waiting_.push_back(family);
-    }
-    account_.workloads = workloads_in(waiting_).size();
+    account_.workloads = docket_.workloads_in(waiting_).size();
     account_.nodes = cluster_.nodes.size();
   }
 
@@ -83,31 +78,6 @@ class Inquest {
         {.name = name, .kind = kind, .verdict = Verdict::Violated, .timelines = {run}, .basis = check::Basis::Run});
   }
 
-  [[nodiscard]] size_t slots_in(const kube::Members& family) const {
-    return std::transform_reduce(family.begin(), family.end(), size_t{0}, std::plus(),
-                                 [&](size_t workload) { return whole_.slots_of(workload).size(); });
-  }
-
-  [[nodiscard]] bool is_chosen(const kube::Members& family) const {
-    return subject_.chosen.empty() || std::ranges::any_of(family, [&](size_t workload) {
-             return std::ranges::count(subject_.chosen, cluster_.workloads[workload].origin) > 0;
-           });
-  }
-
-  [[nodiscard]] std::vector<Origin> workloads_in(const std::vector<size_t>& families) const {
-    std::vector<Origin> workloads;
-    for (const size_t family : families) {
-      const size_t first = workloads.size();
-      for (const size_t index : families_[family]) {
-        const Origin& origin = cluster_.workloads[index].origin;
-        const auto is_it = [&](const Origin& each) { return is_same_name(each, origin); };
-        if (std::none_of(workloads.begin() + static_cast<std::ptrdiff_t>(first), workloads.end(), is_it))
-          workloads.push_back(origin);
-      }
-    }
-    return workloads;
-  }
-
   void judge_all(bool may_ask) {
     if (!subject_.may_be_sliced) {
       survey_.obstacle =
@@ -122,7 +92,7 @@ class Inquest {
       for (Opinion& opinion : examine_next()) {
         judge(waiting_.front(), std::move(opinion), may_ask);
         if (answer_ || !short_of_slots.empty()) return;
-        waiting_.erase(waiting_.begin());
+        docket_.strike_off_the_first();
       }
       if (!waiting_.empty()) budget_.check();
     }
@@ -140,7 +110,7 @@ class Inquest {
     Opinion idle;
     examiner_.examine_races(families_.front(), survey_.idle_races, {about_races(), true}, idle);
     for (steer::Aim& aim : idle.aims) aim.focus.clear();
-    pursue(idle, {});
+    confirmer_.pursue(idle, {});
     for (PropertyResult& property : idle.result.properties) {
       if (property.verdict == Verdict::Violated)
         property.note = "it can fail if the pods do their worst, but no such run was found";
@@ -157,7 +127,7 @@ class Inquest {
 
   PropertyResult follow(const Survey::Ruling& ruling, const core::Property& property) {
     std::vector<size_t> families = ruling.families;
-    std::erase_if(families, [&](size_t family) { return !is_chosen(families_[family]); });
+    std::erase_if(families, [&](size_t family) { return !docket_.is_chosen(family); });
     PropertyResult result{property.name, property.kind, Verdict::Holds};
     if (ruling.doubt.empty() || (families.empty() && !ruling.families.empty())) {
       if (property.kind == core::PropertyKind::Reachable) check::mark_unreached(false, result);
@@ -173,7 +143,7 @@ class Inquest {
     return {.name = property.name,
             .kind = property.kind,
             .note = ruling.doubt + ", but no such run was found",
-            .undecided = workloads_in(families)};
+            .undecided = docket_.workloads_in(families)};
   }
 
   [[nodiscard]] const core::Property& declared(const std::string& name) const {
@@ -186,13 +156,9 @@ class Inquest {
     return is_enlarged ? std::optional(kStatesWithMoreSlots) : std::nullopt;
   }
 
-  // Small families are taken some at a time. If the budget runs out, those that are done are still returned.
+  // If the budget runs out, those that are done are still returned.
   std::vector<Opinion> examine_next() {
-    constexpr size_t kMostAtOnce = 32;
-    constexpr size_t kSlotsOfASmallOne = 8;
-    const auto is_small = [&](size_t family) { return slots_in(families_[family]) <= kSlotsOfASmallOne; };
-    std::vector<std::optional<Opinion>> opinions(
-        std::clamp<size_t>(std::ranges::count_if(waiting_, is_small), 1, kMostAtOnce));
+    std::vector<std::optional<Opinion>> opinions(docket_.next_batch());
     size_t done = account_.judged;
     try {
       searcher_.side_by_side(opinions.size(), [&](size_t task) {
@@ -205,7 +171,7 @@ class Inquest {
             examiner_.examine(families_[family], prospect.around, {names_, true, allowance_for(family), left});
         examiner_.examine_races(families_[family], prospect.races, {about_races(), true, {}, left}, opinion);
         opinions[task] = std::move(opinion);
-        done += workloads_in({family}).size();
+        done += docket_.workloads_in({family}).size();
       });
     } catch (const Stopped&) {
       if (!budget_.exhausted()) throw;
@@ -252,36 +218,6 @@ class Inquest {
     return false;
   }
 
-  // The properties of which some suspicion is left.
-  std::vector<std::string> pursue(const Opinion& opinion, const Survey::Prospect& prospect) {
-    for (const steer::Aim& suspected : opinion.aims) {
-      const auto try_by_way_of = [&](steer::Aim aim) {
-        aim.property = suspected.property;
-        aim.blamed = suspected.blamed;
-        confirmer_.confirm(aim);
-      };
-      std::ranges::for_each(prospect.aims, try_by_way_of);
-      confirmer_.confirm(suspected);
-      for (const steer::Aim& cause : opinion.causes) {
-        try_by_way_of(cause);
-        try_by_way_of(with_changes_first(cause));
-      }
-    }
-    std::vector<std::string> open;
-    for (const PropertyResult& property : opinion.result.properties) {
-      if (property.verdict != Verdict::Holds && !is_borne_out(property, opinion)) open.push_back(property.name);
-    }
-    return open;
-  }
-
-  [[nodiscard]] bool is_borne_out(const PropertyResult& property, const Opinion& opinion) const {
-    const auto is_about_it = [&](const steer::Aim& aim) { return aim.property == property.name; };
-    return std::ranges::any_of(opinion.aims, is_about_it) &&
-           std::ranges::all_of(opinion.aims, [&](const steer::Aim& aim) {
-             return !is_about_it(aim) || confirmer_.has(aim.property, aim.blamed);
-           });
-  }
-
   // Counting forgets which pods share a node, and how often a fault can strike.
   void look_again(size_t family, const std::vector<std::string>& open, Opinion& opinion) {
     const Survey::Prospect& prospect = survey_.prospects[family];
@@ -289,7 +225,7 @@ class Inquest {
     examiner_.examine_races(families_[family], prospect.races, {whole_.listed_in("also_about_the_race", open), true},
                             named);
     if (named.lacks_slots) driver::leave_for_want_of_slots(named.result);
-    pursue(named, {});
+    confirmer_.pursue(named, {});
     for (PropertyResult& property : named.result.properties) {
       if (property.verdict != Verdict::Holds) continue;
       *std::ranges::find(opinion.result.properties, property.name, &PropertyResult::name) = std::move(property);
@@ -298,7 +234,8 @@ class Inquest {
 
   void judge(size_t family, Opinion opinion, bool may_ask) {
     const Survey::Prospect& prospect = survey_.prospects[family];
-    const std::vector<std::string> open = budget_.exhausted() ? std::vector<std::string>() : pursue(opinion, prospect);
+    const std::vector<std::string> open =
+        budget_.exhausted() ? std::vector<std::string>() : confirmer_.pursue(opinion, prospect.aims);
     const auto is_plain = [](const PropertyResult& each) { return each.verdict == Verdict::Holds && !each.worst_case; };
     if (!std::ranges::all_of(opinion.result.properties, is_plain) && !budget_.exhausted() && has_second_opinion())
       return;
@@ -316,7 +253,7 @@ class Inquest {
   void record(size_t family, Opinion opinion) {
     for (PropertyResult& property : opinion.result.properties) {
       if (property.verdict == Verdict::Holds) continue;
-      if (!is_borne_out(property, opinion)) property.undecided = workloads_in({family});
+      if (!confirmer_.bears_out(property, opinion)) property.undecided = docket_.workloads_in({family});
       if (property.verdict == Verdict::Violated) {
         property.note = survey_.prospects[family].around.shortage == Shortage::Lasting
                             ? "the other pods might leave it no node, but no run was found in which they do"
@@ -328,7 +265,7 @@ class Inquest {
     const Liveliness liveliness{opinion.result.stats.transitions > 0,
                                 std::ranges::count(opinion.result.properties, false, &PropertyResult::vacuous)};
     if (liveliness > liveliest_.first) liveliest_ = {liveliness, family};
-    account_.add(workloads_in({family}), opinion.is_counted, survey_.prospects[family].around.shortage);
+    account_.add(docket_.workloads_in({family}), opinion.is_counted, survey_.prospects[family].around.shortage);
     opinion.result.stats = {.exhaustive = true, .parts = 0};
     opinion.result.assumptions.clear();
     check::merge_into(total_, opinion.result);
@@ -344,12 +281,9 @@ class Inquest {
     property.kind = declared.kind;
     property.basis = check::Basis::Slices;
     if (is_blocked || !waiting_.empty()) {
-      std::vector<size_t> open = waiting_;
-      for (size_t family = 0; family < families_.size() && is_blocked; ++family) {
-        if (is_chosen(families_[family]) && std::ranges::count(waiting_, family) == 0) open.push_back(family);
-      }
       if (is_blocked) property.undecided.clear();
-      std::ranges::copy(workloads_in(open), std::back_inserter(property.undecided));
+      std::ranges::copy(docket_.workloads_in(is_blocked ? docket_.all_chosen() : waiting_),
+                        std::back_inserter(property.undecided));
       property = {.name = property.name,
                   .kind = property.kind,
                   .note = total_.stopped.empty() ? survey_.obstacle : "the check was cut short: " + total_.stopped,
@@ -393,10 +327,11 @@ class Inquest {
   core::Model outline_;
   std::vector<std::string> names_;
   std::vector<std::string> of_races_alone_;
-  std::vector<kube::Members> families_;  // The smallest first.
+  Docket docket_;
+  const std::vector<kube::Members>& families_ = docket_.families();
+  const std::vector<size_t>& waiting_ = docket_.waiting();
   Examiner examiner_;
   Confirmer confirmer_;
-  std::vector<size_t> waiting_;                              // The families that are still to be judged.
   std::pair<Liveliness, size_t> liveliest_{{false, -1}, 0};  // With the first family to reach it.
   Survey survey_;
   Account account_;

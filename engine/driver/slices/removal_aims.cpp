@@ -12,6 +12,8 @@ constexpr const char* kCordon = "drain.cordon";
 constexpr const char* kDrainList = "drain.list";
 constexpr const char* kDrainEvict = "drain.evict";
 constexpr const char* kChoose = "autoscaler.scale_down";
+constexpr const char* kTaint = "autoscaler.scale_down.taint";
+constexpr const char* kRecheck = "autoscaler.scale_down.recheck";
 constexpr const char* kStartDrain = "autoscaler.scale_down.delete";
 constexpr const char* kEvict = "autoscaler.evict";
 
@@ -34,9 +36,7 @@ std::vector<Way> ways_to_evict(const steer::Aim& aim, const kube::Members& famil
   std::vector<Way> ways;
   if (std::ranges::count(cluster.events, kube::EventKind::Drains, &kube::ClusterEvent::kind) > 0)
     ways.push_back({{kCordon, kDrainList}, kDrainEvict, struck});
-  if (cluster.autoscaler)
-    ways.push_back(
-        {{kChoose, "autoscaler.scale_down.taint", "autoscaler.scale_down.recheck", kStartDrain}, kEvict, node});
+  if (cluster.autoscaler) ways.push_back({{kChoose, kTaint, kRecheck, kStartDrain}, kEvict, node});
   if (!cluster.pools.empty()) ways.push_back({{"calendar.expire"}, "karpenter.evict", node});
   if (ways.empty()) ways.push_back({});
   return ways;
@@ -120,6 +120,36 @@ steer::Aim with_an_eviction_in_vain(steer::Aim aim, const kube::Members& refused
   aim.held_back.push_back({kEvict});
   aim.script.push_back({"autoscaler.abandon_eviction", node});
   return aim;
+}
+
+std::vector<steer::Aim> aims_at_a_lifted_cordon(const std::vector<size_t>& nodes, const std::vector<size_t>& guarded,
+                                                const Whole& whole) {
+  constexpr size_t kMostAims = 3;
+  const kube::Cluster& cluster = whole.cluster();
+  std::vector<steer::Aim> aims;
+  for (const size_t index : nodes) {
+    if (guarded.empty() || aims.size() == kMostAims) break;
+    const std::vector<std::int64_t> slots = slots_of(guarded, whole);
+    const auto resident = std::ranges::find_if(slots, [&](std::int64_t slot) {
+      const std::optional<kube::PresentPod>& start = cluster.pods[slot].start;
+      return start && start->node_name == cluster.nodes[index].name;
+    });
+    const Among node{{"Node", {static_cast<std::int64_t>(index)}}};
+    const bool is_there = resident != slots.end();
+    const Among last{{"Pod", is_there ? std::vector{*resident} : whole.slots_of(guarded.front())}};
+    steer::Aim& aim = aims.emplace_back(steer::Aim{.script = {{steer::kRest},
+                                                              {kCordon, node},
+                                                              {kDrainList},
+                                                              {steer::kRest},
+                                                              {kChoose, node},
+                                                              {kTaint, node},
+                                                              {kDrainEvict, last},
+                                                              {kRecheck, node}},
+                                                   .held_back = {{kChoose}}});
+    aim.preferred.assign(std::min<size_t>(cluster.pods.size(), 256), {kSchedule, node});
+    if (is_there) aim.held_back.push_back({kSchedule});
+  }
+  return aims;
 }
 
 }  // namespace kr::slices

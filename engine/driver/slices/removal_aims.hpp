@@ -13,4 +13,9 @@ std::vector<steer::Aim> with_real_removals(const steer::Aim& aim, const kube::Me
 steer::Aim with_an_eviction_in_vain(steer::Aim aim, const kube::Members& refused, const kube::Members& evicted,
                                     const Whole& whole);
 
+// The autoscaler chooses one of those nodes while it is being drained. The drain then spends the budget of one of the
+// workloads, so that the autoscaler calls the removal off, and the pods come back.
+std::vector<steer::Aim> aims_at_a_lifted_cordon(const std::vector<size_t>& nodes, const std::vector<size_t>& guarded,
+                                                const Whole& whole);
+
 }  // namespace kr::slices

@@ -15,6 +15,7 @@ Removals::Removals(Whole& whole, bool grows, bool is_anchored)
     return whole.is_true("is_removable", {node, static_cast<Int>(grows), static_cast<Int>(is_held)});
   };
   turnover_->grows = grows;
+  may_leave_no_node_ = whole.is_true("may_leave_no_node", {static_cast<Int>(grows)});
   std::map<Int, placement::Turnover::Quorum> quorums;
   std::vector<size_t> once_struck;
   for (Int node = 0; node < std::ssize(cluster_.nodes); ++node) {
@@ -53,7 +54,7 @@ std::vector<size_t> Removals::takeable_nodes_of(size_t workload) const {
 }
 
 Surroundings Removals::around(const kube::Members& family) const {
-  Exposure exposure{.heeds_budgets = true};
+  Exposure exposure{.heeds_budgets = true, .may_leave_no_node = may_leave_no_node_};
   for (const size_t workload : family) {
     exposure.to_descheduler = exposure.to_descheduler || whole_.is_true_of_pods("may_be_descheduled", workload);
     const bool is_daemon = is_daemon_set(cluster_, cluster_.workloads[workload]);

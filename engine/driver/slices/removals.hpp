@@ -13,6 +13,7 @@ class Removals {
   Removals(Whole& whole, bool grows, bool is_anchored);
 
   [[nodiscard]] const placement::Turnover& turnover() const { return *turnover_; }
+  [[nodiscard]] const std::vector<size_t>& takeable() const { return takeable_; }
   [[nodiscard]] bool takes_any_node() const { return !takeable_.empty(); }
   // Some node stays only because of its pods.
   [[nodiscard]] bool relies_on_anchors() const { return relies_on_anchors_; }
@@ -35,6 +36,7 @@ class Removals {
   std::shared_ptr<placement::Turnover> turnover_;
   std::vector<size_t> takeable_;  // At once, or when they have been struck. The likeliest are first.
   bool relies_on_anchors_ = false;
+  bool may_leave_no_node_ = false;
 };
 
 }  // namespace kr::slices

@@ -196,6 +196,18 @@ class Settling {
     return ruling;
   }
 
+  Survey::Ruling on_cordons() {
+    Survey::Ruling ruling{.list = "need_cordons_to_stay", .is_vacuous = true};
+    if (!removals_.takes_any_node() || !whole_.is_true("autoscaler_may_lift_a_cordon")) return ruling;
+    ruling.doubt = "the autoscaler may call off the removal of the node that is drained";
+    std::vector<size_t> guarded;
+    for (const size_t family :
+         families_where([&](size_t each) { return exposure_of(each).to_drains && has_a_budget(each); }))
+      std::ranges::copy(families_[family], std::back_inserter(guarded));
+    ruling.aims = aims_at_a_lifted_cordon(removals_.takeable(), guarded, whole_);
+    return ruling;
+  }
+
   static Survey::Ruling on_families(const char* list, std::vector<size_t> families, const std::string& doubt) {
     return {list, families.empty() ? "" : doubt, std::move(families)};
   }
@@ -215,6 +227,9 @@ class Settling {
          .doubt = has_surplus ? "a node on order may not suit the pod for which the next is" : "",
          .is_vacuous = !survey_.grows},
         {.list = "need_a_removal", .doubt = removals_.takes_any_node() ? "a node may be removed" : ""},
+        {.list = "triggered_by_any_step", .is_vacuous = !removals_.takes_any_node()},
+        {.list = "triggered_by_a_protected_pod", .is_vacuous = !whole_.is_true("has_a_protected_pod")},
+        on_cordons(),
         on_evictions_in_vain(),
         on_families("need_evictions_to_end", families_where([&](size_t family) {
                       return exposure_of(family).is_endless && exposure_of(family).to_evictions();

@@ -120,6 +120,7 @@ void fill_tables(Slice& slice, const Surroundings& around, bool is_upgraded) {
                                            {"takes_one_pod", {exposure.takes_one_pod}},
                                            {"may_be_forced", {exposure.may_be_forced}},
                                            {"is_sure_to_force", {exposure.is_sure_to_force}},
+                                           {"may_leave_no_node", {exposure.may_leave_no_node}},
                                            {"is_endless", {exposure.is_endless}}}};
 }
 
@@ -262,12 +263,14 @@ std::vector<Life> Cutter::lives(size_t workload, const Surroundings& around, boo
     lives[entry->second].unready_pods += is_unready(pod) ? 1 : 0;
   }
   const bool may_lose_nodes = node_failures(whole_, 1) > 0 || std::ranges::any_of(whole_.nodes, &kube::Node::lost);
+  const Exposure to_losses{.nodes_go = around.exposure.nodes_go && may_lose_nodes,
+                           .may_leave_no_node = around.exposure.may_leave_no_node};
   for (auto& [life, unready_pods] : lives) {
     kube::Cluster& cluster = life.excerpt.cluster;
     life.nodes = take_nodes(whole_, {.grows = around.turnover->grows}, copies(1), false, cluster);
     add_idle_node(cluster);
     keep_one_slot(cluster);
-    fill_tables(life, {around.shortage, {.nodes_go = around.exposure.nodes_go && may_lose_nodes}}, false);
+    fill_tables(life, {around.shortage, to_losses}, false);
     life.inputs["pods_are_deleted"] = {may_be_scaled_down || is_upgraded() || around.exposure.to_evictions()};
   }
   return lives;

@@ -16,6 +16,7 @@ struct Exposure {
   bool takes_one_pod = false;
   bool may_be_forced = false;
   bool is_sure_to_force = false;
+  bool may_leave_no_node = false;
   bool is_endless = false;
 
   [[nodiscard]] bool to_evictions() const { return to_drains || to_descheduler; }

@@ -179,7 +179,8 @@ Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices,
                   .has_own_model = choices.records_all,
                   .starts_settled = choices.starts_settled,
                   .faults = choices.faults};
-  if (const std::pair before{cluster, notes}; !add_objects_and_events(objects, choices, choices.follows_daemon_sets, cluster, notes)) {
+  if (const std::pair before{cluster, notes};
+      !add_objects_and_events(objects, choices, choices.follows_daemon_sets, cluster, notes)) {
     std::tie(cluster, notes) = before;
     add_objects_and_events(objects, choices, true, cluster, notes);
   }

@@ -135,6 +135,7 @@ Topics topics_of(const std::string& property) {
       {"replica_count_settles", kRollout},
       {"replicas_stay_available", kBudgets | kReplicas | kRollout},
       {"disruption_budget_respected", kBudgets | kReplicas | kRollout},
+      {"drained_node_stays_empty", kDrain},
       {"drain_completes", kBudgets | kDrain | kReplicas | kPlacement | kRollout | kImages},
       {"job_finishes", kJobEnds | kCronJob},
       {"job_finishes_in_time", kJobEnds | kCronJob},

@@ -79,9 +79,14 @@ Comparison compare(Generator generate, std::uint32_t seed, const kr::Files& libr
   const Result sliced = kr::slices::decide_by_slices(slices, subject, options, {search, {}, seed % 2 == 0}, budget);
   Comparison comparison{.is_violated = exact->verdict() == Verdict::Violated,
                         .slices_are_open = sliced.verdict() == Verdict::Inconclusive};
-  if (exact->properties.size() != sliced.properties.size()) comparison.contradictions.emplace_back("other properties");
-  for (size_t i = 0; i < std::min(exact->properties.size(), sliced.properties.size()); ++i)
-    contradict(exact->properties[i], sliced.properties[i], comparison.contradictions);
+  for (const PropertyResult& property : exact->properties) {
+    const auto same = std::ranges::find(sliced.properties, property.name, &PropertyResult::name);
+    if (same == sliced.properties.end()) {
+      comparison.contradictions.push_back(property.name + ": left out");
+    } else {
+      contradict(property, *same, comparison.contradictions);
+    }
+  }
   if (comparison.slices_are_open) {
     const Result checked = kr::driver::Checker(built_in, options).check(subject, unlimited);
     comparison.check_is_open = checked.verdict() == Verdict::Inconclusive;

@@ -71,7 +71,7 @@ class Bench {
 
   std::optional<kr::trace::Timeline> steer(const kr::steer::Aim& aim) { return kr::steer::steer(world_, aim, budget_); }
   std::vector<kr::steer::Finding> steer(const kr::steer::Aim& aim, const std::vector<std::string>& others) {
-    return kr::steer::steer(world_, aim, others, budget_).all;
+    return kr::steer::steer(world_, aim, others, kr::steer::Effort::Full, budget_).all;
   }
 
  private:

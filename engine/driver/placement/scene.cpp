@@ -53,7 +53,8 @@ void join(const Crowd& crowd, Flock& flock) {
 
 }  // namespace
 
-// To take several crowds as one only lets them share their numbers. That is not done where a least number counts.
+// To take several crowds as one only lets them share their numbers. That is not done where a least number counts, or
+// one of them has no most.
 Scene::Scene(const Question& question)
     : question(question),
       nodes(question.admitting.size()),
@@ -72,7 +73,8 @@ Scene::Scene(const Question& question)
       const auto counts = [&](const Flock::Kind& kind) { return kind.weights[tally] > 0; };
       attracts = attracts || (tallies[tally].demand == Tally::Demand::AtLeastOne && std::ranges::all_of(kinds, counts));
     }
-    const bool stands_alone = has_the_pod || attracts || kinds.size() > 1;
+    const bool is_boundless = crowd.is_daemon && question.closures.turnover.grows;
+    const bool stands_alone = has_the_pod || attracts || kinds.size() > 1 || is_boundless;
     const size_t place =
         stands_alone ? flocks.size() : by_weights.emplace(kinds[0].weights, flocks.size()).first->second;
     if (kinds.size() > 1) limit_each(kinds, crowd.most_of_a_workload, question.workload);

@@ -129,7 +129,8 @@ class Formula {
       const z3::expr room = number(std::max(flock.room(node), flock.fixtures[node]));
       facts_.push_back(there <= room + z3::ite(is_loose(node), number(flock.left_behind), number(0)));
       if (flock.is_on_every_node) facts_.push_back(closed(node) || there >= 1);
-      if (flock.has_the_pod) has_place_for_one_more_.emplace(node, there < room || struck_[node]);
+      if (flock.has_the_pod)
+        has_place_for_one_more_.emplace(node, there < room || (flock.left_behind > 0 && struck_[node]));
       everywhere.push_back(come);
       off_loose_nodes.push_back(z3::ite(is_loose(node), number(0), come));
       off_closed_nodes.push_back(z3::ite(closed(node), number(0), come));

@@ -66,14 +66,18 @@ class Sums {
     return open;
   }
 
-  // What the pods that can move weigh together, if each of a flock weighs this.
+  // What the pods that can move weigh together, if each of a flock weighs this. Those that are left behind, and those
+  // on further nodes than the scene has, count only `anywhere`.
   template <class Weight>
-  [[nodiscard]] Int movable(Weight weight_of, bool with_those_left_behind) const {
+  [[nodiscard]] Int movable(Weight weight_of, bool anywhere) const {
     Wide total = 0;
     std::vector<Wide> on_node(scene_.nodes);
     for (const Flock& flock : scene_.flocks) {
       const Wide weight = weight_of(flock);
-      total += weight * (std::max<Int>(flock.free, 0) + (with_those_left_behind ? flock.left_behind : 0));
+      Wide room = 0;
+      for (size_t node = 0; node < scene_.nodes; ++node) room += flock.room(node);
+      const Wide free = std::max<Int>(flock.free, 0);
+      total += weight * (anywhere ? free + flock.left_behind : std::min(free, room));
       for (size_t node = 0; node < scene_.nodes; ++node)
         (question_.closures.is_free_to_close(node) ? total : on_node[node]) += weight * flock.fixtures[node];
     }

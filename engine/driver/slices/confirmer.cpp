@@ -36,7 +36,8 @@ void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
 bool Confirmer::confirm(const steer::Aim& aim) {
   if (has(aim.property, aim.blamed)) return true;
   if (is_spent()) return false;
-  steer::Findings findings = steer::steer(whole_.world(), aim, properties_, budget_);
+  steer::Findings findings = steer::steer(whole_.world(), aim, properties_,
+                                          runs_.empty() ? steer::Effort::Full : steer::Effort::Brief, budget_);
   ++attempts_;
   if (findings.all.empty()) ++failures_;
   was_cut_short_ = was_cut_short_ || (findings.all.empty() && findings.met_a_limit);

@@ -204,7 +204,9 @@ class Settling {
     for (const size_t family :
          families_where([&](size_t each) { return exposure_of(each).to_drains && has_a_budget(each); }))
       std::ranges::copy(families_[family], std::back_inserter(guarded));
-    ruling.aims = aims_at_a_lifted_cordon(removals_.takeable(), guarded, whole_);
+    std::vector<size_t> nodes = removals_.takeable();
+    std::erase_if(nodes, [&](size_t node) { return !whole_.is_true("can_be_drained_now", {static_cast<Int>(node)}); });
+    ruling.aims = aims_at_a_lifted_cordon(nodes, guarded, whole_);
     return ruling;
   }
 

@@ -171,6 +171,28 @@ std::vector<std::string> Cutter::nodes_to_drain(const std::vector<kube::Workload
   return names;
 }
 
+// What befalls a DaemonSet's pod on one node is nothing to those on the others, and each node that comes and goes
+// multiplies the states. The idle one is there to be struck instead.
+std::vector<Slice> Cutter::node_after_node(Slice all, const Surroundings& around) const {
+  const std::vector<size_t> places = take_nodes(whole_, *around.turnover, 1, false, all.excerpt.cluster);
+  std::vector<Slice> slices(places.size(), all);
+  for (size_t index = 0; index < places.size(); ++index) {
+    kube::Cluster& cluster = slices[index].excerpt.cluster;
+    const kube::Node& node = all.excerpt.cluster.nodes[index];
+    slices[index].nodes = {places[index]};
+    cluster.nodes = {node};
+    if (copies(1) > 1 || is_upgraded()) cluster.nodes.push_back(idle_node());
+    std::erase_if(cluster.workloads.front().present,
+                  [&](const kube::PresentPod& pod) { return pod.node_name != node.name; });
+    for (kube::ClusterEvent& event : cluster.events) {
+      if (!event.node_name.empty() && event.node_name != node.name) event = {};
+    }
+    cluster.pods = pod_slots(cluster);
+    fill_tables(slices[index], around, is_upgraded());
+  }
+  return slices;
+}
+
 std::vector<Slice> Cutter::named(const kube::Members& family, const Surroundings& around, bool sums_daemons) const {
   Slice slice = placeless("models/slices/named.kr", family);
   kube::Cluster& cluster = slice.excerpt.cluster;
@@ -182,6 +204,8 @@ std::vector<Slice> Cutter::named(const kube::Members& family, const Surroundings
     pods += is_daemon ? 1 : slot_count(whole_, index);
   }
   const bool every_node = has_daemons && (sums_daemons || family.size() > 1 || !cluster.budgets.empty());
+  if (has_daemons && !every_node && around.exposure.nodes_go && cluster.workloads.front().pod.node_name.empty())
+    return node_after_node(std::move(slice), around);
   if (!is_upgraded() || has_daemons || copies(pods) > 2)
     return {with_nodes(std::move(slice), copies(pods), every_node, around)};
 

@@ -81,6 +81,7 @@ class Cutter {
   [[nodiscard]] std::string start_of(const kube::PresentPod& pod, const kube::Workload& workload) const;
   [[nodiscard]] bool is_upgraded() const;
   [[nodiscard]] std::int64_t copies(std::int64_t pods) const;
+  [[nodiscard]] std::vector<Slice> node_after_node(Slice all, const Surroundings& around) const;
   void add_idle_node(kube::Cluster& cluster) const;
 
   const kube::Cluster& whole_;

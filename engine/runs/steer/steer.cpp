@@ -45,10 +45,11 @@ std::vector<Finding> tell(walk::Walker& walker, const Guide& guide, const Pilot&
 
 }  // namespace
 
-Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Budget& budget) {
+Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Effort effort,
+               Budget& budget) {
   constexpr std::uint32_t kMostAttempts = 64;
   constexpr std::uint32_t kAlwaysAttempted = 2;
-  constexpr std::uint64_t kMostWork = 8'000'000;
+  const std::uint64_t most_work = effort == Effort::Full ? 8'000'000 : 800'000;
   evaluate::Stepper& stepper = world.stepper();
   const auto claim_of = [&](const std::string& property) {
     evaluate::Claim* claim = stepper.claim(property);
@@ -63,7 +64,7 @@ Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::st
   std::uint64_t work_before = stepper.work();
   for (std::uint32_t attempt = 0; attempt < kMostAttempts; ++attempt) {
     if (attempt == kAlwaysAttempted) work_before = stepper.work();
-    if (attempt > kAlwaysAttempted && stepper.work() - work_before > kMostWork) break;
+    if (attempt > kAlwaysAttempted && stepper.work() - work_before > most_work) break;
     try {
       walk::Walker walker(stepper);
       Pilot pilot(walker, guide, questions[0], manner_of(attempt, stepper.starts().size()), budget);
@@ -106,7 +107,7 @@ std::vector<std::string> last_words(evaluate::World& world, const std::string& d
 }
 
 std::optional<trace::Timeline> steer(evaluate::World& world, const Aim& aim, Budget& budget) {
-  std::vector<Finding> findings = steer(world, aim, {}, budget).all;
+  std::vector<Finding> findings = steer(world, aim, {}, Effort::Full, budget).all;
   return findings.empty() ? std::nullopt : std::optional(std::move(findings[0].timeline));
 }
 

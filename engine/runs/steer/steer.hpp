@@ -18,6 +18,9 @@ struct Finding {
   trace::Timeline timeline;
 };
 
+// How long to go on with random runs once the advice has failed.
+enum class Effort : std::uint8_t { Brief, Full };
+
 struct Findings {
   std::vector<Finding> all{};
   bool met_a_limit = false;  // Some run was cut by the model's scope.
@@ -25,7 +28,8 @@ struct Findings {
 
 // The same, and then whatever else that run shows: one finding for each of `properties` and each object that it blames.
 // The aim's own comes first, and there is none without it.
-Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Budget& budget);
+Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Effort effort,
+               Budget& budget);
 
 // What each instance of an action says at the end of one fair run, which is at rest if the model comes to rest soon.
 std::vector<std::string> last_words(evaluate::World& world, const std::string& declared, Budget& budget);

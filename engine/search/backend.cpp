@@ -27,9 +27,9 @@ Backends::Backends(const Problem& problem, Backend choice, Budget& budget)
 
 void Backends::reconsider() {
   constexpr auto kBeforeLookingInCache = 10ms;
-  constexpr auto kCompileTimePerByte = 14us;
+  constexpr auto kCompileTimePerByte = 4us;
   if (settled_) return;
-  const auto elapsed = std::chrono::steady_clock::now() - start_;
+  const auto elapsed = kernel_.time_on_tapes();
   try {
     if (!build_ && elapsed > kBeforeLookingInCache) {
       native_ = build_.emplace(kernel_.tapes()).load_cached();

@@ -1,7 +1,6 @@
 // Chooses how the kernel runs its tapes. Left to itself it interprets, until that has cost about what compiling would.
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 
@@ -26,7 +25,6 @@ class Backends {
   [[nodiscard]] const std::string& warning() const { return warning_; }
 
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   interpreter::Interpreter kernel_;
   std::optional<native::Build> build_;
   bool native_ = false;

@@ -1,6 +1,6 @@
 #include "search/sorter.hpp"
 
-#include <bit>
+#include <numeric>
 #include <utility>
 
 #include "base/vectors.hpp"
@@ -10,7 +10,6 @@ namespace kr::search {
 namespace {
 
 using Lane = std::uint16_t;
-constexpr int kLaneBits = 16;
 constexpr size_t kPlanesInWord = 4;
 
 template <class Column, class Function>
@@ -21,11 +20,9 @@ void fill_lanes(Column& target, Function value_of) {
 
 Lane all_if(bool condition) { return condition ? Lane{0xFFFF} : Lane{0}; }
 Lane times(Lane a, Lane b) { return static_cast<Lane>(unsigned{a} * b); }
-Lane shifted_up(Lane value, int bits) { return times(value, static_cast<Lane>(1U << bits)); }
-// For 1 to 16 bits. As a product, it stays in narrow lanes.
-Lane shifted_down(Lane value, int bits) {
-  return static_cast<Lane>(unsigned{value} * static_cast<Lane>(1U << (kLaneBits - bits)) >> kLaneBits);
-}
+// By the bits that `power` of two stands for. As two products, it stays in narrow lanes.
+Lane rotated(Lane value, Lane power) { return times(value, power) | static_cast<Lane>(unsigned{value} * power >> Pieces::kBits); }
+Lane power_of_two(int bits) { return static_cast<Lane>(1U << bits % Pieces::kBits); }
 
 Lane stir(int value) {
   const Lane product = times(static_cast<Lane>(value), 0x9E37);
@@ -40,46 +37,41 @@ Lane renaming(Lane code, Lane first, Lane second) {
 // Code 0 is `none`.
 Lane code_of(int member, int first_member) { return static_cast<Lane>(member - first_member + 1); }
 
+// Batcher's merge exchange.
+std::vector<std::pair<size_t, size_t>> sorting_network(size_t size) {
+  std::vector<std::pair<size_t, size_t>> pairs;
+  for (size_t run = 1; run < size; run *= 2) {
+    for (size_t gap = run; gap > 0; gap /= 2) {
+      for (size_t low = gap % run; low + gap < size; ++low) {
+        if ((low - gap % run) / gap % 2 == 0 && low / (2 * run) == (low + gap) / (2 * run)) pairs.emplace_back(low, low + gap);
+      }
+    }
+  }
+  return pairs;
+}
+
 }  // namespace
 
-Sorter::Sorter(size_t words, size_t members, const std::vector<Cell>& cells,
-               const std::vector<std::vector<Swap>>& classes)
+Sorter::Sorter(size_t words, size_t members, const std::vector<Pieces::Cell>& cells,
+               const std::vector<std::vector<int>>& classes)
     : words_(words),
-      planes_(words * kPlanesInWord + 1),
+      cut_(members, cells, classes),
+      planes_(words * kPlanesInWord),
+      codes_(cut_.pieces.size()),
+      set_bits_(words),
+      is_set_(cut_.pieces.size()),
+      kind_is_set_(cut_.kinds),
       colours_(members),
       gathered_(members),
       origins_(members),
       padded_(words * kLanes) {
-  std::vector<size_t> first_piece;
-  for (const Cell& cell : cells) {
-    first_piece.push_back(pieces_.size());
-    for (int low = 0; low < static_cast<int>(std::bit_width(cell.field.mask)); low += kLaneBits) {
-      const int bit = cell.field.word * 64 + cell.field.shift + low;
-      pieces_.push_back({static_cast<size_t>(bit / kLaneBits), bit % kLaneBits,
-                         static_cast<Lane>(cell.field.mask >> low), static_cast<Lane>(mix(cell.tag + low) >> 48 | 1),
-                         cell.members, cell.holds, cell.type_size});
-    }
-    has_links_ = has_links_ || cell.holds >= 0 || cell.members.size() > 1;
-  }
-  first_piece.push_back(pieces_.size());
-  codes_.resize(pieces_.size());
-
   for (size_t member = 0; member < members; ++member) first_colours_.push_back(stir(static_cast<int>(member) + 1));
-  for (const std::vector<Swap>& swaps : classes) {
-    std::vector<Exchange>& exchanges = classes_.emplace_back();
-    for (const Swap& swap : swaps) {
-      first_colours_[swap.second] = first_colours_[swap.first];
-      Exchange& exchange = exchanges.emplace_back(Exchange{swap.first, swap.second});
-      for (size_t cell = 0; cell < cells.size(); ++cell) {
-        const size_t image = swap.images[cell];
-        for (size_t i = 0; cell < image && first_piece[cell] + i < first_piece[cell + 1]; ++i)
-          exchange.pairs.emplace_back(first_piece[cell] + i, first_piece[image] + i);
-        const int holds = cells[cell].holds;
-        if (holds < 0 || swap.first < holds || swap.first >= holds + cells[cell].type_size) continue;
-        exchange.holders.push_back(first_piece[cell]);
-        if (image == cell) exchange.unmoved_holders.push_back(first_piece[cell]);
-      }
+  for (const std::vector<int>& twins : classes) {
+    for (size_t i = 1; i < twins.size(); ++i) {
+      first_colours_[twins[i]] = first_colours_[twins[0]];
+      neighbours_.push_back(cut_.exchange(twins[i - 1], twins[i]));
     }
+    for (const auto& [low, high] : sorting_network(twins.size())) network_.push_back(cut_.exchange(twins[low], twins[high]));
   }
 }
 
@@ -87,21 +79,21 @@ inline void Sorter::unpack(const Word* states) {
   for (size_t w = 0; w < words_; ++w) {
     std::array<Word, kLanes> column;
     for (size_t i = 0; i < kLanes; ++i) column[i] = states[i * words_ + w];
+    set_bits_[w] = std::accumulate(column.begin(), column.end(), Word{0}, std::bit_or());
     for (size_t plane = 0; plane < kPlanesInWord; ++plane)
-      fill_lanes(planes_[w * kPlanesInWord + plane], [&](size_t i) { return column[i] >> plane * kLaneBits; });
+      fill_lanes(planes_[w * kPlanesInWord + plane], [&](size_t i) { return column[i] >> plane * Pieces::kBits; });
   }
-  for (size_t index = 0; index < pieces_.size(); ++index) {
-    const Column& low = planes_[pieces_[index].plane];
-    const Column& high = planes_[pieces_[index].plane + 1];
-    const int shift = pieces_[index].shift;
-    const Lane mask = pieces_[index].mask;
-    if (shift == 0) {
-      fill_lanes(codes_[index], [&](size_t i) { return low[i] & mask; });
-    } else {
-      fill_lanes(codes_[index], [&](size_t i) {
-        return (shifted_down(low[i], shift) | shifted_up(high[i], kLaneBits - shift)) & mask;
-      });
-    }
+  for (Column& code : codes_) fill_lanes(code, [](size_t) { return 0; });
+  std::ranges::fill(is_set_, 0);
+  std::ranges::fill(kind_is_set_, 0);
+  for (const Pieces::Strand& strand : cut_.strands) {
+    if ((set_bits_[strand.plane / kPlanesInWord] >> strand.plane % kPlanesInWord * Pieces::kBits & strand.mask) == 0) continue;
+    is_set_[strand.piece] = kind_is_set_[strand.kind] = 1;
+    Column& code = codes_[strand.piece];
+    const Column& plane = planes_[strand.plane];
+    fill_lanes(code, [&, mask = strand.mask, power = power_of_two(strand.rotation)](size_t i) {
+      return code[i] | rotated(plane[i] & mask, power);
+    });
   }
 }
 
@@ -110,21 +102,22 @@ inline void Sorter::colour() {
     colours_[member].fill(first_colours_[member]);
     origins_[member].fill(static_cast<Lane>(member));
   }
-  for (size_t index = 0; index < pieces_.size(); ++index) {
-    const Piece& piece = pieces_[index];
-    if (piece.holds >= 0 || piece.members.size() != 1) continue;
+  for (size_t index = 0; index < cut_.pieces.size(); ++index) {
+    const Pieces::Piece& piece = cut_.pieces[index];
+    if (piece.is_link()) continue;
     Column& colour = colours_[piece.members[0]];
     const Column& code = codes_[index];
-    fill_lanes(colour, [&, tag = piece.tag](size_t i) { return colour[i] + times(code[i], tag); });
+    fill_lanes(colour, [&](size_t i) { return stir(colour[i] + code[i]); });
   }
 }
 
-// One round: each member takes in, for each link that it is part of, its role there and the others' colours.
+// One round: each member takes in, for each link that it is part of, its role there and the others' colours. A link
+// whose code is 0 counts for nothing.
 inline void Sorter::refine() {
   for (size_t member = 0; member < colours_.size(); ++member) gathered_[member] = colours_[member];
-  for (size_t index = 0; index < pieces_.size(); ++index) {
-    const Piece& piece = pieces_[index];
-    if (piece.holds < 0 && piece.members.size() == 1) continue;
+  for (size_t index = 0; index < cut_.pieces.size(); ++index) {
+    const Pieces::Piece& piece = cut_.pieces[index];
+    if (!piece.is_link() || is_set_[index] == 0) continue;
     const Column& code = codes_[index];
     const int held_end = piece.holds < 0 ? piece.holds : piece.holds + piece.type_size;
     Column link;
@@ -138,8 +131,7 @@ inline void Sorter::refine() {
     }
     for (const int member : piece.members) {
       const Column& colour = gathered_[member];
-      const bool may_hold_it = member >= piece.holds && member < held_end;
-      fill_lanes(link, [&, its = code_of(member, piece.holds), marks = all_if(may_hold_it)](size_t i) {
+      fill_lanes(link, [&, its = code_of(member, piece.holds), marks = all_if(piece.may_hold(member))](size_t i) {
         return stir(link[i] + (marks & all_if(code[i] == its))) + colour[i];
       });
     }
@@ -153,12 +145,12 @@ inline void Sorter::refine() {
     for (const int member : piece.members) {
       Column& colour = colours_[member];
       fill_lanes(link, [&](size_t i) { return stir(link[i] + 1); });
-      fill_lanes(colour, [&](size_t i) { return colour[i] + link[i]; });
+      fill_lanes(colour, [&](size_t i) { return colour[i] + (link[i] & all_if(code[i] != 0)); });
     }
   }
 }
 
-inline void Sorter::order(const Exchange& exchange) {
+inline void Sorter::order(const Pieces::Exchange& exchange) {
   Column wrong;
   const Column& first = colours_[exchange.first];
   const Column& second = colours_[exchange.second];
@@ -176,46 +168,38 @@ inline void Sorter::order(const Exchange& exchange) {
   for (const auto& [a, b] : exchange.pairs) swap(codes_[a], codes_[b]);
   for (const size_t holder : exchange.holders) {
     Column& code = codes_[holder];
-    const Lane a = code_of(exchange.first, pieces_[holder].holds);
-    const Lane b = code_of(exchange.second, pieces_[holder].holds);
+    const Lane a = code_of(exchange.first, cut_.pieces[holder].holds);
+    const Lane b = code_of(exchange.second, cut_.pieces[holder].holds);
     fill_lanes(code, [&](size_t i) { return code[i] ^ (renaming(code[i], a, b) & wrong[i]); });
   }
 }
 
-inline void Sorter::note_harmful_tie(const Exchange& exchange) {
-  Column changed{};
+inline void Sorter::note_harmful_tie(const Pieces::Exchange& exchange) {
+  const Column& first = colours_[exchange.first];
+  const Column& second = colours_[exchange.second];
+  Column tied;
+  fill_lanes(tied, [&](size_t i) { return all_if(first[i] == second[i]); });
   const auto compare = [&](size_t from, size_t to) {
-    const Piece& piece = pieces_[from];
-    const bool renames =
-        piece.holds >= 0 && exchange.first >= piece.holds && exchange.first < piece.holds + piece.type_size;
+    const Pieces::Piece& piece = cut_.pieces[from];
+    const bool renames = piece.may_hold(exchange.first);
     const Lane a = renames ? code_of(exchange.first, piece.holds) : 0;
     const Lane b = renames ? code_of(exchange.second, piece.holds) : 0;
     const Column& code = codes_[from];
     const Column& there = codes_[to];
-    fill_lanes(changed, [&](size_t i) { return changed[i] | (code[i] ^ renaming(code[i], a, b) ^ there[i]); });
+    fill_lanes(undecided_,
+               [&](size_t i) { return undecided_[i] | ((code[i] ^ renaming(code[i], a, b) ^ there[i]) & tied[i]); });
   };
   for (const auto& [a, b] : exchange.pairs) compare(a, b);
   for (const size_t holder : exchange.unmoved_holders) compare(holder, holder);
-  const Column& first = colours_[exchange.first];
-  const Column& second = colours_[exchange.second];
-  fill_lanes(undecided_, [&](size_t i) { return undecided_[i] | (changed[i] & all_if(first[i] == second[i])); });
 }
 
 inline void Sorter::pack(Word* states) {
-  Column decided;
-  fill_lanes(decided, [&](size_t i) { return all_if(undecided_[i] == 0); });
-  for (size_t index = 0; index < pieces_.size(); ++index) {
-    const Column& code = codes_[index];
-    const int shift = pieces_[index].shift;
-    const unsigned mask = unsigned{pieces_[index].mask} << shift;
-    Column& low = planes_[pieces_[index].plane];
-    fill_lanes(low, [&, own = static_cast<Lane>(mask)](size_t i) {
-      return low[i] ^ ((low[i] ^ shifted_up(code[i], shift)) & own & decided[i]);
-    });
-    if (mask >> kLaneBits == 0) continue;
-    Column& high = planes_[pieces_[index].plane + 1];
-    fill_lanes(high, [&, own = static_cast<Lane>(mask >> kLaneBits)](size_t i) {
-      return high[i] ^ ((high[i] ^ shifted_down(code[i], kLaneBits - shift)) & own & decided[i]);
+  for (const Pieces::Strand& strand : cut_.strands) {
+    if (kind_is_set_[strand.kind] == 0) continue;
+    const Column& code = codes_[strand.piece];
+    Column& plane = planes_[strand.plane];
+    fill_lanes(plane, [&, mask = strand.mask, power = power_of_two(Pieces::kBits - strand.rotation)](size_t i) {
+      return plane[i] ^ ((plane[i] ^ rotated(code[i], power)) & mask & all_if(undecided_[i] == 0));
     });
   }
   for (size_t w = 0; w < words_; ++w) {
@@ -232,16 +216,10 @@ KR_FOR_EACH_VECTOR_WIDTH void Sorter::sort_all_lanes(Word* states) {
   constexpr int kRounds = 2;
   unpack(states);
   colour();
-  for (int round = 0; round < kRounds && has_links_; ++round) refine();
-  for (const std::vector<Exchange>& exchanges : classes_) {
-    for (size_t end = exchanges.size(); end > 0; --end) {
-      for (size_t i = 0; i < end; ++i) order(exchanges[i]);
-    }
-  }
+  for (int round = 0; round < kRounds; ++round) refine();
+  for (const Pieces::Exchange& exchange : network_) order(exchange);
   undecided_ = {};
-  for (const std::vector<Exchange>& exchanges : classes_) {
-    for (const Exchange& exchange : exchanges) note_harmful_tie(exchange);
-  }
+  for (const Pieces::Exchange& exchange : neighbours_) note_harmful_tie(exchange);
   pack(states);
 }
 

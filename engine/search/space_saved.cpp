@@ -1,4 +1,5 @@
 // A level in a checkpoint is a record of the steps taken so far, and then its states in any number of records.
+// Which state stands for a class of twins is no part of the format.
 #include "search/checkpoint.hpp"
 #include "search/shipment.hpp"
 #include "search/space.hpp"
@@ -16,6 +17,7 @@ bool Space::restore_level() {
     budget_.check();
     std::vector<Word> states = checkpoint_->read({number_in_checkpoint_, depth() + 1}, record);
     take_zones(clocks_, words(), states);
+    worker.stepper.restate(states.data(), states.size() / words());
     for (size_t at = 0; at < states.size(); at += words()) worker.arena.add(&states[at]);
     states_ += states.size() / words();
   }

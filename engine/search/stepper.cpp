@@ -28,6 +28,20 @@ const Word* Stepper::canonical(const Word* packed, size_t count) {
   return canonical_.data();
 }
 
+void Stepper::restate(Word* states, size_t count) {
+  const size_t key = problem_.layout.words;
+  for (size_t first = 0; first < count && !symmetry_.trivial(); first += core::kBatch) {
+    const size_t some = std::min(core::kBatch, count - first);
+    const Word* packed = without_zones(states + first * words(), some);
+    canonical_.assign(packed, packed + some * key);
+    symmetry_.canonicalize(canonical_.data(), some, [&](size_t i, const Permutation& permutation) {
+      Word* const state = states + (first + i) * words();
+      std::copy_n(&canonical_[i * key], key, state);
+      if (timed_) state[key] = timer_.permute(state[key], permutation, symmetry_);
+    });
+  }
+}
+
 const Word* Stepper::probe_plainly(size_t which, const Word* packed, size_t count) {
   rows_.resize(std::max(rows_.size(), count * core::row_words(problem_.probes[which])));
   backends_.kernel().probe(which, packed, count, rows_.data());

@@ -36,6 +36,9 @@ class Stepper {
   // Of packed states. Valid until the next call of this or of `expand`.
   const Word* canonical(const Word* packed, size_t count);
 
+  // In place, for states of the search that may be in any form.
+  void restate(Word* states, size_t count);
+
   // A bit for each of the states in which the goal is met.
   Word meeting(size_t goal, const Word* states, size_t count);
   bool time_allows(int action, const Word* state);

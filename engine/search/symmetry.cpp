@@ -58,26 +58,14 @@ Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool en
 }
 
 void Symmetry::make_sorter() {
-  std::vector<Sorter::Cell> cells;
-  std::vector<size_t> cell_of(model_.slots.size());
+  std::vector<Pieces::Cell> cells;
   for (const Cell& cell : cells_) {
-    const int type = model_.slots[cell.slot].type->symmetric;
-    const int size = type < 0 ? 0 : static_cast<int>(model_.symmetric[type].twin.size());
-    cell_of[cell.slot] = cells.size();
-    cells.push_back({cell.field, cell.tag, {}, cell.holds, size});
+    const core::Slot& slot = model_.slots[cell.slot];
+    const int size = cell.holds < 0 ? 0 : static_cast<int>(model_.symmetric[slot.type->symmetric].twin.size());
+    cells.push_back({cell.field, model_.representative(cell.slot, slot.coordinates), {}, cell.holds, size});
     for (const Place& place : cell.places) cells.back().members.push_back(place.member);
   }
-  std::vector<std::vector<Sorter::Swap>> classes;
-  for (const std::vector<int>& twins : classes_) {
-    std::vector<Sorter::Swap>& swaps = classes.emplace_back();
-    for (size_t i = 1; i < twins.size(); ++i) {
-      Permutation swapped = identity_;
-      std::swap(swapped[twins[i - 1]], swapped[twins[i]]);
-      Sorter::Swap& swap = swaps.emplace_back(Sorter::Swap{twins[i - 1], twins[i], {}});
-      for (const Cell& cell : cells_) swap.images.push_back(cell_of[image(cell, swapped)]);
-    }
-  }
-  sorter_.emplace(layout_.words, identity_.size(), cells, classes);
+  sorter_.emplace(layout_.words, identity_.size(), cells, classes_);
 }
 
 int Symmetry::move_action(int action, const Permutation& permutation) const {
@@ -106,11 +94,11 @@ void Symmetry::list_entries(Colours& colours) {
   Entry* next = room_for_entries_.data();
   for (const Cell& cell : cells_) {
     const Word code = cell.field.code(state_);
-    *next = {&cell, code};
-    next += code != 0 ? 1 : 0;
+    if (code == 0) continue;
+    *next++ = {&cell, code, cell.members | (cell.holds < 0 ? 0 : filter_bit(cell.holds + static_cast<int>(code) - 1))};
   }
   entries_ = {room_for_entries_.data(), next};
-  for (const auto& [cell, code] : entries_) {
+  for (const auto& [cell, code, members] : entries_) {
     if (cell->owner >= 0) colours[cell->owner] += code * cell->tag;
   }
 }
@@ -121,8 +109,7 @@ bool Symmetry::swap_is_harmless(int a, int b) {
   std::swap(swap_[a], swap_[b]);
   const bool harmless = std::ranges::all_of(entries_, [&](const Entry& entry) {
     const Cell& cell = *entry.cell;
-    const Word held = cell.holds < 0 ? 0 : filter_bit(cell.holds + static_cast<int>(entry.code) - 1);
-    return ((cell.members | held) & swapped) == 0 ||
+    return (entry.members & swapped) == 0 ||
            layout_.fields[image(cell, swap_)].code(state_) == moved_code(cell, entry.code, swap_);
   });
   std::swap(swap_[a], swap_[b]);

@@ -51,6 +51,7 @@ class Symmetry {  // NOLINT(clang-analyzer-optin.performance.Padding): as for it
   struct Entry {
     const Cell* cell;
     Word code;
+    Word members;  // A filter for those of its places, and the one that it holds.
   };
   using Colours = std::vector<Word>;
 

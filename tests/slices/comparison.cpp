@@ -81,10 +81,12 @@ Comparison compare(Generator generate, std::uint32_t seed, const kr::Files& libr
                         .slices_are_open = sliced.verdict() == Verdict::Inconclusive};
   for (const PropertyResult& property : exact->properties) {
     const auto same = std::ranges::find(sliced.properties, property.name, &PropertyResult::name);
-    if (same == sliced.properties.end()) {
-      comparison.contradictions.push_back(property.name + ": left out");
-    } else {
+    // It applies only once a search has been given a second slot for new nodes.
+    const bool may_be_left_out = property.name == "no_surplus_nodes" && property.verdict == Verdict::Holds;
+    if (same != sliced.properties.end()) {
       contradict(property, *same, comparison.contradictions);
+    } else if (!may_be_left_out) {
+      comparison.contradictions.push_back(property.name + ": left out");
     }
   }
   if (comparison.slices_are_open) {

@@ -44,11 +44,23 @@ Interpreter::Interpreter(const core::KernelSource& source) : words_(source.layou
   }
 }
 
+// One run in so many is timed. The number is prime, since the tapes take turns.
+const Registers& Interpreter::run(const Tape& tape, const Word* states, size_t count) const {
+  constexpr int kTimedOnceIn = 61;
+  thread_local int runs = 0;
+  if (++runs < kTimedOnceIn) return tape.run(states, count);
+  runs = 0;
+  const auto start = std::chrono::steady_clock::now();
+  const Registers& registers = tape.run(states, count);
+  nanoseconds_ += kTimedOnceIn * std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  return registers;
+}
+
 // The width is a constant if it is not 0. Where an action fires, what it writes is in range.
 template <size_t kWidth>
 size_t Interpreter::assemble(const Word* states, size_t count, Word* __restrict successors,
                              core::Cause* __restrict causes, const core::Choice& choice) const {
-  const Registers& registers = tapes_[0].run(states, count);
+  const Registers& registers = run(tapes_[0], states, count);
   const size_t words = kWidth != 0 ? kWidth : words_;
   size_t found = 0;
   for (const Move& move : moves_) {
@@ -76,7 +88,7 @@ size_t Interpreter::expand(const Word* states, size_t count, Word* successors, c
 void Interpreter::probe(size_t which, const Word* states, size_t count, Word* rows) const {
   const std::vector<Register>& conditions = conditions_[which];
   const size_t row_words = core::row_words(conditions.size());
-  const Registers& registers = tapes_[which + 1].run(states, count);
+  const Registers& registers = run(tapes_[which + 1], states, count);
   std::fill_n(rows, count * row_words, 0);
   for (size_t bit = 0; bit < conditions.size(); ++bit) {
     for (Word lanes = registers.truth(conditions[bit], count); lanes != 0; lanes &= lanes - 1) {

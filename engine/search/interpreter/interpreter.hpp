@@ -1,6 +1,8 @@
 // The kernel: tapes say which actions fire and what they write, and the successors are put together from that.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <span>
 
 #include "search/interpreter/tape.hpp"
@@ -19,6 +21,8 @@ class Interpreter {
                 const core::Choice& choice = {}) const;
   void probe(size_t which, const Word* states, size_t count, Word* rows) const;
 
+  // About how long all threads have spent on the tapes.
+  [[nodiscard]] std::chrono::nanoseconds time_on_tapes() const { return std::chrono::nanoseconds(nanoseconds_.load()); }
   // The one for the actions, and then one for each probe.
   [[nodiscard]] std::span<Tape> tapes() { return tapes_; }
 
@@ -36,6 +40,7 @@ class Interpreter {
     std::vector<Write> writes{};
   };
 
+  const Registers& run(const Tape& tape, const Word* states, size_t count) const;
   template <size_t kWidth>
   size_t assemble(const Word* states, size_t count, Word* successors, core::Cause* causes,
                   const core::Choice& choice) const;
@@ -44,6 +49,7 @@ class Interpreter {
   std::vector<Tape> tapes_;
   std::vector<Move> moves_;
   std::vector<std::vector<Register>> conditions_;  // For each probe.
+  mutable std::atomic<std::int64_t> nanoseconds_ = 0;
 };
 
 }  // namespace kr::interpreter

@@ -74,8 +74,9 @@ class Tape {
   // Not while any thread runs the tape.
   void use(Compiled compiled) { compiled_ = std::move(compiled); }
 
- private:
   static int operand_count(const Instruction& instruction);
+
+ private:
   void reuse_registers();
   template <class Lane>
   void execute(const Instruction& instruction, Column<Lane>* file, const Column<std::uint8_t>* bytes) const;

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <map>
+#include <set>
 
 namespace kr::native {
 namespace {
@@ -21,7 +22,7 @@ constexpr const char* kPreamble = R"(#include <stdint.h>
 typedef int8_t N __attribute__((vector_size(L)));
 typedef uint8_t B __attribute__((vector_size(L)));
 #define EACH for (int j = 0; j < L; ++j)
-#define TAPE(name) static void name(const B (*restrict b)[64 / L], N (*restrict n)[64 / L], \
+#define TAPE(name) __attribute__((noinline)) static void name(const B (*restrict b)[64 / L], N (*restrict n)[64 / L], \
   int64_t (*restrict w)[64 / L][L])
 )";
 static_assert(core::kBatch == 64);
@@ -57,25 +58,39 @@ const char* lane_form(Op op) {
   }
 }
 
+std::span<const std::uint32_t> narrow_operands(const Tape::Instruction& instruction) {
+  const bool are_wide = instruction.wide != (instruction.op == Tape::kResize);
+  return std::span(instruction.operands).first(are_wide ? 0 : Tape::operand_count(instruction));
+}
+
 class Generator {
  public:
-  Generator(const Tape& tape, std::string& text) : tape_(tape), text_(text) {}
+  Generator(const Tape& tape, std::string& text) : tape_(tape), text_(text), last_uses_(tape.instructions().size()) {
+    std::map<std::uint32_t, size_t> writers;
+    for (size_t at = 0; at < last_uses_.size(); ++at) {
+      const Tape::Instruction& instruction = tape.instructions()[at];
+      for (const std::uint32_t index : narrow_operands(instruction)) last_uses_[writers.at(index)] = at;
+      if (!instruction.wide) writers[instruction.target] = at;
+    }
+    for (const auto& [wide, index] : tape.results()) {
+      if (!wide) last_uses_[writers.at(index)] = SIZE_MAX;
+    }
+  }
 
-  void run() {
+  // As a function of its own, since a compiler's time grows faster than a function's length. Between two parts, each
+  // narrow value that is still needed is in its column.
+  void write_part(size_t first, size_t end) {
     const std::span<const Tape::Instruction> instructions = tape_.instructions();
-    std::map<std::uint32_t, size_t> last_writes;
-    for (size_t at = 0; at < instructions.size(); ++at) {
-      if (!instructions[at].wide) last_writes[instructions[at].target] = at;
-    }
-    std::vector<bool> is_result(instructions.size());
-    for (const auto& [wide, index] : tape_.results()) {
-      if (!wide) is_result[last_writes.at(index)] = true;
-    }
-    for (const auto& [index, at] : last_writes) write("N r{};", index);
-    write("\nfor (int i = 0; i < 64 / L; ++i) {{\n");
-    for (size_t at = 0; at < instructions.size(); ++at) {
-      translate(instructions[at]);
-      if (is_result[at]) write("n[{0}][i]=r{0};", instructions[at].target);
+    std::set<std::uint32_t> declared;
+    write("for (int i = 0; i < 64 / L; ++i) {{\n");
+    for (size_t at = first; at < end; ++at) {
+      const Tape::Instruction& instruction = instructions[at];
+      for (const std::uint32_t index : narrow_operands(instruction)) {
+        if (declared.insert(index).second) write("N r{0}=n[{0}][i];", index);
+      }
+      if (!instruction.wide && declared.insert(instruction.target).second) write("N r{};", instruction.target);
+      translate(instruction);
+      if (!instruction.wide && last_uses_[at] >= end) write("n[{0}][i]=r{0};", instruction.target);
       write("\n");
     }
     write("}}\n");
@@ -128,6 +143,7 @@ class Generator {
 
   const Tape& tape_;
   std::string& text_;
+  std::vector<size_t> last_uses_;  // Of each instruction's value, if it is narrow.
 };
 
 }  // namespace
@@ -136,9 +152,17 @@ std::string generate_c(std::span<const Tape> tapes) {
   std::string text = kPreamble;
   std::string names;
   for (size_t index = 0; index < tapes.size(); ++index) {
-    text += fmt::format("TAPE(tape{}) {{\n", index);
-    Generator(tapes[index], text).run();
-    text += "}\n";
+    constexpr size_t kInAPart = 256;
+    Generator generator(tapes[index], text);
+    const size_t size = tapes[index].instructions().size();
+    std::string calls;
+    for (size_t first = 0; first < size; first += kInAPart) {
+      text += fmt::format("TAPE(part{}_{}) {{\n", index, first);
+      generator.write_part(first, std::min(first + kInAPart, size));
+      text += "}\n";
+      calls += fmt::format("part{}_{}(b,n,w);", index, first);
+    }
+    text += fmt::format("TAPE(tape{}) {{{}}}\n", index, calls);
     names += fmt::format("(void (*)(void))tape{},", index);
   }
   return text + fmt::format("void (*const kr_tapes[])(void) = {{{}}};\n", names);

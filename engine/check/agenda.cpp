@@ -103,31 +103,16 @@ class AgendaBuilder {
   void add_summaries(size_t index, const core::Property& property) {
     using core::Claim;
     if (property.claim == Claim::Safety || property.claim == Claim::Deadline || property.claim == Claim::Rate) return;
-    struct Any {
-      Expr unmet = kFalse;
-      Expr aroused = kFalse;
-      Expr assuming = kFalse;
-      Expr violated_at_rest = kFalse;
-    };
-    std::map<int, Any> by_blame;
+    std::map<int, Expr> violated_at_rest;  // By blame.
     for (const core::Property::Case& instance : property.cases) {
-      Any& any = by_blame[instance.blame];
-      any.unmet = pool_.either(any.unmet, pool_.negate(instance.condition));
-      any.assuming = pool_.either(any.assuming, instance.assuming);
-      if (property.of_steps) continue;
-      const Expr aroused = pool_.both(instance.premise, pool_.negate(instance.condition));
-      any.aroused = pool_.either(any.aroused, aroused);
-      if (property.claim != Claim::Eventually)
-        any.violated_at_rest = pool_.either(any.violated_at_rest, pool_.both(aroused, instance.assuming));
+      Expr& any = violated_at_rest[instance.blame];
+      if (property.of_steps || property.claim == Claim::Eventually) continue;
+      any = pool_.either(any,
+                         pool_.both(pool_.both(instance.premise, pool_.negate(instance.condition)), instance.assuming));
     }
-    for (const auto& entry : by_blame) {
-      const Any& any = entry.second;
-      const core::Goal marked =
-          step_goal([&](const core::Action& action) { return property.of_steps ? across(action, any.unmet) : kFalse; });
-      const Expr awaited = property.of_steps ? core::kTrue : pool_.negate(any.unmet);
-      agenda.summaries.push_back({index, entry.first});
-      agenda.goals.insert(agenda.goals.end(),
-                          {{awaited}, {any.aroused}, {any.assuming}, marked, {any.violated_at_rest}});
+    for (const auto& [blame, violated] : violated_at_rest) {
+      agenda.summaries.push_back({index, blame});
+      agenda.goals.push_back({violated});
     }
   }
 

@@ -30,7 +30,7 @@ struct Purpose {
 struct Agenda {
   std::vector<Purpose> purposes;
   // The goals after those with a purpose are not sought. Each inquiry has four, for its temporal::Question. Then each
-  // summary has those four, and the states in which to rest is to violate it.
+  // summary has one: the states in which to rest is to violate it.
   std::vector<core::Goal> goals;
 
   // A case of a liveness property or a rate. Of cases that differ only by twins, there is just the first.

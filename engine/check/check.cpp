@@ -50,6 +50,7 @@ class Check {
     if (!result_.stopped.empty() && options_.explains_growth && pursuit_ && pursuit_->has_space()) {
       pursuit_->space().release_table();
       result_.growth = growth_of(pursuit_->space(), options_, properties_.size());
+      if (in_hand_ != nullptr) result_.growth->unfinished = in_hand_->name;
     }
     if (pursuit_) {
       result_.stats = pursuit_->stats();
@@ -110,7 +111,10 @@ class Check {
           if (on_met_) on_met_(purpose);
         },
         [&](search::Space& space) {
-          if (inquiries_) inquiries_->look_at_level(space, *refiner_);
+          if (!inquiries_) return;
+          inquiries_->look_at_level(space, *refiner_);
+          for (size_t index = 0; index < properties_.size() && space.states() > options_.first_glimpse; ++index)
+            inquiries_->tell_of_rests(index, result_.properties[index]);
         });
   }
 
@@ -147,6 +151,7 @@ class Check {
       if (properties_[index]->claim == core::Claim::Safety) continue;
       Refiner refiner(model_, *problem_, *solver_);
       PropertyResult& result = result_.properties[index];
+      in_hand_ = properties_[index];
       inquiries_->settle(index, refiner, !result_.limits_reached.empty(), result);
       options_.tell_if_violated(result);
       if (result.verdict != Verdict::Holds) continue;
@@ -225,6 +230,7 @@ class Check {
   std::vector<Span> limit_sites_;
   std::set<int> fired_;
   std::set<size_t> triggered_;
+  const core::Property* in_hand_ = nullptr;  // Once the search for states is over.
   Result result_;
 };
 

@@ -73,20 +73,14 @@ Inquiries::Inquiries(const core::Model& model, search::Problem& problem, smt::So
       agenda_(agenda),
       options_(options),
       enablings_(problem) {
-  const auto next_question = [&](size_t property) {
+  for (const Agenda::Inquiry& inquiry : agenda.inquiries) {
     const std::span<const core::Goal> own = std::exchange(observed, observed.subspan(4));
-    return temporal::Question(problem, properties[property]->claim, own[0], own[1], own[2], own[3]);
-  };
-  for (const Agenda::Inquiry& inquiry : agenda.inquiries) questions_.push_back(next_question(inquiry.property));
+    questions_.emplace_back(problem, properties[inquiry.property]->claim, own[0], own[1], own[2], own[3]);
+  }
   if (agenda.summaries.empty() || search::Symmetry(problem.model, problem.layout, options.search.symmetry).trivial())
     return;
-
   core::Probe violations;
-  for (const Agenda::Summary& summary : agenda.summaries) {
-    summaries_.push_back(next_question(summary.property));
-    violations.push_back(observed.front().state);
-    observed = observed.subspan(1);
-  }
+  for (const core::Goal& goal : observed) violations.push_back(goal.state);
   rests_.emplace(problem, std::move(violations));
 }
 
@@ -97,11 +91,11 @@ void Inquiries::look_at_level(search::Space& searching, Refiner& refiner) {
 void Inquiries::begin(search::Space& searched, search::Backends& backends) {
   searched_ = &searched;
   backends_ = &backends;
+  screen_.emplace(searched, enablings_, backends, options_.search.symmetry);
 }
 
 temporal::StateGraph& Inquiries::add_graph(size_t most) {
-  return graphs_.emplace_back(*searched_, enablings_, *backends_, options_.search.symmetry,
-                              temporal::StateGraph::Names::Real, most);
+  return graphs_.emplace_back(*searched_, enablings_, *backends_, options_.search.symmetry, most);
 }
 
 temporal::StateGraph& Inquiries::labelled(const temporal::Question& question) {
@@ -129,26 +123,67 @@ void Inquiries::glimpse(size_t property, Refiner& refiner, std::map<int, Finding
   }
 }
 
-// A run to rest stands if no loop could be as near, so that it is what the search without symmetry would find.
-void Inquiries::screen(size_t property, bool limited, size_t most, std::map<int, Finding>& decided) {
-  for (size_t i = 0; i < summaries_.size(); ++i) {
-    if (agenda_.summaries[i].property != property || decided.contains(agenda_.summaries[i].blame)) continue;
-    if (!screen_) screen_.emplace(*searched_, enablings_, *backends_);
-    const int blame = agenda_.summaries[i].blame;
-    const std::optional<core::Run>& rest = rests_->run(i);
-    const std::optional<size_t> suspect = screen_->nearest_suspect(
-        summaries_[i],
-        [&](const core::Word* state) { return rest && rests_->violates(searched_->stepper(), i, state); }, most);
-    if (suspect && (!rest || *suspect <= rest->actions.size())) continue;
-    if (!rest && limited && screen_->has_hopeless_wait(summaries_[i])) continue;
+// One graph of all the states serves every case that pins the same members. A lone `leadsto` needs less.
+temporal::Screen::Finding Inquiries::screen_case(size_t inquiry, bool limited) {
+  using Reach = temporal::Screen::Reach;
+  const std::vector<int> pins = screen_.value().pins_for(agenda_.inquiries[inquiry].instance->members);
+  const auto is_alike = [&](const Agenda::Inquiry& other) {
+    return screen_->pins_for(other.instance->members) == pins;
+  };
+  const bool is_lone_wait = questions_[inquiry].claim == Claim::LeadsTo &&
+                            !properties_[agenda_.inquiries[inquiry].property]->of_steps &&
+                            (!pins.empty() || std::ranges::count_if(agenda_.inquiries, is_alike) == 1);
+  const Reach reach = is_lone_wait ? Reach::Waits : Reach::All;
+  return screen_->examine(questions_[inquiry], pins, limited ? Reach::AllAndHopes : reach);
+}
 
-    const auto instance = std::ranges::find_if(properties_[property]->cases, [&](const Case& each) {
-      if (each.blame != blame || !rest) return each.blame == blame;
-      const core::Evaluator value_of = core::evaluator(model_.pool, rest->last());
-      return value_of(each.premise) != 0 && value_of(each.condition) == 0 && value_of(each.assuming) != 0;
-    });
-    if (instance == properties_[property]->cases.end()) throw InternalError("a state of rest violates no case");
-    decided.emplace(blame, Finding{.instance = &*instance, .run = rest, .violates = rest.has_value()});
+// A run to rest stands if no loop could be as near, so that it is what the search without symmetry would find.
+bool Inquiries::needs_real_names(size_t summary, bool limited) {
+  const auto [property, blame] = agenda_.summaries[summary];
+  const core::Run* rest = rests_ && rests_->run(summary) ? &rests_->run(summary).value() : nullptr;
+  for (size_t i = 0; i < questions_.size(); ++i) {
+    if (agenda_.inquiries[i].property != property || agenda_.inquiries[i].instance->blame != blame) continue;
+    const auto [suspects, has_hopeless_wait] = screen_case(i, limited && rest == nullptr);
+    if (rest == nullptr && (suspects.size() > 0 || has_hopeless_wait)) return true;
+    search::RowSet others(suspects.words());
+    for (size_t row = 0; row < suspects.size(); ++row) {
+      if (!rests_.value().violates(searched_->stepper(), summary, suspects[row])) others.insert(suspects[row]);
+    }
+    if (rest != nullptr && screen_.value().is_within(others, rest->actions.size())) return true;
+  }
+  return false;
+}
+
+// Its run is the one to rest, if there is any.
+Inquiries::Finding Inquiries::finding_at_rest(size_t summary) const {
+  const int blame = agenda_.summaries[summary].blame;
+  const std::vector<Case>& cases = properties_[agenda_.summaries[summary].property]->cases;
+  const std::optional<core::Run> rest = rests_ ? rests_->run(summary) : std::nullopt;
+  const auto instance = std::ranges::find_if(cases, [&](const Case& each) {
+    if (each.blame != blame || !rest) return each.blame == blame;
+    const core::Evaluator value_of = core::evaluator(model_.pool, rest->last());
+    return value_of(each.premise) != 0 && value_of(each.condition) == 0 && value_of(each.assuming) != 0;
+  });
+  if (instance == cases.end()) throw InternalError("a state of rest violates no case");
+  return {.instance = &*instance, .run = rest, .violates = rest.has_value()};
+}
+
+// Without symmetry, it pays only for a graph that is large.
+void Inquiries::screen(size_t property, bool limited, std::map<int, Finding>& decided) {
+  if (!rests_ && searched_->states() <= options_.first_glimpse) return;
+  for (size_t i = 0; i < agenda_.summaries.size(); ++i) {
+    if (agenda_.summaries[i].property == property && !needs_real_names(i, limited))
+      decided.emplace(agenda_.summaries[i].blame, finding_at_rest(i));
+  }
+}
+
+void Inquiries::tell_of_rests(size_t property, PropertyResult& result) {
+  for (size_t i = 0; i < agenda_.summaries.size() && rests_; ++i) {
+    if (agenda_.summaries[i].property != property || !rests_->run(i) || !told_rests_.insert(i).second) continue;
+    result.timelines.push_back(tell(*properties_[property], finding_at_rest(i)));
+    result.verdict = Verdict::Violated;
+    result.certified = true;
+    options_.tell_if_violated(result);
   }
 }
 
@@ -204,9 +239,8 @@ std::vector<Inquiries::Finding> Inquiries::findings_on(size_t property, Refiner&
       temporal::ends_by_one_step(*searched_, problem_.model, *properties_[property]))
     return {{properties_[property]->cases.data()}};
   std::map<int, Finding> screened;
-  screen(property, limited, options_.first_glimpse / 16 + 4 * searched_->states(), screened);
+  screen(property, limited, screened);
   if (claim != Claim::Rate && claim != Claim::Deadline) glimpse(property, refiner, screened);
-  if (!graphs_.empty() && !graphs_.back().is_whole()) screen(property, limited, temporal::StateGraph::kWhole, screened);
   std::vector<Finding> findings;
   std::ranges::transform(screened, std::back_inserter(findings), [](const auto& entry) { return entry.second; });
   for (size_t i = 0; i < questions_.size(); ++i) {
@@ -228,7 +262,10 @@ std::vector<Inquiries::Finding> Inquiries::findings_on(size_t property, Refiner&
 bool Inquiries::has_behaviours(size_t property, Refiner& refiner) {
   for (size_t i = 0; i < questions_.size(); ++i) {
     if (agenda_.inquiries[i].property != property) continue;
-    if (agenda_.inquiries[i].instance->assuming == core::kTrue ||
+    if (agenda_.inquiries[i].instance->assuming == core::kTrue) return true;
+    temporal::StateGraph& nearest = graphs_.empty() ? add_graph(options_.first_glimpse) : graphs_.front();
+    nearest.label(questions_[i]);
+    if ((!nearest.is_whole() && real_lasso(Liveness::of_any_behaviour(nearest), refiner)) ||
         real_lasso(Liveness::of_any_behaviour(labelled(questions_[i])), refiner))
       return true;
   }

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "check/agenda.hpp"
 #include "check/refiner.hpp"
@@ -23,6 +24,8 @@ class Inquiries {
 
   // For each level of the first search.
   void look_at_level(search::Space& searching, Refiner& refiner);
+  // Adds the violations that it has found at rest since the last call. They stand if the rest is cut short.
+  void tell_of_rests(size_t property, PropertyResult& result);
   // Once that search is whole.
   void begin(search::Space& searched, search::Backends& backends);
 
@@ -42,9 +45,12 @@ class Inquiries {
 
   temporal::StateGraph& add_graph(size_t most);
   temporal::StateGraph& labelled(const temporal::Question& question);
-  // These two add to the findings for the property's blamed objects: where symmetry is enough, with at most so many
-  // states that have real names; and where the first states of a large graph already have a loop.
-  void screen(size_t property, bool limited, size_t most, std::map<int, Finding>& decided);
+  temporal::Screen::Finding screen_case(size_t inquiry, bool limited);
+  bool needs_real_names(size_t summary, bool limited);
+  [[nodiscard]] Finding finding_at_rest(size_t summary) const;
+  // These two add to the findings for the property's blamed objects: where symmetry is enough, and where the first
+  // states of a large graph already have a loop.
+  void screen(size_t property, bool limited, std::map<int, Finding>& decided);
   void glimpse(size_t property, Refiner& refiner, std::map<int, Finding>& decided);
   std::vector<Finding> findings_on(size_t property, Refiner& refiner, bool limited);
   // Whether some behaviour meets what one of its cases assumes.
@@ -62,8 +68,8 @@ class Inquiries {
   const Options& options_;
   temporal::Enablings enablings_;
   std::vector<temporal::Question> questions_;
-  std::vector<temporal::Question> summaries_;  // None unless some members are interchangeable.
-  std::optional<Rests> rests_;
+  std::optional<Rests> rests_;  // None unless some members are interchangeable.
+  std::set<size_t> told_rests_;
   search::Space* searched_ = nullptr;
   search::Backends* backends_ = nullptr;
   std::optional<temporal::Screen> screen_;

@@ -116,6 +116,8 @@ struct Growth {
   std::uint64_t sampled = 0;
   std::vector<Share> variables;  // With the number of values that each takes, as a whole, in the sample.
   std::vector<Share> actors;     // With the percentage of the steps.
+  // If every state had been found: the property whose loops, or worst case, it was looking for.
+  std::string unfinished{};
   std::vector<std::string> advice{};
 };
 

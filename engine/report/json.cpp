@@ -99,6 +99,7 @@ Json growth_json(const check::Growth& growth) {
   return {{"sampled", growth.sampled},
           {"variables", shares_json(growth.variables, "values")},
           {"actors", shares_json(growth.actors, "percent")},
+          {"unfinished", growth.unfinished.empty() ? Json() : Json(growth.unfinished)},
           {"advice", growth.advice}};
 }
 

@@ -16,6 +16,11 @@ std::string division(const check::Stats& stats) {
 }
 
 void add_growth(Page& page, const check::Growth& growth) {
+  if (!growth.unfinished.empty()) {
+    page.line("Every state was found. What took too long is the search among them for the loops and waits of {}.",
+              growth.unfinished);
+    page.line("  --property can select the other properties. An invariant needs no such search.");
+  }
   if (growth.variables.empty()) return;
   std::vector<std::string> variables;
   std::vector<std::string> actors;

@@ -56,8 +56,10 @@ Pieces::Pieces(size_t members, const std::vector<Cell>& cells, const std::vector
     if (is_first || holds_a_twin) used = kBits;
     for (int low = 0; low < width;) {
       if (used == kBits) {
-        const size_t kind = kind_numbers.try_emplace({twin_classes, pieces.size() - first->second}, kind_numbers.size()).first->second;
-        pieces.push_back({twins, static_cast<std::uint16_t>(mix(kind + 1) >> 48 | 1), holds_a_twin ? cell->holds : -1, cell->type_size});
+        const size_t kind =
+            kind_numbers.try_emplace({twin_classes, pieces.size() - first->second}, kind_numbers.size()).first->second;
+        pieces.push_back({twins, static_cast<std::uint16_t>(mix(kind + 1) >> 48 | 1), holds_a_twin ? cell->holds : -1,
+                          cell->type_size});
         used = 0;
       }
       const int taken = std::min(width - low, kBits - used);
@@ -74,7 +76,8 @@ void Pieces::add_strands(const core::Field& field, int low, int width, int offse
   for (int done = 0; done < width;) {
     const int bit = field.word * 64 + field.shift + low + done;
     const int taken = std::min(width - done, kBits - bit % kBits);
-    const Strand strand{static_cast<size_t>(bit / kBits), static_cast<std::uint16_t>(((1U << taken) - 1) << bit % kBits),
+    const Strand strand{static_cast<size_t>(bit / kBits),
+                        static_cast<std::uint16_t>(((1U << taken) - 1) << bit % kBits),
                         (offset + done - bit % kBits + kBits) % kBits, pieces.size() - 1, kind};
     const auto place = [](const Strand& each) { return std::tie(each.plane, each.rotation, each.piece); };
     if (!strands.empty() && place(strands.back()) == place(strand)) {

@@ -30,7 +30,9 @@ class Pieces {
     int type_size;
 
     [[nodiscard]] bool is_link() const { return holds >= 0 || members.size() != 1; }
-    [[nodiscard]] bool may_hold(int member) const { return holds >= 0 && member >= holds && member < holds + type_size; }
+    [[nodiscard]] bool may_hold(int member) const {
+      return holds >= 0 && member >= holds && member < holds + type_size;
+    }
   };
   // Some bits of a plane, which is 16 bits of a state. Rotated left, they are in their place in a piece.
   struct Strand {

@@ -6,6 +6,8 @@
 
 namespace kr::search {
 
+constexpr size_t kAhead = 16;  // A place in the table is fetched so many rows before it is needed.
+
 inline size_t RowSet::home_of(const Word* row) const {
   return hash_words(row, words_) >> std::countl_zero(numbers_.size() - 1);
 }
@@ -47,15 +49,27 @@ size_t RowSet::insert(const Word* row) {
   if (size_ + 1 >= UINT32_MAX) throw std::bad_alloc();
   for (size_t w = 0; w < words_; ++w) rows_.push_back(row[w]);
   numbers_[place] = ++size_;
-  if (2 * size_ > numbers_.size()) {
-    numbers_.assign(2 * numbers_.size(), 0);
-    for (size_t index = 0; index < size_; ++index) {
-      size_t at = home_of((*this)[index]);
-      while (numbers_[at] != 0) at = (at + 1) & (numbers_.size() - 1);
-      numbers_[at] = index + 1;
-    }
-  }
+  if (2 * size_ > numbers_.size()) reserve(size_);
   return size_ - 1;
+}
+
+void RowSet::insert_all(const Word* rows, size_t count, std::vector<std::uint32_t>* numbers) {
+  for (size_t i = 0; i < count; ++i) {
+    if (i + kAhead < count) __builtin_prefetch(&numbers_[home_of(rows + (i + kAhead) * words_)]);
+    const size_t number = insert(rows + i * words_);
+    if (numbers != nullptr) numbers->push_back(number);
+  }
+}
+
+void RowSet::reserve(size_t rows) {
+  if (2 * rows <= numbers_.size()) return;
+  numbers_.assign(std::bit_ceil(2 * rows), 0);
+  for (size_t index = 0; index < size_; ++index) {
+    if (index + kAhead < size_) __builtin_prefetch(&numbers_[home_of((*this)[index + kAhead])]);
+    size_t at = home_of((*this)[index]);
+    while (numbers_[at] != 0) at = (at + 1) & (numbers_.size() - 1);
+    numbers_[at] = index + 1;
+  }
 }
 
 void RowSet::merge(const RowSet& other) {

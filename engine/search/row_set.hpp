@@ -21,6 +21,9 @@ class RowSet {
   static constexpr std::uint32_t kAbsent = UINT32_MAX;
   void find_all(const Word* rows, size_t count, std::vector<std::uint32_t>& found) const;
   size_t insert(const Word* row);
+  // Likewise quicker. If there is `numbers`, it is given theirs.
+  void insert_all(const Word* rows, size_t count, std::vector<std::uint32_t>* numbers = nullptr);
+  void reserve(size_t rows);
   void merge(const RowSet& other);
 
  private:

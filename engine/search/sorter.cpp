@@ -21,7 +21,9 @@ void fill_lanes(Column& target, Function value_of) {
 Lane all_if(bool condition) { return condition ? Lane{0xFFFF} : Lane{0}; }
 Lane times(Lane a, Lane b) { return static_cast<Lane>(unsigned{a} * b); }
 // By the bits that `power` of two stands for. As two products, it stays in narrow lanes.
-Lane rotated(Lane value, Lane power) { return times(value, power) | static_cast<Lane>(unsigned{value} * power >> Pieces::kBits); }
+Lane rotated(Lane value, Lane power) {
+  return times(value, power) | static_cast<Lane>(unsigned{value} * power >> Pieces::kBits);
+}
 Lane power_of_two(int bits) { return static_cast<Lane>(1U << bits % Pieces::kBits); }
 
 Lane stir(int value) {
@@ -43,7 +45,8 @@ std::vector<std::pair<size_t, size_t>> sorting_network(size_t size) {
   for (size_t run = 1; run < size; run *= 2) {
     for (size_t gap = run; gap > 0; gap /= 2) {
       for (size_t low = gap % run; low + gap < size; ++low) {
-        if ((low - gap % run) / gap % 2 == 0 && low / (2 * run) == (low + gap) / (2 * run)) pairs.emplace_back(low, low + gap);
+        if ((low - gap % run) / gap % 2 == 0 && low / (2 * run) == (low + gap) / (2 * run))
+          pairs.emplace_back(low, low + gap);
       }
     }
   }
@@ -71,7 +74,8 @@ Sorter::Sorter(size_t words, size_t members, const std::vector<Pieces::Cell>& ce
       first_colours_[twins[i]] = first_colours_[twins[0]];
       neighbours_.push_back(cut_.exchange(twins[i - 1], twins[i]));
     }
-    for (const auto& [low, high] : sorting_network(twins.size())) network_.push_back(cut_.exchange(twins[low], twins[high]));
+    for (const auto& [low, high] : sorting_network(twins.size()))
+      network_.push_back(cut_.exchange(twins[low], twins[high]));
   }
 }
 
@@ -87,7 +91,8 @@ inline void Sorter::unpack(const Word* states) {
   std::ranges::fill(is_set_, 0);
   std::ranges::fill(kind_is_set_, 0);
   for (const Pieces::Strand& strand : cut_.strands) {
-    if ((set_bits_[strand.plane / kPlanesInWord] >> strand.plane % kPlanesInWord * Pieces::kBits & strand.mask) == 0) continue;
+    if ((set_bits_[strand.plane / kPlanesInWord] >> strand.plane % kPlanesInWord * Pieces::kBits & strand.mask) == 0)
+      continue;
     is_set_[strand.piece] = kind_is_set_[strand.kind] = 1;
     Column& code = codes_[strand.piece];
     const Column& plane = planes_[strand.plane];

@@ -18,7 +18,7 @@ Word filter_bit(int member) { return Word{1} << member % 64; }
 
 }  // namespace
 
-Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool enabled)
+Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool enabled, const std::vector<int>& pinned)
     : model_(model),
       layout_(layout),
       unmoved_(layout.words, ~Word{0}),
@@ -29,7 +29,8 @@ Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool en
     first_member_.push_back(first);
     std::vector<std::vector<int>> twins(type.twin.size());
     for (const int twin : type.twin) {
-      twins[twin].push_back(static_cast<int>(identity_.size()));
+      const int member = static_cast<int>(identity_.size());
+      if (std::ranges::count(pinned, member) == 0) twins[twin].push_back(member);
       identity_.push_back(identity_.size());
     }
     std::ranges::copy_if(twins, std::back_inserter(classes_),
@@ -75,6 +76,45 @@ int Symmetry::move_action(int action, const Permutation& permutation) const {
     moved += (permutation[member] - member) * at.stride;
   }
   return moved;
+}
+
+std::vector<int> Symmetry::those_with_twins(const core::Coordinates& members) const {
+  std::vector<int> found;
+  for (const std::vector<int>& twins : classes_) {
+    std::ranges::copy_if(twins, std::back_inserter(found), [&](int twin) {
+      return std::ranges::any_of(
+          members, [&](const core::Coordinate& at) { return first_member_[at.type] + at.member == twin; });
+    });
+  }
+  return found;
+}
+
+std::vector<Permutation> Symmetry::ways_to_name(const std::vector<int>& members) const {
+  std::vector<Permutation> ways{identity_};
+  for (auto member = members.begin(); member != members.end(); ++member) {
+    const auto has_it = [&](const std::vector<int>& twins) { return std::ranges::count(twins, *member) > 0; };
+    for (const Permutation& way : std::exchange(ways, {})) {
+      for (const int twin : *std::ranges::find_if(classes_, has_it)) {
+        if (std::find(members.begin(), member, way[twin]) != member) continue;
+        Permutation& next = ways.emplace_back(way);
+        std::swap(next[twin], *std::ranges::find(next, *member));
+      }
+    }
+  }
+  return ways;
+}
+
+void Symmetry::rename_all(const Permutation& permutation, const Word* states, size_t count, Word* renamed) const {
+  const size_t words = layout_.words;
+  for (size_t i = 0; i < count; ++i) {
+    for (size_t w = 0; w < words; ++w) renamed[i * words + w] = states[i * words + w] & unmoved_[w];
+  }
+  for (const Cell& cell : cells_) {
+    const core::Field target = layout_.fields[image(cell, permutation)];
+    for (size_t i = 0; i < count; ++i)
+      renamed[i * words + target.word] |= moved_code(cell, cell.field.code(states + i * words), permutation)
+                                          << target.shift;
+  }
 }
 
 int Symmetry::image(const Cell& cell, const Permutation& permutation) {
@@ -248,11 +288,8 @@ void Symmetry::canonicalize(Word* states, size_t count, const OnEach& on_each) {
 }
 
 void Symmetry::swap_members(Word* state, int type, int a, int b) {
-  if (a == b) return;
-  state_ = state;
-  list_entries(colours_[0]);
   std::swap(swap_[first_member_[type] + a], swap_[first_member_[type] + b]);
-  rename(swap_, candidate_state_);
+  rename_all(swap_, state, 1, candidate_state_.data());
   std::swap(swap_[first_member_[type] + a], swap_[first_member_[type] + b]);
   std::ranges::copy(candidate_state_, state);
 }

@@ -21,7 +21,8 @@ using Permutation = std::vector<std::uint16_t>;
 // One for each thread.
 class Symmetry {  // NOLINT(clang-analyzer-optin.performance.Padding): as for its Sorter.
  public:
-  Symmetry(const core::Model& model, const core::Layout& layout, bool enabled);
+  // The `pinned` members keep their names.
+  Symmetry(const core::Model& model, const core::Layout& layout, bool enabled, const std::vector<int>& pinned = {});
 
   [[nodiscard]] bool trivial() const { return classes_.empty(); }
   [[nodiscard]] const Permutation& identity() const { return identity_; }
@@ -30,7 +31,15 @@ class Symmetry {  // NOLINT(clang-analyzer-optin.performance.Padding): as for it
   void canonicalize(Word* states, size_t count, const OnEach& on_each = {});
   // Gives two twins each other's names, in place.
   void swap_members(Word* state, int type, int a, int b);
+  // It may also be given a mapping that takes several twins to one.
   [[nodiscard]] int move_action(int action, const Permutation& permutation) const;
+  [[nodiscard]] size_t action_count() const { return model_.actions.size(); }
+
+  // By their numbers, in order, and each once.
+  [[nodiscard]] std::vector<int> those_with_twins(const core::Coordinates& members) const;
+  // One for each choice of the twins that are to get these members' names.
+  [[nodiscard]] std::vector<Permutation> ways_to_name(const std::vector<int>& members) const;
+  void rename_all(const Permutation& permutation, const Word* states, size_t count, Word* renamed) const;
 
  private:
   struct Place {

@@ -2,26 +2,25 @@
 
 namespace kr::temporal {
 
-Enablings::Enablings(search::Problem& problem) : bits_(problem.model.actions.size()) {
+Enablings::Enablings(search::Problem& problem) : live_(problem.timed), bits_(problem.model.actions.size()) {
   core::Model& model = problem.model;
   core::Pool& pool = model.pool;
-  std::vector<int> live = problem.timed;
   for (int index = 0; index < std::ssize(model.actions); ++index) {
-    if (model.actions[index].guard != core::kFalse && !model.timed(model.actions[index])) live.push_back(index);
+    if (model.actions[index].guard != core::kFalse && !model.timed(model.actions[index])) live_.push_back(index);
   }
-  words_ = live.size() / 64 + 1;
+  words_ = live_.size() / 64 + 1;
   by_fairness_.fill(ActionSet(words_));
 
   core::Probe conditions(2 * words_ * 64, core::kFalse);
   core::Expr urgent = core::kFalse;
   core::Expr cut = core::kFalse;
-  for (size_t bit = 0; bit < live.size(); ++bit) {
-    const core::Action& action = model.actions[live[bit]];
+  for (size_t bit = 0; bit < live_.size(); ++bit) {
+    const core::Action& action = model.actions[live_[bit]];
     const auto due_before = [&](Millis time) {
       return pool.both(action.guard, pool.less(action.within, pool.constant(time)));
     };
-    bits_[live[bit]] = bit;
-    insert(by_fairness_.at(static_cast<size_t>(action.fairness)), live[bit]);
+    bits_[live_[bit]] = bit;
+    insert(by_fairness_.at(static_cast<size_t>(action.fairness)), live_[bit]);
     conditions[bit] = action.guard;
     conditions[words_ * 64 + bit] = due_before(kUnbounded);
     urgent = pool.either(urgent, due_before(1));

@@ -20,7 +20,8 @@ class Enablings {
   explicit Enablings(search::Problem& problem);
 
   [[nodiscard]] size_t probe() const { return probe_; }
-  std::uint32_t add(const Word* probed) { return static_cast<std::uint32_t>(rows_.insert(probed)); }
+  // What the probe has given, each once.
+  search::RowSet& rows() { return rows_; }
 
   [[nodiscard]] size_t words() const { return words_; }
   [[nodiscard]] const Word* enabled(std::uint32_t row) const { return rows_[row]; }
@@ -31,6 +32,7 @@ class Enablings {
   // Some action is enabled, but is cut by a scope limit.
   [[nodiscard]] bool at_limit(std::uint32_t row) const { return core::row_bit(rows_[row] + 2 * words_, 1); }
 
+  [[nodiscard]] const std::vector<int>& actions() const { return live_; }
   [[nodiscard]] size_t bit(int action) const { return bits_[action]; }
   void insert(ActionSet& set, int action) const { core::set_row_bit(set.data(), bit(action)); }
   [[nodiscard]] const ActionSet& with_fairness(core::Fairness fairness) const {
@@ -38,6 +40,7 @@ class Enablings {
   }
 
  private:
+  std::vector<int> live_;
   std::vector<size_t> bits_;
   size_t words_ = 0;
   size_t probe_ = 0;

@@ -1,6 +1,6 @@
 #include "search/temporal/fairness.hpp"
 
-#include "search/temporal/components.hpp"
+#include "search/temporal/viewpoints.hpp"
 
 namespace kr::temporal {
 
@@ -25,6 +25,19 @@ void Tally::add_state(std::uint32_t row) {
   }
 }
 
+Tally::Fate Tally::fate(int action) const {
+  const size_t bit = enablings_.bit(action);
+  return {core::row_bit(everywhere_.data(), bit), core::row_bit(somewhere_.data(), bit),
+          core::row_bit(taken_.data(), bit)};
+}
+
+void Tally::set(int action, Fate fate) {
+  const size_t bit = enablings_.bit(action);
+  for (const auto& [set, value] : {std::pair{&everywhere_, fate.is_always_enabled},
+                                   std::pair{&somewhere_, fate.is_ever_enabled}, std::pair{&taken_, fate.is_taken}})
+    core::Field{static_cast<int>(bit / 64), static_cast<int>(bit % 64), 1}.set(set->data(), value ? 1 : 0);
+}
+
 bool Tally::starves() const {
   Word any = 0;
   for (size_t w = 0; w < weak_.size(); ++w) any |= starved(w);
@@ -43,29 +56,31 @@ bool Tally::is_free(std::uint32_t row) const {
   return any == 0 && !enablings_.urgent(row);
 }
 
-Parts fair_parts(const Graph& graph, Tally tally, const NodeSet& region, const NodeSet& wanted, Budget& budget) {
+Parts fair_parts(const Graph& graph, const Tally& tally, const NodeSet& region, const NodeSet& wanted, Budget& budget) {
   Parts parts{std::vector<std::uint32_t>(graph.size())};
   Components components(graph, budget);
+  Viewpoints views(graph, tally);
   std::vector<std::vector<NodeId>> pending{members(region)};
 
   const auto judge = [&](std::span<const NodeId> component) {
     bool has_wanted = false;
-    tally.clear();
+    views.enter(component, components);
     for (const NodeId node : component) {
-      tally.add_state(graph.enabling[node]);
+      views.of(node).add_state(graph.enabling[node]);
       has_wanted = has_wanted || wanted[node];
       for (const Edge& edge : graph.out(node)) {
         if (!components.inside(node, edge)) continue;
-        tally.add_step(edge.action);
+        views.of(node).add_step(edge.action);
         has_wanted = has_wanted || edge.marked;
       }
     }
-    const auto is_free = [&](NodeId node) { return tally.is_free(graph.enabling[node]); };
-    if (tally.starves() || std::ranges::none_of(component, is_free)) return;
+    views.pool();
+    const auto is_free = [&](NodeId node) { return views.of(node).is_free(graph.enabling[node]); };
+    if (views.of(component[0]).starves() || std::ranges::none_of(component, is_free)) return;
 
     std::vector<NodeId> kept;
     std::ranges::copy_if(component, std::back_inserter(kept),
-                         [&](NodeId node) { return !tally.slights(graph.enabling[node]); });
+                         [&](NodeId node) { return !views.of(node).slights(graph.enabling[node]); });
     if (kept.size() == component.size()) {
       for (const NodeId node : component) parts.of_node[node] = static_cast<std::uint32_t>(parts.wanted.size());
       parts.wanted.push_back(has_wanted);

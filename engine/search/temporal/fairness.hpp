@@ -30,6 +30,21 @@ class Tally {
   [[nodiscard]] Word starved(size_t word) const { return stuck(word) & weak_[word]; }
   [[nodiscard]] Word slighted(size_t word) const { return somewhere_[word] & ~taken_[word] & strong_[word]; }
 
+  // Of one action.
+  struct Fate {
+    bool is_always_enabled = true;
+    bool is_ever_enabled = false;
+    bool is_taken = false;
+
+    void add(Fate other) {
+      *this = {is_always_enabled && other.is_always_enabled, is_ever_enabled || other.is_ever_enabled,
+               is_taken || other.is_taken};
+    }
+  };
+  [[nodiscard]] const std::vector<int>& actions() const { return enablings_.actions(); }
+  [[nodiscard]] Fate fate(int action) const;
+  void set(int action, Fate fate);
+
   [[nodiscard]] bool starves() const;
   [[nodiscard]] bool slights(std::uint32_t row) const;
   [[nodiscard]] bool is_free(std::uint32_t row) const;
@@ -50,6 +65,6 @@ struct Parts {
 };
 
 // By Emerson and Lei's method: drop the nodes that enable a slighted action, and look again.
-Parts fair_parts(const Graph& graph, Tally tally, const NodeSet& region, const NodeSet& wanted, Budget& budget);
+Parts fair_parts(const Graph& graph, const Tally& tally, const NodeSet& region, const NodeSet& wanted, Budget& budget);
 
 }  // namespace kr::temporal

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "search/symmetry.hpp"
+
 namespace kr::temporal {
 
 using NodeId = std::uint32_t;
@@ -18,13 +20,17 @@ struct Edge {
   bool marked = false;  // The property at hand counts this step, or is false across it.
 };
 
-// Nodes are numbered in the order of a breadth-first search that takes actions in order. So a lower number is never
-// further from the start, and nothing depends on the number of threads.
 struct Graph {
   std::vector<std::uint32_t> enabling;  // For each node, its row in the Enablings.
   std::vector<size_t> first_edge{0};    // For each node that has been expanded, and then the end.
   std::vector<Edge> edges;
 
+  // In a quotient: for each edge, which of the permutations gave its target its names. The first is the identity.
+  std::vector<std::uint32_t> renamings;
+  std::vector<search::Permutation> permutations;
+  const search::Symmetry* symmetry = nullptr;
+
+  [[nodiscard]] std::uint32_t renaming_of(const Edge& edge) const { return renamings[&edge - edges.data()]; }
   [[nodiscard]] NodeId size() const { return static_cast<NodeId>(enabling.size()); }
   [[nodiscard]] std::span<const Edge> out(NodeId node) const {
     if (size_t{node} + 1 >= first_edge.size()) return {};

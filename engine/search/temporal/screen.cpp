@@ -1,98 +1,73 @@
 #include "search/temporal/screen.hpp"
 
-#include "search/temporal/components.hpp"
+#include <utility>
+
 #include "search/temporal/liveness.hpp"
 
 namespace kr::temporal {
 
-Screen::Screen(search::Space& searched, Enablings& enablings, search::Backends& backends)
-    : searched_(searched),
-      enablings_(enablings),
-      backends_(backends),
-      quotient_(searched, enablings, backends, true, StateGraph::Names::Canonical),
-      may_stay_(quotient_.size()),
-      recurrent_(quotient_.size()) {
-  Tally tally(enablings, true);
-  const auto may_stay_in = [&](NodeId node) {
-    const std::uint32_t row = quotient_.enabling[node];
-    tally.clear();
-    tally.add_state(row);
-    return (!tally.starves() && !tally.slights(row)) ||
-           std::ranges::any_of(quotient_.out(node), [&](const Edge& edge) { return edge.target == node; });
-  };
-  Components(quotient_, searched.budget()).split(members(NodeSet(quotient_.size(), true)), [&](auto component) {
-    for (const NodeId node : component) {
-      may_stay_[node] = may_stay_in(node);
-      recurrent_[node] = component.size() > 1 || may_stay_[node];
-    }
-  });
+std::vector<int> Screen::pins_for(const core::Coordinates& members) const {
+  return searched_.stepper().symmetry().those_with_twins(members);
 }
 
-std::vector<NodeId> Screen::classes_of(search::Stepper& stepper, const Word* states, size_t count) const {
-  std::vector<NodeId> classes;
-  quotient_.states().find_all(stepper.canonical(states, count), count, classes);
-  return classes;
+Screen::Quotient& Screen::whole_quotient(const std::vector<int>& pins) {
+  Quotient& kept = kept_.at(pins.empty() ? 0 : 1);
+  if (kept.graph && kept.pins == pins) return kept;
+  kept = {pins};
+  auto graph = std::make_unique<StateGraph>(searched_, enablings_, backends_, symmetry_, pins, nullptr);
+  const NodeSet all(graph->size(), true);
+  const Parts parts = fair_parts(*graph, Tally(enablings_, true), all, all, searched_.budget());
+  kept.may_last.assign(parts.of_node.begin(), parts.of_node.end());
+  kept.graph = std::move(graph);
+  return kept;
 }
 
-std::vector<NodeId> Screen::suspect_components(const NodeSet& region) {
-  std::vector<NodeId> component_of(quotient_.size(), kNoNode);
-  Components components(quotient_, searched_.budget());
-  const auto offends = [&](NodeId node) {
-    const auto is_marked = [&](const Edge& edge) { return edge.marked && components.inside(node, edge); };
-    return !quotient_.awaited[node] || std::ranges::any_of(quotient_.out(node), is_marked);
-  };
-  components.split(members(region), [&](auto component) {
-    if ((component.size() == 1 && !may_stay_[component[0]]) || std::ranges::none_of(component, offends)) return;
-    for (const NodeId node : component) component_of[node] = component[0];
-  });
-  return component_of;
-}
-
-std::optional<size_t> Screen::nearest_suspect(const Question& question, const std::function<bool(const Word*)>& known,
-                                              size_t most) {
-  quotient_.label(question);
-  NodeSet region = question.claim == core::Claim::EventuallyAlways
-                       ? recurrent_
-                       : WaitingStates(quotient_, question.claim, quotient_.awaited, quotient_.premise).waiting;
-  for (NodeId node = 0; node < quotient_.size(); ++node)
-    region[node] = region[node] && recurrent_[node] && quotient_.assuming[node];
-  const std::vector<NodeId> component_of = suspect_components(region);
-  search::RowSet seeds(searched_.problem().layout.words);
-  for (NodeId node = 0; node < quotient_.size(); ++node) {
-    if (component_of[node] != kNoNode) seeds.insert(quotient_.state(node));
-  }
-  if (seeds.size() == 0) return {};
-
-  const auto stays_inside = [&](search::Stepper& stepper, const Word* sources, size_t count, search::Successors next) {
-    const std::vector<NodeId> from = classes_of(stepper, sources, count);
-    const std::vector<NodeId> to = classes_of(stepper, next.states, next.count);
-    std::vector<bool> stays(next.count);
-    for (size_t i = 0; i < next.count; ++i)
-      stays[i] = to[i] != kNoNode && component_of[to[i]] == component_of.at(from[core::source_of(next.causes[i])]);
-    return stays;
-  };
-  // With real names: the states at rest, and the loops.
-  StateGraph endings(searched_, enablings_, backends_, std::move(seeds), stays_inside, most);
-  if (!endings.is_whole()) return 0;
-  const std::vector<NodeId> classes = classes_of(searched_.stepper(), endings.state(0), endings.size());
-  endings.label(question);
-  NodeSet unmet = endings.awaited;
+search::RowSet Screen::suspects_in(const StateGraph& graph, const NodeSet& region) {
+  NodeSet unmet = graph.awaited;
   unmet.flip();
-  const Parts parts =
-      fair_parts(endings, Tally(enablings_, true), NodeSet(endings.size(), true), unmet, endings.budget());
-
-  NodeId nearest = kNoNode;
-  for (NodeId node = 0; node < endings.size(); ++node) {
-    if (parts.wanted[parts.of_node[node]] && classes[node] < nearest && !known(endings.state(node)))
-      nearest = classes[node];
+  const Parts parts = fair_parts(graph, Tally(enablings_, true), region, unmet, searched_.budget());
+  const size_t words = searched_.problem().layout.words;
+  std::vector<Word> states;
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    if (parts.wanted[parts.of_node[node]]) states.insert(states.end(), graph.state(node), graph.state(node) + words);
   }
-  return nearest == kNoNode ? std::nullopt : std::optional(quotient_.depth(nearest));
+  searched_.stepper().symmetry().canonicalize(states.data(), states.size() / words);
+  search::RowSet suspects(words);
+  suspects.insert_all(states.data(), states.size() / words);
+  return suspects;
 }
 
-bool Screen::has_hopeless_wait(const Question& question) {
-  quotient_.label(question);
-  const WaitingStates waits(quotient_, question.claim, quotient_.awaited, quotient_.premise);
-  return std::ranges::count(waits.hopeless(quotient_), true) > 0;
+Screen::Finding Screen::examine(const Question& question, const std::vector<int>& pins, Reach reach) {
+  if (reach == Reach::Waits) {
+    StateGraph waits(searched_, enablings_, backends_, symmetry_, pins, &question);
+    waits.label(question);
+    return {suspects_in(waits, waits.assuming)};
+  }
+  const Quotient& quotient = whole_quotient(pins);
+  StateGraph& graph = *quotient.graph;
+  graph.label(question);
+  const bool is_a_wait = question.claim != core::Claim::EventuallyAlways;
+  NodeSet region = quotient.may_last;
+  for (NodeId node = 0; node < graph.size(); ++node)
+    region[node] = region[node] && graph.assuming[node] && !(is_a_wait && graph.awaited[node]);
+  if (reach != Reach::AllAndHopes && (!is_a_wait || std::ranges::count(region, true) == 0))
+    return {suspects_in(graph, region)};
+  const WaitingStates waits(graph, question.claim, graph.awaited, graph.premise);
+  for (NodeId node = 0; node < graph.size() && is_a_wait; ++node) region[node] = region[node] && waits.waiting[node];
+  return {suspects_in(graph, region),
+          reach == Reach::AllAndHopes && std::ranges::count(waits.hopeless(graph), true) > 0};
+}
+
+bool Screen::is_within(const search::RowSet& states, size_t steps) const {
+  std::atomic<bool> is_met = false;
+  for (int depth = 0; depth <= searched_.depth() && std::cmp_less_equal(depth, steps) && states.size() > 0; ++depth) {
+    searched_.visit(searched_.level(depth), [&](size_t, const Word* level, size_t count) {
+      for (size_t i = 0; i < count; ++i) {
+        if (states.find(level + i * searched_.words())) is_met = true;
+      }
+    });
+  }
+  return is_met;
 }
 
 }  // namespace kr::temporal

@@ -1,9 +1,11 @@
-// Clears a liveness property without giving up symmetry, or says how near a violation could be.
+// Clears one case of a liveness property without giving up symmetry, or says where a violation could end up.
 //
-// A real loop stays within one strongly connected component of the quotient, and some image of it passes through a
-// canonical state there. So real names are needed only inside each component, starting from its canonical states. The
-// questions here must tell no twins apart.
+// The case names a few members, and cannot tell the others apart. So it is asked of the quotient in which only those
+// few keep their names; viewpoints.hpp has how fairness is judged there. That graph needs no order, and the first
+// search has found its states, so threads build it side by side.
 #pragma once
+
+#include <memory>
 
 #include "search/temporal/state_graph.hpp"
 
@@ -11,28 +13,41 @@ namespace kr::temporal {
 
 class Screen {
  public:
-  Screen(search::Space& searched, Enablings& enablings, search::Backends& backends);
+  Screen(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry)
+      : searched_(searched), enablings_(enablings), backends_(backends), symmetry_(symmetry) {}
 
-  // No more than the steps to any state, those that are `known` aside, of a loop or a rest that breaks the question.
-  // Nothing if there is no such state. It is 0 if to tell would take over `most` states with real names.
-  std::optional<size_t> nearest_suspect(const Question& question, const std::function<bool(const Word*)>& known,
-                                        size_t most);
+  // Those of a case's members that have twins.
+  [[nodiscard]] std::vector<int> pins_for(const core::Coordinates& members) const;
 
-  // If not, every wait can still end, whatever the scope limits cut.
-  bool has_hopeless_wait(const Question& question);
+  struct Finding {
+    search::RowSet suspects;  // The canonical states of the loops and rests that may break it.
+    bool has_hopeless_wait = false;
+  };
+  enum class Reach : std::uint8_t {
+    Waits,  // Only the states in which a `leadsto` waits, which serve no other question.
+    All,
+    AllAndHopes,  // It also looks for a wait that no run can end.
+  };
+  Finding examine(const Question& question, const std::vector<int>& pins, Reach reach);
+
+  // Whether the first search met one of these states within so many steps.
+  [[nodiscard]] bool is_within(const search::RowSet& states, size_t steps) const;
 
  private:
-  std::vector<NodeId> classes_of(search::Stepper& stepper, const Word* states, size_t count) const;
-  // For each node of the quotient in `region`, one that stands for its component there, if that could break the
-  // question. kNoNode for the rest.
-  std::vector<NodeId> suspect_components(const NodeSet& region);
+  struct Quotient {
+    std::vector<int> pins;
+    std::unique_ptr<StateGraph> graph{};
+    NodeSet may_last{};  // A behaviour can stay among these for ever.
+  };
+
+  Quotient& whole_quotient(const std::vector<int>& pins);
+  search::RowSet suspects_in(const StateGraph& graph, const NodeSet& region);
 
   search::Space& searched_;
   Enablings& enablings_;
   search::Backends& backends_;
-  StateGraph quotient_;
-  NodeSet may_stay_;   // A run can end there, or step from there to the same class.
-  NodeSet recurrent_;  // Those, and the nodes on longer loops.
+  bool symmetry_;
+  std::array<Quotient, 2> kept_;  // The one without pins, and the latest with some.
 };
 
 }  // namespace kr::temporal

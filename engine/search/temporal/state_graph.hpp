@@ -14,23 +14,17 @@ namespace kr::temporal {
 // Whatever does any work may throw Stopped.
 class StateGraph : public Graph {
  public:
-  // Says which of some successors of a batch of states to take in. If it is unset, all are.
-  using Filter =
-      std::function<std::vector<bool>(search::Stepper&, const Word* sources, size_t count, search::Successors next)>;
-
   static constexpr size_t kWhole = SIZE_MAX;
 
-  enum class Names : std::uint8_t {
-    Real,
-    Canonical,  // One state for each class. There, a loop that starves a member looks like one that serves all in turn.
-  };
-
   // `searched` is a whole search of the problem. States that its clocks ruled out are left out here too.
-  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry, Names names,
-             size_t most = kWhole);
-  // With real names, from these states instead of the initial ones.
-  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, search::RowSet seeds,
-             const Filter& filter, size_t most);
+  //
+  // With real names. Nodes are numbered in the order of a breadth-first search that takes actions in order. So a lower
+  // number is never further from the start, and nothing depends on the number of threads.
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry, size_t most);
+  // A quotient in which only the `pinned` members keep their names. Its nodes are in no order, but for the initial
+  // ones. With a question, it has just the states in which that `leadsto` is waiting.
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry,
+             const std::vector<int>& pinned, const Question* waits_of);
 
   // If not, it stopped at about `most` states, and lacks the steps to the rest. Its loops are real all the same.
   [[nodiscard]] bool is_whole() const { return size() == states_.size(); }
@@ -42,10 +36,6 @@ class StateGraph : public Graph {
   NodeSet assuming;
 
   [[nodiscard]] const Word* state(NodeId node) const { return states_[node]; }
-  [[nodiscard]] const search::RowSet& states() const { return states_; }
-  [[nodiscard]] size_t depth(NodeId node) const {
-    return std::ranges::upper_bound(level_ends_, node) - level_ends_.begin();
-  }
   // For each of the first nodes, which of the model's initial states it is.
   [[nodiscard]] const std::vector<int>& initial() const { return initial_; }
   [[nodiscard]] const search::Problem& problem() const { return problem_; }
@@ -53,32 +43,53 @@ class StateGraph : public Graph {
   [[nodiscard]] Budget& budget() const { return budget_; }
 
  private:
-  // What one thread found for a batch of states. A target that is new so far is kNoNode, and its state is in `fresh`.
+  // Rows that one thread has looked up, for one that is to add those that were absent.
+  struct Lookups {
+    std::vector<std::uint32_t> numbers;
+    std::vector<Word> absent;
+
+    void look_up(const search::RowSet& set, const Word* rows, size_t count);
+    void add_absent(search::RowSet& set);
+  };
+  // What one thread found for a batch of states. The last three are in the order of the edges.
   struct Expansion {
-    std::vector<Word> enablings;
+    Lookups enablings;
     std::vector<size_t> degrees;
-    std::vector<Edge> edges;
-    std::vector<Word> fresh;
+    std::vector<std::uint16_t> actions;
+    Lookups targets;
+    Lookups renamings;
+  };
+  struct Worker {
+    search::Stepper stepper;
+    search::Symmetry names;
+    std::vector<Word> renamings{};  // For each successor, a permutation as a row.
   };
 
-  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry);
-  void explore(search::Backends& backends, const Filter& filter, size_t most);
+  StateGraph(search::Space& searched, Enablings& enablings, search::Backends& backends, bool symmetry,
+             const std::vector<int>* pinned);
+  void add_initial_states();
+  void add_states_of(search::Space& searched, const std::vector<int>& pinned);
+  void explore(search::Backends& backends, size_t most);
   void drop_loose_edges();
-  void in_batches(NodeId first, NodeId last,
-                  const std::function<void(search::Stepper&, NodeId first, size_t count)>& work);
-  void expand(search::Stepper& stepper, NodeId first, size_t count, const Filter& filter, Expansion& into) const;
-  void append(const Expansion& expansion);
+  void in_batches(NodeId first, NodeId last, const std::function<void(Worker&, NodeId first, size_t count)>& work);
+  // Of packed states, those that belong in the graph.
+  std::vector<bool> admit(Worker& worker, const std::vector<Word>& states) const;
+  void expand(Worker& worker, NodeId first, size_t count, Expansion& into) const;
+  void append(Expansion& expansion);
 
   const search::Problem& problem_;
   Enablings& enablings_;
   Budget& budget_;
   search::Clocks no_clocks_;
   search::Crew& crew_;
-  std::deque<search::Stepper> steppers_;
-  Names names_ = Names::Real;
+  std::deque<Worker> workers_;
   search::RowSet states_;
+  search::RowSet known_renamings_{0};
   std::vector<int> initial_;
-  std::vector<size_t> level_ends_;
+  bool has_every_state_ = false;  // From the start.
+  bool has_marks_ = false;
+  const Question* waits_of_ = nullptr;
+  std::optional<search::RowSet> in_time_;  // The canonical states of the search, if it had clocks.
 };
 
 }  // namespace kr::temporal

@@ -35,7 +35,8 @@ TEST_CASE("Whether a node can be deleted under a pod of a dump depends on the de
 }
 
 TEST_CASE("solve gives the least safe delay for a dump", "[scale]") {
-  const Json solution = autoscaled("solve --for delay", idle_fleet(), 0)["solution"];
+  const std::string dump = idle_fleet() + node("empty") + GENERATE(cron_job("etl"), std::string());
+  const Json solution = autoscaled("solve --for delay", dump, 0)["solution"];
   CHECK(solution["min"] == 5000);
   CHECK(solution["max"].is_null());
 }

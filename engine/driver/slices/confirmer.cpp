@@ -17,11 +17,13 @@ bool Confirmer::has(const std::string& property, const std::optional<Origin>& bl
 
 // A run costs about as much as the cluster has pods, and a failure as much as several runs. Until something is found,
 // the verdict itself is at stake; after that, only the list of offenders.
-bool Confirmer::is_spent() const {
+bool Confirmer::is_spent(const std::string& property) const {
   constexpr size_t kAllowance = 12'000;
   constexpr size_t kCostOfFailure = 4;
-  const size_t cost = (attempts_ + kCostOfFailure * failures_) * std::max<size_t>(whole_.cluster().pods.size(), 40);
-  return cost >= (runs_.empty() ? 8 * kAllowance : kAllowance);
+  constexpr size_t kMostFailuresOfAProperty = 12;
+  const size_t cost =
+      (attempts_ + kCostOfFailure * failed_.size()) * std::max<size_t>(whole_.cluster().pods.size(), 40);
+  return cost >= (runs_.empty() ? 8 * kAllowance : kAllowance) || failed_.count(property) >= kMostFailuresOfAProperty;
 }
 
 void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
@@ -35,11 +37,13 @@ void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
 
 bool Confirmer::confirm(const steer::Aim& aim) {
   if (has(aim.property, aim.blamed)) return true;
-  if (is_spent()) return false;
-  steer::Findings findings = steer::steer(whole_.world(), aim, properties_,
-                                          runs_.empty() ? steer::Effort::Full : steer::Effort::Brief, budget_);
+  if (is_spent(aim.property)) return false;
+  constexpr size_t kFailuresAtFullEffort = 8;
+  const steer::Effort effort =
+      runs_.empty() && failed_.size() < kFailuresAtFullEffort ? steer::Effort::Full : steer::Effort::Brief;
+  steer::Findings findings = steer::steer(whole_.world(), aim, properties_, effort, budget_);
   ++attempts_;
-  if (findings.all.empty()) ++failures_;
+  if (findings.all.empty()) failed_.insert(aim.property);
   was_cut_short_ = was_cut_short_ || (findings.all.empty() && findings.met_a_limit);
   for (steer::Finding& finding : findings.all) keep(finding.property, std::move(finding.timeline));
   return has(aim.property, aim.blamed);
@@ -52,8 +56,10 @@ std::vector<std::string> Confirmer::pursue(const Opinion& opinion, const std::ve
       aim.blamed = suspected.blamed;
       confirm(aim);
     };
+    // A placement is most likely the cause of what never ends.
+    if (!suspected.loop_start) confirm(suspected);
     std::ranges::for_each(placements, try_by_way_of);
-    confirm(suspected);
+    if (suspected.loop_start) confirm(suspected);
     for (const steer::Aim& cause : opinion.causes) {
       try_by_way_of(cause);
       try_by_way_of(with_changes_first(cause));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "check/result.hpp"
 #include "driver/slices/examiner.hpp"
@@ -22,7 +23,6 @@ class Confirmer {
   // Whether it has a run for every suspicion of the property, and there is one.
   [[nodiscard]] bool bears_out(const check::PropertyResult& property, const Opinion& opinion) const;
   [[nodiscard]] bool has(const std::string& property, const std::optional<Origin>& blamed) const;
-  [[nodiscard]] bool is_spent() const;
 
   // From a search of the whole that did not finish.
   void adopt(const check::Result& partial);
@@ -36,6 +36,7 @@ class Confirmer {
   std::function<void(const std::string&, const trace::Timeline&)> on_kept;
 
  private:
+  [[nodiscard]] bool is_spent(const std::string& property) const;
   void keep(const std::string& property, trace::Timeline timeline);
 
   Whole& whole_;
@@ -44,7 +45,7 @@ class Confirmer {
   Budget& budget_;
   std::map<std::string, std::vector<trace::Timeline>> runs_;
   size_t attempts_ = 0;
-  size_t failures_ = 0;
+  std::multiset<std::string> failed_;  // The property of each aim that came to nothing.
   bool was_cut_short_ = false;
 };
 

@@ -176,8 +176,13 @@ bool Examiner::bears_out(const kube::Members& family, const Surroundings& around
 
 void Examiner::examine_races(const kube::Members& family, const std::vector<Race>& races,
                              const Searcher::Request& request, Opinion& opinion) {
+  const size_t known = opinion.aims.size();
   for (const Race& race : request.properties.empty() ? std::vector<Race>() : races)
     consult(cutter_.race(race.workload, race.node, race.racer), family, request, opinion);
+  for (size_t index = opinion.aims.size(); index-- > known;) {
+    const std::vector<steer::Aim> longer = with_a_real_newcomer(opinion.aims[index], family, whole_);
+    opinion.aims.insert(opinion.aims.begin() + static_cast<std::ptrdiff_t>(index), longer.begin(), longer.end());
+  }
 }
 
 }  // namespace kr::slices

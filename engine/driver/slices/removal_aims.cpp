@@ -1,6 +1,10 @@
 #include "driver/slices/removal_aims.hpp"
 
 #include <algorithm>
+#include <span>
+
+#include "driver/slices/census.hpp"
+#include "kube/objects/relations.hpp"
 
 namespace kr::slices {
 namespace {
@@ -16,6 +20,8 @@ constexpr const char* kTaint = "autoscaler.scale_down.taint";
 constexpr const char* kRecheck = "autoscaler.scale_down.recheck";
 constexpr const char* kStartDrain = "autoscaler.scale_down.delete";
 constexpr const char* kEvict = "autoscaler.evict";
+constexpr const char* kConsolidate = "karpenter.consolidate";
+constexpr const char* kReplicaSetCreates = "replicaset.create";
 
 // One way in which the whole cluster evicts the pods of a node.
 struct Way {
@@ -40,6 +46,25 @@ std::vector<Way> ways_to_evict(const steer::Aim& aim, const kube::Members& famil
   if (!cluster.pools.empty()) ways.push_back({{"calendar.expire"}, "karpenter.evict", node});
   if (ways.empty()) ways.push_back({});
   return ways;
+}
+
+const char* creator_of(const kube::Workload& workload, const kube::Cluster& cluster) {
+  if (workload.job) return "job.create";
+  const kube::App* app = app_of(cluster, workload);
+  return app != nullptr && app->kind == kube::AppKind::StatefulSet ? "statefulset.create" : kReplicaSetCreates;
+}
+
+std::vector<std::int64_t> empty_nodes(const kube::Cluster& cluster) {
+  placement::NodeSet is_empty(cluster.nodes.size(), true);
+  for (const auto [workload, node] : starting_places(cluster)) {
+    if (!is_daemon_set(cluster, cluster.workloads[workload])) is_empty[node] = false;
+  }
+  std::vector<std::int64_t> nodes;
+  for (size_t node = 0; node < is_empty.size(); ++node) {
+    if (is_empty[node] && !cluster.nodes[node].spare && !cluster.nodes[node].control_plane)
+      nodes.push_back(static_cast<std::int64_t>(node));
+  }
+  return nodes;
 }
 
 // A slice that counts its pods has no list of them, and so does not say when its drain has to start.
@@ -97,6 +122,41 @@ std::vector<steer::Aim> with_real_removals(const steer::Aim& aim, const kube::Me
   if (!has_a_remover && start_of_the_drain(aim.script) == aim.script.size()) return aims;
   for (const Way& way : ways_to_evict(aim, family, turnover, whole)) {
     if (has_a_remover || way.evict == kDrainEvict) aims.push_back(in_one_way(aim, way, slots_of(family, whole)));
+  }
+  return aims;
+}
+
+std::vector<steer::Aim> with_a_real_newcomer(const steer::Aim& aim, const kube::Members& family, const Whole& whole) {
+  const kube::Cluster& cluster = whole.cluster();
+  if (aim.script.empty() || aim.script.front().declared != kReplicaSetCreates || aim.loop_start) return {};
+  const Among pods{{"Pod", slots_of(family, whole)}};
+  const Cue create{creator_of(cluster.workloads[family.front()], cluster), pods};
+  const std::vector<std::int64_t> empty = empty_nodes(cluster);
+  const auto after = [&](std::vector<Cue> prelude, bool has_chosen) {
+    steer::Aim longer = aim;
+    longer.script = std::move(prelude);
+    longer.script.insert(longer.script.end(), {create, {steer::kRest}});
+    for (Cue cue : std::span(aim.script).subspan(1)) {
+      if (has_chosen && cue.declared == kChoose) continue;
+      cue.among["Pod"] = pods.at("Pod");
+      if (cue.among.contains("Node")) cue.among["Node"] = first_then(empty, cue.among["Node"]);
+      longer.script.push_back(std::move(cue));
+    }
+    longer.held_back = {{kSchedule, pods}, {kChoose}, {kTaint}, {kConsolidate}};
+    return longer;
+  };
+  const std::vector<kube::PresentPod>& present = cluster.workloads[family.front()].present;
+  if (present.empty() || cluster.workloads[family.front()].job) return {after({}, false)};
+  std::vector<steer::Aim> aims;
+  for (const Way& way : ways_to_evict(aim, family, {}, whole)) {
+    // Once it has chosen a node to drain, the autoscaler waits for the pods to settle.
+    const bool chooses_first = way.evict == kEvict;
+    if (way.start.empty() || (chooses_first && empty.empty())) continue;
+    std::vector<Cue> prelude;
+    if (chooses_first) prelude.push_back({kChoose, {{"Node", {empty.front()}}}});
+    for (const char* step : way.start) prelude.push_back({step, {{"Node", {way.node}}}});
+    prelude.push_back({way.evict, pods});
+    aims.push_back(after(std::move(prelude), chooses_first));
   }
   return aims;
 }

@@ -9,6 +9,10 @@ namespace kr::slices {
 std::vector<steer::Aim> with_real_removals(const steer::Aim& aim, const kube::Members& family,
                                            const placement::Turnover& turnover, const Whole& whole);
 
+// In a race the pod simply comes. In the whole cluster its owner has to make it, perhaps for one that is evicted from
+// another node; and all that this stirs up has to be over before the race begins.
+std::vector<steer::Aim> with_a_real_newcomer(const steer::Aim& aim, const kube::Members& family, const Whole& whole);
+
 // The drain that such an aim has refused first evicts a pod of another family, or of the same, and is then given up.
 steer::Aim with_an_eviction_in_vain(steer::Aim aim, const kube::Members& refused, const kube::Members& evicted,
                                     const Whole& whole);

@@ -104,7 +104,8 @@ bool is_for_another_system(const PodTemplate& pod, const Node& node) {
 
 void doubt_rejected_daemons(const Cluster& cluster, Notes& notes) {
   for (const Daemon& daemon : cluster.daemons) {
-    if (!cluster.autoscaler || daemon.origin.kind != "DaemonSet") continue;
+    const auto is_it = [&](const App& app) { return is_same_name(app.origin, daemon.origin); };
+    if (daemon.origin.kind != "DaemonSet" || std::ranges::any_of(cluster.apps, is_it)) continue;
     const bool is_rejected = std::ranges::any_of(cluster.nodes, [&](const Node& node) {
       return (!refused_sysctl(daemon.pod).empty() || is_for_another_system(daemon.pod, node)) &&
              daemon.pod.selector.selects(node.name, node.labels);

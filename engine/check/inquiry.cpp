@@ -106,18 +106,20 @@ temporal::StateGraph& Inquiries::labelled(const temporal::Question& question) {
 
 // Interchangeable members multiply the states with real names, but a loop seldom needs more than a few of them.
 void Inquiries::glimpse(size_t property, Refiner& refiner, std::map<int, Finding>& decided) {
-  constexpr size_t kGlimpses = 2;
+  constexpr size_t kGlimpses = 3;
   for (size_t round = 0; round < kGlimpses; ++round) {
     for (size_t i = 0; i < questions_.size(); ++i) {
       const Case& instance = *agenda_.inquiries[i].instance;
       if (agenda_.inquiries[i].property != property || decided.contains(instance.blame)) continue;
       temporal::StateGraph& graph =
-          round < graphs_.size() ? graphs_[round] : add_graph(options_.first_glimpse << 3 * round);
+          round < graphs_.size() ? graphs_[round] : add_graph((options_.first_glimpse << 3 * round) / 8);
       if (graph.is_whole()) return;
       graph.label(questions_[i]);
       std::optional<core::Run> run = real_lasso(Liveness(graph, questions_[i]), refiner);
       if (!run) continue;
       tighten(*run, problem_);
+      // The first look is so brief that it counts only if no way in could be shorter.
+      if (round == 0 && run->loop_start.value() > 0) continue;
       decided.emplace(instance.blame, Finding{.instance = &instance, .run = std::move(run), .violates = true});
     }
   }
@@ -263,7 +265,7 @@ bool Inquiries::has_behaviours(size_t property, Refiner& refiner) {
   for (size_t i = 0; i < questions_.size(); ++i) {
     if (agenda_.inquiries[i].property != property) continue;
     if (agenda_.inquiries[i].instance->assuming == core::kTrue) return true;
-    temporal::StateGraph& nearest = graphs_.empty() ? add_graph(options_.first_glimpse) : graphs_.front();
+    temporal::StateGraph& nearest = graphs_.empty() ? add_graph(options_.first_glimpse / 8) : graphs_.front();
     nearest.label(questions_[i]);
     if ((!nearest.is_whole() && real_lasso(Liveness::of_any_behaviour(nearest), refiner)) ||
         real_lasso(Liveness::of_any_behaviour(labelled(questions_[i])), refiner))

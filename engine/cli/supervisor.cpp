@@ -121,7 +121,7 @@ std::optional<report::CheckReport> Supervisor::supervise(const kube::Subject& su
     const auto clearing = clearing_afterwards(progress_);
     Budget::Limits left = limits_;
     left.time = time_left();
-    driver::try_loops_with_scores(result, subject, checker, left);
+    if (arguments.command != Command::Test) driver::try_loops_with_scores(result, subject, checker, left);
     left.time = time_left();
     driver::advise(result, subject, checker, arguments.remedies ? std::optional(left) : std::nullopt);
   }

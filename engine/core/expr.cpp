@@ -9,8 +9,13 @@
 
 namespace kr::core {
 
-size_t Pool::Hash::operator()(const Node& node) const {
-  return boost::hash_value(std::tie(node.op, node.slot, node.operands, node.range.lo, node.range.hi));
+// The place that has the node, or the empty one where it belongs.
+Expr& Pool::place_of(const Node& node) {
+  const size_t hash = boost::hash_value(std::tie(node.op, node.slot, node.operands, node.range.lo, node.range.hi));
+  for (size_t at = hash * 0x9E3779B97F4A7C15 >> 32;; ++at) {
+    Expr& place = index_[at & (index_.size() - 1)];
+    if (place == kNoExpr || nodes_[place] == node) return place;
+  }
 }
 
 Pool::Pool() {
@@ -19,9 +24,14 @@ Pool::Pool() {
 }
 
 Expr Pool::intern(const Node& node) {
-  const auto [entry, fresh] = index_.try_emplace(node, nodes_.size());
-  if (fresh) nodes_.push_back(node);
-  return entry->second;
+  if (2 * nodes_.size() >= index_.size()) {
+    index_.assign(4 * index_.size(), kNoExpr);
+    for (Expr expr = 0; expr < nodes_.size(); ++expr) place_of(nodes_[expr]) = expr;
+  }
+  Expr& place = place_of(node);
+  if (place != kNoExpr) return place;
+  nodes_.push_back(node);
+  return place = nodes_.size() - 1;
 }
 
 Expr Pool::constant(Int value) { return intern({.op = Op::Const, .range = {value, value}}); }

@@ -102,11 +102,10 @@ class Pool {
   [[nodiscard]] std::vector<Expr> conjuncts(Expr root) const;
 
  private:
-  struct Hash {
-    size_t operator()(const Node& node) const;
-  };
+  static constexpr Expr kNoExpr = UINT32_MAX;
   static constexpr int kLookThrough = 8;  // How deep a simplification looks, which bounds its time and stack.
 
+  Expr& place_of(const Node& node);
   Expr intern(const Node& node);
   Expr operation(Op op, Expr a, Expr b = 0, Expr c = 0);
   Expr equal(Expr a, Expr b, int depth);
@@ -115,7 +114,8 @@ class Pool {
   [[nodiscard]] bool entails(Expr fact, Expr claim, bool truth, int depth) const;
 
   std::vector<Node> nodes_;
-  std::unordered_map<Node, Expr, Hash> index_;
+  // Open addressing: a pool is copied often, and this takes one allocation.
+  std::vector<Expr> index_ = std::vector<Expr>(64, kNoExpr);
 };
 
 // A duration that may be unbounded, taken apart. `finite` is 0 where `unbounded` is true.

@@ -67,7 +67,7 @@ check::Result Checker::by_slices(const kube::Subject& subject, Method& method, B
   // Slices beside a controller that ties them together take several searches each.
   const bool is_tied = has_controller_over_all(cluster) && kForShortestRuns.suits(cluster);
   if (is_tied || (kBeforeSlicing.suits(cluster) && families_in(cluster, false).size() == 1)) {
-    std::optional<check::Result> exact = exactly(kBeforeSlicing.states);
+    std::optional<check::Result> exact = exactly(is_tied ? 2 * kBeforeSlicing.states : kBeforeSlicing.states);
     const bool will_do = exact && exact->stopped.empty() && (!is_tied || is_settled(*exact));
     if (will_do || (exact && budget.exhausted())) return std::move(*exact);
   }

@@ -14,8 +14,15 @@ using Mask = std::vector<Word>;
 class alignas(128) Collector {
  public:
   explicit Collector(const std::vector<Mask>& masks)
-      : masks_(masks), words_(masks[0].size()), all_(words_), recent_(words_), sets_(masks.size(), RowSet(words_)) {
-    for (const Mask& mask : masks) std::ranges::transform(all_, mask, all_.begin(), std::bit_or());
+      : masks_(masks), words_(masks[0].size()), all_(words_), recent_(words_) {
+    for (const Mask& mask : masks) {
+      std::ranges::transform(all_, mask, all_.begin(), std::bit_or());
+      std::vector<size_t>& read = words_read_.emplace_back();
+      for (size_t w = 0; w < words_; ++w) {
+        if (mask[w] != 0) read.push_back(w);
+      }
+      sets_.emplace_back(read.size());
+    }
     int bits = 0;
     for (const Word word : all_) bits += std::popcount(word);
     if (masks.size() >= kManyTables && bits <= kFewBits) met_.emplace(words_);
@@ -30,13 +37,24 @@ class alignas(128) Collector {
     for (const Word* row = fresh.states; row != fresh.states + fresh.count * words_; row += words_) {
       if (const size_t known = met_ ? met_->size() : 0; met_ && met_->insert(row) < known) continue;
       for (size_t table = 0; table < masks_.size(); ++table) {
-        for (size_t w = 0; w < words_; ++w) masked_[w] = row[w] & masks_[table][w];
+        Word* key = masked_.data();
+        for (const size_t w : words_read_[table]) *key++ = row[w] & masks_[table][w];
         sets_[table].insert(masked_.data());
       }
     }
   }
 
-  RowSet& set(size_t table) { return sets_[table]; }
+  // As whole rows.
+  [[nodiscard]] RowSet found_for(size_t table) const {
+    RowSet rows(words_);
+    std::vector<Word> row(words_);
+    for (size_t index = 0; index < sets_[table].size(); ++index) {
+      const Word* key = sets_[table][index];
+      for (const size_t w : words_read_[table]) row[w] = *key++;
+      rows.insert(row.data());
+    }
+    return rows;
+  }
 
  private:
   // Where many tables read few bits between them, it pays to remember every row that the cache lets through.
@@ -49,6 +67,8 @@ class alignas(128) Collector {
   std::vector<Word> masked_;
   Recent recent_;
   std::optional<RowSet> met_;
+  // For each table. A set has only the words that its table reads.
+  std::vector<std::vector<size_t>> words_read_;
   std::vector<RowSet> sets_;
 };
 
@@ -92,7 +112,7 @@ void project(Space& space, const core::Pool& pool, std::vector<core::Valuations>
   for (size_t index = 0; index < tables.size(); ++index) {
     std::vector<RowSet> found;
     found.reserve(collectors.size());
-    for (Collector& collector : collectors) found.push_back(std::move(collector.set(index)));
+    for (const Collector& collector : collectors) found.push_back(collector.found_for(index));
     const RowSet distinct = space.pool(std::move(found), false);
     core::Valuations& table = tables[index];
     table.rows = distinct.size();

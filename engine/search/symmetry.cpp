@@ -46,6 +46,8 @@ Symmetry::Symmetry(const core::Model& model, const core::Layout& layout, bool en
       cell.places.push_back({first_member_[at.type] + at.member, at.stride});
       cell.members |= filter_bit(cell.places.back().member);
     }
+    for (size_t member = 0; type >= 0 && member < model.symmetric[type].twin.size(); ++member)
+      cell.held |= filter_bit(cell.holds + static_cast<int>(member));
     if (type < 0 && cell.places.size() == 1) cell.owner = cell.places[0].member;
     unmoved_[cell.field.word] &= ~(cell.field.mask << cell.field.shift);
     cells_.push_back(std::move(cell));
@@ -106,14 +108,17 @@ std::vector<Permutation> Symmetry::ways_to_name(const std::vector<int>& members)
 
 void Symmetry::rename_all(const Permutation& permutation, const Word* states, size_t count, Word* renamed) const {
   const size_t words = layout_.words;
-  for (size_t i = 0; i < count; ++i) {
-    for (size_t w = 0; w < words; ++w) renamed[i * words + w] = states[i * words + w] & unmoved_[w];
-  }
+  Word moved = 0;
+  for (int member = 0; member < std::ssize(permutation); ++member)
+    moved |= permutation[member] != member ? filter_bit(member) : 0;
+  std::copy_n(states, count * words, renamed);
   for (const Cell& cell : cells_) {
+    if (((cell.members | cell.held) & moved) == 0) continue;
     const core::Field target = layout_.fields[image(cell, permutation)];
-    for (size_t i = 0; i < count; ++i)
-      renamed[i * words + target.word] |= moved_code(cell, cell.field.code(states + i * words), permutation)
-                                          << target.shift;
+    for (size_t i = 0; i < count; ++i) {
+      const Word code = moved_code(cell, cell.field.code(states + i * words), permutation);
+      target.set(renamed + i * words, static_cast<core::Int>(code) + target.base);
+    }
   }
 }
 

@@ -54,6 +54,7 @@ class Symmetry {  // NOLINT(clang-analyzer-optin.performance.Padding): as for it
     Word tag;   // The same for all slots that a permutation can exchange.
     std::vector<Place> places{};
     Word members = 0;  // A filter for those of its places.
+    Word held = 0;     // And one for those that it can hold.
     int owner = -1;    // The member that it speaks of, if it speaks of one alone.
   };
   // A cell that is not at its first value. Most are, and so need no looking at.

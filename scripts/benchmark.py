@@ -22,9 +22,9 @@ import bundles
 import ladder
 import loading
 import speed
-from timing import KUBERACE, ROOT, THREADS, Run, run, target
+from timing import KUBERACE, ROOT, THREADS, Run, run, run_from_cold, target
 
-MOST_SECONDS_FOR_C3 = 1
+MOST_SECONDS_FOR_KIVI = 0.3
 MOST_SECONDS_AN_INCIDENT = 10
 MOST_SECONDS_A_VARIANT = 5
 MOST_SECONDS_FOR_ALL_VARIANTS = 60
@@ -33,9 +33,12 @@ FEW_WORKLOADS, MANY_WORKLOADS = 12, 120
 MOST_GROWTH = 15
 MOST_BYTES_A_BUNDLE = 10**9
 MOST_SECONDS_A_RUNG = 10
-MOST_SECONDS_A_LONG_RUNG = {"dump-upgrade": 30, "dump-large": 60, "dump-large-stolen-room": 60}
+MOST_SECONDS_A_LONG_RUNG = {"dump-upgrade": 30, "dump-large": 60, "dump-large-stolen-room": 60,
+                            "dump-autoscaler": 40}
 MOST_GIBIBYTES_A_RUNG = 2
 MOST_GROWTH_WITH_NODES = 30
+MOST_SECONDS_A_CHART = 10
+MOST_SECONDS_A_DUMP = 40
 MOST_SECONDS_A_PROOF = 15
 MOST_SECONDS_A_CONDITION = 60
 MOST_SECONDS_A_TYPED_INVARIANT = 1
@@ -47,11 +50,6 @@ class Question:
     arguments: str
     is_right: Callable[[Any], bool]  # Of the JSON report.
     most_seconds: int = MOST_SECONDS_A_PROOF
-
-
-def run_from_cold(command: Sequence[str], statuses: Sequence[int] = (0,)) -> Run:
-    os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
-    return run(command, statuses)
 
 
 def time_variants(from_the_field: bool) -> dict[str, float]:
@@ -78,11 +76,12 @@ def scenarios() -> bool:
 
 def incidents() -> bool:
     times = time_variants(True)
-    kivi = times["incidents/c3-two-spreads, reported"]
+    kivi = {name: seconds for name, seconds in times.items() if name.startswith("incidents/c")}
     slowest = max(times.values())
     print(f"        {sum(times.values()):.1f} s for all {len(times)}")
     return all([
-        target(kivi < MOST_SECONDS_FOR_C3, f"{kivi:.2f} s for C3, of under {MOST_SECONDS_FOR_C3}"),
+        *(target(seconds < MOST_SECONDS_FOR_KIVI, f"{seconds:.2f} s, of under {MOST_SECONDS_FOR_KIVI}: {name}")
+          for name, seconds in kivi.items()),
         target(slowest <= MOST_SECONDS_AN_INCIDENT,
                f"{slowest:.2f} s for the slowest variant, of at most {MOST_SECONDS_AN_INCIDENT}"),
     ])
@@ -148,6 +147,23 @@ def climb_ladder(rungs: Sequence[ladder.Rung], repeats: int) -> bool:
     return met & target(large / small <= MOST_GROWTH_WITH_NODES,
                         f"{large / small:.1f} times as long for ten times the nodes, of at most "
                         f"{MOST_GROWTH_WITH_NODES}")
+
+
+def gets_a_verdict(file: Path, options: str, most_seconds: int, repeats: int, on_every_property: bool) -> bool:
+    command = [KUBERACE, "check", str(file), *options.split(), "--ignore", "pvc", "--ignore", "pv", "--format", "json",
+               "--threads", str(THREADS), "--timeout", f"{2 * most_seconds}s"]
+    runs = [run_from_cold(command, statuses=(0, 1, 3)) for _ in range(repeats)]
+    report, seconds = json.loads(runs[0].output), statistics.median(each.seconds for each in runs)
+    undecided = [each["name"] for each in report["properties"] if each["verdict"] == "inconclusive"]
+    is_decided = report["verdict"] != "inconclusive" and not (on_every_property and undecided)
+    return target(is_decided and seconds < most_seconds,
+                  f"{seconds:6.2f} s, of under {most_seconds}, in {runs[0].peak_bytes / 1e6:4.0f} MB: {file.name}, "
+                  f"{report['verdict']}{''.join(f', {name} undecided' for name in undecided)}")
+
+
+def real_inputs(charts: Sequence[Path], dumps: Sequence[Path], repeats: int) -> bool:
+    return all([*(gets_a_verdict(file, "--autoscaler 1.34", MOST_SECONDS_A_CHART, repeats, False) for file in charts),
+                *(gets_a_verdict(file, "--event drain:any", MOST_SECONDS_A_DUMP, repeats, True) for file in dumps)])
 
 
 def proved(name: str, scope: str = "") -> Callable[[Any], bool]:
@@ -259,11 +275,15 @@ def histories(repeats: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only",
-                        choices=["peers", "engine", "orders", "scenarios", "incidents", "manifests", "loading",
-                                 "ladder", "proofs", "explore", "histories"])
+                        choices=["peers", "engine", "library", "orders", "scenarios", "incidents", "manifests",
+                                 "loading", "ladder", "real", "proofs", "explore", "histories"])
+    parser.add_argument("--charts", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
+                        help="rendered charts to time beside a cluster autoscaler")
+    parser.add_argument("--dumps", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
+                        help="dumps of clusters to time under a drain of any node")
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
-    rungs = {rung.name: rung for rung in ladder.rungs() if not rung.has_node_autoscaler()}
+    rungs = {rung.name: rung for rung in ladder.rungs()}
     parser.add_argument("--rung", action="append", choices=rungs, metavar="NAME",
                         help="time this rung of the ladder, in place of all; repeatable")
     parser.add_argument("--plot", type=lambda name: Path(name).resolve(), help="draw time and memory against size here")
@@ -277,6 +297,8 @@ def main() -> int:
             met &= speed.against_peers(arguments.repeats)
         if arguments.only in (None, "engine"):
             met &= speed.against_itself(arguments.repeats)
+        if arguments.only in (None, "library"):
+            met &= speed.on_the_library(arguments.repeats)
         if arguments.only in (None, "orders"):
             speed.orders_left_out()
         if arguments.plot:
@@ -291,6 +313,8 @@ def main() -> int:
             met &= loading.dumps(arguments.repeats)
         if arguments.only in (None, "ladder"):
             met &= climb_ladder([rungs[name] for name in arguments.rung or rungs], arguments.repeats)
+        if arguments.only in (None, "real"):
+            met &= real_inputs(arguments.charts, arguments.dumps, arguments.repeats)
         if arguments.only in (None, "proofs"):
             met &= proofs(arguments.repeats)
         if arguments.only in (None, "explore"):

@@ -31,9 +31,6 @@ class Rung:
     objects: Sequence[Object]
     applied: Sequence[Object] = ()
 
-    def has_node_autoscaler(self) -> bool:
-        return "--autoscaler" in self.options or any(each["kind"] == "NodePool" for each in self.objects)
-
     def is_right(self, report: Any) -> bool:
         found = [each["name"] for each in report["properties"] if each["verdict"] == "violated"]
         status = {"holds": 0, "violated": 1}.get(report["verdict"])

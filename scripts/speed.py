@@ -1,4 +1,4 @@
-"""The search's speed, as ratios of whole processes. No checker's C compilation is counted."""
+"""The search's speed, as ratios of whole processes. Beside peers, no checker's C compilation is counted."""
 import json
 import math
 import os
@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import library_models
 import peers
-from timing import KUBERACE, ROOT, THREADS, run, target
+from timing import KUBERACE, ROOT, THREADS, run, run_from_cold, target
 
 SCALE_DOWN = str(ROOT / "tests/models/scale_down.kr")
 BINDS = "liveness binds { forall p: Pod { pod[p].phase == Assumed leadsto pod[p].phase == Bound } }"
@@ -137,7 +138,7 @@ def against_itself(repeats: int) -> bool:
         safety, binds, starts = compare(repeats, scale_down(nodes, pods, symmetry), *(
             kuberace(name, f"{size} --property {name}", SCALE_DOWN, "waits.kr") for name in ("binds", "starts")))
         met &= at_most(4, binds.seconds / safety.seconds, "times the time of safety for binds")
-        print(f"        {starts.seconds / safety.seconds:.2f} for starts")
+        met &= at_most(8, starts.seconds / safety.seconds, "times the time of safety for starts")
 
     Path("ready.kr").write_text(f'import "kubernetes"\n{READY}\n')
     wide, by_steps = compare(1, kuberace("a wide scenario", f"{WIDE} ready_pods_run", "ready.kr"),
@@ -152,6 +153,25 @@ def against_itself(repeats: int) -> bool:
     [shared] = compare(repeats, Checker("2 ranks of 1 thread", [*ranks, *alone.command, "--distributed"],
                                         alone.states_pattern))
     print(f"        {json.loads(shared.output)['stats']['bytes_sent'] / shared.states:.1f} bytes sent for each state")
+    return met
+
+
+def pace_from_cold(name: str, arguments: Sequence[str], repeats: int) -> float:
+    command = [KUBERACE, "check", *arguments, *f"--threads {THREADS} --reduce off --format json".split()]
+    runs = [run_from_cold(command) for _ in range(repeats)]
+    stats, seconds = json.loads(runs[0].output)["stats"], statistics.median(each.seconds for each in runs)
+    print(f"{name:42}{stats['states']:12,} states of {stats['state_bits']:3} bits{seconds:7.2f} s"
+          f"{stats['transitions'] / seconds / 1e6:6.1f} million transitions a second", flush=True)
+    return float(stats["transitions"] / seconds)
+
+
+def on_the_library(repeats: int) -> bool:
+    print()
+    reference = pace_from_cold("scale_down.kr at 3 x 4", [SCALE_DOWN, "--set", "nodes=3", "--set", "pods=4"], repeats)
+    met = True
+    for model in library_models.MODELS:
+        own = pace_from_cold(model.name, [*model.write(), "--property", "scheduled_pods_fit"], repeats)
+        met &= at_most(5, reference / own, "times as many for scale_down.kr")
     return met
 
 

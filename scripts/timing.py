@@ -2,6 +2,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,6 +29,11 @@ def run(command: Sequence[str], statuses: Sequence[int] = (0,)) -> Run:
     if os.waitstatus_to_exitcode(status) not in statuses:
         sys.exit(f"{' '.join(command)} failed:\n{output}")
     return Run(time.monotonic() - start, usage.ru_maxrss * 1024, output)
+
+
+def run_from_cold(command: Sequence[str], statuses: Sequence[int] = (0,)) -> Run:
+    os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=Path.cwd())
+    return run(command, statuses)
 
 
 def target(met: bool, text: str) -> bool:

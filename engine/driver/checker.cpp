@@ -71,11 +71,12 @@ check::Result Checker::by_slices(const kube::Subject& subject, Method& method, B
     const bool will_do = exact && exact->stopped.empty() && (!is_tied || is_settled(*exact));
     if (will_do || (exact && budget.exhausted())) return std::move(*exact);
   }
-  slices::Brief brief{method};
+  slices::Brief brief{.method = method, .precedents = &precedents_};
   if (kForShortestRuns.suits(cluster)) brief.second_opinion = [&] { return exactly(kForShortestRuns.states); };
   check::Result sliced = slices::decide_by_slices(programs_, subject, options_, brief, budget);
   const bool is_exact = sliced.account.empty();
-  if (is_exact || is_settled(sliced) || sliced.verdict() == Verdict::Violated || !kLastResort.suits(cluster))
+  if (is_exact || is_settled(sliced) || sliced.verdict() == Verdict::Violated || subject.is_a_trial ||
+      !kLastResort.suits(cluster))
     return sliced;
 
   // A user who has set a time limit is willing to wait for it.

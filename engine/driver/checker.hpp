@@ -6,6 +6,7 @@
 #include "driver/exact/method.hpp"
 #include "driver/exact/programs.hpp"
 #include "driver/slices/loose_slices.hpp"
+#include "driver/slices/searcher.hpp"
 
 namespace kr::driver {
 
@@ -36,6 +37,7 @@ class Checker {
 
   Programs programs_;
   check::Options options_;
+  slices::Precedents precedents_;
 };
 
 // The loader's assumptions, warnings and limits, and its doubts about all but the properties named.

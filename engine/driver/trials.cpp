@@ -77,6 +77,7 @@ Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blam
     amended.properties = subject_.properties;
     // What is asked for by name may apply only to the workloads that are now left out.
     amended.skips_inapplicable = true;
+    amended.is_a_trial = true;
     caps = amended.limits.size();
     Budget::Limits limits = limits_;
     limits.time = time_left();
@@ -92,6 +93,13 @@ Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blam
   }
   spent_ += after.stopped.empty() ? after.stats.states : limits_.states.value();
   if (after.error || !after.stopped.empty()) return {};
+
+  const auto is_left_open = [&](const check::PropertyResult& property) {
+    const auto before = std::ranges::find(before_.properties, property.name, &check::PropertyResult::name);
+    return property.verdict == check::Verdict::Inconclusive && before != before_.properties.end() &&
+           before->verdict == check::Verdict::Holds;
+  };
+  if (std::ranges::any_of(after.properties, is_left_open)) return {};
 
   Outcome outcome{.finished = true, .limited = !after.limits_reached.empty()};
   if (std::ranges::any_of(after.properties, [&](const auto& property) { return is_newly_violated(property); }))

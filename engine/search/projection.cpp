@@ -21,6 +21,7 @@ class alignas(128) Collector {
       for (size_t w = 0; w < words_; ++w) {
         if (mask[w] != 0) read.push_back(w);
       }
+      if (read.empty()) read.push_back(0);  // A row has at least one word.
       sets_.emplace_back(read.size());
     }
     int bits = 0;

@@ -101,10 +101,18 @@ Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& 
   }
   Aim aim{.focus = focus_on({involved.begin(), involved.end()}, whole),
           .held_back = {{kSchedule, {{"Pod", whole.slots_of(workload)}}}}};
+  // Pods that the placement does without could take the room that it needs.
+  Cue intrusion{kSchedule, {{"Pod", {}}, {"Node", {}}}};
+  for (size_t other = 0; other < cluster.workloads.size(); ++other) {
+    if (!involved.contains(other) && !is_daemon_set(cluster, cluster.workloads[other]))
+      std::ranges::copy(whole.slots_of(other), std::back_inserter(intrusion.among["Pod"]));
+  }
   for (const auto& [workloads, node, count] : placement.pods) {
+    intrusion.among["Node"].push_back(static_cast<std::int64_t>(node));
     const Cue cue{kSchedule, {{"Pod", slots_of(workloads, whole)}, {"Node", values_of({node})}}};
     aim.preferred.insert(aim.preferred.end(), count, cue);
   }
+  if (!intrusion.among["Pod"].empty() && !placement.pods.empty()) aim.held_back.push_back(std::move(intrusion));
   Values closed = values_of(placement.closed);
   std::erase_if(closed, [&](std::int64_t node) { return cluster.nodes[node].lost; });
   for (const std::int64_t node : closed) {

@@ -8,6 +8,13 @@
 
 namespace kr::slices {
 
+Confirmer::Confirmer(Whole& whole, const kube::Subject& subject, std::vector<std::string> properties, Budget& budget)
+    : whole_(whole),
+      properties_(std::move(properties)),
+      objects_(subject.chosen.empty() ? std::vector<Origin>() : driver::objects_in_question(subject)),
+      is_a_trial_(subject.is_a_trial),
+      budget_(budget) {}
+
 bool Confirmer::has(const std::string& property, const std::optional<Origin>& blamed) const {
   const auto runs = runs_.find(property);
   return runs != runs_.end() && std::ranges::any_of(runs->second, [&](const trace::Timeline& run) {
@@ -20,10 +27,12 @@ bool Confirmer::has(const std::string& property, const std::optional<Origin>& bl
 bool Confirmer::is_spent(const std::string& property) const {
   constexpr size_t kAllowance = 12'000;
   constexpr size_t kCostOfFailure = 4;
-  constexpr size_t kMostFailuresOfAProperty = 12;
-  const size_t cost =
-      (attempts_ + kCostOfFailure * failed_.size()) * std::max<size_t>(whole_.cluster().pods.size(), 40);
-  return cost >= (runs_.empty() ? 8 * kAllowance : kAllowance) || failed_.count(property) >= kMostFailuresOfAProperty;
+  constexpr size_t kMostFailuresOfATrial = 3;
+  constexpr size_t kMostFailuresInARow = 6;
+  const size_t cost = (attempts_ + kCostOfFailure * failures_) * std::max<size_t>(whole_.cluster().pods.size(), 40);
+  const bool is_at_stake = runs_.empty();
+  return cost >= (is_at_stake ? 8 : 1) * kAllowance || (is_a_trial_ && failures_ >= kMostFailuresOfATrial) ||
+         lately_failed_.count(property) >= (is_at_stake ? 2 : 1) * kMostFailuresInARow;
 }
 
 void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
@@ -40,10 +49,15 @@ bool Confirmer::confirm(const steer::Aim& aim) {
   if (is_spent(aim.property)) return false;
   constexpr size_t kFailuresAtFullEffort = 8;
   const steer::Effort effort =
-      runs_.empty() && failed_.size() < kFailuresAtFullEffort ? steer::Effort::Full : steer::Effort::Brief;
+      runs_.empty() && !is_a_trial_ && failures_ < kFailuresAtFullEffort ? steer::Effort::Full : steer::Effort::Brief;
   steer::Findings findings = steer::steer(whole_.world(), aim, properties_, effort, budget_);
   ++attempts_;
-  if (findings.all.empty()) failed_.insert(aim.property);
+  if (findings.all.empty()) {
+    ++failures_;
+    lately_failed_.insert(aim.property);
+  } else {
+    lately_failed_.erase(aim.property);
+  }
   was_cut_short_ = was_cut_short_ || (findings.all.empty() && findings.met_a_limit);
   for (steer::Finding& finding : findings.all) keep(finding.property, std::move(finding.timeline));
   return has(aim.property, aim.blamed);

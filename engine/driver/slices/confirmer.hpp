@@ -12,9 +12,8 @@ namespace kr::slices {
 
 class Confirmer {
  public:
-  // With `objects`, what blames any other is dropped.
-  Confirmer(Whole& whole, std::vector<std::string> properties, std::vector<Origin> objects, Budget& budget)
-      : whole_(whole), properties_(std::move(properties)), objects_(std::move(objects)), budget_(budget) {}
+  // If the subject has chosen workloads, what blames any other is dropped.
+  Confirmer(Whole& whole, const kube::Subject& subject, std::vector<std::string> properties, Budget& budget);
 
   // Whether there is such a run by now. Once its allowance is spent it tries no more. Throws Stopped.
   bool confirm(const steer::Aim& aim);
@@ -42,10 +41,12 @@ class Confirmer {
   Whole& whole_;
   std::vector<std::string> properties_;
   std::vector<Origin> objects_;
+  bool is_a_trial_;
   Budget& budget_;
   std::map<std::string, std::vector<trace::Timeline>> runs_;
   size_t attempts_ = 0;
-  std::multiset<std::string> failed_;  // The property of each aim that came to nothing.
+  size_t failures_ = 0;
+  std::multiset<std::string> lately_failed_;  // Each property, as often as it has failed since it last did not.
   bool was_cut_short_ = false;
 };
 

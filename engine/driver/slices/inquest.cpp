@@ -43,8 +43,7 @@ class Inquest {
         of_races_alone_(whole_.listed_in("about_the_race", names_)),
         docket_(whole_, subject.chosen),
         examiner_(whole_, searcher),
-        confirmer_(whole_, names_,
-                   subject.chosen.empty() ? std::vector<Origin>() : driver::objects_in_question(subject), budget) {
+        confirmer_(whole_, subject, names_, budget) {
     brief.method.see_outline(outline_);
     confirmer_.on_kept = [this](const std::string& name, const trace::Timeline& run) { tell_of(name, run); };
     examiner_.counts_always = brief.counts_always;
@@ -343,7 +342,7 @@ class Inquest {
 
 check::Result decide_by_slices(driver::Programs& programs, const kube::Subject& subject, const check::Options& options,
                                Brief brief, Budget& budget) {
-  Searcher searcher(programs, subject, brief.method, options, budget);
+  Searcher searcher(programs, subject, brief.method, options, brief.precedents, budget);
   std::map<kube::Members, int> enlargements;  // Those of the nodes are under no family.
   kube::Subject current = subject;
   for (bool may_ask = true;;) {

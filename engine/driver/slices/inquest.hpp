@@ -13,6 +13,7 @@ struct Brief {
   // search came to its end, that is the answer.
   std::function<std::optional<check::Result>()> second_opinion{};
   bool counts_always = false;  // However few the pods are.
+  Precedents* precedents = nullptr;
 };
 
 // A run that is cut short keeps what it has decided. Throws InputError.

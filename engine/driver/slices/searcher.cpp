@@ -85,7 +85,7 @@ Searcher::Entry& Searcher::entry_for(const std::string& key, const Slice& slice,
   budget_.check();
   const compile::Scoped in_hand(entry.is_in_hand, true);
   entry.is_for_the_user = request.is_for_the_user;
-  entry.outcome = recall_or_decide(key, slice, request);
+  entry.outcome = follow_precedent(key, slice, request);
   return entry;
 }
 
@@ -94,12 +94,22 @@ void Searcher::side_by_side(size_t tasks, const std::function<void(size_t task)>
   turns_.share(keeps_order ? 1 : search::thread_count(options_.search), tasks, work);
 }
 
+// A remedy changes few slices, so its trial needs to search only those.
+Outcome Searcher::follow_precedent(std::string key, const Slice& slice, const Request& request) {
+  for (const auto& [name, setting] : subject_.settings) key += fmt::format(" {}={}", name, setting.text);
+  if (precedents_ == nullptr || !method_.searches()) return recall_or_decide(key, slice, request);
+  if (const auto known = precedents_->find(key); known != precedents_->end() && subject_.is_a_trial)
+    return known->second;
+  Outcome outcome = recall_or_decide(key, slice, request);
+  if (!budget_.exhausted()) precedents_->insert_or_assign(std::move(key), outcome);
+  return outcome;
+}
+
 Outcome Searcher::recall_or_decide(const std::string& key, const Slice& slice, const Request& request) {
   search::Checkpoint* const checkpoint = options_.search.checkpoint;
   if (checkpoint == nullptr || !checkpoint->is_open()) return decide(slice, request);
   std::string identity = fmt::format("{} {} {} {} {}", key, options_.reduce, options_.partial_order, options_.coverage,
                                      options_.search.symmetry);
-  for (const auto& [name, setting] : subject_.settings) identity += fmt::format(" {}={}", name, setting.text);
   const syntax::Program& program = programs_.of(subject_, slice.model);
   for (const syntax::Program* part : {program.base, &program}) {
     for (const syntax::File& file : part->files) identity += file.source->text;

@@ -11,11 +11,19 @@
 
 namespace kr::slices {
 
+// What the slices of earlier checks, with the same library and options, came to.
+using Precedents = std::map<std::string, Outcome>;
+
 class Searcher {
  public:
   Searcher(driver::Programs& programs, const kube::Subject& subject, driver::Method& method, check::Options options,
-           Budget& budget)
-      : programs_(programs), subject_(subject), method_(method), options_(std::move(options)), budget_(budget) {}
+           Precedents* precedents, Budget& budget)
+      : programs_(programs),
+        subject_(subject),
+        method_(method),
+        options_(std::move(options)),
+        precedents_(precedents),
+        budget_(budget) {}
 
   struct Request {
     std::vector<std::string> properties;
@@ -43,6 +51,7 @@ class Searcher {
   };
 
   Entry& entry_for(const std::string& key, const Slice& slice, const Request& request);
+  Outcome follow_precedent(std::string key, const Slice& slice, const Request& request);
   Outcome recall_or_decide(const std::string& key, const Slice& slice, const Request& request);
   Outcome decide(const Slice& slice, const Request& request);
   std::shared_ptr<const core::Model> model_of(const Slice& slice, const core::Family& family, bool takes_all);
@@ -51,6 +60,7 @@ class Searcher {
   const kube::Subject& subject_;
   driver::Method& method_;
   check::Options options_;
+  Precedents* precedents_;
   Budget& budget_;
   Turns turns_;
   std::map<std::string, Entry> entries_;

@@ -90,6 +90,7 @@ struct Subject {
   // Its objects, for findings to point at. Set where `reload` is.
   std::function<std::shared_ptr<const Inventory>()> take_inventory;
   std::string start = kEmptyStart;
+  bool is_a_trial = false;          // Of a remedy: what matters is whether it passes, and not how it fails.
   bool skips_inapplicable = false;  // Of `properties`, rather than refusing them.
 };
 

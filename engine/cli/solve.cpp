@@ -21,7 +21,7 @@ solve::Task task_for(const kube::Subject& subject, const Arguments& arguments, d
     kube::Subject varied = subject;
     varied.properties = pieces.properties;
     if (pieces.properties != subject.properties)
-      varied.assumptions.push_back("The cluster is large, so this is solved only for " + join(pieces.properties) + ".");
+      varied.limits.push_back("The cluster is large, so this is solved only for " + join(pieces.properties));
     varied.skips_inapplicable = true;
     varied.doubts.clear();
     for (const auto& [name, setting] : settings) varied.settings[name] = setting;
@@ -75,6 +75,7 @@ Exit run_solve(const Arguments& arguments, Supervisor& supervisor) {
   solve::Solution solution;
   std::optional<report::CheckReport> report = supervisor.supervise(subject, arguments, checker, [&](Budget& budget) {
     solution = solve::solve(task, budget);
+    if (task.options.properties != subject.properties) solution.only_for = task.options.properties;
     return solution.result;
   });
   if (!report) return Exit::BadInput;

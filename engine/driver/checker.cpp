@@ -28,6 +28,7 @@ struct Attempt {
 constexpr Attempt kBeforeSlicing{8, 6, 20'000};
 constexpr Attempt kForShortestRuns{14, 8, 200'000};
 constexpr Attempt kLastResort{32, 16, 3'000'000};
+constexpr std::uint64_t kForEveryVerdict = 1'000'000;  // Once one property is known to fail.
 
 bool is_settled(const check::Result& result) {
   return result.error || !result.stopped.empty() ||
@@ -54,9 +55,16 @@ slices::Pieces Checker::pieces_of(const kube::Subject& subject, const std::vecto
     const Attempt& whole = has_controller_over_all(*subject.cluster) ? kForShortestRuns : kBeforeSlicing;
     if (!whole.suits(*subject.cluster)) pieces = slices::loose_slices(programs_, subject, varied);
   }
-  if (pieces.models.empty())
-    pieces = {{[&](const Variation& variation) { return model_of(subject, variation); }}, subject.properties};
-  return pieces;
+  const auto whole = [&](const Variation& variation) {
+    try {
+      return model_of(subject, variation);
+    } catch (const InputError& error) {
+      if (error.diagnostic().code != "too-large" || !subject.has_manifests) throw;
+      refuse("too-large", "this cluster is too large to solve whole, and cannot be solved in slices for this", {},
+             "give fewer workloads and nodes; beside an autoscaler, --property no_pod_on_deleted_node takes any size");
+    }
+  };
+  return pieces.models.empty() ? slices::Pieces{{whole}, subject.properties} : pieces;
 }
 
 check::Result Checker::by_slices(const kube::Subject& subject, Method& method, Budget& budget) {
@@ -75,9 +83,11 @@ check::Result Checker::by_slices(const kube::Subject& subject, Method& method, B
   if (kForShortestRuns.suits(cluster)) brief.second_opinion = [&] { return exactly(kForShortestRuns.states); };
   check::Result sliced = slices::decide_by_slices(programs_, subject, options_, brief, budget);
   const bool is_exact = sliced.account.empty();
-  if (is_exact || is_settled(sliced) || sliced.verdict() == Verdict::Violated || subject.is_a_trial ||
-      !kLastResort.suits(cluster))
-    return sliced;
+  if (is_exact || is_settled(sliced) || subject.is_a_trial || !kLastResort.suits(cluster)) return sliced;
+  if (sliced.verdict() == Verdict::Violated) {
+    std::optional<check::Result> exact = is_tied ? exactly(kForEveryVerdict) : std::nullopt;
+    return exact && exact->stopped.empty() ? std::move(*exact) : std::move(sliced);
+  }
 
   // A user who has set a time limit is willing to wait for it.
   const bool has_no_end = budget.has_deadline() || kForShortestRuns.suits(cluster);

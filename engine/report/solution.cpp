@@ -33,7 +33,8 @@ std::string steps_of(const Solution& solution) {
 
 void add_answer(Page& page, const CheckReport& report, const Solution& solution) {
   const std::string names = names_of(solution);
-  const char* scope = report.result.limits_reached.empty() ? "" : " within the scope limits";
+  std::string scope = report.result.limits_reached.empty() ? "" : " within the scope limits";
+  if (!solution.only_for.empty()) scope = fmt::format(", for {} alone", join(solution.only_for));
   if (!solution.safe.empty) {
     page.line("SAFE {}   {}{}", names, in_words(solution, solution.safe), scope);
   } else if (solution.undecided.empty) {

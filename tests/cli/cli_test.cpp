@@ -261,18 +261,27 @@ TEST_CASE("liveness keeps its symmetry where every run comes to rest", "[cli]") 
   CHECK(steps_of(property_in(report, "each_lit")).size() == 39);
 }
 
-TEST_CASE("Slow: liveness that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
-  // Up to symmetry there are 41 states. They are all on loops, and it takes all 2^40 to see that no fair one fails.
-  Folder folder;
-  const std::string model = folder.write("lamps.kr", R"(
+// Up to symmetry there are 41 states, and 2^40 without.
+constexpr const char* kLamps = R"(
     symmetric Lamp[40]
     var lit: set[Lamp]
-    controller c { action flip(l: Lamp) { lit[l] = !lit[l] } }
-    liveness all_lit(l: Lamp) { always eventually lit[l] })");
+    controller c { action flip(l: Lamp) after 1s { lit[l] = !lit[l] } }
+    liveness all_lit(l: Lamp) { always eventually lit[l] }
+    optional rate flips { c.flip <= 100 per 1s })";
+
+TEST_CASE("Fairness to each of many twins is judged without giving them names", "[cli]") {
+  Folder folder;
+  report_of({"check", folder.write("lamps.kr", kLamps), "--max-states", "1000"}, 0);
+}
+
+TEST_CASE("Slow: a rate that outgrows a budget is inconclusive, though the search for states fits", "[cli]") {
+  Folder folder;
+  const std::string model = folder.write("lamps.kr", kLamps);
   const auto [option, value] = GENERATE(
       table<std::string, std::string>({{"--max-states", "1000"}, {"--max-memory", "200Mi"}, {"--timeout", "1s"}}));
-  const Json report = report_of({"check", model, option, value}, 3);
-  CHECK(property_in(report, "all_lit").at("verdict") == "inconclusive");
+  const Json report = report_of({"check", model, "--property", "flips", option, value}, 3);
+  CHECK(property_in(report, "flips").at("verdict") == "inconclusive");
+  if (option == "--max-states") CHECK(report.at("growth").at("unfinished") == "flips");
   CHECK_THAT(report.at("stopped").get<std::string>(), Contains(option));
 }
 

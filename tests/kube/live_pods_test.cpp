@@ -73,6 +73,59 @@ TEST_CASE("An affinity that reads a live pod's own label leaves its workload in 
   CHECK(load_text(database({.labels = "role: replica,"}) + shy).doubts.empty());
 }
 
+TEST_CASE("What admission has added to a live pod leaves its workload in doubt", "[kube]") {
+  const std::string fields =
+      GENERATE(avoiding("db"), spreading("db", "zone"), on_port(80), std::string("tolerations: [{operator: Exists}],"),
+               std::string("readinessGates: [{conditionType: example.com/registered}],"));
+  const Subject subject = load_text(database({.fields = fields}));
+  REQUIRE(subject.doubts.size() == 1);
+  CHECK(subject.doubts[0].workloads.at(0).name == "db");
+  CHECK(load_text(database({.fields = "tolerations: [{key: on-no-node, operator: Exists}],"})).doubts.empty());
+}
+
+TEST_CASE("An affinity to a pod that only takes room is in doubt", "[kube]") {
+  const std::string dump = fleet(2) + pod("etcd-n1, labels: {app: etcd}" + owned_by("Node", "n1"), "nodeName: n1,");
+  CHECK(load_text(dump + replicated("web", 1, avoiding("etcd"))).doubts.size() == 1);
+  CHECK(load_text(dump + replicated("web", 1, following("etcd"))).doubts.size() == 1);
+  CHECK(load_text(dump + replicated("web", 1, avoiding("web"))).doubts.empty());
+}
+
+TEST_CASE("A finished pod that is left out can still hold up a drain", "[kube]") {
+  const auto finished = [](const std::string& metadata) {
+    return database({}) + guarded("db", "maxUnavailable: 1") +
+           pod("done, " + metadata, "nodeName: n3,", "status: {phase: Succeeded}, ");
+  };
+  CHECK(status_of_drain(finished("labels: {app: db}" + owned_by("Workflow", "nightly")), "n1") == 3);
+  CHECK(status_of_drain(finished("labels: {app: other}" + owned_by("Workflow", "nightly")), "n1") == 0);
+  CHECK(status_of_drain(finished("finalizers: [example.com/audit]"), "n3") == 3);
+}
+
+TEST_CASE("A container that no kubelet would start is in doubt", "[kube]") {
+  for (const char* image : {"'web:'", "Acme/web", "'web:<no value>'", "'${IMAGE}'"})
+    CHECK(load_text(replicated("web", 1, running(image))).doubts.size() == 1);
+  for (const char* image : {"'Registry.example:5000/a_b/web:V1.2-rc'", "'web@sha256:00'"})
+    CHECK(load_text(replicated("web", 1, running(image))).doubts.empty());
+  CHECK(load_text(replicated("web", 1, "securityContext: {runAsNonRoot: true, runAsUser: 0},")).doubts.size() == 1);
+}
+
+TEST_CASE("What kubectl would refuse or merge is not simply applied", "[kube]") {
+  const auto claiming = [](const std::string& size, const std::string& more) {
+    return app("StatefulSet", "db",
+               fmt::format("replicas: {}, volumeClaimTemplates: [{{metadata: {{name: data}}, spec: {{{} accessModes: "
+                           "[ReadWriteOnce], resources: {{requests: {{storage: {}}}}}}}}}],",
+                           more.empty() ? 2 : 1, more, size));
+  };
+  CHECK(refusal_of([&] { load_with_update(claiming("1Gi", ""), claiming("2Gi", "")); }).code == "bad-event");
+  CHECK_NOTHROW(load_with_update(claiming("1Gi", "volumeMode: Filesystem,"), claiming("1024Mi", "")));
+
+  std::string patched = replicated("web", 1, "nodeSelector: {pool: old},");
+  patched.insert(
+      patched.find("name: web"),
+      R"(annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}}'}, )");
+  CHECK(load_with_update(patched, replicated("web", 1, "nodeSelector: {disk: ssd},")).doubts.size() == 1);
+  CHECK(load_with_update(patched, replicated("web", 2, "nodeSelector: {pool: old},")).doubts.empty());
+}
+
 TEST_CASE("A finished Job's pod stops a budget that needs to know the scale", "[kube]") {
   const std::string dump = database({}) + pod("migrate-x, labels: {app: db}" + owned_by("Job", "migrate"), "",
                                               "status: {phase: Succeeded}, ");

@@ -129,7 +129,7 @@ TEST_CASE("Nodes join the groups that their cloud names after their pools", "[ku
       load_text(autoscaler(fmt::format("'--nodes=1:3:{}'", name)) + node(fmt::format("a, labels: {{{}: web}}", label)) +
                 node(fmt::format("b, labels: {{{}: web-spot}}", label)) +
                 node(fmt::format("c, labels: {{{}: batch}}", label)) + job("etl"));
-  CHECK(names(subject, "groups") == Strings{name, "web", "batch"});
+  CHECK(names(subject, "groups") == Strings{name, "unmanaged"});
   CHECK(input(subject, "nodes")[1]["group"].number() == 0);
 }
 
@@ -143,6 +143,19 @@ TEST_CASE("Flags and labels that contradict the given Nodes are named with their
   const Subject subject = load_text(autoscaler(arguments) + nodes);
   REQUIRE(subject.warnings.size() == 1);
   CHECK_THAT(subject.warnings[0], Catch::Contains(warning) && Catch::Contains("input.yaml:2"));
+}
+
+TEST_CASE("Nodes that are in none of the autoscaler's groups stay as they are", "[kube]") {
+  const std::string nodes = node("a, labels: {pool: main}") + node("b, labels: {pool: fixed}") + job("etl");
+  CHECK(names(load_text(autoscaler("'--nodes=1:3:main'") + nodes), "nodes") == Strings{"a", "b", "new-node-1"});
+  CHECK(names(load_text(autoscaler("'--nodes=1:3:main', '--nodes=1:3:other'") + nodes), "nodes").size() == 4);
+}
+
+TEST_CASE("A workload that only some nodes of a group suit is in doubt", "[kube]") {
+  const std::string group =
+      autoscaler("'--nodes=1:3:main'") + node("a, labels: {pool: main, disk: ssd}") + node("b, labels: {pool: main}");
+  CHECK(load_text(group + job("etl", "", "nodeSelector: {disk: ssd},")).doubts.size() == 1);
+  CHECK(load_text(group + job("etl", "", "nodeSelector: {pool: main},")).doubts.empty());
 }
 
 TEST_CASE("Made-up nodes are fixed only if every declared group is", "[kube]") {

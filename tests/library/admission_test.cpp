@@ -53,7 +53,7 @@ TEST_CASE("a DaemonSet that only takes room is in doubt if its pods would be rej
 
 TEST_CASE("a DaemonSet's pods are followed beside an autoscaler", "[library]") {
   const AppText agent{.kind = "DaemonSet", .name = "agent", .pod = with_sysctl("net.core.somaxconn")};
-  const std::string text = agent.text() + node_text("a");
+  const std::string text = agent.text() + node_text("a") + node_text("b");
   verdict_on(text, "daemons_cover_nodes", "--autoscaler 1.34", 1);
   verdict_on(text, "daemons_cover_nodes", "--autoscaler 1.34 --set allowed_unsafe_sysctls=net.*", 0);
 }

@@ -1,4 +1,6 @@
 // Running clusters that are far too large to search whole.
+#include <numeric>
+
 #include "scale/running_clusters.hpp"
 #include "support/program.hpp"
 
@@ -58,6 +60,21 @@ TEST_CASE("A large app gets a verdict though one of its pods is terminating, sta
   };
   drain(2, 0);
   drain(1, 1);
+}
+
+TEST_CASE("The HPA of a large app can scale it down to what its budget needs", "[scale]") {
+  Numbers nodes(30);
+  std::iota(nodes.begin(), nodes.end(), 1);
+  const std::string hpa = object(
+      "autoscaling/v1", "HorizontalPodAutoscaler", "web",
+      "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: ReplicaSet, name: web}, minReplicas: 25, maxReplicas: 40}");
+  const auto drain = [&](int least, int status) {
+    support::report_of(support::split("check - --event drain:any --property drain_completes"), status,
+                       {.input = fleet(30) + running_on("web", "100m", nodes) + hpa +
+                                 guarded("web", fmt::format("minAvailable: {}", least))});
+  };
+  drain(25, 1);
+  drain(24, 0);
 }
 
 TEST_CASE("5,000 nodes are not bad input", "[scale]") {

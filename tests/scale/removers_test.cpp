@@ -41,6 +41,16 @@ TEST_CASE("solve gives the least safe delay for a dump", "[scale]") {
   CHECK(solution["max"].is_null());
 }
 
+TEST_CASE("solve leaves out no property in silence", "[scale]") {
+  const std::string dump = idle_fleet() + node("empty");
+  const auto solve = [&](const std::string& options) {
+    return support::run(support::split("solve - --autoscaler 1.34 " + options), {.input = dump});
+  };
+  CHECK_THAT(solve("--for delay").out, Contains("at least 5s, for no_pod_on_deleted_node alone"));
+  CHECK(solve("--for delay --strict").status == 3);
+  CHECK(solve("--for max_graceful_termination").status == 2);
+}
+
 TEST_CASE("A group grows as far as the pods need, and no further than its flag allows", "[scale]") {
   const std::string nodes = node("n1, labels: {pool: main}");
   const std::string wide = replicated("web", 7, requesting("cpu: 1500m"));

@@ -73,6 +73,8 @@ Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& 
   for (const Suspicion::Move& move : suspicion.moves) {
     Cue& cue = aim.script.emplace_back(Cue{move.declared, aim.focus, move.binding});
     if (!move.pods.empty()) cue.among["Pod"] = like_slots(move.pods.front(), slice, whole);
+    // The first pods are on the node that is drained, where they are of more use.
+    if (slice.nodes.empty() && move.declared == "replicaset.delete") std::ranges::reverse(cue.among["Pod"]);
     if (move.nodes.empty()) continue;
     const size_t node = move.nodes.front();
     cue.among["Node"] = node < slice.nodes.size() ? first_then(values_of({slice.nodes[node]}), nodes) : nodes;

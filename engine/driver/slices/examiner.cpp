@@ -17,6 +17,11 @@ constexpr std::int64_t kMostChanging = 20;
 
 constexpr const char* kTiesNodesTogether = "it ties the pods of a DaemonSet together, on any number of nodes";
 
+// Evictions multiply the states of a large app, and no family is judged until every fact is in. To lack one is sound.
+std::optional<std::uint64_t> states_for_a_fact(const Surroundings& around) {
+  return around.exposure.to_evictions() ? std::optional<std::uint64_t>(500'000) : std::nullopt;
+}
+
 std::set<std::string> those_that_hold(const check::Result& result) {
   std::set<std::string> names;
   for (const check::PropertyResult& property : result.properties) {
@@ -163,13 +168,13 @@ Opinion Examiner::examine(const kube::Members& family, const Surroundings& aroun
 
 std::set<std::string> Examiner::facts(const kube::Members& family, const Surroundings& around,
                                       const std::vector<std::string>& asked) {
-  const Opinion opinion = examine(family, around, {asked});
+  const Opinion opinion = examine(family, around, {asked, false, states_for_a_fact(around)});
   return opinion.lacks_slots ? std::set<std::string>() : those_that_hold(opinion.result);
 }
 
 bool Examiner::bears_out(const kube::Members& family, const Surroundings& around,
                          const std::vector<std::string>& properties) {
-  const Opinion opinion = examine(family, around, {properties});
+  const Opinion opinion = examine(family, around, {properties, false, states_for_a_fact(around)});
   return opinion.finds_nothing() ||
          (opinion.is_coarse && by_naming(family, around, {properties, false, kStatesForASecondLook}).finds_nothing());
 }

@@ -34,10 +34,12 @@ std::vector<Slice> of_each_race(Whole& whole) {
   return slices;
 }
 
-std::vector<std::string> asked_of_races(Whole& whole, const kube::Subject& subject) {
+std::vector<std::string> asked_of_races(Whole& whole, const kube::Subject& subject,
+                                        const std::vector<std::string>& varied) {
   if (!subject.properties.empty())
     return whole.listed_in("about_the_race", subject.properties) == subject.properties ? subject.properties
                                                                                        : std::vector<std::string>();
+  if (!whole.is_true("has_autoscaler") || whole.listed_in("waits_of_the_race", varied) != varied) return {};
   std::vector<std::string> defaults;
   for (const core::Property& property : whole.world().properties()) {
     if (property.applies && property.by_default) defaults.push_back(property.name);
@@ -53,7 +55,8 @@ Pieces loose_slices(driver::Programs& programs, const kube::Subject& subject, co
   if (whole.lists_any("parameters_of_the_cut", varied)) return {};
   const bool is_tied = has_controller_over_all(whole.cluster());
   if (is_tied && whole.lists_any("parameters_of_the_races", varied)) return {};
-  Pieces pieces{.properties = is_tied ? asked_of_races(whole, subject) : subject.properties, .may_fail_alone = is_tied};
+  Pieces pieces{.properties = is_tied ? asked_of_races(whole, subject, varied) : subject.properties,
+                .may_fail_alone = is_tied};
   if (is_tied && pieces.properties.empty()) return {};
   std::set<std::string> shapes;
   for (Slice& slice : is_tied ? of_each_race(whole) : of_each_family(whole, subject)) {

@@ -85,7 +85,7 @@ class Settling {
     drains.may_hang = !examiner_.bears_out(members, around, {kDrainsGetThrough});
     if (!whole_.is_true("has_autoscaler") || examiner_.bears_out(members, around, {kNoDrainIsRefusedForLong})) return;
     drains.may_be_given_up = true;
-    drains.aims = examiner_.examine(members, around, {{kNoDrainIsRefusedForLong}}).aims;
+    drains.aims = examiner_.examine(members, around, {{kNoDrainIsRefusedForLong}, false, kStatesForASecondLook}).aims;
     Surroundings endless = around;
     endless.exposure.is_endless = true;
     drains.may_be_given_up_for_ever = !examiner_.bears_out(members, endless, {kLongRefusalsEnd});

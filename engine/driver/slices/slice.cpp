@@ -325,6 +325,7 @@ Slice Cutter::counted(const kube::Members& family, const Surroundings& around, c
   keep_only_the_end_of_faults(cluster.faults);
   fill_tables(slice, around, is_upgraded());
   slice.inputs["most_pods"] = {std::max<std::int64_t>(most_pods, 1) * std::ssize(family)};
+  slice.inputs["counts_are_lowered"] = {!slice.limit.empty()};
   slice.inputs["pods_have_identities"] = {has_identities};
   slice.inputs["fates"] = {std::move(fate_table)};
   return slice;

@@ -124,19 +124,41 @@ std::optional<AppKind> app_kind(const Object& object) {
   return {};
 }
 
+void doubt_merged_fields(const Object& before, const Reading& reading) {
+  const Field annotation = before.root["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"];
+  const std::optional<Object> applied = object_held_in({annotation}, before.group, before.origin.kind);
+  if (!applied) return;
+  for (const char* key :
+       {"nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "priorityClassName"}) {
+    const auto in = [&](const Object& object) { return object.root["spec"]["template"]["spec"][key]; };
+    if (in(before).empty() || in(before).same_as(in(*applied)) || in(before).same_as(in(reading.object))) continue;
+    reading.doubt(
+        reading.object.root["spec"].key_span(),
+        fmt::format("its {} has been changed since it was last applied, and kubectl's merge is not modelled", key), {},
+        Sway::Places);
+  }
+}
+
 void check_immutable_fields(const Object& before, const Reading& reading) {
   const Field spec = reading.object.root["spec"];
   const Field old = before.root["spec"];
   // A field that either leaves out has a default, or keeps its value.
-  const auto differs = [&](const char* key) {
+  const auto differs = [&](std::string_view key) {
     return !old[key].empty() && !spec[key].empty() && !old[key].same_as(spec[key]);
   };
   if (before.origin.kind == "ReplicationController") {
     if (differs("selector")) reading.doubt(spec["selector"].key_span(), "a new selector is not modelled");
     return;
   }
-  for (const char* key : {"selector", "serviceName"}) {
-    if (!differs(key)) continue;
+  // A dump spells out the defaults of a claim template, so only what each gives is compared.
+  const auto claims_in = [](const Field& of) {
+    std::vector<std::pair<std::string, Resources>> claims;
+    for (const Field& claim : of["volumeClaimTemplates"].items())
+      claims.emplace_back(claim["metadata"]["name"].text(), read_resources(claim["spec"]["resources"]["requests"]));
+    return claims;
+  };
+  for (const std::string_view key : {"selector", "serviceName", "volumeClaimTemplates"}) {
+    if (!differs(key) || (key == "volumeClaimTemplates" && claims_in(old) == claims_in(spec))) continue;
     spec[key].fail("bad-event", "is immutable, so Kubernetes would refuse this change",
                    fmt::format("it differs from the one at {}; delete the {} first, or give it a new name",
                                place(old[key].key_span()), before.origin.kind));

@@ -16,6 +16,8 @@ std::optional<AppKind> app_kind(const Object& object);
 
 // Refuses what the API server would, when the app that is read is applied over `before`.
 void check_immutable_fields(const Object& before, const Reading& reading);
+// kubectl apply keeps what others have added to the live object, where the model replaces it.
+void doubt_merged_fields(const Object& before, const Reading& reading);
 
 // Each method adds to the cluster, or says why its object is ignored.
 class AppReader {

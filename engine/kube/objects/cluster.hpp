@@ -53,8 +53,9 @@ struct Workload {
   std::optional<Template> of_app{};
   std::vector<PresentPod> present{};
   std::set<size_t> deleted_by{};
-  std::int64_t spare_slots = 0;  // Beyond those that it is expected to need.
-  Resources added_requests{};    // The share of the pod's requests that its live pods have beyond their template's.
+  std::int64_t spare_slots = 0;                // Beyond those that it is expected to need.
+  std::vector<Toleration> live_tolerations{};  // Those that any of its live pods has.
+  Resources added_requests{};  // The share of the pod's requests that its live pods have beyond their template's.
 };
 
 // What has room set aside on a node, and goes with it: a DaemonSet or one of its Pods, a mirror Pod, or a Pod whose

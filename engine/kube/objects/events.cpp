@@ -199,7 +199,10 @@ class EventReader {
     }
     if (app_kind(object)) {
       if (owners.owner_of(object) != nullptr) return false;
-      if (before != nullptr) check_immutable_fields(*before, reading);
+      if (before != nullptr) {
+        check_immutable_fields(*before, reading);
+        doubt_merged_fields(*before, reading);
+      }
       // Even an unchanged app undoes what another event has done to it. What it lacks has been reported.
       Notes repeated;
       return apps_.apply({object, reading.kubernetes, is_same ? repeated : notes_, index(), survey_}, index());

@@ -135,6 +135,12 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
                     fmt::format("the node group {} is not modelled, as no Node given is in it", group.name)));
     }
   }
+  // With every group accounted for, these are in none, and it neither adds nor removes such a node.
+  if (unseen.empty() && !autoscaler.discovers_groups && !left.empty()) {
+    for (Node* node : left) node->group = cluster.groups.size();
+    cluster.groups.push_back({"unmanaged", true, std::ssize(left), std::ssize(left)});
+    return {};
+  }
   std::vector<std::string> strays;
   for (const Node* node : left) {
     if (!node->control_plane) strays.push_back(node->name);
@@ -193,6 +199,30 @@ Node spare_like(const Node& original, const Cluster& cluster) {
   return spare;
 }
 
+// A new node is taken to be like the first, but may as well be like any other.
+void doubt_odd_members(const Node& spare, const Autoscaler& autoscaler, const Cluster& cluster, Notes& notes) {
+  if (!cluster.groups[spare.group].declared) return;
+  for (const Workload& workload : cluster.workloads) {
+    const auto would_take_it = [&](const Node& node) {
+      const auto is_tolerated = [&](const Taint& taint) { return tolerates(workload.pod, taint); };
+      const auto has_room = [&](const auto& request) {
+        return request.second <= amount_of(node.allocatable, request.first);
+      };
+      return workload.pod.selector.selects(node.name, node.labels) &&
+             std::ranges::all_of(lasting_taints(node, cluster), is_tolerated) &&
+             std::ranges::all_of(workload.pod.requests, has_room);
+    };
+    const auto odd = std::ranges::find_if(
+        cluster.nodes, [&](const Node& node) { return node.group == spare.group && !would_take_it(node); });
+    if (odd == cluster.nodes.end() || is_daemon_set(cluster, workload) || !would_take_it(spare)) continue;
+    const std::string remark =
+        fmt::format("a new node of the group {} may be like {}, which does not suit {} {}",
+                    cluster.groups[spare.group].name, odd->name, workload.origin.kind, workload.origin.name);
+    notes.influences.push_back(
+        {remark_on(autoscaler.origin, remark), {workload.origin, autoscaler.origin}, Sway::Hinders, {workload.origin}});
+  }
+}
+
 void add_spares(const Autoscaler& autoscaler, std::int64_t spares_per_group, Cluster& cluster, Notes& notes) {
   for (size_t index = 0; index < cluster.groups.size(); ++index) {
     const Group& group = cluster.groups[index];
@@ -208,6 +238,7 @@ void add_spares(const Autoscaler& autoscaler, std::int64_t spares_per_group, Clu
                 Sway::Hinders, notes);
     }
     for (const Node& original : templates) {
+      if (templates.size() == 1) doubt_odd_members(spare_like(original, cluster), autoscaler, cluster, notes);
       for (std::int64_t added = 0; added < spares_per_group; ++added)
         cluster.nodes.push_back(spare_like(original, cluster));
     }

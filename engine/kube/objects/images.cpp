@@ -77,6 +77,19 @@ ImageName parse_image(const std::string& reference) {
   return image;
 }
 
+bool is_an_image_name(const std::string& reference) {
+  const ImageName image = parse_image(reference);
+  const auto has_only = [](std::string_view text, std::string_view more) {
+    return std::ranges::all_of(text, [&](char c) {
+      return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || more.find(c) != std::string::npos;
+    });
+  };
+  const std::string_view path = std::string_view(image.repository).substr(image.repository.find('/') + 1);
+  return !reference.ends_with(':') && !reference.ends_with('@') && reference.find(":@") == std::string::npos &&
+         !path.empty() && !path.starts_with('/') && !path.ends_with('/') && has_only(path, "._-/") &&
+         has_only(image.tag, "._-ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
 bool always_pulls(const Field& container) {
   const std::string policy = container["imagePullPolicy"].one_of({"Always", "IfNotPresent", "Never"});
   if (!policy.empty()) return policy == "Always";

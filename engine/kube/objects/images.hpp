@@ -19,6 +19,8 @@ struct ImageName {
 };
 
 ImageName parse_image(const std::string& reference);
+// False of the usual slips, such as an empty tag, capitals or a placeholder.
+bool is_an_image_name(const std::string& reference);
 
 bool always_pulls(const Field& container);
 

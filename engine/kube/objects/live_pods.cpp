@@ -87,6 +87,7 @@ class LivePods {
       doubt(pod, "it has long been Terminating, for a reason that is not modelled", pod.origin);
     if (found == present_.end()) {
       if (!has_finished(pod) && !pod.root["metadata"]["deletionTimestamp"]) take_unfollowed(pod);
+      if (has_finished(pod)) doubt_finalizers(pod);
       return show_to_budgets(pod);
     }
     if (is_being_resized(pod)) doubt(pod, "it is being resized, which is not modelled", pod.origin);
@@ -95,9 +96,65 @@ class LivePods {
     if (is_in_touch && !present->terminating && !present->stuck) take_outlook(pod, *present, *workload);
   }
 
+  // The scheduler's terms do not see pods that only take room.
+  void doubt_unseen_neighbours() {
+    std::set<std::tuple<std::string, Labels, size_t>> asked;
+    for (const Daemon& daemon : cluster_.daemons) {
+      const Origin& origin = daemon.origin;
+      if (origin.kind != "Pod" || present_.contains({origin.name_space, origin.name}) ||
+          !asked.emplace(origin.name_space, daemon.pod.labels, daemon.pod.anti_affinity.size()).second)
+        continue;
+      for (const Workload& workload : cluster_.workloads) {
+        const auto counts_it = [&](const PodTerm* term) {
+          return term->selector.selects(origin.name_space, daemon.pod.labels);
+        };
+        const auto repels = [&](const PodTerm& term) { return matches(term.selector, workload); };
+        if (std::ranges::none_of(terms_of(workload.pod), counts_it) &&
+            std::ranges::none_of(daemon.pod.anti_affinity, repels))
+          continue;
+        doubt(origin,
+              fmt::format("it only takes room, though an affinity or spread ties it to {} {}", workload.origin.kind,
+                          workload.origin.name),
+              workload.origin, Sway::Places);
+      }
+    }
+  }
+
+  // Admission gives many pods tolerations, most of them for taints that no node has.
+  void doubt_added_tolerations() {
+    std::vector<Taint> taints{{"node.kubernetes.io/unschedulable", "", "NoSchedule"}};
+    for (const Node& node : cluster_.nodes) {
+      std::ranges::copy_if(node.taints, std::back_inserter(taints),
+                           [&](const Taint& taint) { return std::ranges::count(taints, taint) == 0; });
+    }
+    for (const Workload& workload : cluster_.workloads) {
+      const auto is_newly_tolerated = [&](const Taint& taint) {
+        return !tolerates(workload.pod, taint) &&
+               std::ranges::any_of(workload.live_tolerations,
+                                   [&](const Toleration& each) { return each.tolerates(taint); });
+      };
+      if (const auto taint = std::ranges::find_if(taints, is_newly_tolerated); taint != taints.end()) {
+        doubt(
+            workload.origin,
+            fmt::format("its pods tolerate the taint {}, and its template does not, which is not modelled", taint->key),
+            workload.origin, Sway::Places);
+      }
+    }
+  }
+
  private:
+  void doubt(const Origin& cause, std::string_view remark, const Origin& target, Sway sway) {
+    notes_.influences.push_back({remark_on(cause, remark), {cause}, sway, {target}, {}, true});
+  }
   void doubt(const Object& pod, std::string_view remark, const Origin& target, Sway sway = Sway::Hinders) {
-    notes_.influences.push_back({remark_on(pod.origin, remark), {pod.origin}, sway, {target}, {}, true});
+    doubt(pod.origin, remark, target, sway);
+  }
+
+  // A drain deletes finished pods too, and waits for them to go.
+  void doubt_finalizers(const Object& pod) {
+    if (std::ranges::count(cluster_.events, EventKind::Drains, &ClusterEvent::kind) > 0 &&
+        has_a_foreign_finalizer(pod.root))
+      doubt(pod, "it has finished, but its finalizers can hold up a drain, which is not modelled", pod.origin);
   }
 
   void take_outlook(const Object& pod, PresentPod& present, const Workload& workload) {
@@ -155,9 +212,9 @@ class LivePods {
     const Object* owner = owners_.owner_of(pod);
     const Object* cron_job = owner != nullptr && kind == "Job" ? owners_.owner_of(*owner) : nullptr;
     const PresentPod present = read_present_pod(pod);
-    const bool is_stuck =
-        !lost_nodes_.contains(present.node_name) && (present.stuck || time_.outlook_of(pod) == Outlook::Stuck);
-    if (is_stuck && cron_job != nullptr)
+    const bool is_lost = lost_nodes_.contains(present.node_name);
+    const bool is_stuck = !is_lost && (present.stuck || time_.outlook_of(pod) == Outlook::Stuck);
+    if ((is_stuck || is_lost) && cron_job != nullptr)
       doubt(pod, "it is stuck, but its CronJob is taken to start with no Jobs", cron_job->origin);
     if (is_stuck && owner != nullptr && kind == "DaemonSet")
       doubt(pod, "it is stuck, but its DaemonSet is not followed that far", owner->origin);
@@ -173,11 +230,17 @@ class LivePods {
     const Field metadata = pod.root["metadata"];
     const std::string owner = controller_of(metadata)["kind"].text();
     const bool has_no_scale = owner == "Job" || owner == "DaemonSet" || owner == "Node";
-    if ((!has_no_scale && !owner.empty()) || metadata["deletionTimestamp"] || is_cleared_away(pod)) return;
+    const bool is_plain = has_no_scale || owner.empty();
+    const bool is_replaced = has_finished(pod) && is_workload_kind(owner);
+    if ((!is_plain && is_replaced) || metadata["deletionTimestamp"] || is_cleared_away(pod)) return;
     const Labels labels = read_labels(metadata["labels"]);
     for (DisruptionBudget& budget : cluster_.budgets) {
-      if (budget.selector.selects(pod.origin.name_space, labels))
+      if (!budget.selector.selects(pod.origin.name_space, labels)) continue;
+      if (is_plain) {
         (has_no_scale ? budget.selects_unscaled_leftover : budget.selects_bare_leftover) = true;
+      } else {
+        doubt(pod, fmt::format("the budget {} counts it, though it is left out", budget.origin.name), pod.origin);
+      }
     }
   }
 
@@ -200,6 +263,8 @@ void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& own
   for (const Object& object : objects) {
     if (object.is("", "Pod")) pods.take(object);
   }
+  pods.doubt_unseen_neighbours();
+  pods.doubt_added_tolerations();
   pass_on_added_requests(cluster);
 }
 

@@ -118,6 +118,8 @@ class Outsider {
     const auto is_for_pods = [](const Field& limit) { return word_at(limit, {"type"}) != "PersistentVolumeClaim"; };
     if (origin.kind == "Namespace" && !level.empty() && level != "privileged")
       note("its Pod Security level can refuse pods").selectors.push_back(all_pods_in(origin.name));
+    if (origin.kind == "Namespace" && reach(object_.root, {"metadata", "deletionTimestamp"}))
+      note("it is being deleted, along with all that is in it").selectors.push_back(all_pods_in(origin.name));
     for (const char* key : {"scheduler.alpha.kubernetes.io/node-selector", "openshift.io/node-selector"}) {
       if (!word_at(object_.root, {"metadata", "annotations", key}).empty())
         note("it gives its pods a node selector", Sway::Places).selectors.push_back(all_pods_in(origin.name));

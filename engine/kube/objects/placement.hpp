@@ -57,6 +57,7 @@ struct Toleration {
   std::string effect{};  // Empty for every effect.
   Millis period = kUnbounded;
 
+  bool operator==(const Toleration&) const = default;
   [[nodiscard]] bool tolerates(const Taint& taint) const;
 };
 

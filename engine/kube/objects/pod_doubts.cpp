@@ -108,6 +108,22 @@ void report_containers(const Field& spec, const Reading& reading) {
   for (const Field& container : spec["containers"].items()) doubt_unless(container["restartPolicy"], of_the_pod);
 }
 
+// The API server takes these, and a kubelet then never starts the container.
+void report_hopeless_containers(const Field& spec, const Reading& reading) {
+  for (const Field& container : all_containers(spec)) {
+    const Field image = container["image"];
+    if (!image.empty() && !is_an_image_name(image.text()))
+      reading.doubt(image.key_span(), image.path() + " is no valid name of an image, so no kubelet could start it",
+                    "Image");
+    const auto in_force = [&](const char* key) {
+      return container["securityContext"][key] ? container["securityContext"][key] : spec["securityContext"][key];
+    };
+    if (in_force("runAsNonRoot").boolean() && in_force("runAsUser").integer() == 0)
+      reading.doubt(in_force("runAsUser").key_span(),
+                    "runAsUser is 0 beside runAsNonRoot, so no kubelet would start the container");
+  }
+}
+
 bool is_a_proxy_or_agent(const Field& container) {
   static const std::set<std::string> programs{
       "alloydb-auth-proxy", "cloud-sql-proxy", "cloudsql-proxy", "consul-dataplane", "daprd",   "envoy",
@@ -184,6 +200,7 @@ void report_unmodelled_parts(const Field& pod, const Reading& reading) {
   report_scheduling(spec, reading);
   report_volumes(spec, reading);
   report_containers(spec, reading);
+  report_hopeless_containers(spec, reading);
   report_endless_companions(pod, reading);
   report_finalizers(pod, reading);
   if (relies_on_its_machine(pod))

@@ -47,6 +47,7 @@ struct PodTemplate {
   bool invites_eviction = false;   // By the descheduler's annotation.
   bool avoids_eviction = false;    // Likewise.
   bool has_claim = false;          // A volume is a persistentVolumeClaim.
+  bool has_gates = false;          // For readiness or scheduling, or a resource claim.
   bool lacks_cpu_request = false;  // In some container.
   std::optional<WarmUp> warm_up{};
 };

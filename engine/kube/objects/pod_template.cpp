@@ -130,10 +130,14 @@ std::vector<Field> all_containers(const Field& pod_spec) {
   return containers;
 }
 
+bool has_a_foreign_finalizer(const Field& pod) {
+  return std::ranges::any_of(pod["metadata"]["finalizers"].texts(),
+                             [](const std::string& name) { return name != "batch.kubernetes.io/job-tracking"; });
+}
+
 void report_finalizers(const Field& pod, const Reading& reading) {
   const Field field = pod["metadata"]["finalizers"];
-  const auto is_foreign = [](const std::string& name) { return name != "batch.kubernetes.io/job-tracking"; };
-  if (std::ranges::any_of(field.texts(), is_foreign))
+  if (has_a_foreign_finalizer(pod))
     reading.doubt(field.key_span(), field.path() + " is not modelled, and can keep a deleted pod for ever");
 }
 
@@ -162,6 +166,8 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
   read_pod_relations(spec, reading, result);
   read_admission(pod, reading, result);
   read_volumes(pod, result);
+  result.has_gates =
+      !spec["readinessGates"].empty() || !spec["schedulingGates"].empty() || !spec["resourceClaims"].empty();
   report_unmodelled_parts(pod, reading);
   return result;
 }

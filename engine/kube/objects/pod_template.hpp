@@ -21,6 +21,7 @@ std::int64_t priority_of_class(const Field& name, const Reading& reading);
 std::vector<Field> all_containers(const Field& pod_spec);
 
 // Doubts any but the Job controller's, which is modelled.
+bool has_a_foreign_finalizer(const Field& pod);
 void report_finalizers(const Field& pod, const Reading& reading);
 
 }  // namespace kr::kube

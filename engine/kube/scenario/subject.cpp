@@ -124,7 +124,7 @@ void add_implied_settings(const Request& request, const Variant& variant, Subjec
 // A DaemonSet's pods multiply the states, and neither keep a node nor mind its going.
 bool asks_only_about_nodes(const Subject& subject) {
   return !subject.properties.empty() && std::ranges::all_of(subject.properties, [](const std::string& name) {
-    return name == "no_pod_on_deleted_node" || name == "can_scale_down";
+    return name == "no_pod_on_deleted_node" || name == "can_scale_down" || name == "pods_terminate_gracefully";
   });
 }
 

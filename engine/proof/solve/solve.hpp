@@ -55,6 +55,7 @@ struct Solution {
   // The properties at a safe point if there is one, the totals of all the searches, and why it stopped if it did.
   check::Result result;
   size_t searches = 0;
+  std::vector<std::string> only_for{};  // The properties, if they are fewer than the user has selected.
 
   [[nodiscard]] check::Verdict verdict() const;
 };

@@ -26,6 +26,25 @@ Values like_slots(size_t slot, const Slice& slice, const Whole& whole) {
   return first_then({namesake != candidates.end() ? *namesake : candidates[place]}, candidates);
 }
 
+// A slice that has no nodes leaves it open where its pods go, and which are deleted. They are of most use on the node
+// that is drained.
+void gather_on(std::int64_t node, const kube::Cluster& cluster, Aim& aim) {
+  constexpr const char* kDelete = "replicaset.delete";
+  const Values& slots = aim.focus["Pod"];
+  aim.preferred.assign(slots.size(), {kSchedule, {{"Pod", slots}, {"Node", {node}}}});
+  Values there;
+  Values elsewhere;
+  for (const std::int64_t slot : slots) {
+    const std::optional<kube::PresentPod>& start = cluster.pods[slot].start;
+    (start && start->node_name == cluster.nodes[node].name ? there : elsewhere).push_back(slot);
+  }
+  if (there.empty()) return;
+  for (Cue& cue : aim.script) {
+    if (cue.declared == kDelete) cue.among["Pod"] = first_then(elsewhere, there);
+  }
+  aim.held_back.push_back({kDelete, {{"Pod", there}}});
+}
+
 }  // namespace
 
 Values first_then(Values first, const Values& rest) {
@@ -73,15 +92,11 @@ Aim aim_at(const Suspicion& suspicion, const Slice& slice, const kube::Members& 
   for (const Suspicion::Move& move : suspicion.moves) {
     Cue& cue = aim.script.emplace_back(Cue{move.declared, aim.focus, move.binding});
     if (!move.pods.empty()) cue.among["Pod"] = like_slots(move.pods.front(), slice, whole);
-    // The first pods are on the node that is drained, where they are of more use.
-    if (slice.nodes.empty() && move.declared == "replicaset.delete") std::ranges::reverse(cue.among["Pod"]);
     if (move.nodes.empty()) continue;
     const size_t node = move.nodes.front();
     cue.among["Node"] = node < slice.nodes.size() ? first_then(values_of({slice.nodes[node]}), nodes) : nodes;
   }
-  // A slice that has no nodes leaves it open where its pods go. They are of most use on the one that is drained.
-  if (slice.nodes.empty())
-    aim.preferred.assign(aim.focus["Pod"].size(), {kSchedule, {{"Pod", aim.focus["Pod"]}, {"Node", {nodes.front()}}}});
+  if (slice.nodes.empty()) gather_on(nodes.front(), whole.cluster(), aim);
   return aim;
 }
 

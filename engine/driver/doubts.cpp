@@ -117,8 +117,9 @@ std::set<std::string> properties_beyond_doubt(Programs& programs, const kube::Su
 void heed_doubts(const kube::Subject& subject, check::Result& result, const std::set<std::string>& beyond_doubt) {
   const std::vector<Doubt> doubts = doubts_in_question(subject);
   for (PropertyResult& property : result.properties) {
-    if (!doubts.empty() && property.kind != core::PropertyKind::Reachable && !beyond_doubt.contains(property.name))
-      heed(doubts, property);
+    // A witness of the user's own shows only that the model can get there.
+    const bool is_own_witness = property.kind == core::PropertyKind::Reachable && !subject.models.empty();
+    if (!doubts.empty() && !is_own_witness && !beyond_doubt.contains(property.name)) heed(doubts, property);
   }
 }
 

@@ -50,8 +50,8 @@ Pieces::Pieces(size_t members, const std::vector<Cell>& cells, const std::vector
   int used = 0;
   for (const auto& [twins, role, cell, holds_a_twin] : entries) {
     const auto [first, is_first] = first_pieces_.emplace(twins, pieces.size());
-    std::vector<int> twin_classes;
-    for (const int member : twins) twin_classes.push_back(class_of[member]);
+    std::vector<int> twin_classes = twins;
+    for (int& member : twin_classes) member = class_of[member];
     const int width = static_cast<int>(std::bit_width(cell->field.mask));
     if (is_first || holds_a_twin) used = kBits;
     for (int low = 0; low < width;) {

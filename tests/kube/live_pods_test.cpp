@@ -76,9 +76,11 @@ TEST_CASE("An affinity that reads a live pod's own label leaves its workload in 
 TEST_CASE("What admission has added to a live pod leaves its workload in doubt", "[kube]") {
   const std::string fields =
       GENERATE(avoiding("db"), spreading("db", "zone"), on_port(80), std::string("tolerations: [{operator: Exists}],"),
+               std::string("terminationGracePeriodSeconds: 900,"),
+               std::string("tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists}],"),
                std::string("readinessGates: [{conditionType: example.com/registered}],"));
   const Subject subject = load_text(database({.fields = fields}));
-  REQUIRE(subject.doubts.size() == 1);
+  REQUIRE_FALSE(subject.doubts.empty());
   CHECK(subject.doubts[0].workloads.at(0).name == "db");
   CHECK(load_text(database({.fields = "tolerations: [{key: on-no-node, operator: Exists}],"})).doubts.empty());
 }

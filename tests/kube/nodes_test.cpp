@@ -158,6 +158,22 @@ TEST_CASE("A workload that only some nodes of a group suit is in doubt", "[kube]
   CHECK(load_text(group + job("etl", "", "nodeSelector: {pool: main},")).doubts.empty());
 }
 
+TEST_CASE("A new node has the static Pods of its group, and those of DaemonSets that are not given", "[kube]") {
+  const std::string owner = GENERATE(owned_by("Node", "a"), owned_by("DaemonSet", "proxy"));
+  const Subject subject =
+      load_text(node("a") + pod("proxy-a" + owner, "nodeName: a," + requesting("cpu: 500m")) + job("etl"),
+                {.autoscaler = "1.34"});
+  CHECK(input(subject, "nodes")[1]["daemon_requests"][0].number() == 500);
+}
+
+TEST_CASE("A maximum in a discovery flag is in doubt", "[kube]") {
+  const auto doubts = [](const std::string& spec) {
+    return load_text(autoscaler("'--node-group-auto-discovery=" + spec + "'") + node("a") + job("etl")).doubts.size();
+  };
+  CHECK(doubts("mig:namePrefix=main,min=1,max=1") == 1);
+  CHECK(doubts("asg:tag=main") == 0);
+}
+
 TEST_CASE("Made-up nodes are fixed only if every declared group is", "[kube]") {
   const Subject fixed = load_text(autoscaler("'--nodes=5:5:a', '--nodes=1:1:b'") + job("etl"));
   const View group = input(fixed, "groups")[0];

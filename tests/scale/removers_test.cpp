@@ -62,6 +62,17 @@ TEST_CASE("A group grows as far as the pods need, and no further than its flag a
   with_at_most(6, 1);
 }
 
+TEST_CASE("The nodes that a group has are full, and count towards its maximum", "[scale]") {
+  const auto with_at_most = [&](int most, int status) {
+    support::report_of(
+        support::split("check - --property pods_get_scheduled"), status,
+        {.input = fleet(6) + running_on("web", "1200m", {1, 2, 3, 4, 5, 6}) +
+                  replicated("big", 2, requesting("cpu: 1100m")) + autoscaler(fmt::format("'--nodes=6:{}:z0'", most))});
+  };
+  with_at_most(7, 1);
+  with_at_most(9, 0);
+}
+
 TEST_CASE("Karpenter launches as many nodes as the pods need", "[scale]") {
   const std::string pool =
       object("karpenter.sh/v1", "NodePool", "main",
@@ -82,6 +93,13 @@ TEST_CASE("When no node can go, the report says which pod keeps which, and by wh
   CHECK_THAT(property["note"].get<std::string>(), Contains("n1 is kept by cache-1") &&
                                                       Contains("volume scratch in spec.volumes") &&
                                                       Contains("n2 is kept by the resources.requests"));
+}
+
+TEST_CASE("That a node can go is no pass beside a doubt", "[scale]") {
+  const std::string claim = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}],";
+  const std::string dump = fleet(2) + running_on("db", "100m", {1, 2}, claim);
+  autoscaled("check --property can_scale_down", dump, 3);
+  autoscaled("check --property can_scale_down --ignore pvc", dump, 0);
 }
 
 TEST_CASE("A loop that needs a bad choice of node in every round says so", "[scale]") {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -63,6 +64,19 @@ Node bare(const Node& node, bool is_bystander) {
           .lost = node.lost};
 }
 
+// With each slot for a new node so many times.
+void for_each_node(const Cluster& whole, std::int64_t spares, const std::function<void(size_t, const Node&)>& visit) {
+  for (size_t index = 0; index < whole.nodes.size(); ++index) {
+    const Node& node = whole.nodes[index];
+    if (!node.spare || spares > 0) visit(index, node);
+    for (std::int64_t copy = 2; copy <= spares && node.spare; ++copy) {
+      Node another = node;
+      another.name += fmt::format("#{}", copy);
+      visit(index, another);
+    }
+  }
+}
+
 void move_pods(const std::map<std::string, std::string>& stand_ins, Cluster& excerpt) {
   for (Workload& workload : excerpt.workloads) {
     if (is_daemon_set(excerpt, workload))
@@ -115,15 +129,7 @@ std::vector<size_t> take_nodes(const Cluster& whole, const placement::Turnover& 
       stand_ins[node.name] = kept.lower_bound(kind)->second.second.name;
     }
   };
-  for (size_t index = 0; index < whole.nodes.size(); ++index) {
-    if (whole.nodes[index].spare && !turnover.grows) continue;
-    offer(index, whole.nodes[index]);
-    for (std::int64_t copy = 0; copy < copies && whole.nodes[index].spare; ++copy) {
-      Node another = whole.nodes[index];
-      another.name += fmt::format("#{}", copy + 2);
-      offer(index, another);
-    }
-  }
+  for_each_node(whole, turnover.grows ? copies + 1 : 0, offer);
   move_pods(stand_ins, excerpt);
   std::vector<size_t> places;
   for (auto& [kind, entry] : kept) {

@@ -181,9 +181,11 @@ void report_unmodelled(const Flag& flag, const Reading& reading) {
 }
 
 // False if it is no such flag.
-bool describes_groups(const Flag& flag, Autoscaler& autoscaler) {
+bool describes_groups(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
   if (flag.name == "node-group-auto-discovery") {
     autoscaler.discovers_groups = true;
+    if (flag.value(false).find("max=") != std::string::npos)
+      reading.doubt(flag.span, "the sizes in --node-group-auto-discovery are not modelled; --nodes can give them");
   } else if (flag.name == "startup-taint" || flag.name == "status-taint" || flag.name == "ignore-taint") {
     autoscaler.passing_taints.insert(flag.value(false));
   } else {
@@ -197,7 +199,7 @@ void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
   const bool is_parameter = modelled != kModelledFlags.end();
   const bool is_dynamic_delay = flag.name == "dynamic-node-delete-delay-after-taint-enabled";
   if (!is_parameter && !is_dynamic_delay && flag.name != "nodes") {
-    if (!is_harmless(flag.name) && !describes_groups(flag, autoscaler)) report_unmodelled(flag, reading);
+    if (!is_harmless(flag.name) && !describes_groups(flag, reading, autoscaler)) report_unmodelled(flag, reading);
     return;
   }
   if (flag.value(is_parameter ? modelled->type == Type::Boolean : is_dynamic_delay).find('$') != std::string::npos) {

@@ -63,7 +63,8 @@ struct Workload {
 struct Daemon {
   Origin origin;
   PodTemplate pod;
-  std::string daemon_set{};  // "namespace/name" of itself or its owner. Empty for any other Pod.
+  std::string daemon_set{};          // "namespace/name" of itself or its owner. Empty for any other Pod.
+  bool comes_with_the_node = false;  // It is a static Pod or a DaemonSet's, so a new node has one like it.
 };
 
 struct PodSlot {

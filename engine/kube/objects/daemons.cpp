@@ -162,6 +162,14 @@ void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& not
   }
 }
 
+void copy_node_pods(const std::string& from, const std::string& to, Cluster& cluster) {
+  for (size_t index = 0, known = cluster.daemons.size(); index < known; ++index) {
+    if (!cluster.daemons[index].comes_with_the_node || cluster.daemons[index].pod.node_name != from) continue;
+    cluster.daemons.push_back(Daemon(cluster.daemons[index]));
+    cluster.daemons.back().pod.node_name = to;
+  }
+}
+
 std::vector<const Daemon*> daemons_on(const std::vector<Daemon>& daemons, const Node& node) {
   std::vector<const Daemon*> found;
   std::set<std::string> present;

@@ -21,4 +21,7 @@ void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& not
 // Those that have a pod on the node, each DaemonSet once.
 std::vector<const Daemon*> daemons_on(const std::vector<Daemon>& daemons, const Node& node);
 
+// Gives a new node the static Pods of another, and those whose DaemonSets are not in the input.
+void copy_node_pods(const std::string& from, const std::string& to, Cluster& cluster);
+
 }  // namespace kr::kube

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "kube/objects/pod_drift.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/relations.hpp"
 
@@ -154,28 +155,6 @@ void take_requests(const std::vector<Resources>& of_pods, const Object& odd_one,
       reading.object.origin, "its pods request more than their template does, and new ones are taken to as well."));
 }
 
-// The model goes by the template, for today's pods and tomorrow's.
-void doubt_what_admission_added(const PodTemplate& own, const Workload& workload, const Reading& pod) {
-  const PodTemplate& usual = workload.pod;
-  const auto doubt_if = [&](bool differs, const char* what, const char* cause, Sway sway) {
-    if (differs)
-      pod.doubt(pod.object.root["spec"].key_span(),
-                fmt::format("its {} are not its template's, which is not modelled", what), cause, sway);
-  };
-  // A DaemonSet's controller pins each pod to its node, and a StatefulSet's gives it claims.
-  doubt_if(workload.owner_kind != "DaemonSet" && own.selector != usual.selector, "node selectors", "", Sway::Places);
-  doubt_if(own.affinity.size() > usual.affinity.size() || own.anti_affinity.size() > usual.anti_affinity.size() ||
-               own.spread.size() > usual.spread.size() || own.host_ports.size() > usual.host_ports.size(),
-           "affinities, spreads or host ports", "", Sway::Hinders);
-  const bool is_protected_otherwise = (own.safe_to_evict && own.safe_to_evict != usual.safe_to_evict) ||
-                                      (!own.disk_volume.empty() && usual.disk_volume.empty());
-  doubt_if((pod.survey.has_autoscaler && is_protected_otherwise) || (own.do_not_disrupt && !usual.do_not_disrupt),
-           "protections from eviction", "", Sway::Rewrites);
-  doubt_if(own.has_gates && !usual.has_gates, "gates or resource claims", "Gate", Sway::Hinders);
-  doubt_if(workload.owner_kind != "StatefulSet" && own.has_claim && !usual.has_claim, "volume claims",
-           "PersistentVolumeClaim", Sway::Hinders);
-}
-
 }  // namespace
 
 bool has_finished(const Object& pod) { return phase_of(pod) == "Succeeded" || phase_of(pod) == "Failed"; }
@@ -257,7 +236,7 @@ void add_present_pods(const std::vector<const Object*>& pods, const Reading& rea
     PodTemplate own = read_pod_template(pod->root, {*pod, reading.kubernetes, unheard, {}, reading.survey});
     if (odd_one == nullptr && own.requests != workload.pod.requests) odd_one = pod;
     requests.push_back(std::move(own.requests));
-    doubt_what_admission_added(own, workload, reading.of(*pod));
+    doubt_drift(own, workload, reading.of(*pod));
     for (Toleration& toleration : own.tolerations) {
       if (std::ranges::count(workload.live_tolerations, toleration) == 0)
         workload.live_tolerations.push_back(std::move(toleration));

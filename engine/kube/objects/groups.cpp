@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "kube/objects/daemons.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/policy_doubts.hpp"
 #include "kube/objects/relations.hpp"
@@ -136,7 +137,8 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
     }
   }
   // With every group accounted for, these are in none, and it neither adds nor removes such a node.
-  if (unseen.empty() && !autoscaler.discovers_groups && !left.empty()) {
+  const auto may_have_nodes = [](const Group& group) { return group.max_size > 0; };
+  if (std::ranges::none_of(unseen, may_have_nodes) && !autoscaler.discovers_groups && !left.empty()) {
     for (Node* node : left) node->group = cluster.groups.size();
     cluster.groups.push_back({"unmanaged", true, std::ssize(left), std::ssize(left)});
     return {};
@@ -183,7 +185,7 @@ std::vector<Node> templates_of_group(size_t index, const Cluster& cluster) {
   return templates;
 }
 
-Node spare_like(const Node& original, const Cluster& cluster) {
+Node blank_like(const Node& original, const Cluster& cluster) {
   const std::string stem = original.spare && original.pool ? cluster.pools[*original.pool].origin.name : "new-node";
   Node spare{.name = unused_node_name(stem, cluster.nodes),
              .labels = original.labels,
@@ -197,6 +199,11 @@ Node spare_like(const Node& original, const Cluster& cluster) {
   }
   spare.labels[kHostnameLabel] = spare.name;
   return spare;
+}
+
+void add_spare_like(const Node& original, Cluster& cluster) {
+  cluster.nodes.push_back(blank_like(original, cluster));
+  copy_node_pods(original.name, cluster.nodes.back().name, cluster);
 }
 
 // A new node is taken to be like the first, but may as well be like any other.
@@ -238,9 +245,8 @@ void add_spares(const Autoscaler& autoscaler, std::int64_t spares_per_group, Clu
                 Sway::Hinders, notes);
     }
     for (const Node& original : templates) {
-      if (templates.size() == 1) doubt_odd_members(spare_like(original, cluster), autoscaler, cluster, notes);
-      for (std::int64_t added = 0; added < spares_per_group; ++added)
-        cluster.nodes.push_back(spare_like(original, cluster));
+      if (templates.size() == 1) doubt_odd_members(blank_like(original, cluster), autoscaler, cluster, notes);
+      for (std::int64_t added = 0; added < spares_per_group; ++added) add_spare_like(original, cluster);
     }
   }
 }
@@ -270,7 +276,7 @@ bool add_spare_nodes(Cluster& cluster) {
   constexpr size_t kMostForAGroup = 4;
   std::map<size_t, size_t> added;
   for (const Node& node : std::vector(cluster.nodes)) {
-    if (node.spare && added[node.group]++ < kMostForAGroup) cluster.nodes.push_back(spare_like(node, cluster));
+    if (node.spare && added[node.group]++ < kMostForAGroup) add_spare_like(node, cluster);
   }
   return !added.empty();
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "kube/objects/daemons.hpp"
 #include "kube/objects/groups.hpp"
 #include "kube/objects/machine_sizes.hpp"
 #include "kube/objects/made_up_nodes.hpp"
@@ -53,19 +54,35 @@ std::vector<Node> nodes_to_suit(const NodePool& pool, const Cluster& alone, cons
   return nodes;
 }
 
-std::string describe_machine(const Resources& stated) {
+std::string describe_machine(const Resources& stated, bool is_reserved_known) {
   std::vector<std::string> amounts;
   if (stated.contains("cpu")) amounts.push_back(counted(stated.at("cpu") / 1000, "CPU"));
   if (stated.contains("memory")) amounts.push_back(fmt::format("{}Mi", stated.at("memory") >> 20));
   if (amounts.empty()) return "room for them all";
-  return fmt::format("the most that it allows, {}, none of it reserved for the system", join(amounts, " and "));
+  return fmt::format("the most that it allows, {}, {}", join(amounts, " and "),
+                     is_reserved_known ? "less what its given Nodes reserve" : "none of it reserved for the system");
+}
+
+// A given node that is nearly as large as the largest machine shows what the system keeps of one.
+Resources less_what_is_reserved(Resources stated, size_t pool, const Cluster& cluster) {
+  for (auto& [resource, amount] : stated) {
+    std::int64_t largest = 0;
+    for (const Node& node : cluster.nodes) {
+      if (node.pool == pool) largest = std::max(largest, amount_of(node.allocatable, resource));
+    }
+    if (largest < amount && 4 * largest > 3 * amount) amount = largest;
+  }
+  return stated;
 }
 
 void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster& cluster, Notes& notes) {
   NodePool& pool = cluster.pools[index];
   const Cluster alone = pods_for(pool, cluster);
   const Resources stated = stated_size(pool.requirements);
-  Resources size = stated;
+  Resources size = less_what_is_reserved(stated, index, cluster);
+  const bool is_reserved_known = size != stated;
+  const auto member = std::ranges::find(cluster.nodes, index, &Node::pool);
+  const std::string example = member == cluster.nodes.end() ? "" : member->name;
   size.insert(roomy.begin(), roomy.end());
   const std::vector<Node> slots = nodes_to_suit(pool, alone, size, least);
   keep_tight_limits(index, alone, slots.size(), cluster, notes);
@@ -83,12 +100,14 @@ void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster
     node.spare = true;
     node.pool = index;
     names.push_back(node.name);
+    if (!example.empty()) copy_node_pods(example, node.name, cluster);
     cluster.nodes.push_back(std::move(node));
   }
   if (names.empty()) return notes.warnings.push_back(remark_on(pool.origin, "no pod can use a node of this pool"));
   notes.assumptions.push_back(printable(fmt::format(
       "NodePool {} ({}:{}) can launch {}, with labels to suit the pods and {}. No node is replaced with a cheaper one.",
-      pool.origin.name, pool.origin.file, pool.origin.line, abridged(names), describe_machine(stated))));
+      pool.origin.name, pool.origin.file, pool.origin.line, abridged(names),
+      describe_machine(stated, is_reserved_known))));
 }
 
 std::string why_no_pool_suits(const Workload& workload, const Cluster& cluster) {

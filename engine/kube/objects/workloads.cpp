@@ -27,10 +27,10 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
 
   PodTemplate pod = read_pod_template(root, reading);
   if (owner_kind == "DaemonSet") {
-    cluster.daemons.push_back({origin, std::move(pod), origin.name_space + "/" + owner_name});
+    cluster.daemons.push_back({origin, std::move(pod), origin.name_space + "/" + owner_name, true});
   } else if (owner_kind == "Node" || root["metadata"]["annotations"]["kubernetes.io/config.mirror"]) {
     if (pod.node_name.empty()) root["spec"]["nodeName"].fail("missing-field", "is required in a mirror pod");
-    cluster.daemons.push_back({origin, std::move(pod)});
+    cluster.daemons.push_back({origin, std::move(pod), {}, true});
   } else {
     cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, reading.applied_by});
     // The API server drops the status of a pod that is applied.

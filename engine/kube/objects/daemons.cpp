@@ -165,8 +165,9 @@ void set_room_aside(const std::vector<Node>& nodes, Cluster& cluster, Notes& not
 void copy_node_pods(const std::string& from, const std::string& to, Cluster& cluster) {
   for (size_t index = 0, known = cluster.daemons.size(); index < known; ++index) {
     if (!cluster.daemons[index].comes_with_the_node || cluster.daemons[index].pod.node_name != from) continue;
-    cluster.daemons.push_back(Daemon(cluster.daemons[index]));
-    cluster.daemons.back().pod.node_name = to;
+    Daemon copy = cluster.daemons[index];
+    copy.pod.node_name = to;
+    cluster.daemons.push_back(std::move(copy));
   }
 }
 

@@ -77,6 +77,13 @@ TEST_CASE("The HPA of a large app can scale it down to what its budget needs", "
   drain(24, 0);
 }
 
+TEST_CASE("Workloads that are too many for one slice can still be shown to fail", "[scale]") {
+  std::string reports = cron_job("report");
+  reports.insert(reports.find("template: {") + 11, "metadata: {labels: {app: web}}, ");
+  support::report_of(support::split("check - --event drain:any --property drain_completes"), 1,
+                     {.input = replicated("web", 40) + reports + guarded("web", "maxUnavailable: 50%")});
+}
+
 TEST_CASE("5,000 nodes are not bad input", "[scale]") {
   const support::Json report =
       support::report_of(support::split("check -"), 0, {.input = fleet(5000) + replicated("web", 2)});

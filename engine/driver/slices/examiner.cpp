@@ -62,6 +62,8 @@ void Examiner::consult(const Slice& slice, const kube::Members& family, const Se
   const Outcome& outcome = searcher_.search(slice, request);
   check::merge_into(opinion.result, outcome.result);
   opinion.lacks_slots = opinion.lacks_slots || outcome.lacks_slots;
+  opinion.is_too_large =
+      opinion.is_too_large || (outcome.result.stats.states == 0 && !outcome.result.properties.empty());
   for (const Suspicion& suspicion : outcome.suspicions)
     std::ranges::move(with_real_removals(aim_at(suspicion, slice, family, whole_), family, *slice.turnover, whole_),
                       std::back_inserter(opinion.aims));

@@ -19,6 +19,7 @@ struct Opinion {
   std::vector<steer::Aim> aims{};
   std::vector<steer::Aim> causes{};  // How one pod or node can fare so badly, which a coarse slice does not tell.
   bool lacks_slots = false;
+  bool is_too_large = false;  // Some slice could not be searched at all.
   bool is_counted = false;
   bool is_coarse = false;  // To name every pod and node might clear a suspicion.
 

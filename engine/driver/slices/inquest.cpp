@@ -22,7 +22,7 @@ namespace {
 using check::PropertyResult;
 using check::Verdict;
 
-constexpr std::uint64_t kStatesWithMoreSlots = 1'000'000;
+constexpr std::uint64_t kStatesOfAHardSlice = 1'000'000;
 
 // Whether anything happens in a family's slices, and how many properties that triggers.
 using Liveliness = std::pair<bool, std::ptrdiff_t>;
@@ -89,6 +89,7 @@ class Inquest {
     judge_the_whole();
     while (!waiting_.empty() && !answer_) {
       for (Opinion& opinion : examine_next()) {
+        finish_unless_a_run_fails(waiting_.front(), opinion);
         judge(waiting_.front(), std::move(opinion), may_ask);
         if (answer_ || !short_of_slots.empty()) return;
         docket_.strike_off_the_first();
@@ -149,10 +150,34 @@ class Inquest {
     return *std::ranges::find(outline_.properties, name, &core::Property::name);
   }
 
-  // Pods that have once needed more slots may well pile up without end.
+  [[nodiscard]] bool is_enlarged(size_t family) const {
+    return cluster_.workloads[families_[family].front()].spare_slots > 0;
+  }
+
+  // Pods that have once needed more slots may well pile up without end, and workloads that share a budget multiply
+  // each other's states.
   [[nodiscard]] std::optional<std::uint64_t> allowance_for(size_t family) const {
-    const bool is_enlarged = cluster_.workloads[families_[family].front()].spare_slots > 0;
-    return is_enlarged ? std::optional(kStatesWithMoreSlots) : std::nullopt;
+    const bool is_hard = is_enlarged(family) || docket_.workloads_in({family}).size() > 1;
+    return is_hard ? std::optional(kStatesOfAHardSlice) : std::nullopt;
+  }
+
+  Opinion examine(size_t family, std::optional<std::uint64_t> states, size_t left) {
+    const Survey::Prospect& prospect = survey_.prospects[family];
+    Opinion opinion = examiner_.examine(families_[family], prospect.around, {names_, true, states, left});
+    examiner_.examine_races(families_[family], prospect.races, {about_races(), true, {}, left}, opinion);
+    return opinion;
+  }
+
+  // A few plain runs cost little beside the rest of such a search, and one that fails is the verdict.
+  void finish_unless_a_run_fails(size_t family, Opinion& opinion) {
+    const bool was_given_up = !opinion.result.stopped.empty();
+    if (budget_.exhausted() || !(was_given_up || opinion.is_too_large)) return;
+    bool fails = false;
+    for (const PropertyResult& property : opinion.result.properties) {
+      if (property.verdict == Verdict::Inconclusive) confirmer_.confirm({property.name});
+      fails = fails || confirmer_.has(property.name, {});
+    }
+    if (was_given_up && !fails && !is_enlarged(family)) opinion = examine(family, {}, waiting_.size());
   }
 
   // If the budget runs out, those that are done are still returned.
@@ -164,12 +189,7 @@ class Inquest {
         const size_t family = waiting_[task];
         budget_.announce(fmt::format("{} of {} done, on {}", done, counted(account_.workloads, "workload"),
                                      counted(account_.nodes, "node")));
-        const Survey::Prospect& prospect = survey_.prospects[family];
-        const size_t left = waiting_.size() - task;
-        Opinion opinion =
-            examiner_.examine(families_[family], prospect.around, {names_, true, allowance_for(family), left});
-        examiner_.examine_races(families_[family], prospect.races, {about_races(), true, {}, left}, opinion);
-        opinions[task] = std::move(opinion);
+        opinions[task] = examine(family, allowance_for(family), waiting_.size() - task);
         done += docket_.workloads_in({family}).size();
       });
     } catch (const Stopped&) {

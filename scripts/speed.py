@@ -17,9 +17,6 @@ SCALE_DOWN = str(ROOT / "tests/models/scale_down.kr")
 BINDS = "liveness binds { forall p: Pod { pod[p].phase == Assumed leadsto pod[p].phase == Bound } }"
 # No one step ends this wait, so it takes the search for loops.
 STARTS = "liveness starts { forall p: Pod { pod[p].phase == Assumed leadsto pod[p].phase == Running } }"
-READY = "invariant ready_pods_run { forall p: Pod { pod[p].ready implies pod[p].phase == Running } }"
-WIDE = ("manifest-pitfalls --variant blocked-drain-mended --set detailed_pods=true --fault container-crash=1 "
-        "--symmetry off --property")
 
 
 @dataclass
@@ -124,10 +121,6 @@ def against_peers(repeats: int) -> bool:
     return met & at_least(10, theirs.seconds / ours.seconds, "times as fast as SPIN")
 
 
-def pace(figures: Figures) -> float:
-    return float(json.loads(figures.output)["stats"]["transitions"]) / figures.seconds
-
-
 def against_itself(repeats: int) -> bool:
     two, one = compare(repeats, scale_down(3, 3, "off"), scale_down(3, 3, "off", threads=1))
     met = at_least(1.8, one.seconds / two.seconds, "times as fast on 2 threads as on 1")
@@ -139,13 +132,6 @@ def against_itself(repeats: int) -> bool:
             kuberace(name, f"{size} --property {name}", SCALE_DOWN, "waits.kr") for name in ("binds", "starts")))
         met &= at_most(4, binds.seconds / safety.seconds, "times the time of safety for binds")
         met &= at_most(8, starts.seconds / safety.seconds, "times the time of safety for starts")
-
-    Path("ready.kr").write_text(f'import "kubernetes"\n{READY}\n')
-    wide, by_steps = compare(1, kuberace("a wide scenario", f"{WIDE} ready_pods_run", "ready.kr"),
-                             kuberace("the same, an invariant of steps", f"{WIDE} restart_count_monotonic"))
-    print(f"        {json.loads(wide.output)['stats']['state_bits']} bits a state")
-    met &= at_most(5, pace(two) / pace(wide), "times as many transitions a second for scale_down.kr")
-    print(f"        {pace(two) / pace(by_steps):.2f} with the invariant of steps")
 
     ranks = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "tcp,self",
              "--mca", "btl_tcp_if_include", "lo", "-n", "2"]

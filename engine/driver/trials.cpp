@@ -78,6 +78,10 @@ Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blam
     // What is asked for by name may apply only to the workloads that are now left out.
     amended.skips_inapplicable = true;
     amended.is_a_trial = true;
+    // A change can be neither credited with these nor blamed for them, and they cost the most.
+    for (const check::PropertyResult& property : before_.properties) {
+      if (property.verdict == check::Verdict::Inconclusive) amended.left_out.push_back(property.name);
+    }
     caps = amended.limits.size();
     Budget::Limits limits = limits_;
     limits.time = time_left();

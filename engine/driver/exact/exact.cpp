@@ -88,7 +88,8 @@ std::vector<std::string> selected_properties(const core::Model& model, const kub
   if (chosen.empty() && !subject.properties.empty()) return {};
   std::vector<std::string> names;
   for (const core::Property* property : check::select_properties(model, chosen)) {
-    if (method.takes(*property)) names.push_back(property->name);
+    if (method.takes(*property) && std::ranges::count(subject.left_out, property->name) == 0)
+      names.push_back(property->name);
   }
   return names;
 }

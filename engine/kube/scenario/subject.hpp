@@ -90,8 +90,9 @@ struct Subject {
   // Its objects, for findings to point at. Set where `reload` is.
   std::function<std::shared_ptr<const Inventory>()> take_inventory;
   std::string start = kEmptyStart;
-  bool is_a_trial = false;          // Of a remedy: what matters is whether it passes, and not how it fails.
-  bool skips_inapplicable = false;  // Of `properties`, rather than refusing them.
+  bool is_a_trial = false;              // Of a remedy: what matters is whether it passes, and not how it fails.
+  bool skips_inapplicable = false;      // Of `properties`, rather than refusing them.
+  std::vector<std::string> left_out{};  // Properties that are not checked, though they are selected.
 };
 
 // The tables of the whole cluster.

@@ -6,6 +6,7 @@
 #include "driver/exact/exact.hpp"
 #include "driver/hindrances.hpp"
 #include "driver/slices/inquest.hpp"
+#include "driver/witnesses.hpp"
 #include "kube/objects/relations.hpp"
 #include "language/evaluate/world.hpp"
 
@@ -123,6 +124,7 @@ check::Result Checker::decide(const kube::Subject& subject, Method& method, Budg
   try {
     result = reach_verdicts(subject, method, budget);
     tell_of_hindrances(programs_, subject, result, budget);
+    bear_out_witnesses(programs_, subject, result, budget);
   } catch (const Stopped& stopped) {
     result = {.stopped = stopped.what(), .stats = {.backend = "interpreter"}};
   }

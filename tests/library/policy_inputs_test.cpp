@@ -54,7 +54,7 @@ TEST_CASE("pods that keep apart settle under Karpenter", "[library]") {
 
 TEST_CASE("a NodePool's bounds on CPUs and memory decide which pods fit, and on how many nodes", "[library]") {
   const std::string small = karpenter_pool(instance_requirement("memory", "Lt", "'8193'"));
-  verdict_on(app_requesting("memory: 8Gi") + small, "pods_get_scheduled", "--strict", 0);
+  verdict_on(app_requesting("memory: 4Gi") + small, "pods_get_scheduled", "--strict", 0);
   verdict_on(app_requesting("memory: 9Gi") + small, "pods_get_scheduled", "--strict", 1);
   checked(app_requesting("cpu: 3", 3) + karpenter_pool(instance_requirement("cpu", "In", "'2', '4'"), kLasting),
           "--strict", 0);

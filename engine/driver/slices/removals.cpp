@@ -43,6 +43,16 @@ bool Removals::has_an_anchor(const kube::Members& family) const {
   });
 }
 
+bool Removals::may_lose_the_scaler(const std::vector<size_t>& waiting) const {
+  if (!whole_.is_true("scaler_is_followed")) return false;
+  for (size_t workload = 0; workload < cluster_.workloads.size(); ++workload) {
+    if (std::ranges::count(waiting, workload) == 0 && !whole_.slots_of(workload).empty() &&
+        whole_.is_true_of_pods("keeps_the_scaler_up", workload))
+      return false;
+  }
+  return true;
+}
+
 std::vector<size_t> Removals::takeable_nodes_of(size_t workload) const {
   const std::vector<kube::PresentPod>& present = cluster_.workloads[workload].present;
   std::vector<size_t> nodes = takeable_;

@@ -19,6 +19,9 @@ class Removals {
   [[nodiscard]] bool relies_on_anchors() const { return relies_on_anchors_; }
   [[nodiscard]] bool has_an_anchor(const kube::Members& family) const;
 
+  // Whether the autoscaler or Karpenter may be left with no pod, if those of these workloads may find no node.
+  [[nodiscard]] bool may_lose_the_scaler(const std::vector<size_t>& waiting) const;
+
   // With no shortage, and evictions that come to an end.
   [[nodiscard]] Surroundings around(const kube::Members& family) const;
   // For each of its workloads, one for each way in which a node of theirs can be removed.

@@ -25,6 +25,8 @@ class Surveyor {
     const bool has_nodes = whole_.spare_nodes().size() < whole_.cluster().nodes.size();
     assume(!has_nodes, has_nodes && anchors_hold());
     if (!survey_.grows && calls_for_a_node()) assume(true, is_anchored_);
+    if (survey_.grows && removals_->may_lose_the_scaler(shortages_->workloads_that_may_wait()))
+      survey_.obstacle = "a node may be needed while the controller that adds them has no running pod";
     if (survey_.obstacle.empty()) rule_out_lost_races();
     if (!survey_.obstacle.empty()) {
       assign_races(Removals(whole_, true, false));

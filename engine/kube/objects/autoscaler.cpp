@@ -220,6 +220,25 @@ void apply(const Flag& flag, const Reading& reading, Autoscaler& autoscaler) {
   }
 }
 
+// With no --cloud-provider either, the Deployment is taken for a sketch that leaves its groups to the Nodes.
+void heed_missing_groups(const std::vector<Flag>& flags, const Reading& reading, Autoscaler& autoscaler) {
+  const auto may_name_groups = [](const Flag& flag) {
+    return flag.name == "nodes" || flag.name == "node-group-auto-discovery" || flag.is_unresolved();
+  };
+  const auto provider =
+      std::find_if(flags.rbegin(), flags.rend(), [](const Flag& flag) { return flag.name == "cloud-provider"; });
+  if (provider == flags.rend() || std::ranges::any_of(flags, may_name_groups)) return;
+  const std::string name = provider->value(false);
+  autoscaler.has_no_groups = name == "aws" || name == "azure" || name == "gce";
+  if (autoscaler.has_no_groups) {
+    reading.warn(provider->span, "with neither --nodes nor --node-group-auto-discovery, it adds and removes no node");
+  } else {
+    reading.doubt(
+        provider->span,
+        "which groups this --cloud-provider has without --nodes or --node-group-auto-discovery is not modelled");
+  }
+}
+
 }  // namespace
 
 Field autoscaler_container(const Object& deployment) {
@@ -230,7 +249,9 @@ Autoscaler read_autoscaler(const Field& container, std::optional<std::int64_t> c
   Autoscaler autoscaler{chosen_release ? *chosen_release : release_of(container["image"], reading),
                         reading.object.origin};
   read_patch_release(container["image"], autoscaler);
-  for (const Flag& flag : flags_of(kAutoscalerProgram, container)) apply(flag, reading, autoscaler);
+  const std::vector<Flag> flags = flags_of(kAutoscalerProgram, container);
+  for (const Flag& flag : flags) apply(flag, reading, autoscaler);
+  heed_missing_groups(flags, reading, autoscaler);
   // The measured delay replaces the fixed one, and has no lower bound.
   if (autoscaler.dynamic_delay) autoscaler.settings["delay"] = {"0s", *autoscaler.dynamic_delay};
   return autoscaler;

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "kube/objects/daemons.hpp"
+#include "kube/objects/node_pools.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/policy_doubts.hpp"
 #include "kube/objects/relations.hpp"
@@ -111,6 +112,27 @@ void check_total(const Cluster& cluster, const Autoscaler& autoscaler, Notes& no
                                                  limit, counted(cluster.nodes.size(), "Node"))));
 }
 
+// A virtual kubelet has no machine, and Fargate, EKS Auto Mode, Karpenter and a hybrid node's owner manage their own.
+bool is_in_no_group(const Node& node) {
+  const auto has = [&](const char* key, const char* value) {
+    return node.labels.contains(key) && node.labels.at(key) == value;
+  };
+  constexpr const char* kComputeType = "eks.amazonaws.com/compute-type";
+  return has(kComputeType, "fargate") || has(kComputeType, "auto") || has(kComputeType, "hybrid") ||
+         has("type", "virtual-kubelet") || node.labels.contains(kPoolLabel) ||
+         std::ranges::count(node.taints, "virtual-kubelet.io/provider", &Taint::key) > 0;
+}
+
+void leave_unmanaged(const std::vector<Node*>& nodes, Cluster& cluster) {
+  if (nodes.empty()) return;
+  for (Node* node : nodes) node->group = cluster.groups.size();
+  cluster.groups.push_back({.name = "unmanaged",
+                            .declared = true,
+                            .min_size = std::ssize(nodes),
+                            .max_size = std::ssize(nodes),
+                            .is_unmanaged = true});
+}
+
 // Returns the nodes that are in none of them.
 std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> left, Notes& notes) {
   if (!cluster.autoscaler) return left;
@@ -139,8 +161,7 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
   // With every group accounted for, these are in none, and it neither adds nor removes such a node.
   const auto may_have_nodes = [](const Group& group) { return group.max_size > 0; };
   if (std::ranges::none_of(unseen, may_have_nodes) && !autoscaler.discovers_groups && !left.empty()) {
-    for (Node* node : left) node->group = cluster.groups.size();
-    cluster.groups.push_back({"unmanaged", true, std::ssize(left), std::ssize(left)});
+    leave_unmanaged(left, cluster);
     return {};
   }
   std::vector<std::string> strays;
@@ -185,10 +206,24 @@ std::vector<Node> templates_of_group(size_t index, const Cluster& cluster) {
   return templates;
 }
 
+bool share_a_pool(const Node& a, const Node& b) {
+  return !a.spare && !b.spare && !is_made_up(a) && !pool_name_of(a).empty() && pool_name_of(a) == pool_name_of(b);
+}
+
+// One that some node of the pool lacks was put on the others afterwards, and is not in the pool's template.
+Labels labels_of_a_new(const Node& original, const Cluster& cluster) {
+  Labels labels = original.labels;
+  for (const Node& other : cluster.nodes) {
+    if (share_a_pool(original, other))
+      std::erase_if(labels, [&](const auto& label) { return !other.labels.contains(label.first); });
+  }
+  return labels;
+}
+
 Node blank_like(const Node& original, const Cluster& cluster) {
   const std::string stem = original.spare && original.pool ? cluster.pools[*original.pool].origin.name : "new-node";
   Node spare{.name = unused_node_name(stem, cluster.nodes),
-             .labels = original.labels,
+             .labels = labels_of_a_new(original, cluster),
              .taints = original.spare ? original.taints : lasting_taints(original, cluster),
              .allocatable = original.allocatable,
              .spare = true,
@@ -204,6 +239,14 @@ Node blank_like(const Node& original, const Cluster& cluster) {
 void add_spare_like(const Node& original, Cluster& cluster) {
   cluster.nodes.push_back(blank_like(original, cluster));
   copy_node_pods(original.name, cluster.nodes.back().name, cluster);
+}
+
+void doubt_new_nodes_for(const Workload& workload, std::string_view remark, const Origin& cause, Notes& notes) {
+  notes.influences.push_back({remark_on(cause, remark), {workload.origin, cause}, Sway::Hinders, {workload.origin}});
+}
+
+bool is_a_zone_label(const std::string& key) {
+  return key == "zone" || key.ends_with("/zone") || key.ends_with("/zone-id");
 }
 
 // A new node is taken to be like the first, but may as well be like any other.
@@ -225,8 +268,36 @@ void doubt_odd_members(const Node& spare, const Autoscaler& autoscaler, const Cl
     const std::string remark =
         fmt::format("a new node of the group {} may be like {}, which does not suit {} {}",
                     cluster.groups[spare.group].name, odd->name, workload.origin.kind, workload.origin.name);
-    notes.influences.push_back(
-        {remark_on(autoscaler.origin, remark), {workload.origin, autoscaler.origin}, Sway::Hinders, {workload.origin}});
+    doubt_new_nodes_for(workload, remark, autoscaler.origin, notes);
+  }
+}
+
+// Nothing says which of the values that a label has in a pool is the template's. Each zone has a group of its own.
+void doubt_odd_labels(const Node& original, const Cluster& cluster, Notes& notes) {
+  const Node spare = blank_like(original, cluster);
+  std::set<std::string> keys = zone_keys(cluster);
+  keys.insert(kHostnameLabel);
+  std::set<std::pair<std::string, std::string>> odd_labels;
+  for (const Node& other : cluster.nodes) {
+    if (!share_a_pool(original, other)) continue;
+    for (const auto& [key, value] : spare.labels) {
+      if (!keys.contains(key) && !is_a_zone_label(key) && other.labels.at(key) != value)
+        odd_labels.emplace(key, other.labels.at(key));
+    }
+  }
+  for (const auto& [key, value] : odd_labels) {
+    Labels labels = spare.labels;
+    labels[key] = value;
+    for (const Workload& workload : cluster.workloads) {
+      const NodeSelector& selector = workload.pod.selector;
+      if (selector.selects(spare.name, labels) || !selector.selects(spare.name, spare.labels) ||
+          is_daemon_set(cluster, workload))
+        continue;
+      doubt_new_nodes_for(workload,
+                          fmt::format("the Nodes of the pool {} differ in their {}, so a new one may not suit {} {}",
+                                      pool_name_of(original), key, workload.origin.kind, workload.origin.name),
+                          original.origin, notes);
+    }
   }
 }
 
@@ -246,6 +317,7 @@ void add_spares(const Autoscaler& autoscaler, std::int64_t spares_per_group, Clu
     }
     for (const Node& original : templates) {
       if (templates.size() == 1) doubt_odd_members(blank_like(original, cluster), autoscaler, cluster, notes);
+      if (!group.declared) doubt_odd_labels(original, cluster, notes);
       for (std::int64_t added = 0; added < spares_per_group; ++added) add_spare_like(original, cluster);
     }
   }
@@ -283,13 +355,18 @@ bool add_spare_nodes(Cluster& cluster) {
 
 void form_groups(Cluster& cluster, std::int64_t spares_per_group, Notes& notes) {
   std::vector<Node*> nodes;
-  nodes.reserve(cluster.nodes.size());
-  for (Node& node : cluster.nodes) nodes.push_back(&node);
+  std::vector<Node*> unmanaged;
+  for (Node& node : cluster.nodes) {
+    const bool is_unmanaged =
+        cluster.autoscaler && (cluster.autoscaler->has_no_groups || (!is_made_up(node) && is_in_no_group(node)));
+    (is_unmanaged ? unmanaged : nodes).push_back(&node);
+  }
   if (is_made_up(cluster.nodes.front())) {
     group_made_up_nodes(cluster, nodes, notes);
   } else {
     group_by_shape(cluster, fill_declared_groups(cluster, nodes, notes));
   }
+  leave_unmanaged(unmanaged, cluster);
   if (!cluster.autoscaler) return;
   add_spares(*cluster.autoscaler, spares_per_group, cluster, notes);
   if (cluster.autoscaler->discovers_groups)

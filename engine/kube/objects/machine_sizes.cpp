@@ -11,16 +11,6 @@
 namespace kr::kube {
 namespace {
 
-// What a label says of the kind of machine: "cpu" for karpenter.k8s.aws/instance-cpu. Empty for any other label.
-std::string machine_trait(const std::string& key) {
-  if (key.ends_with(".kubernetes.io/instance-type")) return "type";
-  if (!key.starts_with("karpenter.") && !key.starts_with("eks.amazonaws.com/")) return {};
-  for (const std::string_view prefix : {"/instance-", "/sku-"}) {
-    if (const size_t at = key.find(prefix); at != std::string::npos) return key.substr(at + prefix.size());
-  }
-  return {};
-}
-
 bool narrows_machines(const Requirement& requirement) {
   const std::string trait = machine_trait(requirement.key);
   const bool is_only_a_floor = requirement.relation == Requirement::Operator::Gt &&
@@ -89,6 +79,15 @@ Load load_of(const Cluster& cluster, Resources daemons) {
 }
 
 }  // namespace
+
+std::string machine_trait(const std::string& key) {
+  if (key.ends_with(".kubernetes.io/instance-type")) return "type";
+  if (!key.starts_with("karpenter.") && !key.starts_with("eks.amazonaws.com/")) return {};
+  for (const std::string_view prefix : {"/instance-", "/sku-"}) {
+    if (const size_t at = key.find(prefix); at != std::string::npos) return key.substr(at + prefix.size());
+  }
+  return {};
+}
 
 Resources made_up_size(const Cluster& cluster) {
   constexpr std::int64_t kGibibyte = std::int64_t{1} << 30;

@@ -6,6 +6,9 @@
 
 namespace kr::kube {
 
+// What a label says of the kind of machine: "cpu" for karpenter.k8s.aws/instance-cpu. Empty for any other label.
+std::string machine_trait(const std::string& key);
+
 // Every pod fits at once, so that a made-up size never keeps one out. The daemons and any one pod take under half, so
 // that at the autoscaler's default threshold it never rules out a scale-down either. But no size is made up that is
 // beyond the largest machines that clusters have.

@@ -21,6 +21,7 @@
 #include "kube/objects/preferences.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/repeats.hpp"
+#include "kube/objects/scaler_pods.hpp"
 #include "kube/objects/selectors.hpp"
 #include "kube/objects/symptoms.hpp"
 #include "kube/objects/validation.hpp"
@@ -60,6 +61,7 @@ bool add_object(const Reading& reading, const Owners& owners, const Choices& cho
     cluster.nodes.push_back(read_node(reading));
   } else if (is_autoscaler(object)) {
     add_autoscaler(reading, choices, cluster);
+    if (has_live_pods(object, owners)) apps.add(reading, owners);
   } else if (object.is("apps", "DaemonSet") && reading.survey.takes_daemon_sets_for_room()) {
     add_daemon_set_as_room(reading, cluster);
   } else if (app_kind(object)) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kube/objects/architectures.hpp"
 #include "kube/objects/machine_sizes.hpp"
 #include "kube/objects/node_labels.hpp"
 #include "kube/objects/policy_doubts.hpp"
@@ -27,6 +28,7 @@ Term read_pool_requirements(const Field& node_template, const Reading& reading) 
     requirements.push_back(read_requirement(item, false, {"minValues"}));
     report_size(requirements.back(), item);
   }
+  std::ranges::move(implied_architectures(requirements), std::back_inserter(requirements));
   return requirements;
 }
 
@@ -88,6 +90,26 @@ void read_pool_limits(const Field& limits, const Reading& reading, NodePool& poo
   }
 }
 
+// Karpenter passes over a pool that is not Ready or is being deleted. One with no status is yet to be applied.
+void read_pool_status(const Reading& reading, NodePool& pool) {
+  const Field& root = reading.object.root;
+  if (const Field deletion = root["metadata"]["deletionTimestamp"]) {
+    pool.is_ready = false;
+    reading.doubt(deletion.key_span(), "it is being deleted, and that its nodes go with it is not modelled");
+  }
+  for (const Field& condition : root["status"]["conditions"].items()) {
+    const std::string type = condition["type"].text();
+    const std::string status = condition["status"].text();
+    if (type == "Ready" && status != "True") {
+      pool.is_ready = false;
+      reading.warn(condition.span(), "its condition Ready is not True, so Karpenter launches no node from it");
+    } else if (type == "NodeRegistrationHealthy" && status == "False") {
+      reading.doubt(condition.span(),
+                    "its condition NodeRegistrationHealthy is False, and nodes that never join are not modelled");
+    }
+  }
+}
+
 }  // namespace
 
 void add_node_pool(const Reading& reading, Cluster& cluster) {
@@ -108,12 +130,14 @@ void add_node_pool(const Reading& reading, Cluster& cluster) {
   doubt_all_but(spec, {"disruption", "limits", "template", "weight"}, Sway::Places, reading);
   doubt_all_but(node_template["spec"], of_nodes, Sway::Places, reading);
   doubt_all_but(spec["disruption"], of_disruption, Sway::Hinders, reading);
+  read_pool_status(reading, pool);
   read_disruption(spec, pool);
   read_pool_limits(spec["limits"], reading, pool);
   cluster.pools.push_back(std::move(pool));
 }
 
 std::string obstacle_to_launch(const NodePool& pool, const PodTemplate& pod) {
+  if (!pool.is_ready) return "finds the pool not Ready";
   if (!pod.node_name.empty()) return "has a nodeName";
   for (const Taint& taint : pool.taints) {
     if (!tolerates(pod, taint)) return "does not tolerate the taint " + taint.key;

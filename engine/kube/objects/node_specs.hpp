@@ -39,6 +39,7 @@ struct Group {
   Span span{};  // Of the --nodes flag.
   std::string
       label_value{};  // Its name in that flag. Unlike `name`, it may be from the environment, and is never shown.
+  bool is_unmanaged = false;  // It stands for the nodes that are in no group.
 };
 
 struct Autoscaler {
@@ -48,6 +49,7 @@ struct Autoscaler {
   std::optional<Span> dynamic_delay{};
   std::vector<Group> declared_groups{};
   bool discovers_groups = false;
+  bool has_no_groups = false;              // Its cloud provider manages only those that a flag names, and none does.
   bool has_empty_groups = false;           // It may know of groups of which no Node is given.
   std::set<std::string> passing_taints{};  // By key. It expects a new node to be without them.
 };

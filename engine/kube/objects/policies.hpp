@@ -114,6 +114,7 @@ struct NodeBudget {
 struct NodePool {
   Origin origin;
   bool is_v1 = true;
+  bool is_ready = true;
   Term requirements{};  // Its template's labels among them.
   std::vector<Taint> taints{};
   bool removes_empty = true;

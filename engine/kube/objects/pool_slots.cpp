@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "kube/objects/architectures.hpp"
 #include "kube/objects/daemons.hpp"
 #include "kube/objects/groups.hpp"
 #include "kube/objects/machine_sizes.hpp"
@@ -16,6 +17,7 @@
 #include "kube/objects/policy_doubts.hpp"
 #include "kube/objects/pool_capacity.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/reservations.hpp"
 #include "kube/objects/selectors.hpp"
 
 namespace kr::kube {
@@ -60,34 +62,24 @@ std::string describe_machine(const Resources& stated, bool is_reserved_known) {
   if (stated.contains("memory")) amounts.push_back(fmt::format("{}Mi", stated.at("memory") >> 20));
   if (amounts.empty()) return "room for them all";
   return fmt::format("the most that it allows, {}, {}", join(amounts, " and "),
-                     is_reserved_known ? "less what its given Nodes reserve" : "none of it reserved for the system");
-}
-
-// A given node that is nearly as large as the largest machine shows what the system keeps of one.
-Resources less_what_is_reserved(Resources stated, size_t pool, const Cluster& cluster) {
-  for (auto& [resource, amount] : stated) {
-    std::int64_t largest = 0;
-    for (const Node& node : cluster.nodes) {
-      if (node.pool == pool) largest = std::max(largest, amount_of(node.allocatable, resource));
-    }
-    if (largest < amount && 4 * largest > 3 * amount) amount = largest;
-  }
-  return stated;
+                     is_reserved_known ? "less what its given Nodes reserve" : "less the least that a system reserves");
 }
 
 void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster& cluster, Notes& notes) {
   NodePool& pool = cluster.pools[index];
   const Cluster alone = pods_for(pool, cluster);
   const Resources stated = stated_size(pool.requirements);
-  Resources size = less_what_is_reserved(stated, index, cluster);
-  const bool is_reserved_known = size != stated;
+  const PoolRoom room = room_in_pool(index, cluster);
+  Resources size = room.most;
   const auto member = std::ranges::find(cluster.nodes, index, &Node::pool);
   const std::string example = member == cluster.nodes.end() ? "" : member->name;
   size.insert(roomy.begin(), roomy.end());
   const std::vector<Node> slots = nodes_to_suit(pool, alone, size, least);
+  doubt_tight_fits(pool, size, room.sure, alone, notes);
   keep_tight_limits(index, alone, slots.size(), cluster, notes);
   for (const auto& [resource, limit] : pool.limits) size[resource] = std::min(size[resource], limit);
   doubt_large_pods(pool, alone, notes);
+  doubt_architectures(pool, alone, notes);
   std::vector<std::string> names;
   for (Node node : slots) {
     const std::string made_up = std::exchange(node.name, unused_node_name(pool.origin.name, cluster.nodes));
@@ -103,11 +95,12 @@ void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster
     if (!example.empty()) copy_node_pods(example, node.name, cluster);
     cluster.nodes.push_back(std::move(node));
   }
+  if (!pool.is_ready) return;
   if (names.empty()) return notes.warnings.push_back(remark_on(pool.origin, "no pod can use a node of this pool"));
   notes.assumptions.push_back(printable(fmt::format(
       "NodePool {} ({}:{}) can launch {}, with labels to suit the pods and {}. No node is replaced with a cheaper one.",
       pool.origin.name, pool.origin.file, pool.origin.line, abridged(names),
-      describe_machine(stated, is_reserved_known))));
+      describe_machine(stated, room.is_from_given_nodes))));
 }
 
 std::string why_no_pool_suits(const Workload& workload, const Cluster& cluster) {

@@ -50,7 +50,8 @@ Data group_data(const Group& group) {
   return {Record{{"name", {group.name}},
                  {"declared", {group.declared}},
                  {"min_size", {group.min_size}},
-                 {"max_size", {group.max_size}}}};
+                 {"max_size", {group.max_size}},
+                 {"is_unmanaged", {group.is_unmanaged}}}};
 }
 
 }  // namespace kr::kube

@@ -6,6 +6,7 @@
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/pool_capacity.hpp"
+#include "kube/objects/scaler_pods.hpp"
 #include "kube/objects/selectors.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/tables.hpp"
@@ -135,6 +136,7 @@ Inputs policy_inputs(const Cluster& cluster, const RelationTables& relations,
     most_preferences = std::max({most_preferences, preferences.for_pods.size(), preferences.spread.size()});
   }
   const auto preferences_of = [&](const Workload& workload) { return preferences_data(workload, cluster, relations); };
+  const auto is_the_scaler = [&](const Workload& workload) { return runs_the_scaler(workload, cluster); };
   const auto gpu = std::ranges::find(resources, kGpuResource);
   return {
       {"hpas", tables::list_of(cluster.apps, hpa_data)},
@@ -144,6 +146,7 @@ Inputs policy_inputs(const Cluster& cluster, const RelationTables& relations,
       {"has_descheduler", {cluster.descheduler.has_value()}},
       {"descheduler_policy", descheduler_data(cluster.descheduler.value_or(Descheduler{}), cluster, resources)},
       {"has_empty_groups", {cluster.autoscaler && cluster.autoscaler->has_empty_groups}},
+      {"scaler_workloads", tables::set_where(cluster.workloads, is_the_scaler)},
       {"gpu_resource", gpu == resources.end() ? Data{} : tables::number(gpu - resources.begin())},
       {"has_karpenter", {!cluster.pools.empty()}},
       {"karpenter_is_v1", {std::ranges::any_of(cluster.pools, &NodePool::is_v1)}},

@@ -11,4 +11,4 @@ spec:
       containers:
         - name: web
           image: web:1
-          resources: { requests: { cpu: "1" } }
+          resources: { requests: { cpu: 800m } }

@@ -1,12 +1,17 @@
 // Small pieces of wording that messages and reports share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace kr {
+
+using Words = std::initializer_list<std::string_view>;
+
+inline bool is_one_of(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
 
 // "did you mean 'x'?" for the nearest candidate, or nothing if none is near.
 std::string suggest(std::string_view name, const std::vector<std::string>& candidates);

@@ -10,6 +10,7 @@ namespace kr {
 
 using Millis = std::int64_t;
 constexpr Millis kUnbounded = Millis{1} << 60;
+constexpr Millis kSecond = 1000;
 constexpr Millis kLongestDuration = Millis{1} << 45;  // About 1,100 years; sums of these stay far below kUnbounded.
 
 // "250ms", "5s", "1m30s", "1.5h" or "unbounded". Nothing unless it comes to whole milliseconds.

@@ -120,6 +120,7 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.nodes = reader.text("nodes");
   request.workloads = reader.all("workload");
   request.name_space = reader.text("namespace");
+  request.is_self_contained = reader.has("self-contained");
   request.acceptances = reader.all("ignore");
   request.events = reader.all("event");
   if (reader.has("start")) {

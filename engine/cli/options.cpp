@@ -30,6 +30,7 @@ std::vector<OptionEntry> make_options() {
       {"start", Once, "settled|empty", "whether events wait until the apps have come up; by default they do", loading},
       {"nodes", Once, "FILE|N", "use the Nodes in this file, or make up exactly N", loading},
       {"namespace", Once, "NAME", "where objects that name none go; by default, default", loading},
+      {"self-contained", Flag, "", "what a pod refers to exists only if the input has it", loading},
       {"ignore", Repeated, "KIND[/NAME]", "accept the risk that this, which is not modelled, changes a verdict",
        loading},
       {"workload", Repeated, "KIND/NAME", "judge only this; the others still take their room", loading},

@@ -51,7 +51,8 @@ Arguments as_recorded(const trace::Source& source) {
                                  .start = source.start.value_or(kube::kEmptyStart),
                                  .nodes = source.nodes,
                                  .workloads = source.workloads,
-                                 .name_space = source.name_space},
+                                 .name_space = source.name_space,
+                                 .is_self_contained = source.is_self_contained},
                      .library = source.library};
   for (const auto& [name, text] : source.settings) recorded.request.settings[name] = {text};
   return recorded;
@@ -92,6 +93,7 @@ Arguments restore_source(const Arguments& given, const trace::Source& recorded) 
   fill(request.nodes, then.request.nodes);
   fill(request.workloads, then.request.workloads);
   fill(request.name_space, then.request.name_space);
+  fill(request.is_self_contained, then.request.is_self_contained);
   request.settings.merge(then.request.settings);
   request.splits = recorded.splits;
   request.expects_model = recorded.expects_model;

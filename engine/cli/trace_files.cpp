@@ -44,6 +44,7 @@ trace::Source source_of(const Arguments& arguments, const std::string& variant, 
                        .nodes = request.nodes,
                        .workloads = request.workloads,
                        .name_space = request.name_space,
+                       .is_self_contained = request.is_self_contained,
                        .splits = request.splits,
                        .expects_model = request.expects_model};
   if (!variant.empty()) source.variant = variant;

@@ -65,6 +65,7 @@ void fields(Source& source, Visit field) {
   field("nodes", source.nodes);
   field("workloads", source.workloads);
   field("namespace", source.name_space, Presence::Optional);
+  field("self_contained", source.is_self_contained, Presence::Optional);
   field("reduce", source.splits);
   field("own_model", source.expects_model);
 }

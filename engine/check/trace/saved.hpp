@@ -26,6 +26,7 @@ struct Source {
   std::optional<std::string> nodes{};
   std::vector<std::string> workloads{};
   std::optional<std::string> name_space{};
+  bool is_self_contained = false;
   bool splits = true;
   bool expects_model = false;
 };

@@ -110,9 +110,12 @@ struct Question {
   bool needs_every_node;  // It has a pod for each, closed or not, and one without room is enough.
   const std::vector<Crowd>& crowds;
   const Closures& closures;
+  bool is_confined = false;  // By its volumes, of which its slice knows nothing.
 
   // If strikes alone leave the pod no node, its slice finds that out. But a slice has every node that may come or go.
-  [[nodiscard]] bool counts_closures_alone() const { return closures.turnover.has_a_remover() && !needs_every_node; }
+  [[nodiscard]] bool counts_closures_alone() const {
+    return (is_confined || closures.turnover.has_a_remover()) && !needs_every_node;
+  }
 };
 
 struct Placement {

@@ -132,11 +132,14 @@ Aim aim_at(const placement::Placement& placement, size_t workload, const Whole& 
   if (!intrusion.among["Pod"].empty() && !placement.pods.empty()) aim.held_back.push_back(std::move(intrusion));
   Values closed = values_of(placement.closed);
   std::erase_if(closed, [&](std::int64_t node) { return cluster.nodes[node].lost; });
+  std::set<size_t> struck_zones;
   for (const std::int64_t node : closed) {
     // Its pod has to be on the node before that closes, or it would have found a place in time.
     aim.preferred.push_back({kSchedule, {{"Pod", whole.slots_of(workload)}, {"Node", {node}}}});
     aim.preferred.push_back({"drain.cordon", {{"Node", {node}}}});
     for (const char* fault : {"fault.lose", "fault.cut_off"}) aim.script.push_back({fault, {{"Node", {node}}}});
+    if (const std::optional<size_t> zone = cluster.nodes[node].zone; zone && struck_zones.insert(*zone).second)
+      aim.script.push_back({"fault.lose_zone", {{"Zone", values_of({*zone})}}});
   }
   return aim;
 }

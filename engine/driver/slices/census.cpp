@@ -88,12 +88,35 @@ std::vector<Crowd::Fixture> starting_places(const kube::Cluster& cluster) {
   return places;
 }
 
+Zones all_zones(const kube::Cluster& cluster) {
+  Zones zones;
+  while (zones.size() < cluster.zones.size()) zones.insert(zones.size());
+  return zones;
+}
+
+std::vector<Zones> zones_lost_together(Whole& whole) {
+  constexpr size_t kMostSets = 64;
+  const Zones zones = all_zones(whole.cluster());
+  std::set<Zones> sets{{}};
+  for (Int loss = std::min<Int>(whole.number("lost_zones"), std::ssize(zones)); loss > 0; --loss) {
+    if (sets.size() > kMostSets) return {zones};
+    for (const Zones& earlier : std::exchange(sets, {})) {
+      for (const size_t zone : zones) {
+        if (Zones more = earlier; more.insert(zone).second) sets.insert(std::move(more));
+      }
+    }
+  }
+  return {sets.begin(), sets.end()};
+}
+
 Census::Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment,
-               const placement::Turnover& turnover, Whole& whole)
+               const placement::Turnover& turnover, const Zones& lost, Whole& whole)
     : crowd_of(whole.cluster().workloads.size()), closures{whole.number("closures"), {}, turnover} {
   const kube::Cluster& cluster = whole.cluster();
-  for (Int node = 0; node < std::ssize(cluster.nodes); ++node)
-    closures.besides.push_back(whole.is_true("may_close_anyway", {node}));
+  for (Int node = 0; node < std::ssize(cluster.nodes); ++node) {
+    const std::optional<size_t> zone = cluster.nodes[node].zone;
+    closures.besides.push_back(whole.is_true("may_close_anyway", {node}) || (zone && lost.contains(*zone)));
+  }
   std::vector<size_t> family_of;
   std::map<size_t, size_t> crowd_of_app;
   for (size_t family = 0; family < families.size(); ++family) {

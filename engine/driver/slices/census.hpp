@@ -25,9 +25,16 @@ using Facts = std::set<std::string>;
 
 enum class Moment : std::uint8_t { Any, InTheEnd };
 
+using Zones = std::set<size_t>;
+
+Zones all_zones(const kube::Cluster& cluster);
+
+// Each largest set of zones that can be lost in one run. There is always one, if only an empty one.
+std::vector<Zones> zones_lost_together(Whole& whole);
+
 struct Census {
   Census(const std::vector<kube::Members>& families, const std::vector<Facts>& facts, Moment moment,
-         const placement::Turnover& turnover, Whole& whole);
+         const placement::Turnover& turnover, const Zones& lost, Whole& whole);
 
   std::vector<placement::Crowd> crowds;
   std::vector<size_t> crowd_of;  // By workload.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "driver/slices/homes.hpp"
+#include "driver/slices/reliances.hpp"
 #include "driver/slices/removals.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/tables/shape.hpp"
@@ -11,12 +13,18 @@ namespace kr::slices {
 namespace {
 
 std::vector<Slice> of_each_family(Whole& whole, const kube::Subject& subject) {
+  const Homes homes(whole.cluster());
   for (size_t workload = 0; workload < whole.cluster().workloads.size(); ++workload) {
-    if (!whole.tallies(workload, false).empty()) return {};
+    if (!whole.tallies(workload, false).empty() || homes.confine(workload) || homes.may_be_awaited(workload)) return {};
+  }
+  const std::vector<kube::Members> families = whole.families();
+  const Reliances reliances(families, whole);
+  for (size_t family = 0; family < families.size(); ++family) {
+    if (reliances.of(family) != Reliance{}) return {};
   }
   const Cutter cutter(whole.cluster(), whole.strikes());
   std::vector<Slice> slices;
-  for (const kube::Members& family : whole.families())
+  for (const kube::Members& family : families)
     std::ranges::move(cutter.named(family, {}, whole.lists_any("sums_over_nodes", subject.properties)),
                       std::back_inserter(slices));
   return slices;

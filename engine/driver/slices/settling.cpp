@@ -132,13 +132,13 @@ class Settling {
   }
 
   // By crowd.
-  std::vector<bool> reliable_daemons(const Census& census, const std::vector<size_t>& waiting) {
+  std::vector<bool> reliable_daemons(const std::vector<placement::Crowd>& crowds, const std::vector<size_t>& waiting) {
     std::vector<bool> reliable;
-    reliable.reserve(census.crowds.size());
-    for (const placement::Crowd& crowd : census.crowds) {
+    reliable.reserve(crowds.size());
+    for (const placement::Crowd& crowd : crowds) {
       const auto first = static_cast<Int>(crowd.workloads.front());
       reliable.push_back(crowd.is_daemon && !whole_.is_true("has_karpenter") && whole_.is_true("is_fixed", {first}) &&
-                         std::ranges::count(waiting, first) == 0);
+                         std::ranges::count(waiting, first) == 0 && whole_.is_true("is_sure_to_be_made", {first}));
     }
     return reliable;
   }
@@ -162,17 +162,25 @@ class Settling {
                          name_of(families_[restless - rests.begin()].front()));
     const Census& census = shortages_.census_of_all();
     const std::vector<size_t> waiting = shortages_.workloads_that_may_wait();
-    const std::vector<bool> reliable = reliable_daemons(census, waiting);
     for (const size_t workload : waiting) {
-      const placement::Question question = shortages_.question_about(workload, census);
-      const std::vector<placement::Supply> supplies = removals_.supplies_for(workload);
-      if (question.needs_every_node || (is_beyond_help(question, supplies) && !whole_.is_true("has_empty_groups")))
-        continue;
-      if (!is_sure_of_a_new_node(question, supplies, reliable))
-        return fmt::format("the nodes that can be added may not be enough for {}", name_of(workload));
-      if (is_ever_moved_on(workload, question) && !keeps_the_place_found(question))
-        return fmt::format("the removal of a node may call for another, for a pod of {}", name_of(workload));
-      rescued_.insert(workload);
+      std::string reason;
+      bool is_rescued = true;
+      const bool is_content = shortages_.always(workload, census, [&](const placement::Question& question) {
+        std::vector<placement::Supply> supplies = removals_.supplies_for(workload);
+        std::erase_if(supplies,
+                      [&](const auto& supply) { return question.is_confined && !question.admitting[supply.node]; });
+        if (question.needs_every_node || (is_beyond_help(question, supplies) && !whole_.is_true("has_empty_groups"))) {
+          is_rescued = false;
+        } else if (!is_sure_of_a_new_node(question, supplies, reliable_daemons(question.crowds, waiting))) {
+          return false;
+        } else if (is_ever_moved_on(workload, question) && !keeps_the_place_found(question)) {
+          reason = fmt::format("the removal of a node may call for another, for a pod of {}", name_of(workload));
+        }
+        return reason.empty();
+      });
+      if (!reason.empty()) return reason;
+      if (!is_content) return fmt::format("the nodes that can be added may not be enough for {}", name_of(workload));
+      if (is_rescued) rescued_.insert(workload);
     }
     return {};
   }

@@ -25,6 +25,7 @@ Shortages::Shortages(const std::vector<kube::Members>& families, const Removals&
       budget_(budget),
       survey_(survey),
       solver_(budget),
+      homes_(cluster_),
       facts_(families.size()),
       family_of_(cluster_.workloads.size()) {
   for (size_t family = 0; family < families.size(); ++family) {
@@ -33,23 +34,23 @@ Shortages::Shortages(const std::vector<kube::Members>& families, const Removals&
   for (size_t workload = 0; workload < family_of_.size(); ++workload) {
     tallies_.push_back(whole.tallies(workload, turnover_.grows));
     const bool may_lose_its_nodes = turnover_.has_a_remover() && !is_daemon_set(cluster_, cluster_.workloads[workload]);
-    if ((!tallies_.back().empty() || may_lose_its_nodes) && !whole.is_true_of_pods("skips_the_scheduler", workload))
+    const bool has_volumes = homes_.confine(workload) || homes_.may_be_awaited(workload);
+    if ((!tallies_.back().empty() || may_lose_its_nodes || has_volumes) &&
+        !whole.is_true_of_pods("skips_the_scheduler", workload))
       doubts_[workload];
   }
 }
 
 void Shortages::find_brief_ones() {
   if (doubts_.empty() && std::ranges::all_of(tallies_, &std::vector<Tally>::empty)) return;
-  const Census loose = census_at(Moment::Any);
-  narrow_doubts(loose, true);
-  const bool may_overfill = overfilled_node(loose).has_value();
+  narrow_doubts(Moment::Any, true);
+  const bool may_overfill = overfilled_node().has_value();
   if (doubts_.empty() && !may_overfill) return;
 
   learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, may_overfill);
-  const Census closer = census_at(Moment::Any);
   std::erase_if(doubts_, [&](const auto& doubt) { return facts_of(doubt.first).contains(kNoPodComes); });
-  narrow_doubts(closer, false);
-  find_obstacle(closer);
+  narrow_doubts(Moment::Any, false);
+  find_obstacle();
   mark_doubts(Shortage::Brief);
 }
 
@@ -63,7 +64,7 @@ std::vector<size_t> Shortages::workloads_that_may_wait() const {
 const Census& Shortages::census_of_all() {
   if (census_of_all_) return *census_of_all_;
   learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, true);
-  return census_of_all_.emplace(census_at(Moment::Any));
+  return census_of_all_.emplace(census_at(Moment::Any, all_zones(cluster_)));
 }
 
 void Shortages::find_lasting_ones(const std::set<size_t>& rescued) {
@@ -71,7 +72,7 @@ void Shortages::find_lasting_ones(const std::set<size_t>& rescued) {
   if (doubts_.empty()) return;
   learn({kCountsEndUpUsual, kNothingIsLeftBehind, kPodsEndUpGone}, Shortage::Lasting, false);
   do {
-    narrow_doubts(census_at(Moment::InTheEnd), false);
+    narrow_doubts(Moment::InTheEnd, false);
   } while (learn_of_partners());
   mark_doubts(Shortage::Lasting);
   for (const auto& [workload, answer] : doubts_) {
@@ -96,16 +97,34 @@ placement::Question Shortages::question_about(size_t workload, const Census& cen
           census.closures};
 }
 
+bool Shortages::always(size_t workload, const Census& census,
+                       const std::function<bool(const placement::Question&)>& is_true) {
+  const bool is_placed_once =
+      facts_of(workload).contains(kPodsStayPut) && !census.closures.has_strikes() && !turnover_.has_a_remover();
+  return homes_.all_pass(question_about(workload, census), is_placed_once, is_true);
+}
+
 // While nothing is known, Z3 could only find what the facts may well rule out.
-void Shortages::narrow_doubts(const Census& census, bool by_sums_alone) {
-  for (auto doubt = doubts_.begin(); doubt != doubts_.end();) {
-    budget_.announce(fmt::format("finding room for {}", name_of(doubt->first)));
-    budget_.check();
-    const placement::Question question = question_about(doubt->first, census);
-    doubt->second = by_sums_alone ? Answer{is_sure_of_a_node(placement::Scene(question))} : solver_.answer(question);
-    ++survey_.questions;
-    doubt = doubt->second.is_safe ? doubts_.erase(doubt) : std::next(doubt);
+void Shortages::narrow_doubts(Moment moment, bool by_sums_alone) {
+  std::map<size_t, Answer> left;
+  for (const Zones& lost : zones_lost_together(whole_)) {
+    const Census census = census_at(moment, lost);
+    for (const auto& [workload, earlier] : doubts_) {
+      if (left.contains(workload)) continue;
+      budget_.announce(fmt::format("finding room for {}", name_of(workload)));
+      budget_.check();
+      Answer answer;
+      const bool is_safe = always(workload, census, [&](const placement::Question& question) {
+        answer = by_sums_alone ? Answer{is_sure_of_a_node(placement::Scene(question))} : solver_.answer(question);
+        ++survey_.questions;
+        return answer.is_safe;
+      });
+      const bool is_delayed =
+          moment == Moment::Any && homes_.may_be_awaited(workload) && whole_.is_true("times_add_up");
+      if (!is_safe || is_delayed) left[workload] = std::move(answer);
+    }
   }
+  doubts_ = std::move(left);
 }
 
 void Shortages::mark_doubts(Shortage shortage) {
@@ -132,11 +151,20 @@ void Shortages::learn(const std::vector<std::string>& names, Shortage if_in_doub
   });
 }
 
+// Its slice starts with its stage of a release, which a pod in doubt may hold up.
+bool Shortages::may_come_too_late(size_t family) const {
+  const auto stage = [&](size_t workload) { return stage_of(cluster_, cluster_.workloads[workload]); };
+  return std::ranges::any_of(families_[family], [&](size_t partner) {
+    return std::ranges::any_of(
+        doubts_, [&](const auto& doubt) { return !comes_no_later(cluster_, stage(partner), stage(doubt.first)); });
+  });
+}
+
 // Pods that others must be near. Each is relied on only once it is sure of a node itself.
 bool Shortages::learn_of_partners() {
   bool has_learnt = false;
   for (size_t family = 0; family < families_.size(); ++family) {
-    if (is_in_doubt(family) || !weighs_on_a_doubt(family, Tally::Demand::AtLeastOne) ||
+    if (is_in_doubt(family) || !weighs_on_a_doubt(family, Tally::Demand::AtLeastOne) || may_come_too_late(family) ||
         !partners_.insert(family).second)
       continue;
     facts_[family].merge(examiner_.facts(families_[family], survey_.prospects[family].around, {kPodsEndUpPlaced}));
@@ -170,10 +198,11 @@ std::optional<Shortages::Overfilling> Shortages::overfilled_at_start() const {
   return {};
 }
 
-std::optional<Shortages::Overfilling> Shortages::overfilled_node(const Census& census) {
+std::optional<Shortages::Overfilling> Shortages::overfilled_node() {
   const placement::NodeSet exposed = exposed_nodes();
-  const bool any = std::ranges::count(exposed, true) > 0;
-  for (size_t workload = 0; workload < tallies_.size() && any; ++workload) {
+  if (std::ranges::count(exposed, true) == 0) return overfilled_at_start();
+  const Census census = census_at(Moment::Any, all_zones(cluster_));
+  for (size_t workload = 0; workload < tallies_.size(); ++workload) {
     if (facts_of(workload).contains(kNoPodComes)) continue;
     budget_.check();
     const placement::Question question = question_about(workload, census);
@@ -201,8 +230,8 @@ bool Shortages::may_preempt(size_t workload) {
   return whole_.is_true_of_pods("may_preempt", workload) && std::ranges::any_of(tallies_[workload], is_in_the_way);
 }
 
-void Shortages::find_obstacle(const Census& census) {
-  if (const std::optional<Overfilling> found = overfilled_node(census)) {
+void Shortages::find_obstacle() {
+  if (const std::optional<Overfilling> found = overfilled_node()) {
     survey_.obstacle = printable(fmt::format("the kubelet of {} may have no room for a pod of {}",
                                              cluster_.nodes[found->node].name, name_of(found->workload)));
   }

@@ -6,6 +6,7 @@
 
 #include "driver/placement/solver.hpp"
 #include "driver/slices/census.hpp"
+#include "driver/slices/homes.hpp"
 #include "driver/slices/removals.hpp"
 #include "driver/slices/survey.hpp"
 
@@ -23,7 +24,8 @@ class Shortages {
   // These two are for the time between.
   [[nodiscard]] std::vector<size_t> workloads_that_may_wait() const;
   const Census& census_of_all();
-  placement::Question question_about(size_t workload, const Census& census);
+  // Whether that is true of the question for each place that its volumes can be in.
+  bool always(size_t workload, const Census& census, const std::function<bool(const placement::Question&)>& is_true);
   // Whether it may have to for good, unless it is one of those that get a new node.
   void find_lasting_ones(const std::set<size_t>& rescued);
 
@@ -36,17 +38,21 @@ class Shortages {
   [[nodiscard]] const Facts& facts_of(size_t workload) const { return facts_[family_of_[workload]]; }
   [[nodiscard]] bool is_in_doubt(size_t family) const;
   [[nodiscard]] std::string name_of(size_t workload) const;
-  [[nodiscard]] Census census_at(Moment moment) const { return {families_, facts_, moment, turnover_, whole_}; }
-  void narrow_doubts(const Census& census, bool by_sums_alone);
+  [[nodiscard]] Census census_at(Moment moment, const Zones& lost) const {
+    return {families_, facts_, moment, turnover_, lost, whole_};
+  }
+  placement::Question question_about(size_t workload, const Census& census);
+  void narrow_doubts(Moment moment, bool by_sums_alone);
   void mark_doubts(Shortage shortage);
   [[nodiscard]] bool weighs_on_a_doubt(size_t family, placement::Tally::Demand demand = {}) const;
   void learn(const std::vector<std::string>& names, Shortage if_in_doubt, bool of_all);
+  [[nodiscard]] bool may_come_too_late(size_t family) const;
   bool learn_of_partners();
   placement::NodeSet exposed_nodes();
   [[nodiscard]] std::optional<Overfilling> overfilled_at_start() const;
-  std::optional<Overfilling> overfilled_node(const Census& census);
+  std::optional<Overfilling> overfilled_node();
   bool may_preempt(size_t workload);
-  void find_obstacle(const Census& census);
+  void find_obstacle();
 
   const std::vector<kube::Members>& families_;
   const placement::Turnover& turnover_;
@@ -56,6 +62,7 @@ class Shortages {
   Budget& budget_;
   Survey& survey_;
   placement::Solver solver_;
+  Homes homes_;
   std::vector<Facts> facts_;  // By family.
   std::vector<size_t> family_of_;
   std::vector<std::vector<placement::Tally>> tallies_;  // By workload.

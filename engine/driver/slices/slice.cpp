@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "kube/objects/claims.hpp"
 #include "kube/objects/pressure.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/slots.hpp"
@@ -40,13 +41,32 @@ void forget_protection(kube::PodTemplate& pod) {
   pod.do_not_disrupt = false;
 }
 
+// Its reliance answers for the rest.
+void keep_followed_quotas(const Reliance& reliance, kube::Excerpt& excerpt) {
+  for (size_t place = excerpt.quotas.size(); place-- > 0;) {
+    if (reliance.others_shares.contains(excerpt.quotas[place])) continue;
+    excerpt.quotas.erase(excerpt.quotas.begin() + static_cast<std::ptrdiff_t>(place));
+    excerpt.cluster.quotas.erase(excerpt.cluster.quotas.begin() + static_cast<std::ptrdiff_t>(place));
+  }
+}
+
 // The events that are left keep their order, and nothing refers to them.
-void make_lone_replica(kube::Cluster& cluster) {
+// Whether a pod is made at all is not for such a slice to say.
+void make_lone_replica(kube::Excerpt& excerpt) {
+  kube::Cluster& cluster = excerpt.cluster;
   kube::Workload& workload = cluster.workloads.front();
   workload.of_app = kube::Template{};
   workload.present.clear();
   cluster.apps = {{.origin = workload.origin, .kind = kube::AppKind::ReplicaSet, .workload = 0, .replicas = 1}};
+  workload.pod.refusal.clear();
   cluster.budgets.clear();
+  cluster.webhooks.clear();
+  cluster.quotas.clear();
+  excerpt.quotas.clear();
+  for (kube::Service& service : cluster.services) {
+    service.applied_by.reset();
+    service.deleted_by.clear();
+  }
   cluster.starts_settled = false;
   std::erase_if(cluster.events, [](const kube::ClusterEvent& event) { return !concerns_nodes(event); });
 }
@@ -106,10 +126,21 @@ Data fate_data(const Fate& fate, const std::vector<kube::PresentPod>& present) {
                        {"may_linger", {fate.may_linger}}}};
 }
 
+Data shortage_data(Shortage shortage) { return kube::tables::enumerator(shortage, {"Absent", "Brief", "Lasting"}); }
+
+void fill_in_reliance(const Reliance& reliance, Slice& slice) {
+  slice.inputs["refusals"] = shortage_data(reliance.refusals);
+  slice.inputs["unmet_needs"] = shortage_data(reliance.unmet_needs);
+  slice.inputs["others_shares"] =
+      kube::tables::list_of(slice.excerpt.quotas, [&](size_t quota) { return Data{reliance.others_shares.at(quota)}; });
+  slice.inputs["relied_on"] = kube::tables::set_where(
+      slice.excerpt.workloads, [&](size_t workload) { return std::ranges::count(reliance.relied_on, workload) > 0; });
+}
+
 void fill_tables(Slice& slice, const Surroundings& around, bool is_upgraded) {
-  constexpr std::array kShortages{"Absent", "Brief", "Lasting"};
   slice.inputs = model_inputs(slice.excerpt.cluster);
-  slice.inputs["shortage_of_room"] = {std::string(kShortages.at(static_cast<size_t>(around.shortage)))};
+  slice.inputs["shortage_of_room"] = shortage_data(around.shortage);
+  fill_in_reliance(around.reliance, slice);
   slice.inputs["is_upgraded"] = {is_upgraded};
   slice.turnover = around.turnover;
   const Exposure& exposure = around.exposure;
@@ -126,8 +157,9 @@ void fill_tables(Slice& slice, const Surroundings& around, bool is_upgraded) {
 
 }  // namespace
 
-Slice Cutter::placeless(const char* model, const kube::Members& family) const {
+Slice Cutter::placeless(const char* model, const kube::Members& family, const Surroundings& around) const {
   Slice slice{model, kube::excerpt_of(whole_, family)};
+  keep_followed_quotas(around.reliance, slice.excerpt);
   for (kube::Workload& workload : slice.excerpt.cluster.workloads) {
     forget_placement(workload.pod, can_have_pressure(whole_));
     forget_protection(workload.pod);
@@ -181,7 +213,7 @@ std::vector<Slice> Cutter::node_after_node(Slice all, const Surroundings& around
     const kube::Node& node = all.excerpt.cluster.nodes[index];
     slices[index].nodes = {places[index]};
     cluster.nodes = {node};
-    if (copies(1) > 1 || is_upgraded()) cluster.nodes.push_back(idle_node());
+    if (copies(1) > 1 || is_upgraded() || node.zone) cluster.nodes.push_back(idle_node());
     std::erase_if(cluster.workloads.front().present,
                   [&](const kube::PresentPod& pod) { return pod.node_name != node.name; });
     for (kube::ClusterEvent& event : cluster.events) {
@@ -194,7 +226,7 @@ std::vector<Slice> Cutter::node_after_node(Slice all, const Surroundings& around
 }
 
 std::vector<Slice> Cutter::named(const kube::Members& family, const Surroundings& around, bool sums_daemons) const {
-  Slice slice = placeless("models/slices/named.kr", family);
+  Slice slice = placeless("models/slices/named.kr", family, around);
   kube::Cluster& cluster = slice.excerpt.cluster;
   std::int64_t pods = 0;
   bool has_daemons = false;
@@ -204,10 +236,12 @@ std::vector<Slice> Cutter::named(const kube::Members& family, const Surroundings
     pods += is_daemon ? 1 : slot_count(whole_, index);
   }
   const bool every_node = has_daemons && (sums_daemons || family.size() > 1 || !cluster.budgets.empty());
-  if (has_daemons && !every_node && around.exposure.nodes_go && cluster.workloads.front().pod.node_name.empty())
+  // A volume that is attached to one node keeps a pod on another waiting.
+  const std::int64_t alike = copies(pods) + (cluster.claims.empty() ? 0 : 1);
+  if (has_daemons && !every_node && cluster.claims.empty() && around.exposure.nodes_go &&
+      cluster.workloads.front().pod.node_name.empty())
     return node_after_node(std::move(slice), around);
-  if (!is_upgraded() || has_daemons || copies(pods) > 2)
-    return {with_nodes(std::move(slice), copies(pods), every_node, around)};
+  if (!is_upgraded() || has_daemons || alike > 2) return {with_nodes(std::move(slice), alike, every_node, around)};
 
   // An upgrade moves every pod. So it pays to settle first which node is drained: all the others can then be one.
   std::vector<Slice> slices;
@@ -223,11 +257,12 @@ std::vector<Slice> Cutter::named(const kube::Members& family, const Surroundings
 
 bool Cutter::is_rollout_of_daemons(const kube::Members& family) const {
   const kube::Cluster cluster = kube::excerpt_of(whole_, family).cluster;
-  return family.size() > 1 && cluster.budgets.empty() && is_daemon_set(cluster, cluster.workloads.front());
+  return family.size() > 1 && cluster.budgets.empty() && cluster.claims.empty() &&
+         is_daemon_set(cluster, cluster.workloads.front());
 }
 
 Slice Cutter::daemons(const kube::Members& family, const Surroundings& around, bool may_be_held_up) const {
-  Slice slice = with_nodes(placeless("models/slices/daemons.kr", family), copies(1), false, around);
+  Slice slice = with_nodes(placeless("models/slices/daemons.kr", family, around), copies(1), false, around);
   slice.inputs["rollout_may_be_held_up"] = {may_be_held_up};
   return slice;
 }
@@ -235,16 +270,16 @@ Slice Cutter::daemons(const kube::Members& family, const Surroundings& around, b
 bool Cutter::is_lone_cron_job(const kube::Members& family) const {
   if (!whole_.workloads[family.front()].job) return false;
   const kube::Cluster cluster = kube::excerpt_of(whole_, family).cluster;
-  return cluster.budgets.empty() && cluster.cron_jobs.size() == 1;
+  return cluster.budgets.empty() && cluster.claims.empty() && cluster.cron_jobs.size() == 1;
 }
 
 Slice Cutter::job_slot(size_t workload, const Surroundings& around) const {
-  return with_nodes(placeless("models/slices/job_slot.kr", {workload}), copies(slot_count(whole_, workload)), false,
-                    around);
+  return with_nodes(placeless("models/slices/job_slot.kr", {workload}, around), copies(slot_count(whole_, workload)),
+                    false, around);
 }
 
 Slice Cutter::schedule(const kube::Members& family, bool jobs_end) const {
-  Slice slice = placeless("models/slices/schedule.kr", family);
+  Slice slice = placeless("models/slices/schedule.kr", family, {});
   kube::Cluster& cluster = slice.excerpt.cluster;
   leave_out_nodes(cluster);
   cluster.pods = pod_slots(cluster);
@@ -261,6 +296,8 @@ bool Cutter::has_only_nameless_pods(const kube::Members& family) const {
   return std::ranges::all_of(family, [&](size_t index) {
     const kube::Workload& workload = whole_.workloads[index];
     if (!workload.of_app || !first.of_app || workload.of_app->app != first.of_app->app) return false;
+    const auto is_followed = [&](size_t claim) { return whole_.claims[claim].is_followed(); };
+    if (std::ranges::any_of(all_claims_of(workload), is_followed)) return false;
     const bool keeps_pods = app_of(whole_, workload)->workload == index || workload.of_app->starting_replicas > 0;
     return std::ranges::all_of(workload.present, [&](const kube::PresentPod& pod) {
       return pod.deleted_by.empty() && !pod.own_labels && (keeps_pods || pod.terminating);
@@ -277,8 +314,8 @@ std::string Cutter::start_of(const kube::PresentPod& pod, const kube::Workload& 
 }
 
 std::vector<Life> Cutter::lives(size_t workload, const Surroundings& around, bool may_be_scaled_down) const {
-  Slice new_pod = placeless("models/slices/life.kr", {workload});
-  make_lone_replica(new_pod.excerpt.cluster);
+  Slice new_pod = placeless("models/slices/life.kr", {workload}, around);
+  make_lone_replica(new_pod.excerpt);
   std::vector<Life> lives{{new_pod}};
   std::map<std::string, size_t> by_start;
   for (const kube::PresentPod& pod : whole_.workloads[workload].present) {
@@ -294,7 +331,10 @@ std::vector<Life> Cutter::lives(size_t workload, const Surroundings& around, boo
     life.nodes = take_nodes(whole_, {.grows = around.turnover->grows}, copies(1), false, cluster);
     add_idle_node(cluster);
     keep_one_slot(cluster);
-    fill_tables(life, {around.shortage, to_losses}, false);
+    fill_tables(
+        life,
+        {.shortage = around.shortage, .exposure = to_losses, .reliance = {.unmet_needs = around.reliance.unmet_needs}},
+        false);
     life.inputs["pods_are_deleted"] = {may_be_scaled_down || is_upgraded() || around.exposure.to_evictions()};
   }
   return lives;
@@ -302,9 +342,9 @@ std::vector<Life> Cutter::lives(size_t workload, const Surroundings& around, boo
 
 Slice Cutter::counted(const kube::Members& family, const Surroundings& around, const std::vector<Fate>& fates,
                       std::optional<std::int64_t> most_changing) const {
-  Slice slice = placeless("models/slices/counted.kr", family);
+  Slice slice = placeless("models/slices/counted.kr", family, around);
   kube::Cluster& cluster = slice.excerpt.cluster;
-  if (most_changing && (family.size() > 1 || cluster.apps.front().hpa))
+  if (most_changing && cluster.quotas.empty() && (family.size() > 1 || cluster.apps.front().hpa))
     slice.limit = limit_replicas(cluster, 0, *most_changing).value_or("");
   kube::AppKind& kind = cluster.apps.front().kind;
   const bool has_identities = kind == kube::AppKind::StatefulSet;
@@ -343,7 +383,9 @@ Slice Cutter::race(size_t workload, size_t node, const Racer& racer) const {
   }
   if (whole_.autoscaler) cluster.autoscaler = kube::Autoscaler{whole_.autoscaler->release};
   keep_only_what_races(cluster.workloads.front(), original.name);
-  make_lone_replica(cluster);
+  make_lone_replica(slice.excerpt);
+  cluster.services.clear();
+  cluster.claims.clear();
   cluster.apps.front().replicas = racer.has_a_pod ? 1 : 0;
   cluster.cron_jobs.clear();
   cluster.events.clear();

@@ -75,7 +75,7 @@ class Cutter {
   [[nodiscard]] Slice race(size_t workload, size_t node, const Racer& racer) const;
 
  private:
-  [[nodiscard]] Slice placeless(const char* model, const kube::Members& family) const;
+  [[nodiscard]] Slice placeless(const char* model, const kube::Members& family, const Surroundings& around) const;
   [[nodiscard]] Slice with_nodes(Slice slice, std::int64_t copies, bool every_node, const Surroundings& around) const;
   [[nodiscard]] std::vector<std::string> nodes_to_drain(const std::vector<kube::Workload>& workloads, bool grows) const;
   [[nodiscard]] std::string start_of(const kube::PresentPod& pod, const kube::Workload& workload) const;

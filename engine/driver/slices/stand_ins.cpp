@@ -52,16 +52,19 @@ bool is_selected(const Node& node, const std::vector<Workload>& workloads) {
       workloads, [&](const Workload& workload) { return workload.pod.selector.selects(node.name, node.labels); });
 }
 
-// Only what a slice reads. All that it reads of a node where none of its pods can be is whether that is lost.
+// Only what a slice reads. All that it reads of a node where none of its pods can be is whether that is lost, and with
+// which zone it can be.
 Node bare(const Node& node, bool is_bystander) {
-  if (is_bystander) return {.name = node.name, .origin = node.origin, .labels = node.labels, .lost = node.lost};
+  if (is_bystander)
+    return {.name = node.name, .origin = node.origin, .labels = node.labels, .lost = node.lost, .zone = node.zone};
   return {.name = node.name,
           .origin = node.origin,
           .labels = node.labels,
           .taints = node.taints,
           .cordoned = node.cordoned,
           .pressures = node.pressures,
-          .lost = node.lost};
+          .lost = node.lost,
+          .zone = node.zone};
 }
 
 // With each slot for a new node so many times.
@@ -99,6 +102,7 @@ std::string kind_of(const Node& node, const std::vector<Workload>& workloads) {
   }
   for (const kube::Taint& taint : node.taints) kind += fmt::format(" {}={}:{}", taint.key, taint.value, taint.effect);
   for (const std::string& pressure : node.pressures) kind += ' ' + pressure;
+  if (node.zone) kind += fmt::format(" in {}", *node.zone);
   return kind;
 }
 
@@ -115,6 +119,7 @@ std::vector<size_t> take_nodes(const Cluster& whole, const placement::Turnover& 
     const bool is_held = turnover.has_a_remover() && !is_bystander && !turnover.may_lack(index);
     const bool comes_later = node.spare && has_daemons && !is_bystander;
     std::string kind = is_bystander ? std::string{'~', node.lost ? 'l' : '-'} : kind_of(node, excerpt.workloads);
+    if (is_bystander && node.zone) kind += std::to_string(*node.zone);
     kind += {is_held ? 'h' : '-', comes_later ? 'n' : '-'};
     if (is_mentioned) kind += mention->second.daemon_pods;
     // Each lost node is marked in its own time.

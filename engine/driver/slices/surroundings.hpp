@@ -1,11 +1,13 @@
 // What the rest of the cluster can do to one family of workloads. models/slices has the mirror of each part.
 #pragma once
 
+#include <map>
+
 #include "driver/placement/question.hpp"
 
 namespace kr::slices {
 
-// Whether the other pods can leave one of a family's without a node.
+// Whether the other pods can leave one of a family's without a node, or without something else that it needs.
 enum class Shortage : std::uint8_t { Absent, Brief, Lasting };
 
 struct Exposure {
@@ -22,12 +24,23 @@ struct Exposure {
   [[nodiscard]] bool to_evictions() const { return to_drains || to_descheduler; }
 };
 
+struct Reliance {
+  Shortage refusals = Shortage::Absent;
+  Shortage unmet_needs = Shortage::Absent;
+  // For each quota of the whole that the slice follows: the most that the others can keep of it for good.
+  std::map<size_t, std::int64_t> others_shares{};
+  std::vector<size_t> relied_on{};  // Workloads of the whole.
+
+  bool operator==(const Reliance&) const = default;
+};
+
 struct Surroundings {
   Shortage shortage = Shortage::Absent;
   Exposure exposure{};
   std::shared_ptr<const placement::Turnover> turnover = std::make_shared<const placement::Turnover>();
+  Reliance reliance{};
 
-  [[nodiscard]] Surroundings with(Shortage other) const { return {other, exposure, turnover}; }
+  [[nodiscard]] Surroundings with(Shortage other) const { return {other, exposure, turnover, reliance}; }
 };
 
 }  // namespace kr::slices

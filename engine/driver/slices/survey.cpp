@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "driver/slices/reliances.hpp"
 #include "driver/slices/settling.hpp"
 #include "driver/slices/shortages.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 class Surveyor {
  public:
   Surveyor(const std::vector<kube::Members>& families, Whole& whole, Examiner& examiner, Budget& budget)
-      : families_(families), whole_(whole), examiner_(examiner), budget_(budget) {}
+      : families_(families), whole_(whole), examiner_(examiner), budget_(budget), reliances_(families, whole) {}
 
   Survey run() {
     if (whole_.cluster().overloads) {
@@ -28,6 +29,7 @@ class Surveyor {
     if (survey_.grows && removals_->may_lose_the_scaler(shortages_->workloads_that_may_wait()))
       survey_.obstacle = "a node may be needed while the controller that adds them has no running pod";
     if (survey_.obstacle.empty()) rule_out_lost_races();
+    learn_of_reliances(false);
     if (!survey_.obstacle.empty()) {
       assign_races(Removals(whole_, true, false));
       shortages_->find_lasting_ones({});
@@ -36,6 +38,7 @@ class Surveyor {
     } else {
       shortages_->find_lasting_ones({});
     }
+    learn_of_reliances(true);
     survey_.rulings.push_back({"beyond_slices", "no slice knows where the pods are"});
     survey_.has_every_race = true;
     return std::move(survey_);
@@ -49,8 +52,9 @@ class Surveyor {
       const kube::Members& members = families_[family];
       if (!hold || !removals.has_an_anchor(members)) return;
       budget_.announce(fmt::format("following the pods of workload {} of {}", family + 1, families_.size()));
-      if (examiner_.facts(members, removals.around(members).with(Shortage::Brief), {kPodsStayPut}).empty())
-        hold = false;
+      Surroundings around = removals.around(members).with(Shortage::Brief);
+      around.reliance = reliances_.of(family);
+      if (examiner_.facts(members, around, {kPodsStayPut}).empty()) hold = false;
     });
     return hold;
   }
@@ -61,8 +65,26 @@ class Surveyor {
     const Removals& removals = removals_.emplace(whole_, grows, is_anchored);
     survey_ = {.questions = survey_.questions, .grows = removals.turnover().grows};
     for (const kube::Members& family : families_) survey_.prospects.push_back({removals.around(family)});
+    assign_reliances();
     assign_races(removals);
     shortages_.emplace(families_, removals, whole_, examiner_, budget_, survey_).find_brief_ones();
+  }
+
+  void assign_reliances() {
+    for (size_t family = 0; family < families_.size(); ++family)
+      survey_.prospects[family].around.reliance = reliances_.of(family);
+  }
+
+  // Until the rest is settled, any wait for a node may last, and evictions need not end.
+  void learn_of_reliances(bool is_settled) {
+    reliances_.learn(examiner_, [&](size_t family) {
+      Surroundings around = survey_.prospects[family].around;
+      if (is_settled) return around;
+      if (around.shortage == Shortage::Brief) around.shortage = Shortage::Lasting;
+      around.exposure.is_endless = around.exposure.to_evictions() || around.exposure.nodes_go;
+      return around;
+    });
+    assign_reliances();
   }
 
   void assign_races(const Removals& removals) {
@@ -94,6 +116,7 @@ class Surveyor {
   Whole& whole_;
   Examiner& examiner_;
   Budget& budget_;
+  Reliances reliances_;
   Survey survey_;
   bool is_anchored_ = false;
   std::optional<Removals> removals_;

@@ -10,6 +10,7 @@
 #include "kube/objects/daemons.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/selectors.hpp"
+#include "kube/objects/storage.hpp"
 #include "kube/objects/strategy.hpp"
 #include "kube/objects/workloads.hpp"
 
@@ -54,13 +55,8 @@ void report_app_fields(AppKind kind, const Reading& reading) {
   if (kind == AppKind::StatefulSet) {
     known.insert(known.end(), {"ordinals", "persistentVolumeClaimRetentionPolicy", "podManagementPolicy", "serviceName",
                                "updateStrategy", "volumeClaimTemplates"});
-    if (const Field claims = spec["volumeClaimTemplates"]; !claims.empty()) {
-      reading.doubt(claims.key_span(), claims.path() + " is not modelled, and a volume can keep a pod off a node",
-                    "PersistentVolumeClaim");
-    }
   }
   reading.ignore_all_but(spec, known);
-  if (const Field wait = spec["minReadySeconds"]; wait.integer().value_or(0) > 0) reading.ignore_field(wait);
 }
 
 std::int64_t read_first_ordinal(const Reading& reading) {
@@ -139,32 +135,6 @@ void doubt_merged_fields(const Object& before, const Reading& reading) {
   }
 }
 
-void check_immutable_fields(const Object& before, const Reading& reading) {
-  const Field spec = reading.object.root["spec"];
-  const Field old = before.root["spec"];
-  // A field that either leaves out has a default, or keeps its value.
-  const auto differs = [&](std::string_view key) {
-    return !old[key].empty() && !spec[key].empty() && !old[key].same_as(spec[key]);
-  };
-  if (before.origin.kind == "ReplicationController") {
-    if (differs("selector")) reading.doubt(spec["selector"].key_span(), "a new selector is not modelled");
-    return;
-  }
-  // A dump spells out the defaults of a claim template, so only what each gives is compared.
-  const auto claims_in = [](const Field& of) {
-    std::vector<std::pair<std::string, Resources>> claims;
-    for (const Field& claim : of["volumeClaimTemplates"].items())
-      claims.emplace_back(claim["metadata"]["name"].text(), read_resources(claim["spec"]["resources"]["requests"]));
-    return claims;
-  };
-  for (const std::string_view key : {"selector", "serviceName", "volumeClaimTemplates"}) {
-    if (!differs(key) || (key == "volumeClaimTemplates" && claims_in(old) == claims_in(spec))) continue;
-    spec[key].fail("bad-event", "is immutable, so Kubernetes would refuse this change",
-                   fmt::format("it differs from the one at {}; delete the {} first, or give it a new name",
-                               place(old[key].key_span()), before.origin.kind));
-  }
-}
-
 size_t AppReader::add_template(size_t app, const Revision& revision, const Template& strategy, const Reading& reading) {
   const AppKind kind = cluster_.apps[app].kind;
   const Origin& origin = reading.object.origin;
@@ -186,7 +156,7 @@ size_t AppReader::add_template(size_t app, const Revision& revision, const Templ
   workload.of_app->app = app;
   workload.of_app->starting_replicas = revision.replicas;
   if (kind == AppKind::DaemonSet) add_daemon_tolerations(workload.pod, pod["spec"]["hostNetwork"].boolean());
-  workload.pod.has_claim = workload.pod.has_claim || !reading.object.root["spec"]["volumeClaimTemplates"].empty();
+  read_claim_templates(reading, workload.pod);
   add_present_pods(revision.pods, reading, workload);
   cluster_.workloads.push_back(std::move(workload));
   if (!is_pod) written_[index] = pod;
@@ -198,6 +168,7 @@ void AppReader::add(const Reading& reading, const Owners& owners) {
   if (!app) return;
   const Origin& origin = reading.object.origin;
   app->replicas = written_replicas(app->kind, reading.object).value_or(usual_replicas(app->kind));
+  app->installed_by = reading.applied_by;
   const size_t index = cluster_.apps.size();
   cluster_.apps.push_back(*app);
   applied_with_replicas_[index] = was_applied_with_replicas(reading.object);

@@ -14,8 +14,6 @@ namespace kr::kube {
 // Nothing for an object that is no app.
 std::optional<AppKind> app_kind(const Object& object);
 
-// Refuses what the API server would, when the app that is read is applied over `before`.
-void check_immutable_fields(const Object& before, const Reading& reading);
 // kubectl apply keeps what others have added to the live object, where the model replaces it.
 void doubt_merged_fields(const Object& before, const Reading& reading);
 
@@ -24,7 +22,7 @@ class AppReader {
  public:
   AppReader(Cluster& cluster, Adoptions& adoptions) : cluster_(cluster), adoptions_(adoptions) {}
 
-  // An app that is there from the start, with the ReplicaSets and Pods that it owns.
+  // An app of the manifests, with the ReplicaSets and Pods that it owns.
   void add(const Reading& reading, const Owners& owners);
   // What an event brings. False if that leaves the app as the earlier events did.
   bool apply(const Reading& reading, size_t event);

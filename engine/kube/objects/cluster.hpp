@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/data.hpp"
+#include "kube/objects/guard_specs.hpp"
 #include "kube/objects/node_specs.hpp"
 #include "kube/objects/pod_spec.hpp"
 #include "kube/objects/workload_specs.hpp"
@@ -40,6 +41,9 @@ struct PresentPod {
   std::optional<Labels> own_labels{};  // Only if a budget can tell them from its template's.
 };
 
+// What Helm or Argo CD waits for a Job or a bare Pod to come to.
+enum class Awaited : std::uint8_t { Nothing, Ready, Succeeded };
+
 // A Job, a bare Pod, one template of an app, or a slot for the Jobs of one revision of a CronJob.
 struct Workload {
   Origin origin;
@@ -56,6 +60,12 @@ struct Workload {
   std::int64_t spare_slots = 0;                // Beyond those that it is expected to need.
   std::vector<Toleration> live_tolerations{};  // Those that any of its live pods has.
   Resources added_requests{};  // The share of the pod's requests that its live pods have beyond their template's.
+  Awaited awaited = Awaited::Nothing;
+  std::set<size_t> awaited_by{};
+  bool is_waited_on = false;         // Something besides its owner and its budgets looks at whether it is Ready.
+  std::optional<Millis> pre_stop{};  // The shortest, of the containers behind a Service.
+  std::vector<size_t> claims{};      // Those that all its pods have.
+  std::map<std::int64_t, std::vector<size_t>> claims_by_ordinal{};
 };
 
 // What has room set aside on a node, and goes with it: a DaemonSet or one of its Pods, a mirror Pod, or a Pod whose
@@ -85,7 +95,7 @@ struct Fault {
   std::optional<std::int64_t> most{};
 };
 
-enum class EventKind : std::uint8_t { Applies, Drains, Taints, Scales, Deletes };
+enum class EventKind : std::uint8_t { Applies, Drains, Taints, Scales, Deletes, Installs };
 
 struct ClusterEvent {
   std::string name;
@@ -95,6 +105,9 @@ struct ClusterEvent {
   Span span{};
   bool rolls = false;                 // drain:each
   std::optional<size_t> unselects{};  // A workload.
+  std::optional<size_t> release{};    // Of which it is a stage.
+  bool is_by_helm = false;
+  bool may_be_held_up = false;  // In an excerpt: for good, by something that is left out.
 };
 
 struct Cluster {
@@ -121,6 +134,23 @@ struct Cluster {
   std::vector<PodSlot> pods;
   std::vector<Node> nodes;
   std::vector<Group> groups;
+  std::vector<std::string> zones{};  // Under the fault zone-loss.
+
+  bool follows_services = false;
+  bool pre_stop_sleep_is_set = false;
+  std::vector<Service> services{};
+  std::vector<Quota> quotas{};
+  std::vector<Webhook> webhooks{};
+  Storage storage{};  // Until the claims have their sites.
+  std::vector<Claim> claims{};
+  std::vector<Site> sites{};
 };
+
+template <typename Entry>
+void mark_deleted(std::vector<Entry>& entries, const Origin& origin, size_t event) {
+  for (Entry& entry : entries) {
+    if (is_same_name(entry.origin, origin)) entry.deleted_by.insert(event);
+  }
+}
 
 }  // namespace kr::kube

@@ -233,7 +233,7 @@ void add_present_pods(const std::vector<const Object*>& pods, const Reading& rea
     report_finalizers(pod->root, reading.of(*pod));
 
     Notes unheard;
-    PodTemplate own = read_pod_template(pod->root, {*pod, reading.kubernetes, unheard, {}, reading.survey});
+    PodTemplate own = read_admitted_pod(pod->root, {*pod, reading.kubernetes, unheard, {}, reading.survey});
     if (odd_one == nullptr && own.requests != workload.pod.requests) odd_one = pod;
     requests.push_back(std::move(own.requests));
     doubt_drift(own, workload, reading.of(*pod));

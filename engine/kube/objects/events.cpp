@@ -9,12 +9,17 @@
 #include "kube/objects/autoscaler.hpp"
 #include "kube/objects/budgets.hpp"
 #include "kube/objects/descheduler.hpp"
+#include "kube/objects/guards.hpp"
 #include "kube/objects/hpas.hpp"
+#include "kube/objects/immutable_fields.hpp"
 #include "kube/objects/kubelet.hpp"
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/other_kinds.hpp"
+#include "kube/objects/pod_security.hpp"
 #include "kube/objects/references.hpp"
+#include "kube/objects/releases.hpp"
 #include "kube/objects/repeats.hpp"
+#include "kube/objects/storage.hpp"
 #include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
 
@@ -46,22 +51,34 @@ bool is_unchanged(const Object& before, const Object& after) {
          object.root.span(), std::move(hint));
 }
 
-template <typename Entry>
-void mark_deleted(std::vector<Entry>& entries, const Origin& origin, size_t event) {
-  for (Entry& entry : entries) {
-    if (is_same_name(entry.origin, origin)) entry.deleted_by.insert(event);
-  }
+std::vector<Origin> deletable_objects(const Cluster& cluster) {
+  std::map<Identity, Origin> others;
+  const auto add = [&](const Origin& origin) { others.emplace(identity_of(origin), origin); };
+  std::ranges::for_each(cluster.services, add, &Service::origin);
+  std::ranges::for_each(cluster.quotas, add, &Quota::origin);
+  std::ranges::for_each(cluster.webhooks, add, &Webhook::origin);
+  std::ranges::for_each(named_claims(cluster), add);
+  std::vector<Origin> objects = named_objects(cluster);
+  for (const auto& [identity, origin] : others) objects.push_back(origin);
+  return objects;
 }
 
 // Each event is read against the objects as the earlier ones leave them.
 class EventReader {
  public:
-  EventReader(std::vector<Object> objects, const Survey& survey, AppReader& apps, Cluster& cluster, Notes& notes)
-      : objects_(std::move(objects)), survey_(survey), apps_(apps), cluster_(cluster), notes_(notes) {}
+  EventReader(std::vector<Object> objects, Survey survey, AppReader& apps, Releases& releases, Cluster& cluster,
+              Notes& notes)
+      : objects_(std::move(objects)),
+        survey_(std::move(survey)),
+        apps_(apps),
+        releases_(releases),
+        cluster_(cluster),
+        notes_(notes) {}
 
   void add(const Event& event) {
     switch (event.kind) {
-      case EventKind::Applies: return apply(event);
+      case EventKind::Applies:
+      case EventKind::Installs: return apply(event);
       case EventKind::Drains: return drain(event);
       case EventKind::Taints: return taint(event);
       case EventKind::Scales: return scale(event);
@@ -74,6 +91,10 @@ class EventReader {
 
   void record(const Event& event, std::string name, const std::string& what, std::string node_name = {}) {
     cluster_.events.push_back({std::move(name), event.kind, std::move(node_name), event.taint, event.span});
+    tell_of(what);
+  }
+
+  void tell_of(const std::string& what) {
     const char* const wait = cluster_.starts_settled ? " after the apps have come up" : "";
     notes_.assumptions.push_back(printable(fmt::format("{} once, at any moment{}.", what, wait)));
   }
@@ -121,11 +142,13 @@ class EventReader {
       const std::string node = event.target.substr(slash + 1);
       return record(event, "Node/" + node, fmt::format("Node {} is deleted", node), node);
     }
-    const Origin origin = find_object({event.target, event.span}, named_objects(cluster_));
+    const Origin origin = find_object({event.target, event.span}, deletable_objects(cluster_));
     if (App* app = app_named(origin)) app->changes.push_back({.event = index(), .deletes = true});
     mark_deleted(cluster_.cron_jobs, origin, index());
     mark_deleted(cluster_.budgets, origin, index());
     mark_deleted(cluster_.customs, origin, index());
+    delete_guard(origin, index(), cluster_);
+    if (origin.kind == "PersistentVolumeClaim") cluster_.storage.deletions.emplace(qualified_name(origin), index());
     for (Workload& workload : cluster_.workloads) remove_from(workload, origin);
     std::erase_if(objects_, [&](const Object& object) { return is_same_name(object.origin, origin); });
     record(event, origin.kind + "/" + origin.name, fmt::format("{} {} is deleted", origin.kind, origin.name));
@@ -149,26 +172,58 @@ class EventReader {
     owners.add(applied);
     const size_t ignored = notes_.ignored.size();
     const size_t influences = notes_.influences.size();
+    const size_t first = index();
+    for (const Object& object : applied) validate({object, cluster_.kubernetes, notes_, first, survey_});
+    const Plan plan = plan_for(
+        applied, [&](const Object& object) { return namesake_of(object) != nullptr; },
+        [](const Object&) { return false; }, survey_.helm_waits);
+    survey_.enforce(applied);
+    survey_.turns = plan.turns;
     bool changes = false;
     OtherKinds others;
-    for (const Object& object : applied) {
-      const auto before =
-          std::ranges::find_if(objects_, [&](const Object& old) { return is_same_object(old, object); });
-      const bool is_new = before == objects_.end();
-      const Reading reading{object, cluster_.kubernetes, notes_, index(), survey_};
-      validate(reading);
-      changes |= apply_object(reading, is_new ? nullptr : &*before, owners, others);
-      (is_new ? objects_.emplace_back() : *before) = object;
-    }
+    releases_.apply(plan, {.name = event.file, .span = event.span},
+                    [&](const Object& object, std::optional<size_t> stage) {
+                      Object* const before = namesake_of(object);
+                      changes |= apply_object({object, cluster_.kubernetes, notes_, stage.value_or(first), survey_},
+                                              before, owners, others);
+                      (before == nullptr ? objects_.emplace_back() : *before) = object;
+                    });
     others.report(notes_);
     if (!changes) {
-      apps_.refuse_new_strategy(index());
+      apps_.refuse_new_strategy(first);
       if (notes_.influences.size() > influences) notes_.ignored.push_back(notes_.influences[influences].remark);
       const bool all_known = notes_.ignored.size() == ignored;
       refuse("bad-event", fmt::format("applying '{}' changes nothing that is modelled", event.file), event.span,
              all_known ? "each of its objects is there already, or cannot change a verdict" : notes_.ignored[ignored]);
     }
-    record(event, event.file, event.file + " is applied");
+    tell_of(event.file + " is applied");
+  }
+
+  Object* namesake_of(const Object& object) {
+    const auto found = std::ranges::find_if(objects_, [&](const Object& old) { return is_same_object(old, object); });
+    return found == objects_.end() ? nullptr : &*found;
+  }
+
+  // Pods that are made later, from the templates that are there already, would be held to it too.
+  void doubt_new_rules(const Reading& reading, const Object* before) {
+    const Object& object = reading.object;
+    const auto level_in = [](const Object& name_space) {
+      const std::optional<SecurityLevel> level = read_security_level(name_space);
+      return level ? std::pair(level->name, level->version) : std::pair<std::string, std::optional<std::int64_t>>();
+    };
+    const bool is_a_range = object.is("", "LimitRange");
+    if (!is_a_range &&
+        (!object.is("", "Namespace") || level_in(object) == level_in(before != nullptr ? *before : Object{})))
+      return;
+    Influence influence{
+        remark_on(object.origin, "it changes the rules for workloads that are there already, which is not modelled"),
+        {object.origin},
+        Sway::Rewrites};
+    for (const Workload& workload : cluster_.workloads) {
+      if (workload.origin.name_space == (is_a_range ? object.origin.name_space : object.origin.name))
+        influence.targets.push_back(workload.origin);
+    }
+    notes_.influences.push_back(std::move(influence));
   }
 
   // These become constants of the model.
@@ -197,32 +252,45 @@ class EventReader {
       }
       return false;
     }
+    const size_t event = reading.applied_by.value();
+    if (app_kind(object) && owners.owner_of(object) != nullptr) return false;
+    if (before != nullptr && !is_hook(object)) check_immutable_fields(*before, reading);
     if (app_kind(object)) {
-      if (owners.owner_of(object) != nullptr) return false;
-      if (before != nullptr) {
-        check_immutable_fields(*before, reading);
-        doubt_merged_fields(*before, reading);
-      }
+      if (before != nullptr) doubt_merged_fields(*before, reading);
       // Even an unchanged app undoes what another event has done to it. What it lacks has been reported.
       Notes repeated;
-      return apps_.apply({object, reading.kubernetes, is_same ? repeated : notes_, index(), survey_}, index());
+      return apps_.apply({object, reading.kubernetes, is_same ? repeated : notes_, event, survey_}, event);
     }
+    if (is_run_anew(object)) return apply_hook(reading, before, owners);
     if (is_workload(object)) return !is_same && apply_workload(reading, before, owners);
     if (is_budget(object)) return apply_budget(reading, before);
+    if (is_guard(object)) return add_guard(reading, before, cluster_);
     if (is_custom_resource(reading)) {
       if (is_same) return false;
-      if (before != nullptr) mark_deleted(cluster_.customs, object.origin, index());
+      if (before != nullptr) mark_deleted(cluster_.customs, object.origin, event);
       add_custom_resource(reading, cluster_);
       return true;
     }
+    if (!is_same) doubt_new_rules(reading, before);
     others.add(reading);
     return false;
+  }
+
+  bool apply_hook(const Reading& reading, const Object* before, const Owners& owners) {
+    const Object& hook = reading.object;
+    const auto is_its_last_run = [&](const Workload& workload) { return is_same_name(workload.origin, hook.origin); };
+    if (before != nullptr && !goes_once_it_succeeds(*before) && !makes_way_for_its_next_run(hook) &&
+        (before->is_stamped() || std::ranges::any_of(cluster_.workloads, is_its_last_run))) {
+      refuse_change(hook, "run the hook",
+                    "its last run is still there, so add before-hook-creation to its delete policy");
+    }
+    return apply_workload(reading, nullptr, owners);
   }
 
   bool apply_budget(const Reading& reading, const Object* before) {
     if (before != nullptr) {
       if (before->root["spec"].same_as(reading.object.root["spec"])) return false;
-      mark_deleted(cluster_.budgets, reading.object.origin, index());
+      mark_deleted(cluster_.budgets, reading.object.origin, reading.applied_by.value());
     }
     add_budget(reading, cluster_);
     return true;
@@ -245,17 +313,19 @@ class EventReader {
   }
 
   std::vector<Object> objects_;
-  const Survey& survey_;
+  Survey survey_;
   AppReader& apps_;
+  Releases& releases_;
   Cluster& cluster_;
   Notes& notes_;
 };
 
 }  // namespace
 
-void apply_events(const std::vector<Event>& events, std::vector<Object> objects, const Survey& survey, AppReader& apps,
-                  Cluster& cluster, Notes& notes) {
-  EventReader reader(std::move(objects), survey, apps, cluster, notes);
+void apply_events(const std::vector<Event>& events, const std::vector<Object>& objects, const Survey& survey,
+                  AppReader& apps, Releases& releases, Cluster& cluster, Notes& notes) {
+  if (events.empty()) return;
+  EventReader reader(objects, survey, apps, releases, cluster, notes);
   for (const Event& event : events) reader.add(event);
   apps.drop_idle_changes();
 }

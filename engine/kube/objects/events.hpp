@@ -10,6 +10,7 @@
 namespace kr::kube {
 
 class AppReader;
+class Releases;
 
 struct Event {
   std::string file;  // As it was written. Empty unless the event applies one.
@@ -25,7 +26,7 @@ struct Event {
 Event read_event(const Setting& request);
 
 // Adds the events, and what they bring, to `cluster`, which was read from `objects`. Nodes' names are not checked.
-void apply_events(const std::vector<Event>& events, std::vector<Object> objects, const Survey& survey, AppReader& apps,
-                  Cluster& cluster, Notes& notes);
+void apply_events(const std::vector<Event>& events, const std::vector<Object>& objects, const Survey& survey,
+                  AppReader& apps, Releases& releases, Cluster& cluster, Notes& notes);
 
 }  // namespace kr::kube

@@ -21,13 +21,6 @@ constexpr std::int64_t kMostOccurrences = 100;
   refuse("unknown-fault", fmt::format("there is no fault '{}'", name), span, suggest_or_list(name, names, "faults"));
 }
 
-std::string zone_of(const Node& node) {
-  for (const char* key : {"topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"}) {
-    if (const auto label = node.labels.find(key); label != node.labels.end()) return label->second;
-  }
-  return {};
-}
-
 bool may_stop_evicting(const std::vector<const Node*>& zone, std::int64_t losses) {
   constexpr std::int64_t kLargestSmallZone = 50;
   constexpr std::int64_t kUnhealthyPercent = 55;
@@ -58,7 +51,8 @@ std::vector<FaultSummary> known_faults() {
           {"node-pressure", "A node is short of memory, disk or process IDs for a while, and its kubelet evicts pods."},
           {"controller-restart", "A controller restarts and forgets what it held in memory."},
           {"api-error", "A controller's request to the API server fails, before or after it has taken effect."},
-          {"cloud-error", "A request to the cloud provider fails."}};
+          {"cloud-error", "A request to the cloud provider fails."},
+          {"zone-loss", "Every node of one zone stops for good, and its volumes are out of reach."}};
 }
 
 std::vector<Fault> read_faults(const std::vector<Setting>& requests) {
@@ -94,7 +88,7 @@ void doubt_failing_zones(const Cluster& cluster, Notes& notes) {
   std::map<std::string, std::vector<const Node*>> zones;
   for (const Node& node : cluster.nodes) {
     if (!is_made_up(node) && !node.labels.contains("node.kubernetes.io/exclude-disruption"))
-      zones[zone_of(node)].push_back(&node);
+      zones[zone_in(node.labels)].push_back(&node);
   }
   const Fault* loss = allowed_fault(cluster, "node-loss");
   for (const auto& [name, zone] : zones) {
@@ -105,6 +99,25 @@ void doubt_failing_zones(const Cluster& cluster, Notes& notes) {
          .causes = {first},
          .selectors = {{Term{}}}});
   }
+}
+
+void number_zones(Cluster& cluster, Notes& notes) {
+  if (allowed_fault(cluster, "zone-loss") == nullptr) return;
+  for (Node& node : cluster.nodes) {
+    const std::string zone = zone_in(node.labels);
+    if (zone.empty()) continue;
+    node.zone = std::ranges::find(cluster.zones, zone) - cluster.zones.begin();
+    if (node.zone == cluster.zones.size()) cluster.zones.push_back(zone);
+  }
+  if (cluster.zones.empty()) {
+    refuse("unusable-option", "the fault zone-loss needs zones, and no Node is in one", {},
+           fmt::format("give the Nodes the label {}, or use node-loss", kZoneLabels.front()));
+  }
+  if (!cluster.autoscaler && cluster.pools.empty()) return;
+  notes.influences.push_back({.remark = "how nodes are added once a zone is lost is not modelled",
+                              .causes = {{"Fault", "zone-loss"}},
+                              .sway = Sway::Places,
+                              .selectors = {{Term{}}}});
 }
 
 std::string describe_faults(const std::vector<Fault>& faults) {

@@ -19,6 +19,9 @@ void check_faults(const Cluster& cluster, bool has_models);
 // it is a doubt wherever the given Nodes can come to it for good.
 void doubt_failing_zones(const Cluster& cluster, Notes& notes);
 
+// Under the fault zone-loss, puts each node in its zone. Refuses a cluster that has none.
+void number_zones(Cluster& cluster, Notes& notes);
+
 // A sentence for the report's assumptions.
 std::string describe_faults(const std::vector<Fault>& faults);
 

@@ -103,7 +103,8 @@ void mark_images(std::vector<Workload>& workloads, const Settings& settings, Not
     const std::vector<std::string>& own = workload.pod.images;
     const auto first = std::ranges::find_if(own, [&](const std::string& image) { return missing.contains(image); });
     if (first != own.end()) workload.missing_image = *first;
-    workload.never_ready = std::ranges::any_of(own, [&](const std::string& image) { return unready.contains(image); });
+    workload.never_ready = workload.pod.conduct.has_a_blind_probe ||
+                           std::ranges::any_of(own, [&](const std::string& image) { return unready.contains(image); });
   }
 }
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "kube/objects/dumps.hpp"
 #include "kube/objects/failure_policy.hpp"
+#include "kube/objects/hooks.hpp"
 #include "kube/objects/indexes.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/schedule.hpp"
@@ -56,11 +57,10 @@ void read_failure_handling(const Field& spec, const Reading& reading, Job& job) 
   job.responses = read_responses(policy["rules"].items(), spec, reading);
 }
 
-// `root` is the Job or CronJob, and `spec` is that of the Job.
-bool keeps_finished_pods(const Field& root, const Field& spec) {
-  const std::string hook_policy = root["metadata"]["annotations"]["helm.sh/hook-delete-policy"].text();
-  return !spec["ttlSecondsAfterFinished"] && hook_policy.find("hook-succeeded") == std::string::npos &&
-         root["spec"]["successfulJobsHistoryLimit"].integer() != 0;
+// `owner` is the Job or CronJob, and `spec` is that of the Job.
+bool keeps_finished_pods(const Object& owner, const Field& spec) {
+  return !spec["ttlSecondsAfterFinished"] && !goes_once_it_succeeds(owner) &&
+         owner.root["spec"]["successfulJobsHistoryLimit"].integer() != 0;
 }
 
 Job read_job_spec(const Field& spec, const Reading& reading) {
@@ -74,7 +74,7 @@ Job read_job_spec(const Field& spec, const Reading& reading) {
              "podReplacementPolicy", "selector", "successPolicy", "suspend", "template", "ttlSecondsAfterFinished"});
   Job job{.suspended = suspended,
           .work_queue = parallelism && !completions,
-          .keeps_pods = keeps_finished_pods(reading.object.root, spec),
+          .keeps_pods = keeps_finished_pods(reading.object, spec),
           .parallelism = suspended ? 0 : parallelism.value_or(1),
           .completions = completions.value_or(parallelism.value_or(1)),
           .backoff_limit = spec["backoffLimit"].integer().value_or(kDefaultBackoffLimit),

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "kube/objects/dumps.hpp"
+#include "kube/objects/hooks.hpp"
 #include "kube/objects/pod_health.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/relations.hpp"
@@ -222,7 +223,7 @@ class LivePods {
     if (kind == "DaemonSet" || present.node_name.empty() || (cron_job != nullptr && !is_stuck)) return;
     Notes unheard;
     cluster_.daemons.push_back(
-        {pod.origin, read_pod_template(pod.root, {pod, cluster_.kubernetes, unheard, {}, survey_})});
+        {pod.origin, read_admitted_pod(pod.root, {pod, cluster_.kubernetes, unheard, {}, survey_})});
   }
 
   // It has no slot, but a budget's controller still finds it.
@@ -261,7 +262,7 @@ void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& own
                            Cluster& cluster, Notes& notes) {
   LivePods pods(objects, owners, survey, cluster, notes);
   for (const Object& object : objects) {
-    if (object.is("", "Pod")) pods.take(object);
+    if (object.is("", "Pod") && (object.is_stamped() || !is_hook(object))) pods.take(object);
   }
   pods.doubt_unseen_neighbours();
   pods.doubt_added_tolerations();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "kube/objects/claims.hpp"
 #include "kube/objects/machine_sizes.hpp"
 #include "kube/objects/node_labels.hpp"
 #include "kube/objects/node_needs.hpp"
@@ -220,6 +221,24 @@ void cover_alternatives(const NodeSelector& selector, Planner& planner) {
   for (const Term& alternative : selector.alternatives) planner.provide({selector.always, {alternative}}, 1);
 }
 
+// A given volume is somewhere, and there a pod of its claim has to be able to go.
+void reach_given_volumes(const Cluster& cluster, Planner& planner) {
+  for (const Workload& workload : cluster.workloads) {
+    for (const size_t index : all_claims_of(workload)) {
+      const Claim& claim = cluster.claims[index];
+      for (const size_t site : claim.site ? std::set{*claim.site} : claim.options) {
+        NodeSelector there = workload.pod.selector;
+        there.alternatives.clear();
+        for (const Term& own : workload.pod.selector.alternatives) {
+          for (const Term& of_site : cluster.sites[site].nodes.alternatives)
+            there.alternatives.push_back(conjunction(own, of_site));
+        }
+        planner.provide(there, 1 + spare_nodes(cluster));
+      }
+    }
+  }
+}
+
 // Each workload gets one node before any gets two, in case there are too few for all.
 void accommodate_all(const Cluster& cluster, std::optional<size_t> count, Planner& planner) {
   struct Need {
@@ -354,6 +373,7 @@ std::vector<Node> make_up_nodes(const Cluster& given, const NodeChoice& choice, 
            fmt::format("pods and events name {} nodes, which is more than the {} asked for", planner.size(), *exactly),
            choice.span);
   }
+  reach_given_volumes(cluster, planner);
   accommodate_all(cluster, exactly, planner);
   if (!exactly && cluster.autoscaler && planner.all_are_asked_for()) planner.add_twin();
   while (planner.size() < exactly.value_or(least_nodes(cluster))) planner.add_twin();

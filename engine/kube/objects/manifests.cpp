@@ -6,9 +6,11 @@
 #include "kube/objects/apps.hpp"
 #include "kube/objects/autoscaler.hpp"
 #include "kube/objects/budgets.hpp"
+#include "kube/objects/conduct.hpp"
 #include "kube/objects/daemons.hpp"
 #include "kube/objects/dumps.hpp"
 #include "kube/objects/faults.hpp"
+#include "kube/objects/guards.hpp"
 #include "kube/objects/hpas.hpp"
 #include "kube/objects/images.hpp"
 #include "kube/objects/kubelet.hpp"
@@ -19,10 +21,13 @@
 #include "kube/objects/outsiders.hpp"
 #include "kube/objects/placement_policies.hpp"
 #include "kube/objects/preferences.hpp"
+#include "kube/objects/referents.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/releases.hpp"
 #include "kube/objects/repeats.hpp"
 #include "kube/objects/scaler_pods.hpp"
 #include "kube/objects/selectors.hpp"
+#include "kube/objects/storage.hpp"
 #include "kube/objects/symptoms.hpp"
 #include "kube/objects/validation.hpp"
 #include "kube/objects/workloads.hpp"
@@ -68,6 +73,8 @@ bool add_object(const Reading& reading, const Owners& owners, const Choices& cho
     apps.add(reading, owners);
   } else if (is_budget(object)) {
     add_budget(reading, cluster);
+  } else if (is_guard(object)) {
+    return add_guard(reading, nullptr, cluster) || !object.is("", "Service");
   } else if (const std::optional<Object> configuration = kubelet_configuration(object)) {
     add_kubelet({*configuration, reading.kubernetes, reading.notes}, cluster);
   } else if (is_node_pool(object)) {
@@ -106,34 +113,66 @@ bool has_broken_daemon_set(const Cluster& cluster, const Settings& settings) {
   return std::ranges::any_of(daemon_sets, is_broken);
 }
 
+Survey survey_for(const Choices& choices, bool follows_daemon_sets) {
+  const auto helm_wait = choices.settings.find("helm_wait");
+  return {.has_autoscaler = choices.autoscaler.has_value(),
+          .follows_daemon_sets = follows_daemon_sets,
+          .models_custom_resources = choices.models_custom_resources,
+          .has_edits = std::ranges::any_of(choices.events, edits_an_object),
+          .usual_namespace = choices.usual_namespace(),
+          .acceptances = choices.acceptances,
+          .has_models = choices.has_models,
+          .needs_preferences = choices.settings.contains("scheduler_scores"),
+          .is_self_contained = choices.is_self_contained,
+          .helm_waits = helm_wait != choices.settings.end() && helm_wait->second.text == "true"};
+}
+
+// A dump shows what has been installed, and a template is for the user's own controller to make Jobs from.
+Plan plan_of_install(const std::vector<Object>& objects, const Owners& owners, bool helm_waits) {
+  const auto is_installed = [&](const Object& object) {
+    return object.is_stamped() || !owners.dependents_of(object).empty() ||
+           (object.is("batch", "Job") && object.root["metadata"]["annotations"]["kuberace/template"]);
+  };
+  return plan_for(
+      objects, [](const Object&) { return false; }, is_installed, helm_waits);
+}
+
+// Pods are the bulk of a dump, and those who need all objects need none.
+std::vector<Object> with_those_of_events(const std::vector<Object>& objects, const Choices& choices) {
+  std::vector<Object> all;
+  std::ranges::copy_if(objects, std::back_inserter(all), [](const Object& object) { return !object.is("", "Pod"); });
+  for (const Event& event : choices.events)
+    std::ranges::move(read_objects(event.documents, choices.usual_namespace()), std::back_inserter(all));
+  return all;
+}
+
 // False if it has taken DaemonSets for room, and they turn out to be more than that.
 bool add_objects_and_events(const std::vector<Object>& objects, const Choices& choices, bool follows_daemon_sets,
                             Cluster& cluster, Notes& notes) {
-  Survey survey{.has_autoscaler = choices.autoscaler.has_value(),
-                .follows_daemon_sets = follows_daemon_sets,
-                .models_custom_resources = choices.models_custom_resources,
-                .has_edits = std::ranges::any_of(choices.events, edits_an_object),
-                .usual_namespace = choices.usual_namespace(),
-                .acceptances = choices.acceptances,
-                .has_models = choices.has_models,
-                .needs_preferences = choices.settings.contains("scheduler_scores")};
+  Survey survey = survey_for(choices, follows_daemon_sets);
   for (const Event& event : choices.events) survey.add(read_objects(event.documents, survey.usual_namespace));
   std::vector<Object> node_objects = read_objects(choices.nodes);
   std::erase_if(node_objects, [](const Object& object) { return !object.is("", "Node"); });
   for (const Object& node : node_objects) validate({node, cluster.kubernetes, notes});
   survey.add(node_objects);
   survey.add(objects);
+  for (const Object& object : objects) validate({object, cluster.kubernetes, notes, {}, survey});
+  survey.enforce(objects);
+  const std::vector<Object> all = with_those_of_events(objects, choices);
+  cluster.storage = read_storage(all, cluster.kubernetes, notes);
   Owners owners;
   owners.add(objects);
+  const Plan plan = plan_of_install(objects, owners, survey.helm_waits);
+  survey.turns = plan.turns;
   Adoptions adoptions;
   AppReader apps(cluster, adoptions);
   OtherKinds others;
   std::vector<const Object*> hpas;
-  for (const Object& object : objects) {
-    const Reading reading{object, cluster.kubernetes, notes, {}, survey};
-    validate(reading);
+  Releases releases(cluster, notes);
+  releases.install(plan, [&](const Object& object, std::optional<size_t> stage) {
+    const Reading reading{object, cluster.kubernetes, notes, stage, survey};
     const Object* owner = owners.owner_of(object);
-    if (owner != nullptr && accounts_for_dependents(*owner, survey)) continue;
+    if (owner != nullptr && accounts_for_dependents(*owner, survey)) return;
     note_outside_owner(reading, owners);
     if (const Field spec = object.root["spec"]; object.is("batch", "Job") && spec["manualSelector"].boolean())
       adoptions.add_owner(object, read_label_selector(spec["selector"]).value_or(Term{}));
@@ -145,12 +184,12 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
     }
     if (cluster.workloads.size() == workloads && accounts_for_dependents(object, survey))
       ignore_dependents(reading, owners);
-  }
+  });
   others.report(notes);
   // An HPA decides whether an event changes its target, which an event may also be what brings.
   const auto attaches = [&](const Object* hpa) { return attach_hpa({*hpa, cluster.kubernetes, notes}, cluster); };
   std::erase_if(hpas, attaches);
-  apply_events(choices.events, objects, survey, apps, cluster, notes);
+  apply_events(choices.events, objects, survey, apps, releases, cluster, notes);
   std::erase_if(hpas, attaches);
   for (const Object* hpa : hpas) report_missing_target({*hpa, cluster.kubernetes, notes}, cluster);
   adoptions.report(cluster, notes);
@@ -163,6 +202,8 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
       (!daemon_sets_only_take_room(nodes, cluster) || has_broken_daemon_set(cluster, choices.settings)))
     return false;
   set_room_aside(nodes, cluster, notes);
+  link_needs(all, cluster);
+  link_guards(all, survey, cluster, notes);
   return true;
 }
 
@@ -180,7 +221,9 @@ Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices,
                   .jobs_per_cronjob_is_set = choices.scope.jobs_per_cronjob_is_set,
                   .has_own_model = choices.records_all,
                   .starts_settled = choices.starts_settled,
-                  .faults = choices.faults};
+                  .faults = choices.faults,
+                  .follows_services = choices.follows_services,
+                  .pre_stop_sleep_is_set = choices.pre_stop_sleep_is_set};
   if (const std::pair before{cluster, notes};
       !add_objects_and_events(objects, choices, choices.follows_daemon_sets, cluster, notes)) {
     std::tie(cluster, notes) = before;
@@ -204,6 +247,7 @@ Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices,
   mark_images(cluster.workloads, choices.settings, notes);
   describe_unready_pods(cluster.workloads, notes);
   warn_of_idle_budgets(cluster, notes);
+  describe_assumed_objects(notes);
   notes.assumptions.push_back(describe_faults(cluster.faults));
   return cluster;
 }

@@ -24,6 +24,9 @@ struct Choices {
   bool follows_daemon_sets = false;  // Even beside an autoscaler, where they could do with only taking room.
   std::optional<std::string> name_space{};
   std::vector<Setting> acceptances{};  // --ignore
+  bool is_self_contained = false;
+  bool follows_services = false;
+  bool pre_stop_sleep_is_set = false;
 
   [[nodiscard]] std::string usual_namespace() const { return name_space.value_or(kDefaultNamespace); }
 };

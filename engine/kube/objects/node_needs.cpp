@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kube/objects/claims.hpp"
+#include "kube/objects/nodes.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/slots.hpp"
 
@@ -95,8 +97,9 @@ size_t nodes_needed(const Cluster& cluster, size_t workload, size_t filled) {
   const Workload& asked = cluster.workloads[workload];
   if (is_daemon_set(cluster, asked)) return nodes_for_rollout(cluster, asked.of_app.value().app);
   const size_t with_spares = 1 + spare_nodes(cluster);
-  // On a single node, the pods that it follows could not be anywhere inconvenient.
-  size_t needed = std::max<size_t>(with_spares, asked.pod.affinity.empty() ? 1 : 2);
+  // On a single node, the pods that it follows, or its volume, could not be anywhere inconvenient.
+  size_t needed = std::max<size_t>(
+      with_spares, asked.pod.affinity.empty() && !can_meet_its_volume_elsewhere(cluster, asked) ? 1 : 2);
   for (const auto& [key, domains] : domains_wanted(cluster, workload)) {
     // Where a selector allows too few domains for spare ones, each needs its own spare nodes.
     const size_t allowed = values_allowed(asked.pod.selector, key);
@@ -130,6 +133,7 @@ std::map<std::string, Domains> domains_needed(const Cluster& cluster) {
     for (const PodTerm& term : workload.pod.anti_affinity) domains[term.topology_key] = Domains::OneForEachNode;
     for (const Spread& spread : workload.pod.spread) domains[spread.term.topology_key] = Domains::OneForEachNode;
   }
+  if (allowed_fault(cluster, "zone-loss") != nullptr) domains.emplace(kZoneLabels.front(), Domains::OneForEachNode);
   return domains;
 }
 

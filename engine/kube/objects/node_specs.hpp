@@ -29,6 +29,7 @@ struct Node {
   std::optional<size_t> pool{};
   bool do_not_disrupt = false;
   bool lost = false;
+  std::optional<size_t> zone{};  // Under the fault zone-loss.
 };
 
 struct Group {

@@ -33,7 +33,9 @@ std::string describe_size(const Resources& size) {
 // A sentence for each topologyKey but the hostname, each with a space before it.
 std::string describe_domains(const Cluster& cluster) {
   std::string text;
-  for (const std::string& key : topology_keys(cluster)) {
+  std::set<std::string> keys = topology_keys(cluster);
+  if (allowed_fault(cluster, "zone-loss") != nullptr) keys.insert(kZoneLabels.front());
+  for (const std::string& key : keys) {
     if (key == kHostnameLabel) continue;
     std::vector<std::string> values;
     values.reserve(cluster.nodes.size());
@@ -108,6 +110,13 @@ bool has_gpu(const Node& node) {
                                "k8s.amazonaws.com/accelerator", "kubernetes.azure.com/accelerator"};
   return amount_of(node.allocatable, kGpuResource) > 0 ||
          std::ranges::any_of(kLabels, [&](const char* label) { return node.labels.contains(label); });
+}
+
+std::string zone_in(const Labels& labels) {
+  for (const char* key : kZoneLabels) {
+    if (const auto label = labels.find(key); label != labels.end()) return label->second;
+  }
+  return {};
 }
 
 void check_node_names(const Cluster& cluster) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "kube/objects/cluster.hpp"
 #include "kube/objects/object.hpp"
@@ -22,6 +23,13 @@ constexpr const char* kGpuResource = "nvidia.com/gpu";
 
 // As the cluster autoscaler tells.
 bool has_gpu(const Node& node);
+
+// The second is from before 1.17.
+constexpr std::array<const char*, 2> kZoneLabels{"topology.kubernetes.io/zone",
+                                                 "failure-domain.beta.kubernetes.io/zone"};
+
+// Empty if they name none.
+std::string zone_in(const Labels& labels);
 
 // What --nodes says: a count, the documents of a file, or neither.
 struct NodeChoice {

@@ -62,6 +62,12 @@ bool Object::is_generated() const {
   return root["metadata"]["name"].empty() && !root["metadata"]["generateName"].empty();
 }
 
+bool Object::is_stamped() const {
+  const Field status = root["status"];
+  return !root["metadata"]["uid"].empty() || !root["metadata"]["resourceVersion"].empty() ||
+         (status.is_mapping() && (!status["phase"].empty() || !status["conditions"].empty()));
+}
+
 void Object::require_name() const {
   if (origin.name.empty()) root["metadata"]["name"].fail("missing-field", "is required");
 }
@@ -108,6 +114,10 @@ std::optional<Object> object_held_in(const std::vector<Field>& entries, std::str
 std::string remark_on(const Origin& origin, std::string_view remark) {
   return printable(fmt::format("{}:{}: {}{}{}: {}", origin.file, origin.line, origin.kind,
                                origin.name.empty() ? "" : " ", origin.name, remark));
+}
+
+std::string cited(const Origin& origin) {
+  return printable(fmt::format("{} {} ({}:{})", origin.kind, origin.name, origin.file, origin.line));
 }
 
 std::string Reading::remark_at(const Span& span, std::string_view remark) const {

@@ -18,10 +18,6 @@ namespace kr::kube {
 
 constexpr const char* kDefaultNamespace = "default";
 
-using Identity = std::tuple<std::string, std::string, std::string>;  // Kind, namespace and name.
-
-inline Identity identity_of(const Origin& origin) { return {origin.kind, origin.name_space, origin.name}; }
-
 // A Pod, or a built-in kind that makes them.
 bool is_workload_kind(std::string_view kind);
 
@@ -36,6 +32,8 @@ struct Object {
   }
   // It has only a generateName, so it is never the same as another.
   [[nodiscard]] bool is_generated() const;
+  // An API server has stored it, so it comes from a dump.
+  [[nodiscard]] bool is_stamped() const;
   void require_name() const;
 };
 
@@ -55,12 +53,16 @@ std::optional<Object> object_held_in(const std::vector<Field>& entries, std::str
 // "file:line: Kind name: remark".
 std::string remark_on(const Origin& origin, std::string_view remark);
 
+// "Kind name (file:line)".
+std::string cited(const Origin& origin);
+
 struct Notes {
   std::vector<std::string> assumptions;
   std::vector<std::string> ignored;
   std::vector<std::string> warnings;
   std::vector<Influence> influences{};  // Until they are settled.
   std::vector<Doubt> doubts{};
+  std::set<std::string> assumed_objects{};  // "Secret token", until they are summed up.
 };
 
 // One object being read for one release of Kubernetes.

@@ -8,16 +8,15 @@
 #include "base/text.hpp"
 #include "kube/objects/doubts.hpp"
 #include "kube/objects/outsiders.hpp"
+#include "kube/objects/referents.hpp"
+#include "kube/objects/storage.hpp"
 #include "kube/objects/validation.hpp"
 
 namespace kr::kube {
 namespace {
 
 // It matters only if it applies to pods.
-bool is_admission_policy(const Object& object) {
-  return object.group == "admissionregistration.k8s.io" || object.is("", "LimitRange") ||
-         object.is("", "ResourceQuota");
-}
+bool is_admission_policy(const Object& object) { return object.group == "admissionregistration.k8s.io"; }
 
 }  // namespace
 
@@ -49,8 +48,6 @@ bool is_built_in(const std::string& group) {
 
 bool cannot_change_a_verdict(const Object& object) {
   static const std::set<std::string> built_in_kinds{"APIService",
-                                                    "CSIDriver",
-                                                    "CSINode",
                                                     "CSIStorageCapacity",
                                                     "CertificateSigningRequest",
                                                     "ClusterRole",
@@ -67,8 +64,6 @@ bool cannot_change_a_verdict(const Object& object) {
                                                     "Lease",
                                                     "Namespace",
                                                     "NetworkPolicy",
-                                                    "PersistentVolume",
-                                                    "PersistentVolumeClaim",
                                                     "PodTemplate",
                                                     "PriorityLevelConfiguration",
                                                     "Role",
@@ -77,7 +72,6 @@ bool cannot_change_a_verdict(const Object& object) {
                                                     "Secret",
                                                     "Service",
                                                     "ServiceAccount",
-                                                    "StorageClass",
                                                     "VolumeAttachment"};
   // They route, secure or watch traffic, and often select pods to do so.
   static const std::set<std::string> groups{"cert-manager.io",           "cilium.io",
@@ -111,13 +105,15 @@ void add_custom_resource(const Reading& reading, Cluster& cluster) {
 
 void OtherKinds::add(const Reading& reading) {
   const Object& object = reading.object;
-  if (object.is("scheduling.k8s.io", "PriorityClass")) return;  // The survey has read it.
+  // These have been read along with the survey.
+  if (object.is("scheduling.k8s.io", "PriorityClass") || object.is("", "LimitRange") || is_storage(object)) return;
   const bool is_harmless = cannot_change_a_verdict(object);
   const bool may_hold_a_policy = object.is("", "Namespace") || object.is("", "ConfigMap");
   if (std::optional<Influence> influence = is_harmless && !may_hold_a_policy ? std::nullopt : influence_of(reading)) {
     reading.notes.influences.push_back(std::move(*influence));
   } else if (is_harmless || is_admission_policy(object)) {
-    ++counts_[object.origin.kind];
+    const bool is_enforced = object.is("", "Namespace") && reading.survey.security_levels.contains(object.origin.name);
+    if (!is_enforced && !(reading.survey.is_self_contained && referent_given_by(object))) ++counts_[object.origin.kind];
   } else if (!is_accepted(object.origin, reading.survey.acceptances)) {
     reading.ignore_object(is_modelled_kind(object.origin.kind) ? "its apiVersion is " + object.api_version : "");
   }

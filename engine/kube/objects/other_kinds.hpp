@@ -16,7 +16,7 @@ bool is_built_in(const std::string& group);
 bool is_custom_resource(const Reading& reading);
 void add_custom_resource(const Reading& reading, Cluster& cluster);
 
-// Whatever it says, pods go to the same nodes and live as long. A volume's objects count through the pods that use it.
+// Whatever it says, pods go to the same nodes and live as long. It may still matter that it exists.
 bool cannot_change_a_verdict(const Object& object);
 
 // Those that cannot change a verdict are only counted, so that the rest stand out.

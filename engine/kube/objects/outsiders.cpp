@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/text.hpp"
 #include "kube/objects/selectors.hpp"
 
 namespace kr::kube {
 namespace {
-
-using Words = std::initializer_list<std::string_view>;
 
 // Nobody has checked these objects against a schema, so a field of an unexpected type counts as missing.
 Field reach(Field field, Words path) {
@@ -26,8 +25,6 @@ std::string word_at(const Field& field, Words path) {
 std::vector<Field> entries_of(const Field& field) {
   return field.type() == Field::Type::List ? field.items() : std::vector<Field>();
 }
-
-bool is_one_of(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
 
 bool lists_one_of(const Field& list, Words words) {
   return std::ranges::any_of(entries_of(list), [&](const Field& item) { return is_one_of(word_at(item, {}), words); });
@@ -73,10 +70,10 @@ class Outsider {
 
   std::optional<Influence> read() {
     const std::string& kind = object_.origin.kind;
-    if (object_.is("", "LimitRange") || object_.is("", "ResourceQuota") || object_.is("", "Namespace")) {
-      read_namespace_policy();
+    if (object_.is("", "Namespace")) {
+      read_namespace();
     } else if (object_.group == "admissionregistration.k8s.io") {
-      read_admission(kind.starts_with("Mutating"));
+      read_admission_policy(kind.starts_with("Mutating"));
     } else if (kind == "KubeSchedulerConfiguration" || object_.is("", "ConfigMap")) {
       read_scheduler_configuration();
     } else if (object_.group == "argoproj.io" && kind.starts_with("Application")) {
@@ -102,32 +99,14 @@ class Outsider {
     return *influence_;
   }
 
-  static bool limits_pods(const Field& quota) {
-    const std::string& resource = quota.key();
-    const bool is_compute = resource.starts_with("requests.") || resource.starts_with("limits.") ||
-                            resource.starts_with("hugepages-") || resource.ends_with(".apps") ||
-                            resource.ends_with(".batch") ||
-                            is_one_of(resource, {"cpu", "memory", "ephemeral-storage", "pods", "count/pods"});
-    return is_compute && resource != "requests.storage";
-  }
-
-  void read_namespace_policy() {
+  void read_namespace() {
     const Origin& origin = object_.origin;
-    const Field hard = reach(spec_, {"hard"});
-    const std::string level = word_at(object_.root, {"metadata", "labels", "pod-security.kubernetes.io/enforce"});
-    const auto is_for_pods = [](const Field& limit) { return word_at(limit, {"type"}) != "PersistentVolumeClaim"; };
-    if (origin.kind == "Namespace" && !level.empty() && level != "privileged")
-      note("its Pod Security level can refuse pods").selectors.push_back(all_pods_in(origin.name));
-    if (origin.kind == "Namespace" && reach(object_.root, {"metadata", "deletionTimestamp"}))
+    if (reach(object_.root, {"metadata", "deletionTimestamp"}))
       note("it is being deleted, along with all that is in it").selectors.push_back(all_pods_in(origin.name));
     for (const char* key : {"scheduler.alpha.kubernetes.io/node-selector", "openshift.io/node-selector"}) {
       if (!word_at(object_.root, {"metadata", "annotations", key}).empty())
         note("it gives its pods a node selector", Sway::Places).selectors.push_back(all_pods_in(origin.name));
     }
-    if (hard.is_mapping() && std::ranges::any_of(hard.members(), limits_pods))
-      note("it can refuse pods").selectors.push_back(all_pods_in(origin.name_space));
-    if (std::ranges::any_of(entries_of(reach(spec_, {"limits"})), is_for_pods))
-      note("it can refuse pods or give them requests").selectors.push_back(all_pods_in(origin.name_space));
   }
 
   static bool intercepts_pods(const Field& rule) {
@@ -137,26 +116,21 @@ class Outsider {
                          "replicasets", "statefulsets", "daemonsets", "jobs", "cronjobs"});
   }
 
-  void read_admission(bool mutates) {
-    std::vector<Field> hooks = entries_of(object_.root["webhooks"]);
-    hooks.push_back(reach(spec_, {"matchConstraints"}));
-    for (const Field& hook : hooks) {
-      if (std::ranges::none_of(entries_of(reach(hook, {"rules"})), intercepts_pods) &&
-          std::ranges::none_of(entries_of(reach(hook, {"resourceRules"})), intercepts_pods))
-        continue;
-      const Term of_namespace = requirements_in(reach(hook, {"namespaceSelector"})).value_or(Term{});
-      std::set<std::string> namespaces;
-      for (const auto& [name, labels] : survey_.namespaces) {
-        // Without its Namespace, only the label with its name is known.
-        const auto may_be_met = [&, &name = name, &labels = labels](const Requirement& requirement) {
-          return meets_all({requirement}, labels) ||
-                 (!labels.contains(requirement.key) && !survey_.declared_namespaces.contains(name));
-        };
-        if (std::ranges::all_of(of_namespace, may_be_met)) namespaces.insert(name);
-      }
-      note(mutates ? "it can change or refuse pods" : "it can refuse pods", mutates ? Sway::Places : Sway::Hinders)
-          .selectors.push_back({requirements_in(reach(hook, {"objectSelector"})).value_or(Term{}), namespaces});
+  void read_admission_policy(bool mutates) {
+    const Field constraints = reach(spec_, {"matchConstraints"});
+    if (std::ranges::none_of(entries_of(reach(constraints, {"resourceRules"})), intercepts_pods)) return;
+    const Term of_namespace = requirements_in(reach(constraints, {"namespaceSelector"})).value_or(Term{});
+    std::set<std::string> namespaces;
+    for (const auto& [name, labels] : survey_.namespaces) {
+      // Without its Namespace, only the label with its name is known.
+      const auto may_be_met = [&, &name = name, &labels = labels](const Requirement& requirement) {
+        return meets_all({requirement}, labels) ||
+               (!labels.contains(requirement.key) && !survey_.declared_namespaces.contains(name));
+      };
+      if (std::ranges::all_of(of_namespace, may_be_met)) namespaces.insert(name);
     }
+    note(mutates ? "it can change or refuse pods" : "it can refuse pods", mutates ? Sway::Places : Sway::Hinders)
+        .selectors.push_back({requirements_in(reach(constraints, {"objectSelector"})).value_or(Term{}), namespaces});
   }
 
   void read_scheduler_configuration() {

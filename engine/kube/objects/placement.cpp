@@ -92,19 +92,22 @@ Term read_node_term(const Field& field) {
   return term;
 }
 
-NodeSelector read_node_selector(const Field& pod_spec) {
-  NodeSelector selector;
-  for (const auto& [key, value] : read_labels(pod_spec["nodeSelector"])) {
-    selector.always.push_back({key, Operator::In, {value}});
-  }
-  const Field required = pod_spec["affinity"]["nodeAffinity"][kRequiredTerms];
-  if (!required) return selector;
+std::vector<Term> read_node_terms(const Field& required) {
+  if (!required) return {Term{}};
   const Field terms = required["nodeSelectorTerms"];
   if (terms.empty()) terms.fail("missing-field", "needs at least one term");
-  selector.alternatives.clear();
+  std::vector<Term> alternatives;
   for (const Field& field : terms.items()) {
     // The scheduler lets an empty term match no node.
-    if (Term term = read_node_term(field); !term.empty()) selector.alternatives.push_back(std::move(term));
+    if (Term term = read_node_term(field); !term.empty()) alternatives.push_back(std::move(term));
+  }
+  return alternatives;
+}
+
+NodeSelector read_node_selector(const Field& pod_spec) {
+  NodeSelector selector{.alternatives = read_node_terms(pod_spec["affinity"]["nodeAffinity"][kRequiredTerms])};
+  for (const auto& [key, value] : read_labels(pod_spec["nodeSelector"])) {
+    selector.always.push_back({key, Operator::In, {value}});
   }
   return selector;
 }

@@ -65,6 +65,8 @@ Labels read_labels(const Field& mapping);
 // `further_keys` are allowed beside those of a requirement.
 Requirement read_requirement(const Field& field, bool on_node_name, std::vector<std::string> further_keys = {});
 Term read_node_term(const Field& field);
+// `required` has the nodeSelectorTerms, or is missing.
+std::vector<Term> read_node_terms(const Field& required);
 NodeSelector read_node_selector(const Field& pod_spec);
 std::vector<Taint> read_taints(const Field& list);
 Toleration read_toleration(const Field& field);

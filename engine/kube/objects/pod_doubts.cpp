@@ -38,13 +38,10 @@ void report_scheduling(const Field& spec, const Reading& reading) {
   }
 }
 
-// The scheduler's volume filters look at these.
+// The scheduler's volume filters look at disks that a pod names without a claim.
 void report_volumes(const Field& spec, const Reading& reading) {
   constexpr const char* kConsequence = "can hold a pod back or tie it to some nodes";
   for (const Field& volume : spec["volumes"].items()) {
-    const Field claim = volume["persistentVolumeClaim"];
-    doubt_pod_field(claim, kConsequence, reading, "PersistentVolumeClaim/" + claim["claimName"].rendered_text());
-    doubt_pod_field(volume["ephemeral"], kConsequence, reading, "PersistentVolumeClaim");
     for (const char* disk : {"awsElasticBlockStore", "azureDisk", "cinder", "gcePersistentDisk", "iscsi",
                              "portworxVolume", "rbd", "vsphereVolume"})
       doubt_pod_field(volume[disk], kConsequence, reading, "PersistentVolume");
@@ -152,11 +149,12 @@ void report_endless_companions(const Field& pod, const Reading& reading) {
   const auto companion = std::ranges::find_if(containers, is_a_proxy_or_agent);
   const auto name_space = reading.survey.namespaces.find(reading.object.origin.name_space);
   if (companion != containers.end() && containers.size() > 1) {
-    reading.doubt(companion->span(),
-                  fmt::format("the container {} may never exit, and so keep the pod from finishing, which is not "
-                              "modelled; a sidecar belongs in initContainers, with restartPolicy Always",
-                              (*companion)["name"].rendered_text()),
-                  "Sidecar");
+    reading.doubt(
+        companion->span(),
+        fmt::format("the container {} may never exit, and so keep the pod from finishing; if it does not, say so "
+                    "with kuberace/never-exits, or move it to initContainers, with restartPolicy Always",
+                    (*companion)["name"].rendered_text()),
+        "Sidecar");
   } else if (asks_for_a_sidecar(pod["metadata"],
                                 name_space == reading.survey.namespaces.end() ? Labels() : name_space->second)) {
     reading.doubt(pod.span(), "it gets a sidecar injected that may keep the pod from finishing, which is not modelled",
@@ -180,7 +178,7 @@ void assume_once(const std::string& sentence, Notes& notes) {
 }
 
 // Preferences need no report: unless it scores, the model's scheduler may pick any node that passes the filters.
-void report_unmodelled_parts(const Field& pod, const Reading& reading) {
+void report_unmodelled_parts(const Field& pod, const PodTemplate& read, const Reading& reading) {
   static const std::vector<std::string> known{
       // Read, or reported here.
       "activeDeadlineSeconds", "affinity", "containers", "hostIPC", "hostNetwork", "hostUsers", "initContainers",
@@ -201,7 +199,7 @@ void report_unmodelled_parts(const Field& pod, const Reading& reading) {
   report_volumes(spec, reading);
   report_containers(spec, reading);
   report_hopeless_containers(spec, reading);
-  report_endless_companions(pod, reading);
+  if (!read.conduct.says_what_never_exits) report_endless_companions(pod, reading);
   report_finalizers(pod, reading);
   if (relies_on_its_machine(pod))
     assume_once("Each node has the security features and profiles that its pods ask for.", reading.notes);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "kube/objects/object.hpp"
+#include "kube/objects/pod_spec.hpp"
 
 namespace kr::kube {
 
 // `pod` is a Pod or a controller's template.
-void report_unmodelled_parts(const Field& pod, const Reading& reading);
+void report_unmodelled_parts(const Field& pod, const PodTemplate& read, const Reading& reading);
 
 // Doubts each member that is not in `known`, so that a field which is newer than the library passes for nothing.
 void doubt_all_but(const Reading& reading, const Field& mapping, const std::vector<std::string>& known);

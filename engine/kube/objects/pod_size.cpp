@@ -2,16 +2,12 @@
 
 #include <vector>
 
+#include "base/text.hpp"
+#include "kube/objects/limit_ranges.hpp"
 #include "kube/objects/release.hpp"
 
 namespace kr::kube {
 namespace {
-
-// Of a container, or of a pod as a whole.
-struct Allowance {
-  Resources requests;
-  Resources limits;
-};
 
 // A request that is missing is taken from `inherited` if that has it, and else from the limit.
 Allowance read_allowance(const Field& resources, const Resources& inherited = {}) {
@@ -24,33 +20,66 @@ Allowance read_allowance(const Field& resources, const Resources& inherited = {}
   return size;
 }
 
-struct Containers {
+class Containers {
+ public:
+  // An init container runs beside the sidecars listed before it, and the app containers beside them all.
+  Containers(const Field& spec, const std::vector<Limit>& limit_ranges, const Reading& reading)
+      : limit_ranges_(limit_ranges) {
+    Allowance running;
+    for (const Field& container : spec["initContainers"].items()) {
+      Allowance size = admit(container);
+      const Field policy = container["restartPolicy"];
+      if (policy.text() == "Always" && reading.honours(policy, release(1, 29))) {
+        add(running, size);
+      } else {
+        add(size, running);
+        raise_peak_to(size);
+      }
+    }
+    for (const Field& container : spec["containers"].items()) {
+      const Allowance& size = admit(container);
+      add(running, size);
+      lack_cpu_request = lack_cpu_request || !size.requests.contains("cpu");
+    }
+    raise_peak_to(running);
+  }
+
   std::vector<Allowance> allowances;
-  Resources requests;
+  Allowance peak;
   bool lack_cpu_request = false;
+  std::string refusal;
+
+ private:
+  static void add(Allowance& total, const Allowance& more) {
+    add_to(total.requests, more.requests);
+    add_to(total.limits, more.limits);
+  }
+
+  void raise_peak_to(const Allowance& size) {
+    raise_to(peak.requests, size.requests);
+    raise_to(peak.limits, size.limits);
+  }
+
+  const Allowance& admit(const Field& container) {
+    Allowance& size = allowances.emplace_back(read_allowance(container["resources"]));
+    apply_defaults(limit_ranges_, size);
+    if (const std::string objection = objection_to(size, limit_ranges_, false); refusal.empty() && !objection.empty())
+      refusal = printable(fmt::format("its container {} {}", container["name"].text(), objection));
+    return size;
+  }
+
+  const std::vector<Limit>& limit_ranges_;
 };
 
-// An init container runs beside the sidecars listed before it, and the app containers beside them all.
-Containers read_containers(const Field& spec, const Reading& reading) {
-  Containers all;
-  Resources running;
-  for (const Field& container : spec["initContainers"].items()) {
-    Resources requests = all.allowances.emplace_back(read_allowance(container["resources"])).requests;
-    const Field policy = container["restartPolicy"];
-    if (policy.text() == "Always" && reading.honours(policy, release(1, 29))) {
-      add_to(running, requests);
-    } else {
-      add_to(requests, running);
-      raise_to(all.requests, requests);
+std::set<std::string> left_unstated(const std::vector<Allowance>& sizes) {
+  std::set<std::string> unstated;
+  for (const Allowance& size : sizes) {
+    for (const std::string resource : {"cpu", "memory"}) {
+      if (!size.requests.contains(resource)) unstated.insert("requests." + resource);
+      if (!size.limits.contains(resource)) unstated.insert("limits." + resource);
     }
   }
-  for (const Field& container : spec["containers"].items()) {
-    const Resources& requests = all.allowances.emplace_back(read_allowance(container["resources"])).requests;
-    add_to(running, requests);
-    all.lack_cpu_request = all.lack_cpu_request || !requests.contains("cpu");
-  }
-  raise_to(all.requests, running);
-  return all;
+  return unstated;
 }
 
 Allowance read_pod_allowance(const Field& resources, Resources of_containers) {
@@ -74,14 +103,22 @@ Qos qos_of(const std::vector<Allowance>& sizes) {
 
 }  // namespace
 
-void read_size(const Field& spec, const Reading& reading, PodTemplate& result) {
+void read_size(const Field& spec, const std::vector<Limit>& limit_ranges, const Reading& reading, PodTemplate& result) {
   if (spec["containers"].empty()) spec["containers"].fail("missing-field", "needs at least one container");
-  const Containers containers = read_containers(spec, reading);
-  result.requests = containers.requests;
+  const Containers containers(spec, limit_ranges, reading);
+  result.requests = containers.peak.requests;
+  result.limits = containers.peak.limits;
   Allowance whole;
   if (reading.honours(spec["resources"], release(1, 34)))
     whole = read_pod_allowance(spec["resources"], result.requests);
   for (const auto& [name, amount] : whole.requests) result.requests[name] = amount;
+  for (const auto& [name, amount] : whole.limits) result.limits[name] = amount;
+  result.refusal = containers.refusal;
+  if (result.refusal.empty() && !limit_ranges.empty()) {
+    const std::string objection = objection_to({result.requests, result.limits}, limit_ranges, true);
+    if (!objection.empty()) result.refusal = "it " + objection;
+  }
+  if (whole.requests.empty()) result.unstated = left_unstated(containers.allowances);
   add_to(result.requests, read_resources(spec["overhead"]));
   std::erase_if(result.requests, [](const auto& request) { return request.second == 0; });
   result.requests["pods"] = 1;

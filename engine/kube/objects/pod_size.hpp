@@ -6,7 +6,7 @@
 
 namespace kr::kube {
 
-// Fills in its requests, its QoS class, and whether an HPA finds a request for CPU.
-void read_size(const Field& spec, const Reading& reading, PodTemplate& result);
+// Fills in its requests and limits, its QoS class, whether an HPA finds a request for CPU, and any refusal.
+void read_size(const Field& spec, const std::vector<Limit>& limit_ranges, const Reading& reading, PodTemplate& result);
 
 }  // namespace kr::kube

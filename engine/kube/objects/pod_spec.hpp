@@ -11,10 +11,40 @@
 #include "kube/objects/pod_terms.hpp"
 #include "kube/objects/policies.hpp"
 #include "kube/objects/quantity.hpp"
+#include "kube/objects/volume_specs.hpp"
 
 namespace kr::kube {
 
 enum class Qos : std::uint8_t { BestEffort, Burstable, Guaranteed };
+
+enum class ReadyWhen : std::uint8_t { Running, Quorum, Leader };
+
+struct Probes {
+  bool gate_readiness = false;
+  std::string killer{};
+  Millis soonest_kill = kUnbounded;
+  Millis latest_kill = kUnbounded;
+};
+
+// What the annotations kuberace/* say that the application does, with the probes that would tell.
+struct Conduct {
+  Probes probes{};
+  Millis ready_after = 0;
+  ReadyWhen ready_when = ReadyWhen::Running;
+  std::optional<Setting> need_as_written{};
+  std::optional<Origin> need{};  // Unless it is met from the start.
+  std::string never_exits{};
+  bool says_what_never_exits = false;  // Even if that is a sidecar, which the kubelet stops.
+  bool has_init_containers = false;
+  bool has_a_blind_probe = false;
+};
+
+// A container, as a Service sees it.
+struct Listener {
+  std::optional<Millis> pre_stop{};  // Nothing if its hook does not tell.
+  std::set<std::string> port_names{};
+  std::set<std::int64_t> port_numbers{};
+};
 
 struct PodTemplate {
   Labels labels;
@@ -50,6 +80,20 @@ struct PodTemplate {
   bool has_gates = false;          // For readiness or scheduling, or a resource claim.
   bool lacks_cpu_request = false;  // In some container.
   std::optional<WarmUp> warm_up{};
+
+  Resources limits{};
+  std::set<std::string> unstated{};  // Such as "limits.cpu", which some container leaves out.
+  std::string priority_class{};
+  std::string refusal{};         // Why the API server always refuses it.
+  std::string start_obstacle{};  // Why no kubelet can start it.
+  Conduct conduct{};
+  std::vector<Listener> listeners{};
+
+  std::vector<std::string> claim_names{};
+  std::vector<ClaimRequest> ephemeral_claims{};
+  std::vector<ClaimRequest> claim_templates{};  // These three are its StatefulSet's.
+  bool drops_claims_when_scaled = false;
+  bool drops_claims_when_deleted = false;
 };
 
 }  // namespace kr::kube

@@ -7,11 +7,17 @@
 
 #include "base/text.hpp"
 #include "kube/objects/admission.hpp"
+#include "kube/objects/conduct.hpp"
 #include "kube/objects/hpas.hpp"
 #include "kube/objects/images.hpp"
 #include "kube/objects/pod_doubts.hpp"
 #include "kube/objects/pod_relations.hpp"
+#include "kube/objects/pod_security.hpp"
 #include "kube/objects/pod_size.hpp"
+#include "kube/objects/probes.hpp"
+#include "kube/objects/referents.hpp"
+#include "kube/objects/storage.hpp"
+#include "kube/objects/workloads.hpp"
 
 namespace kr::kube {
 namespace {
@@ -104,6 +110,48 @@ void read_volumes(const Field& pod, PodTemplate& result) {
   }
 }
 
+void read_claims(const Field& spec, const Reading& reading, PodTemplate& result) {
+  for (const Field& volume : spec["volumes"].items()) {
+    if (const Field claim = volume["persistentVolumeClaim"])
+      result.claim_names.push_back(claim["claimName"].required().rendered_text());
+    if (const Field claim = volume["ephemeral"]["volumeClaimTemplate"]) {
+      const std::string name = with_suffix(reading.object.origin.name, volume["name"].text());
+      result.ephemeral_claims.push_back(read_claim_request(claim, name, reading));
+    }
+  }
+}
+
+PodTemplate read_pod(const Field& pod, const std::vector<Limit>& limit_ranges, const Reading& reading,
+                     const Labels& added) {
+  const Field spec = pod["spec"].required();
+  const std::string restart_policy = spec["restartPolicy"].one_of({"Always", "OnFailure", "Never"});
+  const auto deadline_seconds = spec["activeDeadlineSeconds"].integer(1);
+  PodTemplate result{.labels = read_labels(pod["metadata"]["labels"]),
+                     .tolerations = read_tolerations(spec["tolerations"], reading),
+                     .selector = read_node_selector(spec),
+                     .node_name = spec["nodeName"].rendered_text(),
+                     .node_name_span = spec["nodeName"].span(),
+                     .priority = read_priority(spec, reading),
+                     .preempts = read_preempts(spec, reading.survey),
+                     .grace_period = read_grace_period(spec["terminationGracePeriodSeconds"]),
+                     .restart_policy = restart_policy.empty() ? "Always" : restart_policy,
+                     .active_deadline = deadline_seconds ? *deadline_seconds * 1000 : kUnbounded,
+                     .safe_to_evict = read_safe_to_evict(pod["metadata"]["annotations"], reading)};
+  for (const Field& container : all_containers(spec)) {
+    if (!container["image"].empty()) result.images.push_back(container["image"].rendered_text());
+    result.always_pulls |= always_pulls(container);
+  }
+  read_size(spec, limit_ranges, reading, result);
+  read_annotations(pod["metadata"]["annotations"], reading, result);
+  for (const auto& [key, value] : added) result.labels[key] = value;
+  read_pod_relations(spec, reading, result);
+  read_admission(pod, reading, result);
+  read_volumes(pod, result);
+  result.has_gates =
+      !spec["readinessGates"].empty() || !spec["schedulingGates"].empty() || !spec["resourceClaims"].empty();
+  return result;
+}
+
 }  // namespace
 
 std::int64_t priority_of_class(const Field& name, const Reading& reading) {
@@ -115,6 +163,7 @@ std::int64_t priority_of_class(const Field& name, const Reading& reading) {
   const std::string remark = fmt::format("the priority class {} is not in the input, so the priority is 0", text);
   // Made-up nodes have room for all, so it then takes an autoscaler or a descheduler to look at priorities.
   const Survey& survey = reading.survey;
+  if (survey.is_self_contained) return 0;
   if (survey.node_label_keys || survey.has_autoscaler || survey.needs_preferences) {
     reading.doubt(name.span(), remark, "PriorityClass/" + text, Sway::Places);
   } else {
@@ -141,34 +190,25 @@ void report_finalizers(const Field& pod, const Reading& reading) {
     reading.doubt(field.key_span(), field.path() + " is not modelled, and can keep a deleted pod for ever");
 }
 
+PodTemplate read_admitted_pod(const Field& pod, const Reading& reading) { return read_pod(pod, {}, reading, {}); }
+
 PodTemplate read_pod_template(const Field& pod, const Reading& reading, const Labels& added) {
-  const Field spec = pod["spec"].required();
-  const std::string restart_policy = spec["restartPolicy"].one_of({"Always", "OnFailure", "Never"});
-  const auto deadline_seconds = spec["activeDeadlineSeconds"].integer(1);
-  PodTemplate result{.labels = read_labels(pod["metadata"]["labels"]),
-                     .tolerations = read_tolerations(spec["tolerations"], reading),
-                     .selector = read_node_selector(spec),
-                     .node_name = spec["nodeName"].rendered_text(),
-                     .node_name_span = spec["nodeName"].span(),
-                     .priority = read_priority(spec, reading),
-                     .preempts = read_preempts(spec, reading.survey),
-                     .grace_period = read_grace_period(spec["terminationGracePeriodSeconds"]),
-                     .restart_policy = restart_policy.empty() ? "Always" : restart_policy,
-                     .active_deadline = deadline_seconds ? *deadline_seconds * 1000 : kUnbounded,
-                     .safe_to_evict = read_safe_to_evict(pod["metadata"]["annotations"], reading)};
-  for (const Field& container : all_containers(spec)) {
-    if (!container["image"].empty()) result.images.push_back(container["image"].rendered_text());
-    result.always_pulls |= always_pulls(container);
+  const Object& object = reading.object;
+  const bool is_stored =
+      object.is("", "Pod") && reading.principal == nullptr && !reading.applied_by && object.is_stamped();
+  const auto ranges = reading.survey.limit_ranges.find(object.origin.name_space);
+  const bool has_ranges = !is_stored && ranges != reading.survey.limit_ranges.end();
+  PodTemplate result = read_pod(pod, has_ranges ? ranges->second : std::vector<Limit>(), reading, added);
+  const Field spec = pod["spec"];
+  read_claims(spec, reading, result);
+  read_conduct(pod, reading, result);
+  result.listeners = read_listeners(spec, reading);
+  result.priority_class = spec["priorityClassName"].text(reading.survey.default_class);
+  if (!is_stored) {
+    if (result.refusal.empty()) result.refusal = security_objection(pod, result, reading);
+    read_referents(spec, reading, result);
   }
-  read_size(spec, reading, result);
-  read_annotations(pod["metadata"]["annotations"], reading, result);
-  for (const auto& [key, value] : added) result.labels[key] = value;
-  read_pod_relations(spec, reading, result);
-  read_admission(pod, reading, result);
-  read_volumes(pod, result);
-  result.has_gates =
-      !spec["readinessGates"].empty() || !spec["schedulingGates"].empty() || !spec["resourceClaims"].empty();
-  report_unmodelled_parts(pod, reading);
+  report_unmodelled_parts(pod, result, reading);
   return result;
 }
 

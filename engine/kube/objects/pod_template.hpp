@@ -12,6 +12,9 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
 // Likewise, of an app, whose pods must be meant to run for ever.
 PodTemplate read_lasting_pod(const Field& pod, const Reading& reading, const Labels& added = {});
 
+// Only what a Pod that is there already has for the scheduler, the kubelet and those who evict it.
+PodTemplate read_admitted_pod(const Field& pod, const Reading& reading);
+
 constexpr std::int64_t kClusterCritical = 2'000'000'000;
 
 // Of the default class if `name` is empty. Reports a class that is not in the input.

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "kube/objects/architectures.hpp"
+#include "kube/objects/claims.hpp"
 #include "kube/objects/daemons.hpp"
 #include "kube/objects/groups.hpp"
 #include "kube/objects/machine_sizes.hpp"
@@ -39,6 +40,7 @@ Cluster pods_for(const NodePool& pool, const Cluster& cluster) {
   for (Workload workload : cluster.workloads) {
     if (!obstacle_to_launch(pool, workload.pod).empty()) continue;
     workload.present.clear();
+    renumber_claims(workload, [](size_t) { return std::nullopt; });
     Term& always = workload.pod.selector.always;
     always.insert(always.end(), pool.requirements.begin(), pool.requirements.end());
     alone.workloads.push_back(std::move(workload));

@@ -56,7 +56,11 @@ std::int64_t unavailable_of(const Template& rollout, std::int64_t replicas) {
   return count == 0 && surge_of(rollout, replicas) == 0 ? 1 : count;
 }
 
-bool is_broken(const Workload& workload) { return workload.never_ready || workload.missing_image; }
+bool is_broken(const Workload& workload) {
+  const PodTemplate& pod = workload.pod;
+  return workload.never_ready || workload.missing_image || !pod.refusal.empty() || !pod.start_obstacle.empty() ||
+         pod.conduct.probes.soonest_kill < pod.conduct.ready_after || pod.conduct.ready_when == ReadyWhen::Leader;
+}
 
 bool matches(const LabelSelector& selector, const Workload& workload) {
   return selector.selects(workload.origin.name_space, workload.pod.labels);
@@ -139,7 +143,7 @@ bool is_named_by_an_event(const Cluster& cluster, const std::string& node_name) 
 
 std::int64_t node_failures(const Cluster& cluster, std::int64_t if_endless) {
   std::int64_t count = 0;
-  for (const char* name : {"node-loss", "node-outage"}) {
+  for (const char* name : {"node-loss", "node-outage", "zone-loss"}) {
     if (const Fault* fault = allowed_fault(cluster, name)) count += fault->most.value_or(if_endless);
   }
   return count;

@@ -23,7 +23,7 @@ std::int64_t most_replicas(const App& app);
 std::int64_t surge_of(const Template& rollout, std::int64_t replicas);
 std::int64_t unavailable_of(const Template& rollout, std::int64_t replicas);
 std::int64_t rounded_up(const Amount& amount, std::int64_t replicas);
-// Its pods never become Ready.
+// Its pods may never become Ready.
 bool is_broken(const Workload& workload);
 
 bool matches(const LabelSelector& selector, const Workload& workload);
@@ -48,7 +48,7 @@ bool is_open_to(const Workload& workload, const Node& node);
 const Fault* allowed_fault(const Cluster& cluster, std::string_view name);
 bool concerns_nodes(const ClusterEvent& event);
 bool is_named_by_an_event(const Cluster& cluster, const std::string& node_name);
-// How often a node can be lost or go silent. A fault without a count is taken for `if_endless`.
+// How often a node or a zone can be lost or go silent. A fault without a count is taken for `if_endless`.
 std::int64_t node_failures(const Cluster& cluster, std::int64_t if_endless);
 
 // How many nodes events and faults can put out of use. A fault without a count is taken for one.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "kube/objects/apps.hpp"
+#include "kube/objects/immutable_fields.hpp"
 #include "kube/objects/other_kinds.hpp"
 #include "kube/objects/validation.hpp"
 

@@ -15,7 +15,6 @@
 namespace kr::kube {
 namespace {
 
-constexpr Millis kSecond = 1000;
 constexpr Millis kMinute = 60 * kSecond;
 constexpr Millis kHour = 60 * kMinute;
 constexpr Millis kDay = 24 * kHour;

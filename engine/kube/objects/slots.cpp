@@ -182,7 +182,7 @@ std::int64_t lasting_pods(const Cluster& cluster, size_t workload) {
   return replicas + std::min(surge, sticks ? replicas : std::min<std::int64_t>(replicas, 1));
 }
 
-std::vector<PodSlot> pod_slots(const Cluster& cluster) {
+void check_pod_count(const Cluster& cluster) {
   std::uint64_t total = 0;
   for (size_t index = 0; index < cluster.workloads.size(); ++index) total += slot_count(cluster, index);
   if (total > kMostPods) {
@@ -190,6 +190,10 @@ std::vector<PodSlot> pod_slots(const Cluster& cluster) {
            fmt::format("with their replacements, these workloads have {} pods, and the limit is {}", total, kMostPods),
            {}, "check fewer workloads at a time, or fewer replicas with --set max_replicas=N");
   }
+}
+
+std::vector<PodSlot> pod_slots(const Cluster& cluster) {
+  check_pod_count(cluster);
   std::vector<PodSlot> slots;
   for (size_t index = 0; index < cluster.workloads.size(); ++index) add_slots(cluster, index, slots);
   make_names_distinct(slots, cluster.workloads);

@@ -15,7 +15,10 @@ std::int64_t most_on_one_node(const Cluster& cluster, size_t workload);
 // with the surge of a rollout. For a DaemonSet, on one node.
 std::int64_t lasting_pods(const Cluster& cluster, size_t workload);
 
-// Their names are distinct. Refuses more than kMostPods.
+// Refuses more than kMostPods.
+void check_pod_count(const Cluster& cluster);
+
+// Their names are distinct. Checks their count.
 std::vector<PodSlot> pod_slots(const Cluster& cluster);
 
 // For those that can run out of slots, and whose number the user has not set. False if there are none.

@@ -69,10 +69,7 @@ Template daemon_set_strategy(const Field& strategy, const Reading& reading) {
   return result;
 }
 
-}  // namespace
-
-Template read_strategy(AppKind kind, const Reading& reading) {
-  const Field spec = reading.object.root["spec"];
+Template rollout_of(AppKind kind, const Field& spec, const Reading& reading) {
   switch (kind) {
     case AppKind::Deployment: return deployment_strategy(spec, reading);
     case AppKind::StatefulSet: return stateful_set_strategy(spec["updateStrategy"], reading);
@@ -80,6 +77,22 @@ Template read_strategy(AppKind kind, const Reading& reading) {
     case AppKind::ReplicaSet: break;
   }
   return {};
+}
+
+}  // namespace
+
+Template read_strategy(AppKind kind, const Reading& reading) {
+  constexpr std::int64_t kMostSeconds = kLongestDuration / 2000;
+  constexpr std::int64_t kUsualDeadline = 600;
+  const Field spec = reading.object.root["spec"];
+  Template result = rollout_of(kind, spec, reading);
+  const Field wait = spec["minReadySeconds"];
+  const std::int64_t seconds = std::min(wait.integer().value_or(0), kMostSeconds);
+  if (seconds > 0 && (kind != AppKind::StatefulSet || reading.honours(wait, release(1, 23))))
+    result.min_ready = seconds * 1000;
+  const std::int64_t deadline = spec["progressDeadlineSeconds"].integer().value_or(kUsualDeadline);
+  if (kind == AppKind::Deployment && deadline < kMostSeconds) result.progress_deadline = deadline * 1000;
+  return result;
 }
 
 bool is_same_strategy(const Template& a, const Template& b) {

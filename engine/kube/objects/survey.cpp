@@ -5,7 +5,10 @@
 
 #include "kube/objects/autoscaler.hpp"
 #include "kube/objects/descheduler.hpp"
+#include "kube/objects/limit_ranges.hpp"
 #include "kube/objects/object.hpp"
+#include "kube/objects/pod_security.hpp"
+#include "kube/objects/referents.hpp"
 
 namespace kr::kube {
 namespace {
@@ -17,7 +20,7 @@ std::int64_t priority_value(const Object& object) {
   constexpr std::int64_t kHighestOfUsers = 1'000'000'000;
   using Limits = std::numeric_limits<std::int32_t>;
   const std::string& name = object.origin.name;
-  const bool is_built_in = name == "system-cluster-critical" || name == "system-node-critical";
+  const bool is_built_in = is_built_in_priority_class(name);
   if (!is_built_in && name.starts_with("system-"))
     object.root["metadata"]["name"].fail("bad-value", "must not begin with 'system-', which Kubernetes reserves");
   return object.root["value"].integer(Limits::min(), is_built_in ? Limits::max() : kHighestOfUsers).value_or(0);
@@ -52,6 +55,7 @@ void Survey::add(const std::vector<Object>& objects) {
   for (const Object& object : objects) {
     const Origin& origin = object.origin;
     const Field labels = object.root["metadata"]["labels"];
+    if (const std::optional<Identity> referent = referent_given_by(object)) referents.emplace(*referent, object.root);
     if (object.is("", "Namespace")) {
       declared_namespaces.insert(origin.name);
       namespaces[origin.name] = read_labels(labels);
@@ -77,6 +81,23 @@ void Survey::add(const std::vector<Object>& objects) {
     }
   }
   if (least_default) default_class = least_default->second;
+}
+
+void Survey::enforce(const std::vector<Object>& objects) {
+  for (const Object& object : objects) {
+    const Origin& origin = object.origin;
+    if (object.is("", "LimitRange")) {
+      std::vector<Limit>& limits = limit_ranges[origin.name_space];
+      std::erase_if(limits, [&](const Limit& earlier) { return is_same_name(earlier.origin, origin); });
+      std::ranges::move(read_limits(object), std::back_inserter(limits));
+    } else if (object.is("", "Namespace")) {
+      security_levels.erase(origin.name);
+      if (const std::optional<SecurityLevel> level = read_security_level(object))
+        security_levels.emplace(origin.name, *level);
+    } else if (const std::optional<Identity> referent = referent_given_by(object)) {
+      referents.insert_or_assign(*referent, object.root);
+    }
+  }
 }
 
 const Survey& empty_survey() {

@@ -10,10 +10,40 @@
 
 #include "base/data.hpp"
 #include "kube/objects/placement.hpp"
+#include "kube/objects/quantity.hpp"
 
 namespace kr::kube {
 
 struct Object;
+
+using Identity = std::tuple<std::string, std::string, std::string>;  // Kind, namespace and name.
+
+inline Identity identity_of(const Origin& origin) { return {origin.kind, origin.name_space, origin.name}; }
+
+// One entry of a LimitRange.
+struct Limit {
+  Origin origin;
+  std::string type;
+  Resources least;
+  Resources most;
+  Resources default_limits;
+  Resources default_requests;
+  Resources ratios{};  // In thousandths.
+};
+
+struct SecurityLevel {
+  Origin origin;  // Of the Namespace.
+  std::string name;
+  std::optional<std::int64_t> version{};
+};
+
+// When an object of a release with hooks or waves is there.
+struct Turn {
+  std::string release;
+  std::int64_t rank = 0;                  // Of its stage.
+  bool is_awaited = false;                // By the later stages.
+  std::optional<std::int64_t> gone_by{};  // The rank of the first stage that lacks it again.
+};
 
 struct Survey {
   std::map<std::string, Labels> namespaces{};  // Every one that has pods, with or without a Namespace.
@@ -31,12 +61,27 @@ struct Survey {
   bool has_models = false;
   bool needs_preferences = false;  // For the scheduler's scores, or a descheduler.
 
+  bool is_self_contained = false;
+  bool helm_waits = false;
+  std::map<Identity, Field> referents{};  // What a pod can refer to.
+
+  // As they stand for the objects that are being read, which an event may change. The first two are by namespace.
+  std::map<std::string, std::vector<Limit>> limit_ranges{};
+  std::map<std::string, SecurityLevel> security_levels{};
+  std::map<Identity, Turn> turns{};
+
   [[nodiscard]] bool takes_daemon_sets_for_room() const { return has_autoscaler && !follows_daemon_sets; }
 
   // An object that comes again replaces the earlier one.
   void add(const std::vector<Object>& objects);
+  // Puts their LimitRanges and Pod Security levels in force. Throws InputError.
+  void enforce(const std::vector<Object>& objects);
 };
 
 const Survey& empty_survey();
+
+inline bool is_built_in_priority_class(const std::string& name) {
+  return name == "system-cluster-critical" || name == "system-node-critical";
+}
 
 }  // namespace kr::kube

@@ -86,6 +86,8 @@ struct App {
   std::int64_t first_ordinal = 0;  // It only names a StatefulSet's pods. Their ordinals here count from it.
   std::vector<Change> changes{};
   std::optional<Hpa> hpa{};
+  std::optional<size_t> installed_by{};  // These two are stages of its release.
+  std::set<size_t> awaited_by{};
 };
 
 enum class Strategy : std::uint8_t { RollingUpdate, Recreate, OnDelete };
@@ -97,6 +99,8 @@ struct Template {
   Amount max_unavailable{};
   std::int64_t partition = 0;
   std::int64_t starting_replicas = 0;
+  Millis min_ready = 0;
+  Millis progress_deadline = kUnbounded;
 };
 
 struct DisruptionBudget {

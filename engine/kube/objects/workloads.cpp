@@ -32,6 +32,9 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
     if (pod.node_name.empty()) root["spec"]["nodeName"].fail("missing-field", "is required in a mirror pod");
     cluster.daemons.push_back({origin, std::move(pod), {}, true});
   } else {
+    if (!pod.refusal.empty())
+      refuse("refused-pod", fmt::format("the API server would refuse Pod {}: {}", origin.name, pod.refusal),
+             root.span());
     cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, reading.applied_by});
     // The API server drops the status of a pod that is applied.
     if (!reading.applied_by) cluster.workloads.back().present.push_back(read_present_pod(reading.object));

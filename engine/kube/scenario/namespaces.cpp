@@ -7,6 +7,9 @@
 #include "base/text.hpp"
 #include "kube/objects/doubts.hpp"
 #include "kube/objects/other_kinds.hpp"
+#include "kube/objects/referents.hpp"
+#include "kube/objects/storage.hpp"
+#include "kube/objects/webhooks.hpp"
 #include "kube/tables/inputs.hpp"
 #include "kube/tables/shape.hpp"
 
@@ -17,8 +20,10 @@ bool names_no_namespace(const Object& object) { return object.root["metadata"]["
 
 // What comes from a cluster has a namespace if its kind has any.
 bool could_be_elsewhere(const Object& object) {
-  return names_no_namespace(object) && !object.root["metadata"]["uid"] && !object.is("", "Node") &&
-         !object.is("scheduling.k8s.io", "PriorityClass") && !cannot_change_a_verdict(object);
+  const bool is_in_none = object.is("", "Node") || object.is("scheduling.k8s.io", "PriorityClass") ||
+                          is_webhook_configuration(object) || (is_storage(object) && !referent_given_by(object));
+  return names_no_namespace(object) && !object.root["metadata"]["uid"] && !is_in_none &&
+         (!cannot_change_a_verdict(object) || object.is("", "Service") || referent_given_by(object));
 }
 
 // Every link between objects ends up in the tables, whose shape leaves out the names.
@@ -35,6 +40,10 @@ std::string links_among(std::vector<Object> objects, Choices choices, const std:
     settle_doubts(cluster, choices.acceptances, notes);
     std::string links = fmt::format("{} {}", seen.size(), shape_of(model_inputs(cluster)));
     for (const Doubt& doubt : notes.doubts) links += fmt::format(" {}", doubt.workloads.size());
+    for (const Workload& workload : cluster.workloads) {
+      for (const std::string& claim : workload.pod.claim_names)
+        links += cluster.storage.claims.contains(workload.origin.name_space + "/" + claim) ? '+' : '-';
+    }
     return links;
   } catch (const InputError&) {
     return {};

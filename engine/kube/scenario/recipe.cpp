@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "kube/objects/claims.hpp"
 #include "kube/objects/doubts.hpp"
 #include "kube/objects/faults.hpp"
 #include "kube/objects/groups.hpp"
@@ -13,6 +14,7 @@
 #include "kube/objects/made_up_nodes.hpp"
 #include "kube/objects/node_pools.hpp"
 #include "kube/objects/references.hpp"
+#include "kube/objects/sites.hpp"
 #include "kube/objects/slots.hpp"
 #include "kube/remedies/inventory.hpp"
 #include "kube/scenario/namespaces.hpp"
@@ -28,6 +30,8 @@ std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& 
     if (auto change = limit_replicas(cluster, app, recipe.choices.scope.max_replicas))
       limited.push_back(std::move(*change));
   }
+  const bool sees_delays = cluster.has_own_model || recipe.choices.settings.contains("reaction_time");
+  gather_claims(recipe.choices.is_self_contained, sees_delays, cluster, notes);
   if (recipe.nodes.count || (cluster.nodes.empty() && cluster.pools.empty()))
     cluster.nodes = make_up_nodes(cluster, recipe.nodes, notes);
   if (!cluster.nodes.empty()) {
@@ -39,6 +43,8 @@ std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& 
     check_node_names(cluster);
   }
   apply_kubelet_settings(recipe.choices.settings, recipe.nodes.count.has_value(), cluster, notes);
+  place_volumes(cluster, notes);
+  number_zones(cluster, notes);
   doubt_failing_zones(cluster, notes);
   warn_of_wide_jobs(cluster, notes);
   return limited;

@@ -15,9 +15,9 @@ namespace kr::kube {
 namespace {
 
 std::vector<std::string> keys_with(const char* extra) {
-  return {"description", "manifests", "models",    "kubernetes", "autoscaler", "set",
-          "properties",  "expect",    "faults",    "events",     "waive",      "nodes",
-          "workloads",   "start",     "namespace", "ignore",     extra};
+  return {"description", "manifests", "models",    "kubernetes", "autoscaler",     "set",
+          "properties",  "expect",    "faults",    "events",     "waive",          "nodes",
+          "workloads",   "start",     "namespace", "ignore",     "self_contained", extra};
 }
 
 std::vector<NamedPath> read_paths(const Field& list, const Path& file) {
@@ -94,6 +94,7 @@ Variant overlaid(Variant variant, const Field& keys, const Path& file) {
   override_list(keys["workloads"], variant.workloads);
   override_list(keys["ignore"], variant.ignore);
   if (keys["namespace"]) variant.name_space = keys["namespace"].required();
+  if (keys["self_contained"]) variant.is_self_contained = keys["self_contained"].boolean();
   if (keys["start"]) {
     static_cast<void>(keys["start"].required().one_of({kSettledStart, kEmptyStart}));
     variant.start = keys["start"];

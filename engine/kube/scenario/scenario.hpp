@@ -35,6 +35,7 @@ struct Variant {
   Field workloads;
   Field name_space;
   Field ignore;
+  bool is_self_contained = false;
 };
 
 struct Scenario {

@@ -107,6 +107,22 @@ std::optional<std::string> chosen_namespace(const Request& request, const Varian
   return chosen.text;
 }
 
+bool asks_for(const std::string& property, const Subject& subject) {
+  return std::ranges::count(subject.properties, property) > 0 ||
+         std::ranges::count(subject.expectations, property, &Expectation::property) > 0;
+}
+
+// Services cost nothing unless something looks at them.
+void choose_services(const Request& request, Subject& subject, Choices& choices) {
+  const std::string routing = "requests_reach_live_pods";
+  const auto varies = [&](const char* parameter) { return std::ranges::count(request.varied, parameter) > 0; };
+  if (subject.properties.empty() && (varies("pre_stop_sleep") || varies("proxy_lag"))) subject.properties = {routing};
+  if (asks_for(routing, subject)) subject.settings.emplace("follows_endpoints", Setting{"true"});
+  choices.follows_services = choices.has_models || subject.settings.contains("follows_endpoints") ||
+                             asks_for("services_stay_available", subject);
+  choices.pre_stop_sleep_is_set = varies("pre_stop_sleep") || subject.settings.contains("pre_stop_sleep");
+}
+
 void add_implied_settings(const Request& request, const Variant& variant, Subject& subject) {
   const auto add_patch = [&](const char* parameter, const std::optional<std::string>& given, const Field& in_scenario) {
     if (const std::optional<std::int64_t> patch = parse_patch(given.value_or(in_scenario.text())))
@@ -115,9 +131,7 @@ void add_implied_settings(const Request& request, const Variant& variant, Subjec
   add_patch("kubernetes_patch", request.kubernetes, variant.kubernetes);
   add_patch("autoscaler_patch", request.autoscaler, variant.autoscaler);
   // It multiplies the states, and no other property of the library tells.
-  const std::string rate = "pod_creation_rate";
-  if (!subject.models.empty() || std::ranges::count(subject.properties, rate) > 0 ||
-      std::ranges::count(subject.expectations, rate, &Expectation::property) > 0)
+  if (!subject.models.empty() || asks_for("pod_creation_rate", subject))
     subject.settings.emplace("daemons_back_off", Setting{"true"});
 }
 
@@ -166,6 +180,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   if (!subject.has_manifests) return {.base = std::move(subject)};
   if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
   add_implied_settings(request, variant, subject);
+  choose_services(request, subject, choices);
   std::ranges::for_each(request.varied, refuse_if_in_scope);
   // To merge steps at the prompt is to ask for the model that `check` searches, whose traces then fit.
   choices.records_all = !subject.models.empty() || (has_model && subject.settings.at("detailed_pods").text == "true");
@@ -175,11 +190,13 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   choices.acceptances = chosen_list({}, variant.ignore);
   for (const std::string& text : request.acceptances) choices.acceptances.push_back({text});
   std::ranges::for_each(choices.acceptances, check_acceptance);
+  choices.is_self_contained = request.is_self_contained || variant.is_self_contained;
   choices.scope = read_scope(subject.settings, files);
   // A controller or a property of the user's may tie any workload to any other.
   const bool is_separable = !has_model && has_built_in_library(files);
   subject.may_be_sliced = is_separable && request.splits;
-  choices.follows_daemon_sets = subject.may_be_sliced && request.varied.empty() && !asks_only_about_nodes(subject);
+  choices.follows_daemon_sets = (subject.may_be_sliced && request.varied.empty() && !asks_only_about_nodes(subject)) ||
+                                (choices.follows_services && !has_model);
   return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable};
 }
 

@@ -39,8 +39,9 @@ struct Request {
   std::vector<std::string> workloads{};  // KIND/NAME
   std::optional<std::string> name_space{};
   std::vector<std::string> acceptances{};  // --ignore
-  std::vector<std::string> varied{};       // Parameters that will take other values once it is loaded.
-  bool splits = false;                     // It may be checked in slices.
+  bool is_self_contained = false;
+  std::vector<std::string> varied{};  // Parameters that will take other values once it is loaded.
+  bool splits = false;                // It may be checked in slices.
   // As if a .kr file were among the targets: no steps are merged, and nothing is checked apart.
   bool expects_model = false;
 };

@@ -8,53 +8,95 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "kube/objects/claims.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/services.hpp"
 
 namespace kr::kube {
 namespace {
 
-// Replaces each reference to an event by what `visit` makes of it.
-void visit_events(Cluster& cluster, const std::function<size_t(size_t)>& visit) {
+std::optional<size_t> brought_by(const Cluster& cluster, const Workload& workload) {
+  if (workload.job && workload.job->cron_job)
+    return cluster.cron_jobs[*workload.job->cron_job].revisions[workload.job->revision].applied_by;
+  const App* app = app_of(cluster, workload);
+  if (app == nullptr) return workload.applied_by;
+  const std::optional<size_t> index = &workload - cluster.workloads.data();
+  const auto change = std::ranges::find(app->changes, index, &Change::workload);
+  return app->workload == index || change == app->changes.end() ? app->installed_by : change->event;
+}
+
+using Renumbering = std::function<std::optional<size_t>(size_t)>;
+
+void renumber(std::set<size_t>& indices, const Renumbering& number_of) {
+  for (const size_t index : std::exchange(indices, {})) {
+    if (const std::optional<size_t> number = number_of(index)) indices.insert(*number);
+  }
+}
+
+// Replaces each reference to an event that changes an object by what `visit` makes of it, or drops it.
+void visit_events(Cluster& cluster, const Renumbering& visit) {
   const auto one = [&](std::optional<size_t>& event) {
     if (event) event = visit(*event);
-  };
-  const auto each = [&](std::set<size_t>& events) {
-    std::set<size_t> visited;
-    for (const size_t event : events) visited.insert(visit(event));
-    events = std::move(visited);
   };
   const auto both = [&](auto& objects) {
     for (auto& object : objects) {
       one(object.applied_by);
-      each(object.deleted_by);
+      renumber(object.deleted_by, visit);
     }
   };
   both(cluster.workloads);
   both(cluster.budgets);
   both(cluster.customs);
+  both(cluster.services);
+  both(cluster.quotas);
+  both(cluster.webhooks);
+  for (Claim& claim : cluster.claims) renumber(claim.deleted_by, visit);
   for (Workload& workload : cluster.workloads) {
-    for (PresentPod& pod : workload.present) each(pod.deleted_by);
+    for (PresentPod& pod : workload.present) renumber(pod.deleted_by, visit);
   }
   for (App& app : cluster.apps) {
-    for (Change& change : app.changes) change.event = visit(change.event);
+    one(app.installed_by);
+    for (Change& change : app.changes) change.event = visit(change.event).value();
   }
   for (CronJob& cron_job : cluster.cron_jobs) {
-    each(cron_job.deleted_by);
+    renumber(cron_job.deleted_by, visit);
     for (CronRevision& revision : cron_job.revisions) one(revision.applied_by);
   }
 }
 
-void take_events(const Cluster& whole, Excerpt& excerpt) {
-  std::set<size_t> used;
-  visit_events(excerpt.cluster, [&](size_t event) { return *used.insert(event).first; });
-  std::vector<size_t> numbers;
-  for (size_t event = 0; event < whole.events.size(); ++event) {
-    numbers.push_back(excerpt.events.size());
-    if (!used.contains(event) && !concerns_nodes(whole.events[event])) continue;
-    excerpt.events.push_back(event);
-    excerpt.cluster.events.push_back(whole.events[event]);
+// Until then the excerpt has no pods, so the stages up to it need no steps.
+std::optional<size_t> opening_stage(const Cluster& whole, const Members& members) {
+  std::optional<size_t> first;
+  for (const size_t index : members) {
+    const std::optional<size_t> stage = stage_of(whole, whole.workloads[index]);
+    const bool comes_by_an_event = !stage && brought_by(whole, whole.workloads[index]);
+    if (comes_by_an_event) continue;
+    if (!stage || (first && whole.events[*first].release != whole.events[*stage].release)) return {};
+    first = std::min(*stage, first.value_or(*stage));
   }
-  visit_events(excerpt.cluster, [&](size_t event) { return numbers[event]; });
+  return first;
+}
+
+void take_events(const Cluster& whole, Excerpt& excerpt) {
+  const std::optional<size_t> opening = opening_stage(whole, excerpt.workloads);
+  std::map<size_t, size_t> numbers;
+  visit_events(excerpt.cluster, [&](size_t event) -> std::optional<size_t> {
+    if (comes_no_later(whole, event, opening)) return {};
+    return numbers.emplace(event, 0).first->first;
+  });
+  for (size_t event = 0; event < whole.events.size(); ++event) {
+    if (!numbers.contains(event) && !concerns_nodes(whole.events[event])) continue;
+    numbers[event] = excerpt.events.size();
+    excerpt.events.push_back(event);
+    ClusterEvent& taken = excerpt.cluster.events.emplace_back(whole.events[event]);
+    taken.may_be_held_up = taken.release.has_value();
+  }
+  const auto number_of = [&](size_t event) {
+    return numbers.contains(event) ? std::optional(numbers.at(event)) : std::nullopt;
+  };
+  visit_events(excerpt.cluster, number_of);
+  for (Workload& workload : excerpt.cluster.workloads) renumber(workload.awaited_by, number_of);
+  for (App& app : excerpt.cluster.apps) renumber(app.awaited_by, number_of);
 }
 
 // Copies the entry on first sight, and gives its new index.
@@ -76,13 +118,71 @@ void take_workloads(const Cluster& whole, Excerpt& excerpt) {
     if (workload.job && workload.job->cron_job)
       workload.job->cron_job = carry_over(*workload.job->cron_job, whole.cron_jobs, taken.cron_jobs, excerpt.cron_jobs);
   }
-  const auto renumber = [&](std::optional<size_t>& workload) {
+  const auto find = [&](std::optional<size_t>& workload) {
     if (workload) workload = std::ranges::lower_bound(excerpt.workloads, *workload) - excerpt.workloads.begin();
   };
   for (App& app : taken.apps) {
-    renumber(app.workload);
-    for (Change& change : app.changes) renumber(change.workload);
+    find(app.workload);
+    for (Change& change : app.changes) find(change.workload);
   }
+}
+
+void take_quotas(const Cluster& whole, Excerpt& excerpt) {
+  for (size_t index = 0; index < whole.quotas.size(); ++index) {
+    const Quota& quota = whole.quotas[index];
+    std::map<size_t, std::int64_t> costs;
+    std::set<size_t> unstated;
+    for (size_t member = 0; member < excerpt.workloads.size(); ++member) {
+      if (const auto cost = quota.costs.find(excerpt.workloads[member]); cost != quota.costs.end())
+        costs[member] = cost->second;
+      if (quota.unstated.contains(excerpt.workloads[member])) unstated.insert(member);
+    }
+    if (costs.empty() && unstated.empty()) continue;
+    Quota& taken = excerpt.cluster.quotas[carry_over(index, whole.quotas, excerpt.cluster.quotas, excerpt.quotas)];
+    taken.costs = std::move(costs);
+    taken.unstated = std::move(unstated);
+  }
+}
+
+void take_services_and_webhooks(const Cluster& whole, Cluster& taken) {
+  const auto behind = [](const Service& service, const Cluster& cluster) {
+    return std::ranges::count_if(cluster.workloads, [&](const Workload& each) { return is_behind(service, each); });
+  };
+  std::set<Identity> serving;
+  for (const Service& service : whole.services) {
+    if (behind(service, taken) > 0) serving.insert(identity_of(service.origin));
+  }
+  std::ranges::copy_if(whole.services, std::back_inserter(taken.services),
+                       [&](const Service& service) { return serving.contains(identity_of(service.origin)); });
+  std::ranges::copy_if(whole.webhooks, std::back_inserter(taken.webhooks), [&](const Webhook& webhook) {
+    return std::ranges::any_of(taken.workloads, [&](const Workload& each) { return matches(webhook.covers, each); }) &&
+           behind(webhook.backend, taken) == behind(webhook.backend, whole);
+  });
+}
+
+void take_claims(const Cluster& whole, Cluster& taken) {
+  std::vector<size_t> sources;
+  for (Workload& workload : taken.workloads) {
+    renumber_claims(workload, [&](size_t index) -> std::optional<size_t> {
+      if (!whole.claims[index].is_followed()) return {};
+      return carry_over(index, whole.claims, taken.claims, sources);
+    });
+  }
+  for (Claim& claim : taken.claims) {
+    claim.site = 0;
+    claim.options = {0};
+    claim.waits_for_pod = true;
+    claim.obstacle.clear();
+    taken.sites = {{"a volume"}};
+  }
+}
+
+std::vector<const Service*> switched_services(const Cluster& cluster) {
+  std::vector<const Service*> switched;
+  for (const Service& service : cluster.services) {
+    if (service.applied_by || !service.deleted_by.empty()) switched.push_back(&service);
+  }
+  return switched;
 }
 
 bool is_behind(const Workload& workload, const Origin& object, const Cluster& cluster) {
@@ -98,7 +198,8 @@ bool is_behind(const Workload& workload, const Origin& object, const Cluster& cl
 
 std::vector<Members> families_in(const Cluster& cluster, bool jobs_together) {
   const std::vector<Workload>& workloads = cluster.workloads;
-  enum class Bond { App, CronJob, Jobs, Budget };
+  enum class Bond { App, CronJob, Jobs, Budget, Claim, Service };
+  const std::vector<const Service*> switched = switched_services(cluster);
   boost::disjoint_sets_with_storage<> sets(workloads.size());
   std::map<std::pair<Bond, size_t>, size_t> first_with;
   for (size_t index = 0; index < workloads.size(); ++index) {
@@ -111,6 +212,14 @@ std::vector<Members> families_in(const Cluster& cluster, bool jobs_together) {
     if (workload.job && jobs_together) tie(Bond::Jobs, 0);
     for (size_t budget = 0; budget < cluster.budgets.size(); ++budget) {
       if (matches_any_pod(cluster.budgets[budget].selector, workload)) tie(Bond::Budget, budget);
+    }
+    for (const size_t claim : all_claims_of(workload)) {
+      if (cluster.claims[claim].is_followed()) tie(Bond::Claim, claim);
+    }
+    for (const Service* service : switched) {
+      const auto is_its_namesake = [&](const Service* other) { return is_same_name(other->origin, service->origin); };
+      if (is_behind(*service, workload))
+        tie(Bond::Service, std::ranges::find_if(switched, is_its_namesake) - switched.begin());
     }
   }
   std::vector<Members> families;
@@ -131,7 +240,9 @@ Excerpt excerpt_of(const Cluster& whole, const Members& members) {
                               .kubelet = whole.kubelet,
                               .starts_settled = whole.starts_settled,
                               .faults = whole.faults,
-                              .groups = {Group{}}},
+                              .groups = {Group{}},
+                              .zones = whole.zones,
+                              .pre_stop_sleep_is_set = whole.pre_stop_sleep_is_set},
                   .workloads = members};
   take_workloads(whole, excerpt);
   for (size_t index = 0; index < whole.budgets.size(); ++index) {
@@ -141,8 +252,20 @@ Excerpt excerpt_of(const Cluster& whole, const Members& members) {
     if (std::ranges::any_of(excerpt.cluster.workloads, is_covered))
       carry_over(index, whole.budgets, excerpt.cluster.budgets, excerpt.budgets);
   }
+  take_quotas(whole, excerpt);
+  take_services_and_webhooks(whole, excerpt.cluster);
+  take_claims(whole, excerpt.cluster);
   take_events(whole, excerpt);
   return excerpt;
+}
+
+std::optional<size_t> stage_of(const Cluster& cluster, const Workload& workload) {
+  const std::optional<size_t> event = brought_by(cluster, workload);
+  return event && cluster.events[*event].kind == EventKind::Installs ? event : std::nullopt;
+}
+
+bool comes_no_later(const Cluster& cluster, std::optional<size_t> stage, std::optional<size_t> other) {
+  return !stage || (other && *stage <= *other && cluster.events[*stage].release == cluster.events[*other].release);
 }
 
 std::vector<Origin> objects_of(const Cluster& cluster) {

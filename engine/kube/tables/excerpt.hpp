@@ -9,7 +9,8 @@ namespace kr::kube {
 
 using Members = std::vector<size_t>;  // Workloads, in ascending order.
 
-// The workloads that have an owner or a budget in common. With `jobs_together`, all Jobs do.
+// The workloads that have an owner, a budget or a contested claim in common, or between which an event switches a
+// Service. With `jobs_together`, all Jobs do.
 std::vector<Members> families_in(const Cluster& cluster, bool jobs_together);
 
 struct Excerpt {
@@ -20,10 +21,19 @@ struct Excerpt {
   std::vector<size_t> budgets{};
   std::vector<size_t> cron_jobs{};
   std::vector<size_t> events{};
+  std::vector<size_t> quotas{};
 };
 
 // With every fault, and every event on a node. It has no autoscaler or other controller that acts on all workloads.
+// Its volumes can be used from any node, and it has no webhook that is served from outside it. It starts with the first
+// stage of a release that brings one of its workloads.
 Excerpt excerpt_of(const Cluster& whole, const Members& members);
+
+// The stage of a release that brings it. Nothing if it is there from the start, or an event of the user's brings it.
+std::optional<size_t> stage_of(const Cluster& cluster, const Workload& workload);
+
+// Whether that stage has come by the time that the other has.
+bool comes_no_later(const Cluster& cluster, std::optional<size_t> stage, std::optional<size_t> other);
 
 // What a property can blame, in an order that depends on no name.
 std::vector<Origin> objects_of(const Cluster& cluster);

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <set>
 
+#include "kube/objects/claims.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/tables/guard_tables.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/pod_tables.hpp"
 #include "kube/tables/policy_tables.hpp"
 #include "kube/tables/relation_tables.hpp"
 #include "kube/tables/tables.hpp"
+#include "kube/tables/volume_tables.hpp"
 #include "kube/tables/workload_tables.hpp"
 
 namespace kr::kube {
@@ -37,11 +40,14 @@ std::vector<std::string> resource_names(const Cluster& cluster) {
 
 Data event_data(const ClusterEvent& event, const Cluster& cluster) {
   return {Record{{"name", {event.name}},
-                 {"kind", enumerator(event.kind, {"Applies", "Drains", "Taints", "Scales", "Deletes"})},
+                 {"kind", enumerator(event.kind, {"Applies", "Drains", "Taints", "Scales", "Deletes", "Installs"})},
                  {"node", node_named(event.node_name, cluster)},
                  {"taint", event.taint ? taint_data(*event.taint) : Data{}},
                  {"rolls", {event.rolls}},
-                 {"unselects", number_or_none(event.unselects)}}};
+                 {"unselects", number_or_none(event.unselects)},
+                 {"release", number_or_none(event.release)},
+                 {"is_by_helm", {event.is_by_helm}},
+                 {"may_be_held_up", {event.may_be_held_up}}}};
 }
 
 Data custom_data(const CustomResource& custom) {
@@ -79,7 +85,8 @@ Data pod_data(const PodSlot& slot, const Cluster& cluster) {
                  {"workload", number(slot.workload)},
                  {"ordinal", {slot.ordinal}},
                  {"start", slot.start ? status_data(*slot.start, cluster.workloads[slot.workload], cluster) : Data{}},
-                 {"deleted_by", slot.start ? set_of(slot.start->deleted_by) : Data{}}}};
+                 {"deleted_by", slot.start ? set_of(slot.start->deleted_by) : Data{}},
+                 {"claims", list_of(claims_of(cluster.workloads[slot.workload], slot.ordinal), number)}}};
 }
 
 }  // namespace
@@ -107,6 +114,7 @@ Inputs model_inputs(const Cluster& cluster) {
   const std::vector<App> apps = at_least_one(cluster.apps);
   const std::vector<DisruptionBudget> budgets = at_least_one(cluster.budgets);
   const std::vector<CustomResource> customs = at_least_one(cluster.customs);
+  const std::vector<std::string> zones = at_least_one(cluster.zones);
   const RelationTables relations(cluster);
   const std::vector<std::string> resources = resource_names(cluster);
   Inputs inputs{
@@ -139,6 +147,11 @@ Inputs model_inputs(const Cluster& cluster) {
       {"most_tolerations", number(most_tolerations)},
       {"most_revisions", number(most_revisions)},
       {"nodes", list_of(cluster.nodes, [&](const Node& node) { return node_data(node, cluster, resources); })},
+      {"zone_count", number(zones.size())},
+      {"zones", list_of(zones,
+                        [](const std::string& zone) {
+                          return Data{Record{{"name", {zone}}}};
+                        })},
       {"groups", list_of(cluster.groups, group_data)},
       {"cron_jobs", list_of(cron_jobs, cron_job_data)},
       {"events", list_of(events, [&](const ClusterEvent& event) { return event_data(event, cluster); })},
@@ -149,6 +162,8 @@ Inputs model_inputs(const Cluster& cluster) {
   });
   inputs["pods"] = list_of(cluster.pods, [&](const PodSlot& slot) { return pod_data(slot, cluster); });
   inputs.merge(policy_inputs(cluster, relations, resources));
+  inputs.merge(guard_inputs(cluster));
+  inputs.merge(volume_inputs(cluster));
   return inputs;
 }
 

@@ -43,7 +43,8 @@ Data node_data(const Node& node, const Cluster& cluster, const std::vector<std::
                  {"group", number(node.group)},
                  {"scale_down_disabled", {node.scale_down_disabled}},
                  {"has_gpu", {has_gpu(node)}},
-                 {"lost", {node.lost}}}};
+                 {"lost", {node.lost}},
+                 {"zone", tables::number_or_none(node.zone)}}};
 }
 
 Data group_data(const Group& group) {

@@ -24,11 +24,20 @@ Data toleration_data(const Toleration& toleration) {
                  {"period", {toleration.period}}}};
 }
 
+Data probes_data(const Probes& probes) {
+  return {Record{{"gate_readiness", {probes.gate_readiness}},
+                 {"killer", {probes.killer}},
+                 {"soonest_kill", {probes.soonest_kill}},
+                 {"latest_kill", {probes.latest_kill}}}};
+}
+
 }  // namespace
 
 Data workload_data(const Workload& workload, const Cluster& cluster, const std::vector<std::string>& resources,
                    const RelationTables& relations) {
   const PodTemplate& pod = workload.pod;
+  const Conduct& conduct = pod.conduct;
+  const auto is_needed = [&](const Workload& other) { return is_same_name(other.origin, conduct.need.value()); };
   const auto selects = [&](const Node& node) { return pod.selector.selects(node.name, node.labels); };
   const auto runs_another_system = [&](const Node& node) { return is_for_another_system(pod, node); };
   const auto needs_labels = [&](const Node& node) { return needs_given_labels(pod, node); };
@@ -44,11 +53,13 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
              {"namespace", {workload.origin.name_space}},
              {"origin", {workload.origin}},
              {"job", workload.job ? job_data(*workload.job) : Data{}},
-             {"template", workload.of_app ? template_data(*workload.of_app) : Data{}},
+             {"template", workload.of_app ? template_data(*workload.of_app, conduct) : Data{}},
              {"owner_kind", {workload.owner_kind}},
              {"owner_name", {workload.owner_name}},
              {"applied_by", number_or_none(workload.applied_by)},
              {"deleted_by", set_of(workload.deleted_by)},
+             {"awaited", tables::enumerator(workload.awaited, {"Nothing", "Ready", "Succeeded"})},
+             {"awaited_by", set_of(workload.awaited_by)},
              {"labels", list_of(pod.labels, label_data)},
              {"tolerations", list_of(pod.tolerations, toleration_data)},
              {"requests", resources_data(pod.requests, resources)},
@@ -72,6 +83,17 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
              {"image", {workload.missing_image.value_or(pod.images.empty() ? "" : pod.images.front())}},
              {"image_missing", {workload.missing_image.has_value()}},
              {"never_ready", {workload.never_ready}},
+             {"refusal", {pod.refusal}},
+             {"start_obstacle", {pod.start_obstacle}},
+             {"has_init_containers", {conduct.has_init_containers}},
+             {"probes", probes_data(conduct.probes)},
+             {"ready_after", {conduct.ready_after}},
+             {"ready_when", tables::enumerator(conduct.ready_when, {"Running", "Quorum", "Leader"})},
+             {"need", {conduct.need ? conduct.need->kind + " " + conduct.need->name : ""}},
+             {"needs", conduct.need ? tables::set_where(cluster.workloads, is_needed) : set_of({})},
+             {"never_exits", {conduct.never_exits}},
+             {"pre_stop", {workload.pre_stop.value_or(0)}},
+             {"is_waited_on", {workload.is_waited_on && !workload.of_app}},
              {"always_pulls", {pod.always_pulls}},
              {"do_not_disrupt", {pod.do_not_disrupt}},
              {"safe_to_evict", pod.safe_to_evict ? Data{*pod.safe_to_evict} : Data{}},

@@ -8,8 +8,9 @@ namespace kr::kube {
 namespace {
 
 bool is_only_for_show(const std::string& field) {
-  static const std::set<std::string> fields{"name",  "namespace", "owner_name",  "origin",
-                                            "image", "labels",    "most_labels", "local_volume"};
+  static const std::set<std::string> fields{
+      "name",    "namespace",      "owner_name", "origin",      "image",  "labels",   "most_labels", "local_volume",
+      "refusal", "start_obstacle", "need",       "never_exits", "killer", "resource", "obstacle",    "backend"};
   return fields.contains(field);
 }
 

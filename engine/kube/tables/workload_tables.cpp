@@ -89,15 +89,19 @@ Data app_data(const App& app) {
                  {"template", number_or_none(app.workload)},
                  {"replicas", {app.replicas}},
                  {"ordered", {app.ordered}},
-                 {"changes", {std::move(changes)}}}};
+                 {"changes", {std::move(changes)}},
+                 {"installed_by", number_or_none(app.installed_by)},
+                 {"awaited_by", set_of(app.awaited_by)}}};
 }
 
-Data template_data(const Template& of_app) {
+Data template_data(const Template& of_app, const Conduct& conduct) {
   return {Record{{"app", number(of_app.app)},
                  {"strategy", enumerator(of_app.strategy, {"RollingUpdate", "Recreate", "OnDelete"})},
                  {"max_surge", amount_data(of_app.max_surge)},
                  {"max_unavailable", amount_data(of_app.max_unavailable)},
                  {"partition", {of_app.partition}},
+                 {"min_ready", {of_app.min_ready}},
+                 {"progress_deadline", {conduct.ready_after > 0 ? of_app.progress_deadline : kUnbounded}},
                  {"starting_replicas", {of_app.starting_replicas}}}};
 }
 

@@ -1,0 +1,15 @@
+// What an application does, as the annotations kuberace/* say, and what its probes and preStop hooks make of that.
+#pragma once
+
+#include "kube/objects/cluster.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+// Throws InputError.
+void read_conduct(const Field& pod, const Reading& reading, PodTemplate& result);
+
+// Finds what each kuberace/needs names, once every workload is known. `objects` are those of the manifests.
+void link_needs(const std::vector<Object>& objects, Cluster& cluster);
+
+}  // namespace kr::kube

@@ -1,0 +1,21 @@
+// Services, and the pods behind them.
+#pragma once
+
+#include "kube/objects/cluster.hpp"
+#include "kube/objects/object.hpp"
+
+namespace kr::kube {
+
+// Does nothing for one that selects no pods. Throws InputError.
+void add_service(const Reading& reading, Cluster& cluster);
+
+// Whether an event that applies the one over the other changes which pods are behind it.
+bool select_alike(const Object& before, const Object& after);
+
+// A pod that is meant to end does not count.
+bool is_behind(const Service& service, const Workload& workload);
+
+// Once every workload is known: how long each holds off its SIGTERM, and what is to be said of idle Services.
+void link_services(Cluster& cluster, Notes& notes);
+
+}  // namespace kr::kube

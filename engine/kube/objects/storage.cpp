@@ -1,0 +1,234 @@
+#include "kube/objects/storage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+
+#include "base/text.hpp"
+#include "kube/objects/nodes.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/objects/selectors.hpp"
+#include "kube/objects/workloads.hpp"
+
+namespace kr::kube {
+namespace {
+
+using Operator = Requirement::Operator;
+
+constexpr const char* kGroup = "storage.k8s.io";
+
+bool has_part(const std::string& driver, Words parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return driver.find(part) != std::string::npos; });
+}
+
+bool is_on_its_node(const std::string& driver) {
+  return has_part(driver, {"local", "hostpath", "topolvm", "zfs.csi", "directpv"});
+}
+
+// The kubelet mounts these over the network, so nothing keeps one to a single node.
+bool is_a_file_share(const std::string& driver) {
+  return has_part(driver, {"nfs", "efs", "file", "cephfs", "smb", "gluster"});
+}
+
+bool is_a_cloud_disk(const std::string& driver) {
+  return has_part(driver, {"ebs", "pd.csi.storage.gke.io", "gce-pd", "disk.csi.azure.com", "azure-disk", "cinder"});
+}
+
+bool is_replicated(const Field& parameters) {
+  return std::ranges::any_of(parameters.members(), [](const Field& parameter) {
+    return parameter.text() == "regional-pd" || boost::iends_with(parameter.text(), "_ZRS");
+  });
+}
+
+NodeSelector read_allowed_topologies(const Field& terms) {
+  NodeSelector selector;
+  if (!terms.empty()) selector.alternatives.clear();
+  for (const Field& term : terms.items()) {
+    Term& alternative = selector.alternatives.emplace_back();
+    for (const Field& expression : term["matchLabelExpressions"].items()) {
+      const std::vector<std::string> values = expression["values"].texts();
+      alternative.push_back({expression["key"].required().text(), Operator::In, {values.begin(), values.end()}});
+    }
+  }
+  return selector;
+}
+
+StorageClass read_class(const Object& object, const std::set<std::string>& unattached) {
+  const std::string driver = object.root["provisioner"].required().text();
+  StorageClass result{.driver = driver,
+                      .provisions = driver != "kubernetes.io/no-provisioner",
+                      .waits_for_pod = object.root["volumeBindingMode"].one_of({"Immediate", "WaitForFirstConsumer"}) ==
+                                       "WaitForFirstConsumer",
+                      .allowed = read_allowed_topologies(object.root["allowedTopologies"])};
+  if (!result.provisions || is_on_its_node(driver)) {
+    result.extent = Extent::Node;
+  } else if (is_a_file_share(driver) || has_part(driver, {"longhorn", "rbd"}) ||
+             is_replicated(object.root["parameters"])) {
+    result.extent = Extent::Anywhere;
+  } else if (!is_a_cloud_disk(driver)) {
+    result.guess = "storage class " + object.origin.name + ", whose provisioner is not known,";
+  }
+  result.attaches = result.extent != Extent::Node && !is_a_file_share(driver) && !unattached.contains(driver);
+  return result;
+}
+
+std::set<std::string> read_modes(const Field& spec) {
+  std::set<std::string> modes;
+  for (const Field& mode : spec["accessModes"].items())
+    modes.insert(mode.one_of({"ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"}));
+  return modes;
+}
+
+bool is_block(const Field& spec) { return spec["volumeMode"].one_of({"Filesystem", "Block"}) == "Block"; }
+
+// The filter VolumeZone goes by a volume's labels, and VolumeBinding by its nodeAffinity.
+NodeSelector read_reach(const Object& volume, const Labels& labels) {
+  NodeSelector selector{.alternatives = read_node_terms(volume.root["spec"]["nodeAffinity"]["required"])};
+  if (const std::string zones = zone_in(labels); !zones.empty()) {
+    std::vector<std::string> each;
+    boost::iter_split(each, zones, boost::first_finder("__"));
+    std::vector<Term> with_zone;
+    for (const char* key : kZoneLabels) {
+      for (Term term : selector.alternatives) {
+        term.push_back({key, Operator::In, {each.begin(), each.end()}});
+        with_zone.push_back(std::move(term));
+      }
+    }
+    selector.alternatives = std::move(with_zone);
+  }
+  return selector;
+}
+
+Volume read_volume(const Object& object, const std::set<std::string>& unattached) {
+  const Field spec = object.root["spec"];
+  const std::string driver = spec["csi"]["driver"].text();
+  const Labels labels = read_labels(object.root["metadata"]["labels"]);
+  const bool is_only_mounted =
+      std::ranges::any_of(Words{"local", "hostPath", "nfs", "cephfs", "azureFile", "glusterfs"},
+                          [&](std::string_view source) { return bool(spec[source]); });
+  const Field holder = spec["claimRef"];
+  return {.name = object.origin.name,
+          .class_name = spec["storageClassName"].text(),
+          .driver = driver,
+          .modes = read_modes(spec),
+          .size = amount_of(read_resources(spec["capacity"]), "storage"),
+          .is_block = is_block(spec),
+          .attaches =
+              !is_only_mounted && !is_a_file_share(driver) && !is_on_its_node(driver) && !unattached.contains(driver),
+          .labels = labels,
+          .nodes = read_reach(object, labels),
+          .reserved_for = holder ? holder["namespace"].text() + "/" + holder["name"].text() : ""};
+}
+
+bool is_default(const Object& storage_class) {
+  const Field annotations = storage_class.root["metadata"]["annotations"];
+  return annotations["storageclass.kubernetes.io/is-default-class"].text() == "true" ||
+         annotations["storageclass.beta.kubernetes.io/is-default-class"].text() == "true";
+}
+
+void add_claim(const Reading& reading, Storage& storage) {
+  const Object& object = reading.object;
+  storage.claims.emplace(qualified_name(object.origin), read_claim_request(object.root, object.origin.name, reading));
+  if (const Field deletion = object.root["metadata"]["deletionTimestamp"]) {
+    reading.notes.influences.push_back(
+        {.remark = reading.remark_at(deletion.key_span(), "it is being deleted, which is not modelled"),
+         .causes = {object.origin},
+         .selectors = {{Term{}, std::set{object.origin.name_space}}}});
+  }
+}
+
+void add_limits(const Object& csi_node, Storage& storage) {
+  for (const Field& driver : csi_node.root["spec"]["drivers"].items()) {
+    if (const auto count = driver["allocatable"]["count"].integer())
+      storage.attach_limits[driver["name"].text()].emplace(csi_node.origin.name, *count);
+  }
+}
+
+}  // namespace
+
+bool is_storage(const Object& object) {
+  return object.is("", "PersistentVolume") || object.is("", "PersistentVolumeClaim") ||
+         object.is(kGroup, "StorageClass") || object.is(kGroup, "CSIDriver") || object.is(kGroup, "CSINode");
+}
+
+Storage read_storage(const std::vector<Object>& objects, std::int64_t kubernetes, Notes& notes) {
+  std::set<std::string> unattached;
+  for (const Object& object : objects) {
+    const Field attaches = object.is(kGroup, "CSIDriver") ? object.root["spec"]["attachRequired"] : Field();
+    if (attaches && !attaches.boolean()) unattached.insert(object.origin.name);
+  }
+  Storage storage;
+  for (const Object& object : objects) {
+    const std::string& name = object.origin.name;
+    if (object.is(kGroup, "StorageClass")) {
+      storage.classes.emplace(name, read_class(object, unattached));
+      if (is_default(object)) storage.default_class = name;
+    } else if (object.is("", "PersistentVolume")) {
+      storage.volumes.emplace(name, read_volume(object, unattached));
+    } else if (object.is("", "PersistentVolumeClaim")) {
+      add_claim({object, kubernetes, notes}, storage);
+    } else if (object.is(kGroup, "CSINode")) {
+      add_limits(object, storage);
+    }
+  }
+  return storage;
+}
+
+ClaimRequest read_claim_request(const Field& claim, const std::string& name, const Reading& reading) {
+  const Field spec = claim["spec"];
+  spec.allow_only({"accessModes", "dataSource", "dataSourceRef", "resources", "selector", "storageClassName",
+                   "volumeAttributesClassName", "volumeMode", "volumeName"});
+  const Origin& holder = reading.object.origin;
+  ClaimRequest request{.origin = {"PersistentVolumeClaim", name, holder.name_space, holder.file, claim.span().line},
+                       .modes = read_modes(spec),
+                       .size = amount_of(read_resources(spec["resources"]["requests"]), "storage"),
+                       .is_block = is_block(spec),
+                       .selector = read_label_selector(spec["selector"]).value_or(Term{}),
+                       .volume_name = spec["volumeName"].rendered_text()};
+  const Field annotation = claim["metadata"]["annotations"]["volume.beta.kubernetes.io/storage-class"];
+  if (const Field named = annotation ? annotation : spec["storageClassName"])
+    request.class_name = named.rendered_text();
+  return request;
+}
+
+// A claim from a template takes the place of the pod's volume of that name, which a live Pod shows too.
+void read_claim_templates(const Reading& reading, PodTemplate& pod) {
+  const Field spec = reading.object.root["spec"];
+  for (const Field& claim : spec["volumeClaimTemplates"].items()) {
+    const std::string name = claim["metadata"]["name"].text();
+    pod.claim_templates.push_back(read_claim_request(claim, name, reading));
+    const std::string stem = fmt::format("{}-{}-", name, reading.object.origin.name);
+    std::erase_if(pod.claim_names, [&](const std::string& each) { return each.starts_with(stem); });
+    pod.has_claim = true;
+  }
+  const Field policy = spec["persistentVolumeClaimRetentionPolicy"];
+  if (reading.kubernetes < release(1, 27)) return;
+  pod.drops_claims_when_scaled = policy["whenScaled"].one_of({"Retain", "Delete"}) == "Delete";
+  pod.drops_claims_when_deleted = policy["whenDeleted"].one_of({"Retain", "Delete"}) == "Delete";
+}
+
+std::string name_of_claim(const ClaimRequest& from, const App& app, std::int64_t ordinal) {
+  return fmt::format("{}/{}-{}-{}", app.origin.name_space, from.origin.name, app.origin.name,
+                     app.first_ordinal + ordinal);
+}
+
+std::vector<Origin> named_claims(const Cluster& cluster) {
+  std::map<std::string, Origin> claims;
+  for (const auto& [name, claim] : cluster.storage.claims) claims.emplace(name, claim.origin);
+  for (const Workload& workload : cluster.workloads) {
+    for (const ClaimRequest& from : workload.pod.claim_templates) {
+      const App& app = *app_of(cluster, workload);
+      for (std::int64_t ordinal = 0; ordinal < std::min<std::int64_t>(most_replicas(app), kMostPods); ++ordinal) {
+        const std::string name = name_of_claim(from, app, ordinal);
+        claims.emplace(name, from.origin).first->second.name = name.substr(name.find('/') + 1);
+      }
+    }
+  }
+  std::vector<Origin> origins;
+  origins.reserve(claims.size());
+  for (auto& [name, origin] : claims) origins.push_back(std::move(origin));
+  return origins;
+}
+
+}  // namespace kr::kube

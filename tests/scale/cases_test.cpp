@@ -1,38 +1,15 @@
 // Small clusters whose verdict changes if replicas, nodes or workloads are left out. Their files are in cases/.
-#include <catch2/catch.hpp>
+#include "support/cases.hpp"
 
-#include "support/program.hpp"
+#include <catch2/catch.hpp>
 
 namespace support {
 namespace {
 
-struct HardCase {
-  std::string why;
-  std::string command;
-  int status = 0;
-  std::string violated{};
-};
-
-Words with_paths(const std::string& command) {
-  Words words = split(command);
-  for (std::string& word : words) {
-    const size_t name = word.find(':') + 1;
-    if (word.ends_with(".yaml") || word.ends_with(".kr")) word.insert(name, SOURCE_ROOT "/tests/scale/cases/");
-  }
-  return words;
-}
-
-void expect_verdicts(const std::vector<HardCase>& cases) {
-  for (const HardCase& each : cases) {
-    DYNAMIC_SECTION(each.why) {
-      const Json report = report_of(with_paths(each.command), each.status);
-      if (!each.violated.empty()) CHECK(property_in(report, each.violated).at("verdict") == "violated");
-    }
-  }
-}
+void expect_at_full_size(const std::vector<Case>& cases) { expect_verdicts("scale/cases", cases); }
 
 TEST_CASE("Every replica, node and workload counts", "[scale]") {
-  expect_verdicts({
+  expect_at_full_size({
       {"Two stuck surge pods of another app leave api no room", "check stuck-rollout.yaml --workload deploy/api", 1,
        "pods_get_scheduled"},
       {"At its real count a pod never fits", "check cap-stuck-rollout.yaml --property pods_get_scheduled", 1,
@@ -59,7 +36,7 @@ TEST_CASE("Every replica, node and workload counts", "[scale]") {
 }
 
 TEST_CASE("Every replica, node and workload counts under an autoscaler", "[scale]") {
-  expect_verdicts({
+  expect_at_full_size({
       {"It evicts web, is refused db and gives up, and web may be put back",
        "check two-budgets.yaml --nodes one-stays.yaml --autoscaler 1.34", 1, "no_pod_churn"},
       {"The same, as a change", "diff one-budget.yaml two-budgets.yaml --nodes one-stays.yaml --autoscaler 1.34", 1},

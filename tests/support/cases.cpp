@@ -1,0 +1,38 @@
+#include "support/cases.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "support/program.hpp"
+
+namespace support {
+namespace {
+
+Words with_paths(const std::string& folder, const std::string& command) {
+  Words words = split(command);
+  for (std::string& word : words) {
+    const size_t name = word.find(':') + 1;
+    if (word.ends_with(".yaml") || word.ends_with(".kr")) word.insert(name, SOURCE_ROOT "/tests/" + folder + "/");
+  }
+  return words;
+}
+
+std::string account_of(const Case& each, const Words& command) {
+  if (each.status == 2) return refusal_of(command);
+  const Json report = report_of(command, each.status);
+  if (each.violated.empty()) return report.dump();
+  const Json property = property_in(report, each.violated);
+  CHECK(property.at("verdict") == "violated");
+  return property.dump();
+}
+
+}  // namespace
+
+void expect_verdicts(const std::string& folder, const std::vector<Case>& cases) {
+  for (const Case& each : cases) {
+    DYNAMIC_SECTION(each.why) {
+      CHECK_THAT(account_of(each, with_paths(folder, each.command)), Catch::Contains(each.phrase));
+    }
+  }
+}
+
+}  // namespace support

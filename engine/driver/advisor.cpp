@@ -29,6 +29,15 @@ bool is_within(const Citation& inner, const Citation& outer) {
          inner.path.starts_with(outer.path + "[");
 }
 
+void add_suspect(Advice& advice, const Citation& field) {
+  if (std::ranges::find(advice.suspects, field) == advice.suspects.end()) advice.suspects.push_back(field);
+}
+
+void add_object(trace::Timeline& timeline, const Origin& object) {
+  const auto is_it = [&](const Origin& other) { return is_same_name(other, object); };
+  if (std::ranges::none_of(timeline.objects, is_it)) timeline.objects.push_back(object);
+}
+
 void add_cause(Advice& advice, const Citation& cause) {
   std::erase_if(advice.suspects,
                 [&](const Citation& suspect) { return is_within(cause, suspect) || is_within(suspect, cause); });
@@ -47,6 +56,18 @@ void add_remedy(Advice& advice, const kube::Candidate& candidate, bool limited) 
   }
 }
 
+// The fields of a diagnosis go before the rest, and its objects before those that are merely near.
+void add_diagnosis(trace::Timeline& timeline, const kube::Candidate& candidate) {
+  std::vector<kube::Spot> spots = candidate.because;
+  for (const kube::Edit& edit : candidate.patch) {
+    if (edit.spot && !edit.new_object) spots.push_back(edit.spot);
+  }
+  for (const kube::Spot& spot : spots) {
+    add_suspect(timeline.advice, spot.cite());
+    add_object(timeline, spot.object().origin);
+  }
+}
+
 // One blamed object, with its findings under every property. Each candidate gets at most one trial for them all.
 class Offender {
  public:
@@ -55,15 +76,26 @@ class Offender {
   [[nodiscard]] const Origin& object() const { return object_; }
 
   void add(const std::string& property, trace::Timeline& timeline) {
-    const kube::Topics topics = kube::topics_of(property);
-    std::ranges::copy(related_objects(*inventory_, object_, topics), std::back_inserter(timeline.objects));
-    timeline.advice.suspects = bearing_fields(*inventory_, object_, topics);
-    findings_.push_back({property, topics, &timeline});
+    findings_.push_back({property, kube::topics_of(property, *inventory_, object_), &timeline});
   }
 
-  void choose_candidates() {
-    candidates_ = candidates_for(*inventory_, object_);
+  void choose_candidates(Millis routing_lag) {
+    kube::Topics topics = 0;
+    for (const Finding& finding : findings_) topics |= finding.topics;
+    candidates_ = candidates_for(*inventory_, object_, topics, routing_lag);
     tried_.resize(candidates_.size());
+  }
+
+  void list_suspects() {
+    for (const Finding& finding : findings_) {
+      trace::Timeline& timeline = *finding.timeline;
+      for (const kube::Candidate& candidate : candidates_) {
+        if (candidate.is_a_diagnosis && (candidate.topics & finding.topics) != 0) add_diagnosis(timeline, candidate);
+      }
+      for (const Origin& object : related_objects(*inventory_, object_, finding.topics)) add_object(timeline, object);
+      for (const Citation& field : bearing_fields(*inventory_, object_, finding.topics))
+        add_suspect(timeline.advice, field);
+    }
   }
 
   void try_for(size_t remedies, Trials& trials) {
@@ -89,6 +121,8 @@ class Offender {
     for (const Finding& finding : findings_) {
       Advice& advice = finding.timeline->advice;
       for (const auto& [index, limited] : finding.remedies) add_remedy(advice, candidates_[index], limited);
+      const auto explains = [&](const auto& remedy) { return candidates_[remedy.first].is_a_diagnosis; };
+      if (!advice.causes.empty() && std::ranges::any_of(finding.remedies, explains)) advice.suspects.clear();
       advice.note = note_on(finding, obstacle);
     }
   }
@@ -97,8 +131,8 @@ class Offender {
   [[nodiscard]] bool wants(const Finding& finding, size_t index) const {
     const kube::Candidate& candidate = candidates_[index];
     const auto does_as_much = [&](const auto& remedy) { return candidates_[remedy.first].goal == candidate.goal; };
-    return !tried_[index] && (candidate.topics & finding.topics) != 0 && finding.remedies.size() < kMostRemedies &&
-           std::ranges::none_of(finding.remedies, does_as_much);
+    return !tried_[index] && !candidate.patch.empty() && (candidate.topics & finding.topics) != 0 &&
+           finding.remedies.size() < kMostRemedies && std::ranges::none_of(finding.remedies, does_as_much);
   }
 
   [[nodiscard]] std::string note_on(const Finding& finding, const std::string& obstacle) const {
@@ -128,6 +162,37 @@ bool blames_an_object(const check::PropertyResult& property) {
          std::ranges::any_of(property.timelines, [](const trace::Timeline& each) { return !each.objects.empty(); });
 }
 
+bool is_unreached(const check::PropertyResult& property) {
+  return property.kind == core::PropertyKind::Reachable && property.verdict == check::Verdict::Violated;
+}
+
+// By the values that the check had, which may be the library's defaults.
+Millis routing_lag_in(const check::Result& result) {
+  Millis lag = 0;
+  for (const std::string_view assumption : result.assumptions) {
+    const size_t sign = assumption.find('=');
+    if (is_one_of(assumption.substr(0, sign), {"controller_lag", "controller_latency", "proxy_lag"}))
+      lag += kube::parse_go_duration(assumption.substr(sign + 1)).value_or(0);
+  }
+  return lag;
+}
+
+// It has no timeline to stand under, so the remedy goes in its note.
+void help_to_reach(check::PropertyResult& property, const kube::Inventory& inventory, Trials& trials) {
+  for (const kube::Candidate& candidate : candidates_to_reach(inventory, property.name)) {
+    if (!trials.obstacle().empty()) return;
+    if (std::ranges::count(trials.run(candidate, {}).holding, property.name) == 0) continue;
+    std::vector<std::string> changes;
+    for (const kube::Edit& edit : candidate.patch) {
+      const Correction change = edit.describe();
+      changes.push_back(
+          fmt::format("set {}: {} in {}", change.field.path, change.value, kube::cited(change.field.object)));
+    }
+    property.note += printable(fmt::format(". Checked remedy: {}: {}", candidate.description, abridged(changes, "; ")));
+    return;
+  }
+}
+
 // The loader does not read every field that advice does, and one of the wrong type must not cost the report.
 void unless_malformed(const std::function<void()>& work) {
   try {
@@ -147,7 +212,7 @@ std::vector<Offender> offenders_in(check::Result& result, const kube::Inventory&
       auto offender =
           std::ranges::find_if(offenders, [&](const Offender& each) { return is_same_name(each.object(), blamed); });
       if (offender == offenders.end()) offender = offenders.emplace(offender, inventory, blamed);
-      unless_malformed([&] { offender->add(property.name, timeline); });
+      offender->add(property.name, timeline);
     }
   }
   return offenders;
@@ -157,18 +222,26 @@ std::vector<Offender> offenders_in(check::Result& result, const kube::Inventory&
 
 void advise(check::Result& result, const kube::Subject& subject, Checker& checker,
             const std::optional<Budget::Limits>& limits) {
-  if (!subject.take_inventory || std::ranges::none_of(result.properties, blames_an_object)) return;
+  const bool has_work = std::ranges::any_of(result.properties, blames_an_object) ||
+                        (limits && std::ranges::any_of(result.properties, is_unreached));
+  if (!subject.take_inventory || !has_work) return;
   const std::shared_ptr<const kube::Inventory> inventory = subject.take_inventory();
   std::vector<Offender> offenders = offenders_in(result, *inventory);
+  for (Offender& offender : offenders) {
+    unless_malformed([&] { offender.choose_candidates(routing_lag_in(result)); });
+    unless_malformed([&] { offender.list_suspects(); });
+  }
   if (!limits) return;
 
-  for (Offender& offender : offenders) unless_malformed([&] { offender.choose_candidates(); });
   Trials trials(subject, result, checker, *limits);
   // Every finding has its chance of one remedy before any gets a second.
   for (const size_t remedies : {size_t{1}, kMostRemedies}) {
     for (Offender& offender : offenders) offender.try_for(remedies, trials);
   }
   for (Offender& offender : offenders) offender.conclude(trials.obstacle());
+  for (check::PropertyResult& property : result.properties) {
+    if (is_unreached(property)) unless_malformed([&] { help_to_reach(property, *inventory, trials); });
+  }
   std::ranges::copy(trials.warnings, std::back_inserter(result.warnings));
 }
 

@@ -65,28 +65,48 @@ bool Trials::is_newly_violated(const check::PropertyResult& after) const {
          });
 }
 
-Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blamed) {
+bool Trials::is_left_open(const check::PropertyResult& after) const {
+  const auto before = std::ranges::find(before_.properties, after.name, &check::PropertyResult::name);
+  return after.verdict == check::Verdict::Inconclusive &&
+         (before == before_.properties.end() || before->verdict == check::Verdict::Holds);
+}
+
+// Nothing if the change takes the input out of what is modelled, where a pass would mean nothing.
+std::optional<kube::Subject> Trials::amend(const kube::Candidate& candidate,
+                                           const std::optional<Origin>& blamed) const {
+  const auto edit = [&](std::vector<kube::Field>& documents, bool of_event) {
+    documents = patched(documents, candidate.patch);
+    if (!of_event) std::ranges::move(added_by(candidate.patch), std::back_inserter(documents));
+  };
+  kube::Subject amended = subject_.reload({edit, blamed ? std::vector{*blamed} : std::vector<Origin>()});
+  if (amended.ignored.size() > subject_.ignored.size()) return {};
+  amended.properties = subject_.properties;
+  for (const std::string& name : candidate.safeguards) {
+    if (!amended.properties.empty() && std::ranges::count(amended.properties, name) == 0)
+      amended.properties.push_back(name);
+  }
+  // What is asked for by name may apply only to the workloads that are now left out.
+  amended.skips_inapplicable = true;
+  amended.is_a_trial = true;
+  // A change can be neither credited with these nor blamed for them, and they cost the most.
+  for (const check::PropertyResult& property : before_.properties) {
+    if (property.verdict == check::Verdict::Inconclusive) amended.left_out.push_back(property.name);
+  }
+  return amended;
+}
+
+Trials::Outcome Trials::run(const kube::Candidate& candidate, const std::optional<Origin>& blamed) {
   spent_ += kCostOfLoading + kCostOfAPod * subject_.cluster->pods.size();
   check::Result after;
   size_t caps = 0;
   try {
-    const auto edit = [&](std::vector<kube::Field>& documents, bool) {
-      documents = patched(documents, candidate.patch);
-    };
-    kube::Subject amended = subject_.reload({edit, {blamed}});
-    amended.properties = subject_.properties;
-    // What is asked for by name may apply only to the workloads that are now left out.
-    amended.skips_inapplicable = true;
-    amended.is_a_trial = true;
-    // A change can be neither credited with these nor blamed for them, and they cost the most.
-    for (const check::PropertyResult& property : before_.properties) {
-      if (property.verdict == check::Verdict::Inconclusive) amended.left_out.push_back(property.name);
-    }
-    caps = amended.limits.size();
+    const std::optional<kube::Subject> amended = amend(candidate, blamed);
+    if (!amended) return {};
+    caps = amended->limits.size();
     Budget::Limits limits = limits_;
     limits.time = time_left();
     Budget budget(limits);
-    after = checker_.check(amended, budget);
+    after = checker_.check(*amended, budget);
   } catch (const InputError&) {
     return {.finished = true};
   } catch (const InternalError& error) {
@@ -97,20 +117,18 @@ Trials::Outcome Trials::run(const kube::Candidate& candidate, const Origin& blam
   }
   spent_ += after.stopped.empty() ? after.stats.states : limits_.states.value();
   if (after.error || !after.stopped.empty()) return {};
-
-  const auto is_left_open = [&](const check::PropertyResult& property) {
-    const auto before = std::ranges::find(before_.properties, property.name, &check::PropertyResult::name);
-    return property.verdict == check::Verdict::Inconclusive && before != before_.properties.end() &&
-           before->verdict == check::Verdict::Holds;
-  };
-  if (std::ranges::any_of(after.properties, is_left_open)) return {};
+  if (std::ranges::any_of(after.properties, [&](const auto& property) { return is_left_open(property); })) return {};
 
   Outcome outcome{.finished = true, .limited = !after.limits_reached.empty()};
   if (std::ranges::any_of(after.properties, [&](const auto& property) { return is_newly_violated(property); }))
     return outcome;
-  for (const check::PropertyResult& property : after.properties) {
-    if (property.vacuous && !candidate.keeps_trigger_away) continue;
-    if (holds_for(blamed, property, after.limits_reached.size() > caps)) outcome.holding.push_back(property.name);
+  for (const check::PropertyResult& before : before_.properties) {
+    const auto property = std::ranges::find(after.properties, before.name, &check::PropertyResult::name);
+    const bool applies = property != after.properties.end();
+    if ((!applies || property->vacuous) && !candidate.keeps_trigger_away) continue;
+    if (!applies || (blamed ? holds_for(*blamed, *property, after.limits_reached.size() > caps)
+                            : property->verdict == check::Verdict::Holds))
+      outcome.holding.push_back(before.name);
   }
   return outcome;
 }

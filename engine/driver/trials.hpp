@@ -20,12 +20,16 @@ class Trials {
 
   // Why there can be no more of them, or nothing.
   [[nodiscard]] std::string obstacle() const;
-  Outcome run(const kube::Candidate& candidate, const Origin& blamed);
+  // With no object to blame, the whole cluster is judged.
+  Outcome run(const kube::Candidate& candidate, const std::optional<Origin>& blamed);
 
   std::vector<std::string> warnings;
 
  private:
   [[nodiscard]] std::optional<Millis> time_left() const;
+  [[nodiscard]] std::optional<kube::Subject> amend(const kube::Candidate& candidate,
+                                                   const std::optional<Origin>& blamed) const;
+  [[nodiscard]] bool is_left_open(const check::PropertyResult& after) const;
   [[nodiscard]] bool is_newly_violated(const check::PropertyResult& after) const;
 
   const kube::Subject& subject_;

@@ -22,7 +22,7 @@ class FieldList {
     add(topic::kJob, job_spec_in(object),
         {"podFailurePolicy", "podReplacementPolicy", "backoffLimit", "activeDeadlineSeconds", "parallelism",
          "completions"});
-    add(topic::kReplicas, spec, {"replicas"});
+    add(topic::kReplicas | topic::kEndpoints, spec, {"replicas"});
     add(topic::kRollout, spec, {"strategy", "updateStrategy", "podManagementPolicy"});
     add(topic::kRemoval, pod["metadata"]["annotations"], {kSafeToEvict});
     add(topic::kRemoval, pod["spec"], {"nodeName", "tolerations", "terminationGracePeriodSeconds"});
@@ -113,18 +113,26 @@ std::vector<Origin> nodes_that_matter(const Inventory& inventory, const Origin& 
   return found;
 }
 
-}  // namespace
+// Its pods get nowhere, however many there are and wherever they go.
+bool is_doomed(const PodTemplate& pod) {
+  const Conduct& conduct = pod.conduct;
+  return !pod.refusal.empty() || !pod.start_obstacle.empty() || conduct.has_a_blind_probe ||
+         conduct.probes.latest_kill <= conduct.ready_after;
+}
 
-Topics topics_of(const std::string& property) {
+constexpr Topics kEveryTopic = ~Topics{0};
+
+Topics usual_topics(const std::string& property) {
   using namespace topic;
-  constexpr Topics kJobEnds = kJob | kPlacement | kImages;
+  constexpr Topics kJobEnds = kJob | kPlacement | kImages | kStart | kVolumes;
+  constexpr Topics kComingUp = kPlacement | kReplicas | kRollout | kImages | kStart | kVolumes;
   constexpr Topics kChurn = kPlacement | kJob | kRemoval;
   static const std::map<std::string, Topics> table{
       {"backoff_limit_respected", kJob | kPlacement},
       {"cronjob_lists_its_jobs", kJob | kCronJob},
       {"cronjob_never_overlaps", kJob},
       {"cronjob_runs_latest_template", kJobEnds | kCronJob},
-      {"daemons_cover_nodes", kPlacement},
+      {"daemons_cover_nodes", kPlacement | kStart | kVolumes},
       {"evictions_stop", kPlacement | kReplicas},
       {"hpa_minimum_respected", kReplicas},
       {"no_needless_replicas", kRollout},
@@ -136,7 +144,8 @@ Topics topics_of(const std::string& property) {
       {"replicas_stay_available", kBudgets | kReplicas | kRollout},
       {"disruption_budget_respected", kBudgets | kReplicas | kRollout},
       {"drained_node_stays_empty", kDrain},
-      {"drain_completes", kBudgets | kDrain | kReplicas | kPlacement | kRollout | kImages},
+      {"drain_completes", kBudgets | kDrain | kReplicas | kPlacement | kRollout | kImages | kStart | kVolumes},
+      {"hooks_finish", kJobEnds},
       {"job_finishes", kJobEnds | kCronJob},
       {"job_finishes_in_time", kJobEnds | kCronJob},
       {"job_keeps_its_count", kJob},
@@ -150,20 +159,35 @@ Topics topics_of(const std::string& property) {
       {"no_surplus_nodes", kPlacement},
       {"one_pod_per_identity", kRemoval},
       {"pod_creation_rate", kChurn},
-      {"pods_get_scheduled", kPlacement | kReplicas | kRollout},
+      {"pods_get_scheduled", kPlacement | kReplicas | kRollout | kVolumes},
       {"pods_terminate_gracefully", kRemoval},
-      {"replicas_converge", kPlacement | kReplicas | kRollout | kImages},
+      {"progress_deadline_met", kProgress},
+      {"replicas_converge", kComingUp},
+      {"requests_reach_live_pods", kRouting},
       {"restart_count_exact", kRestarts},
       {"restart_count_monotonic", kRestarts},
       {"restart_rate", kRestarts},
-      {"rollout_completes", kPlacement | kReplicas | kRollout | kImages},
+      {"rollout_completes", kComingUp},
       {"running_pods_stay_admitted", kPlacement},
       {"scheduled_pods_fit", kPlacement},
+      {"services_stay_available", kEndpoints | kBudgets},
+      {"spread_is_kept", kSkew | kRollout},
       {"status_update_rate", kRestarts},
       {"tolerant_pods_stay", kRemoval},
   };
   const auto found = table.find(property);
-  return found == table.end() ? ~Topics{0} : found->second;
+  return found == table.end() ? kEveryTopic : found->second;
+}
+
+}  // namespace
+
+Topics topics_of(const std::string& property, const Inventory& inventory, const Origin& blamed) {
+  using namespace topic;
+  const Topics topics = usual_topics(property);
+  const std::vector<const Workload*> templates = inventory.workloads(blamed);
+  const bool is_about_starting = (topics & (kStart | kDrain)) == kStart;
+  if (!is_about_starting || templates.empty() || !is_doomed(templates.back()->pod)) return topics;
+  return topics & ~(kPlacement | kReplicas | kRollout);
 }
 
 std::vector<Origin> related_objects(const Inventory& inventory, const Origin& blamed, Topics topics) {

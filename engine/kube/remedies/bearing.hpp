@@ -20,10 +20,16 @@ constexpr Topics kCronJob = 1U << 6U;
 constexpr Topics kImages = 1U << 7U;
 constexpr Topics kRemoval = 1U << 8U;
 constexpr Topics kRestarts = 1U << 9U;
+constexpr Topics kStart = 1U << 10U;  // What keeps a pod from being made, from becoming Ready, or from ending.
+constexpr Topics kVolumes = 1U << 11U;
+constexpr Topics kProgress = 1U << 12U;
+constexpr Topics kEndpoints = 1U << 13U;
+constexpr Topics kRouting = 1U << 14U;
+constexpr Topics kSkew = 1U << 15U;
 }  // namespace topic
 
-// All of them for a property of the user's own.
-Topics topics_of(const std::string& property);
+// Less those that are beside the point for this object. All of them for a property of the user's own.
+Topics topics_of(const std::string& property, const Inventory& inventory, const Origin& blamed);
 
 // Budgets, workloads and Nodes, other than the blamed object itself.
 std::vector<Origin> related_objects(const Inventory& inventory, const Origin& blamed, Topics topics);

@@ -20,15 +20,7 @@ struct Divisible {
   const char* suffix;
 };
 
-constexpr std::int64_t kMebibyte = std::int64_t{1} << 20;
 constexpr std::array kDivisibles{Divisible{"cpu", 3, 10, 1, "m"}, Divisible{"memory", 0, kMebibyte, kMebibyte, "Mi"}};
-
-bool is_scalable(const Patient& patient) {
-  const std::string& kind = patient.origin().kind;
-  return kind == "Deployment" || kind == "StatefulSet" || kind == "ReplicaSet" || kind == "ReplicationController";
-}
-
-std::int64_t replicas_of(const Patient& patient) { return patient.root["spec"]["replicas"]->integer().value_or(1); }
 
 std::vector<const Node*> open_nodes(const Patient& patient) {
   std::vector<const Node*> nodes = patient.inventory.nodes_for(patient.pod);
@@ -100,7 +92,7 @@ void scale_requests(const Patient& patient, const Divisible& resource, std::int6
 
 Candidates lower_requests(const Patient& patient) {
   const std::vector<const Node*> nodes = open_nodes(patient);
-  const std::int64_t pods = is_scalable(patient) ? replicas_of(patient) : 1;
+  const std::int64_t pods = patient.is_scalable() ? patient.replicas() : 1;
   Candidates candidates;
   std::vector<std::int64_t> previous;
   for (const bool shared : {false, true}) {
@@ -131,8 +123,8 @@ Candidates lower_requests(const Patient& patient) {
 }
 
 Candidates fewer_replicas(const Patient& patient) {
-  if (!is_scalable(patient)) return {};
-  const std::int64_t replicas = replicas_of(patient);
+  if (!patient.is_scalable()) return {};
+  const std::int64_t replicas = patient.replicas();
   const PodTemplate& pod = patient.pod;
   const std::vector<const Node*> nodes = open_nodes(patient);
   std::vector<std::int64_t> ceilings;
@@ -167,9 +159,9 @@ Candidates fewer_replicas(const Patient& patient) {
 
 Candidates one_more_replica(const Patient& patient) {
   const std::vector<Origin> budgets = patient.inventory.budgets_over(patient.origin());
-  if (!is_scalable(patient) || budgets.empty()) return {};
+  if (!patient.is_scalable() || budgets.empty()) return {};
   Candidate candidate{"run one more replica",
-                      {setting(patient.root["spec"]["replicas"], yaml_number(replicas_of(patient) + 1))}};
+                      {setting(patient.root["spec"]["replicas"], yaml_number(patient.replicas() + 1))}};
   for (const Origin& budget : budgets) {
     for (const Spot& version : patient.inventory.versions(budget)) {
       if (const Spot least = version["spec"]["minAvailable"]) candidate.because.push_back(least);

@@ -6,12 +6,11 @@
 namespace kr::kube::usual {
 namespace {
 
-// Whether it ever has pods of more than one template.
-bool rolls_out(const Patient& patient) {
-  const Cluster& cluster = patient.inventory.cluster();
-  return std::ranges::count_if(cluster.workloads, [&](const Workload& workload) {
-           return workload.of_app && is_same_name(cluster.apps[workload.of_app->app].origin, patient.origin());
-         }) > 1;
+Candidate recreate(const Spot& strategy) {
+  Candidate candidate{
+      "stop all the old pods before starting new ones", {setting(strategy["type"], yaml_text("Recreate"))}, {}, "room"};
+  if (const Spot rolling = strategy["rollingUpdate"]) candidate.patch.push_back(removal(rolling));
+  return candidate;
 }
 
 bool is_cron_job(const Patient& patient) { return patient.origin().kind == "CronJob"; }
@@ -59,7 +58,7 @@ Candidates drop_overlapping_budget(const Patient& patient) {
 
 Candidates make_room_for_rollout(const Patient& patient) {
   const bool is_deployment = patient.origin().kind == "Deployment";
-  if ((!is_deployment && patient.origin().kind != "DaemonSet") || !rolls_out(patient)) return {};
+  if ((!is_deployment && patient.origin().kind != "DaemonSet") || !patient.rolls_out()) return {};
   const Spot strategy = patient.root["spec"][is_deployment ? "strategy" : "updateStrategy"];
   if (strategy["type"]->text("RollingUpdate") != "RollingUpdate") return {};
   const Spot rolling = strategy["rollingUpdate"];
@@ -73,15 +72,27 @@ Candidates make_room_for_rollout(const Patient& patient) {
     one_down.patch.push_back(setting(rolling["maxSurge"], yaml_number(0)));
     return {one_down};
   }
-  Candidate recreate{
-      "stop all the old pods before starting new ones", {setting(strategy["type"], yaml_text("Recreate"))}, {}, "room"};
-  if (rolling) recreate.patch.push_back(removal(rolling));
-  return {one_down, recreate};
+  return {one_down, recreate(strategy)};
+}
+
+Candidates take_turns(const Patient& patient, const std::vector<Spot>& because) {
+  const Spot strategy = patient.root["spec"]["strategy"];
+  Candidate candidate{"", {}};
+  if (patient.origin().kind == "Deployment" && patient.rolls_out() && strategy["type"]->text() != "Recreate")
+    candidate = recreate(strategy);
+  const auto has_several = [](const Spot& version) { return version["spec"]["replicas"]->integer().value_or(1) > 1; };
+  if (patient.is_scalable() && std::ranges::any_of(patient.inventory.versions(patient.origin()), has_several)) {
+    candidate.description = "run one pod at a time";
+    if (has_several(patient.root)) candidate.patch.push_back(setting(patient.root["spec"]["replicas"], yaml_number(1)));
+  }
+  candidate.because = because;
+  return {candidate};
 }
 
 Candidates start_pods_together(const Patient& patient) {
   const Spot policy = patient.root["spec"]["podManagementPolicy"];
-  if (patient.origin().kind != "StatefulSet" || policy->text() == "Parallel" || !rolls_out(patient)) return {};
+  const bool may_wait_in_vain = patient.rolls_out() || patient.pod.conduct.ready_when == ReadyWhen::Quorum;
+  if (patient.origin().kind != "StatefulSet" || policy->text() == "Parallel" || !may_wait_in_vain) return {};
   return {{"do not make each pod wait for the others", {setting(policy, yaml_text("Parallel"))}}};
 }
 
@@ -129,6 +140,16 @@ Candidates keep_from_autoscaler(const Patient& patient) {
   return {{.description = "keep the autoscaler from removing its node",
            .patch = {setting(annotation, yaml_text("false"))},
            .keeps_trigger_away = true}};
+}
+
+Candidates give_up_local_volumes(const Patient& patient) {
+  const PodTemplate& pod = patient.pod;
+  if (pod.safe_to_evict || (pod.disk_volume.empty() && pod.memory_volume.empty()) ||
+      patient.origin().kind == "DaemonSet")
+    return {};
+  const Spot annotation = pod_template_in(patient.root)["metadata"]["annotations"][kSafeToEvict];
+  return {{"let the autoscaler evict the pods, and lose what their local volumes hold",
+           {setting(annotation, yaml_text("true"))}}};
 }
 
 }  // namespace kr::kube::usual

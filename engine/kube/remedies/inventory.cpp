@@ -15,6 +15,17 @@ void add_once(std::vector<Origin>& origins, const Origin& origin) {
   if (std::ranges::none_of(origins, is_it)) origins.push_back(origin);
 }
 
+template <typename Test>
+std::vector<Spot> roots_of(const std::vector<Object>& objects, const Test& is_wanted) {
+  std::vector<Spot> found;
+  // A file can be both a manifest and an event's.
+  std::set<const yaml::Node*> seen;
+  for (const Object& each : objects) {
+    if (is_wanted(each.origin) && seen.insert(each.root.value().node).second) found.emplace_back(each);
+  }
+  return found;
+}
+
 bool takes_account_of(const PodTemplate& pod, const Workload& other) {
   const auto counts = [&](const PodTerm& term) { return matches(term.selector, other); };
   const auto clashes = [&](const HostPort& port) {
@@ -51,13 +62,11 @@ Inventory::Inventory(Cluster cluster, std::vector<Object> objects)
 }
 
 std::vector<Spot> Inventory::versions(const Origin& object) const {
-  std::vector<Spot> found;
-  for (const Object& each : objects_) {
-    // A file can be both a manifest and an event's.
-    const auto is_it = [&](const Spot& spot) { return spot->value() == each.root.value(); };
-    if (is_same_name(each.origin, object) && std::ranges::none_of(found, is_it)) found.emplace_back(each);
-  }
-  return found;
+  return roots_of(objects_, [&](const Origin& each) { return is_same_name(each, object); });
+}
+
+std::vector<Spot> Inventory::of_kind(std::string_view kind) const {
+  return roots_of(objects_, [&](const Origin& each) { return each.kind == kind; });
 }
 
 std::vector<const Workload*> Inventory::workloads(const Origin& object) const {
@@ -166,6 +175,13 @@ Spot pod_template_in(const Spot& object) {
 
 Spot job_spec_in(const Spot& object) {
   return object.object().origin.kind == "Job" ? object["spec"] : object["spec"]["jobTemplate"]["spec"];
+}
+
+Spot conduct_annotation(const Spot& object, const char* key) {
+  for (const Spot& holder : {object, object["spec"]["jobTemplate"]}) {
+    if (Spot annotation = holder["metadata"]["annotations"][key]) return annotation;
+  }
+  return pod_template_in(object)["metadata"]["annotations"][key];
 }
 
 std::vector<Spot> containers_in(const Spot& pod_spec) {

@@ -14,6 +14,8 @@ class Inventory {
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   // The object as it is at the start, and as each event has it. None for what is made up.
   [[nodiscard]] std::vector<Spot> versions(const Origin& object) const;
+  // Every version of each.
+  [[nodiscard]] std::vector<Spot> of_kind(std::string_view kind) const;
   [[nodiscard]] std::vector<const Workload*> workloads(const Origin& object) const;
   // The pod template of one version, after defaulting.
   [[nodiscard]] PodTemplate pod(const Spot& pod_template) const;
@@ -42,6 +44,9 @@ class Inventory {
 Spot pod_template_in(const Spot& object);
 Spot job_spec_in(const Spot& object);
 std::vector<Spot> containers_in(const Spot& pod_spec);
+
+// A kuberace/* annotation, from the first of the object and its templates that has it.
+Spot conduct_annotation(const Spot& object, const char* key);
 
 constexpr const char* kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 

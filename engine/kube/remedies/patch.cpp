@@ -38,10 +38,20 @@ bool could_be_misread(std::string text) {
          text.find_first_not_of("0123456789._e-") == std::string::npos;
 }
 
-std::string one_line(const yaml::Node& node) {
+bool may_hold_secrets(std::string_view key) { return is_one_of(key, {"env", "command", "args", "httpHeaders"}); }
+
+// Of a list that may hold secrets, it shows only the items that a remedy has made, which have no line.
+std::string one_line(const yaml::Node& node, bool is_private = false) {
   std::vector<std::string> parts;
-  for (const yaml::Node& item : node.items()) parts.push_back(one_line(item));
-  for (const auto& [key, value] : node.entries()) parts.push_back(one_line(key) + ": " + one_line(value));
+  for (const yaml::Node& item : node.items()) {
+    if (!is_private || item.line == 0) {
+      parts.push_back(one_line(item));
+    } else if (parts.empty() || parts.back() != "...") {
+      parts.emplace_back("...");
+    }
+  }
+  for (const auto& [key, value] : node.entries())
+    parts.push_back(one_line(key) + ": " + one_line(value, may_hold_secrets(key.text())));
   std::string text(node.text());
   switch (node.type) {
     case yaml::Type::Null: return "null";
@@ -52,10 +62,12 @@ std::string one_line(const yaml::Node& node) {
   }
 }
 
-// Whatever reads a value may point at it, so each part of the copy is placed where `at` is.
+// Whatever reads a value may point at it, so each part of the copy is placed where `at` is, if that is anywhere.
 yaml::Node copied(yaml::Node node, const Span& at, yaml::Store& store) {
-  node.line = at.line;
-  node.column = at.column;
+  if (at.line > 0) {
+    node.line = at.line;
+    node.column = at.column;
+  }
   if (!node.is_collection()) return store.with_text(node, node.text());
   node =
       node.type == yaml::Type::List ? store.with_items(node, node.items()) : store.with_entries(node, node.entries());
@@ -97,8 +109,12 @@ std::optional<yaml::Node> edited(const std::optional<yaml::Node>& old, std::span
   return store.with_items(node, items);
 }
 
+bool changes(const Edit& edit, const yaml::Node& object) {
+  return !edit.new_object && edit.spot.object().root.value().node == &object;
+}
+
 bool is_about(const Edit& edit, const yaml::Node& document) {
-  if (edit.spot.object().root.value().node == &document) return true;
+  if (changes(edit, document)) return true;
   const yaml::Entry* list = document.find("items");
   return list != nullptr &&
          std::ranges::any_of(list->value.items(), [&](const yaml::Node& item) { return is_about(edit, item); });
@@ -110,7 +126,7 @@ bool touches(const Patch& patch, const yaml::Node& document) {
 
 // The patch touches it: it is an object, or a List that has one.
 std::optional<yaml::Node> patched_document(const yaml::Node& document, const Patch& patch, yaml::Store& store) {
-  const auto is_its_own = [&](const Edit& edit) { return edit.spot.object().root.value().node == &document; };
+  const auto is_its_own = [&](const Edit& edit) { return changes(edit, document); };
   if (std::ranges::any_of(patch, is_its_own)) {
     std::optional<yaml::Node> result = document;
     for (size_t i = patch.size(); result && i-- > 0;) {
@@ -173,17 +189,27 @@ Citation Spot::cite() const {
   return citation;
 }
 
-Correction Edit::describe() const { return {spot.cite(), operation, value ? one_line(*value.node) : ""}; }
+Correction Edit::describe() const {
+  return {new_object ? Citation{*new_object, {}, {}} : spot.cite(), operation, value ? one_line(*value.node) : ""};
+}
 
 Edit setting(Spot spot, yaml::Value value) { return {std::move(spot), Operation::Set, std::move(value)}; }
 
 Edit appending(Spot list, const std::vector<yaml::Value>& items) {
-  return {std::move(list), Operation::Append, new_value([&](yaml::Store& store) {
-            std::vector<yaml::Node> copies;
-            copies.reserve(items.size());
-            for (const yaml::Value& item : items) copies.push_back(copied(*item.node, {}, store));
-            return store.with_items({}, copies);
-          })};
+  return {std::move(list), Operation::Append, yaml_list(items)};
+}
+
+Edit addition(const Object& beside, std::string_view api_version, const std::string& kind, const std::string& name,
+              Entries entries, const Labels& labels) {
+  const Origin& place = beside.origin;
+  Entries metadata{{"name", yaml_text(name)}};
+  if (!place.name_space.empty()) metadata.emplace_back("namespace", yaml_text(place.name_space));
+  if (!labels.empty()) metadata.emplace_back("labels", yaml_labels(labels));
+  entries.insert(
+      entries.begin(),
+      {{"apiVersion", yaml_text(api_version)}, {"kind", yaml_text(kind)}, {"metadata", yaml_mapping(metadata)}});
+  return {Spot(beside), Operation::Set, yaml_mapping(entries),
+          Origin{kind, name, place.name_space, place.file, place.line}};
 }
 
 Edit removal(Spot spot) { return {std::move(spot), Operation::Remove}; }
@@ -197,7 +223,21 @@ yaml::Value yaml_number(std::int64_t number) {
       [&](yaml::Store& store) { return store.with_text({.type = yaml::Type::Integer}, std::to_string(number)); });
 }
 
-yaml::Value yaml_mapping(const std::vector<std::pair<std::string, yaml::Value>>& entries) {
+yaml::Value yaml_boolean(bool truth) {
+  return new_value(
+      [&](yaml::Store& store) { return store.with_text({.type = yaml::Type::Boolean}, truth ? "true" : "false"); });
+}
+
+yaml::Value yaml_list(const std::vector<yaml::Value>& items) {
+  return new_value([&](yaml::Store& store) {
+    std::vector<yaml::Node> copies;
+    copies.reserve(items.size());
+    for (const yaml::Value& item : items) copies.push_back(copied(*item.node, {}, store));
+    return store.with_items({}, copies);
+  });
+}
+
+yaml::Value yaml_mapping(const Entries& entries) {
   return new_value([&](yaml::Store& store) {
     std::vector<yaml::Entry> copies;
     copies.reserve(entries.size());
@@ -206,6 +246,30 @@ yaml::Value yaml_mapping(const std::vector<std::pair<std::string, yaml::Value>>&
     }
     return store.with_entries({}, copies);
   });
+}
+
+yaml::Value yaml_labels(const Labels& labels) {
+  Entries entries;
+  for (const auto& [key, value] : labels) entries.emplace_back(key, yaml_text(value));
+  return yaml_mapping(entries);
+}
+
+Entries entries_of(const Spot& mapping) {
+  Entries entries;
+  for (const Spot& member : mapping.members()) {
+    if (member) entries.emplace_back(member->key(), member->value());
+  }
+  return entries;
+}
+
+std::vector<Field> added_by(const Patch& patch) {
+  std::vector<Field> documents;
+  for (const Edit& edit : patch) {
+    if (!edit.new_object) continue;
+    const auto store = std::make_shared<yaml::Store>(edit.spot->value().store);
+    documents.emplace_back(yaml::Value{store, store->keep(copied(*edit.value.node, edit.spot->span(), *store))});
+  }
+  return documents;
 }
 
 std::vector<Field> patched(const std::vector<Field>& documents, const Patch& patch) {

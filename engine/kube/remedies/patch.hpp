@@ -1,6 +1,7 @@
 // Changes to the documents themselves, so that what a finding suggests is exactly what was loaded and checked.
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "base/advice.hpp"
@@ -25,6 +26,7 @@ class Spot {
   [[nodiscard]] const Field& field() const { return field_; }
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   [[nodiscard]] Citation cite() const;
+  bool operator==(const Spot& other) const { return object_ == other.object_ && steps_ == other.steps_; }
 
  private:
   [[nodiscard]] Spot below(Field field, Step step) const;
@@ -38,6 +40,7 @@ struct Edit {
   Spot spot;
   Correction::Operation operation;
   yaml::Value value{};
+  std::optional<Origin> new_object{};  // If so, `value` is the whole of it, and `spot` only what it stands beside.
 
   [[nodiscard]] Correction describe() const;
 };
@@ -51,11 +54,24 @@ Edit appending(Spot list, const std::vector<yaml::Value>& items);
 // Of a field, an item or a whole object.
 Edit removal(Spot spot);
 
+using Entries = std::vector<std::pair<std::string, yaml::Value>>;
+
+// A new object in the namespace of `beside`, with `entries` after its metadata.
+Edit addition(const Object& beside, std::string_view api_version, const std::string& kind, const std::string& name,
+              Entries entries, const Labels& labels = {});
+
 yaml::Value yaml_text(std::string_view text);
 yaml::Value yaml_number(std::int64_t number);
-yaml::Value yaml_mapping(const std::vector<std::pair<std::string, yaml::Value>>& entries);
+yaml::Value yaml_boolean(bool truth);
+yaml::Value yaml_list(const std::vector<yaml::Value>& items);
+yaml::Value yaml_mapping(const Entries& entries);
+yaml::Value yaml_labels(const Labels& labels);
+// To make a mapping like it.
+Entries entries_of(const Spot& mapping);
 
 // Leaves alone the documents that the patch is not about, and whatever shares a changed value through an alias.
 std::vector<Field> patched(const std::vector<Field>& documents, const Patch& patch);
+// The documents of the patch's new objects, which `patched` leaves out.
+std::vector<Field> added_by(const Patch& patch);
 
 }  // namespace kr::kube

@@ -162,6 +162,19 @@ Candidates soften_spread(const Patient& patient) {
   return candidates;
 }
 
+Candidates spread_each_revision(const Patient& patient) {
+  const char* revision = patient.origin().kind == "Deployment" ? "pod-template-hash" : "controller-revision-hash";
+  Candidate candidate{"leave the old pods of a rollout out of the spread", {}};
+  for (const Spot& constraint : patient.pod_spec["topologySpreadConstraints"].items()) {
+    if (constraint["whenUnsatisfiable"]->text() == "ScheduleAnyway") continue;
+    candidate.because.push_back(constraint);
+    const Spot keys = constraint["matchLabelKeys"];
+    if (!patient.rolls_out() || std::ranges::count(keys->texts(), revision) > 0) continue;
+    candidate.patch.push_back(appending(keys, {yaml_text(revision)}));
+  }
+  return {candidate};
+}
+
 Candidates drop_host_ports(const Patient& patient) {
   // On the host's network every port is a host port, whatever the manifest says.
   if (patient.pod_spec["hostNetwork"]->boolean()) return {};

@@ -145,7 +145,7 @@ Topics usual_topics(const std::string& property) {
       {"disruption_budget_respected", kBudgets | kReplicas | kRollout},
       {"drained_node_stays_empty", kDrain},
       {"drain_completes", kBudgets | kDrain | kReplicas | kPlacement | kRollout | kImages | kStart | kVolumes},
-      {"hooks_finish", kJobEnds},
+      {"hooks_finish", kJobEnds & ~kJob},
       {"job_finishes", kJobEnds | kCronJob},
       {"job_finishes_in_time", kJobEnds | kCronJob},
       {"job_keeps_its_count", kJob},

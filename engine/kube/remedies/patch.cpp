@@ -203,7 +203,7 @@ Edit addition(const Object& beside, std::string_view api_version, const std::str
               Entries entries, const Labels& labels) {
   const Origin& place = beside.origin;
   Entries metadata{{"name", yaml_text(name)}};
-  if (!place.name_space.empty()) metadata.emplace_back("namespace", yaml_text(place.name_space));
+  if (kind != "Node" && kind != "PriorityClass") metadata.emplace_back("namespace", yaml_text(place.name_space));
   if (!labels.empty()) metadata.emplace_back("labels", yaml_labels(labels));
   entries.insert(
       entries.begin(),

@@ -56,7 +56,7 @@ Edit removal(Spot spot);
 
 using Entries = std::vector<std::pair<std::string, yaml::Value>>;
 
-// A new object in the namespace of `beside`, with `entries` after its metadata.
+// A new object, in the namespace of `beside` if its kind has one, with `entries` after its metadata.
 Edit addition(const Object& beside, std::string_view api_version, const std::string& kind, const std::string& name,
               Entries entries, const Labels& labels = {});
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "kube/objects/nodes.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/services.hpp"
 #include "kube/remedies/usual_remedies.hpp"
@@ -62,19 +61,6 @@ Patch surge_first(const Patient& patient) {
   return {setting(strategy, yaml_mapping({{"type", yaml_text("RollingUpdate")},
                                           {"rollingUpdate", yaml_mapping({{"maxSurge", yaml_number(1)},
                                                                           {"maxUnavailable", yaml_number(0)}})}}))};
-}
-
-Patch keep_apart(const Patient& patient) {
-  const Cluster& cluster = patient.inventory.cluster();
-  const std::string key = allowed_fault(cluster, "zone-loss") != nullptr ? kZoneLabels.front() : kHostnameLabel;
-  const Spot selector = patient.root["spec"]["selector"];
-  const auto is_it = [&](const Spread& spread) { return spread.term.topology_key == key; };
-  if (node_failures(cluster, 1) == 0 || !selector || std::ranges::any_of(patient.pod.spread, is_it)) return {};
-  return {appending(patient.pod_spec["topologySpreadConstraints"],
-                    {yaml_mapping({{"maxSkew", yaml_number(1)},
-                                   {"topologyKey", yaml_text(key)},
-                                   {"whenUnsatisfiable", yaml_text("DoNotSchedule")},
-                                   {"labelSelector", selector->value()}})})};
 }
 
 bool has_evictions(const Cluster& cluster) {
@@ -151,12 +137,9 @@ Candidates keep_an_endpoint(const Patient& patient) {
   Candidate all{"", second_replica(inventory, patient.origin()), {}, "keep"};
   std::vector<std::string> parts;
   if (!all.patch.empty()) parts.emplace_back("run a second replica");
-  for (const auto& [patch, part] :
-       {std::pair(keep_apart(patient), "keep the pods apart"),
-        std::pair(budget_for_one(inventory, patient.origin()), "allow only one eviction at a time")}) {
-    if (!patch.empty()) parts.emplace_back(part);
-    std::ranges::copy(patch, std::back_inserter(all.patch));
-  }
+  const Patch budget = budget_for_one(inventory, patient.origin());
+  if (!budget.empty()) parts.emplace_back("allow only one eviction at a time");
+  std::ranges::copy(budget, std::back_inserter(all.patch));
   all.description = join(parts, " and ");
   Candidates candidates{{"stop an old pod only once a new one is Ready", surge, {}, "keep"}, all};
   if (!surge.empty() && !all.patch.empty()) {

@@ -93,7 +93,7 @@ Candidates add_nodes_near_volumes(const Patient& patient);
 // service_remedies.cpp
 Candidates delay_sigterm(const Patient& patient);
 Candidates keep_an_endpoint(const Patient& patient);
-// Nothing if it has them already.
+// Each is empty if the workload has no need of it.
 Patch second_replica(const Inventory& inventory, const Origin& workload);
 Patch budget_for_one(const Inventory& inventory, const Origin& workload);
 

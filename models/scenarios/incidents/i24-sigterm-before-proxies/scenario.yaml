@@ -1,0 +1,18 @@
+# Source: https://github.com/groundlight/edge-endpoint/pull/374
+apiVersion: kuberace/v1
+kind: Scenario
+metadata: { name: i24-sigterm-before-proxies }
+spec:
+  description: In a rollout the old pod gets its SIGTERM while kube-proxy still sends it requests.
+  properties: [requests_reach_live_pods]
+  variants:
+    - name: reported
+      description: The kubelet and the endpoints learn of the deletion at the same time.
+      manifests: [service.yaml, inference.yaml]
+      events: ["apply:inference-v2.yaml"]
+      expect: { requests_reach_live_pods: violated }
+    - name: pre-stop
+      description: A preStop hook sleeps for 10 s first.
+      manifests: [service.yaml, sleeping.yaml]
+      events: ["apply:sleeping-v2.yaml"]
+      expect: { requests_reach_live_pods: holds }

@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: Service
+metadata: { name: inference }
+spec:
+  selector: { app: inference }
+  ports: [{ port: 80, targetPort: 8080 }]

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ResourceQuota
+metadata: { name: team }
+spec:
+  hard: { pods: "1" }

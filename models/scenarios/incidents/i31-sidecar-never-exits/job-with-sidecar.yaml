@@ -1,0 +1,17 @@
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: report
+  annotations:
+    kuberace/never-exits: istio-proxy
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      initContainers:
+        - name: istio-proxy
+          image: example.com/proxy:1.0
+          restartPolicy: Always
+      containers:
+        - name: report
+          image: example.com/report:1.0

@@ -48,6 +48,11 @@ TEST_CASE("Slow: beside a remover of nodes or pods, slices agree with the exact 
   CHECK(counts.open_by_slices * 3 <= counts.compared);
 }
 
+TEST_CASE("Slow: with volumes, Services, admission, probes and hooks, slices agree with the exact search", "[slices]") {
+  const Counts counts = compare_many(random_cluster_with_reliances, support::model_count(100));
+  CHECK(counts.open_by_slices * 3 <= counts.compared);
+}
+
 TEST_CASE("Slices agree with the exact search on clusters that are rare among the first seeds", "[slices]") {
   const auto [seed, what] = GENERATE(table<std::uint32_t, const char*>({
       {2478, "a pod ends at once beside a budget that is not its own"},

@@ -17,7 +17,7 @@ class Author {
  public:
   explicit Author(std::uint32_t seed) : dice_(seed), rolls_daemons_(seed % 16 == 15) {}
 
-  RandomCluster write() {
+  RandomCluster write(const Addition& add) {
     draw_story();
     add_workloads();
     add_nodes();
@@ -31,8 +31,10 @@ class Author {
     if (has_hpa_) add_hpa();
     if (dice_.one_in(25)) break_image(some_workload().image);
     if (is_dump_) place_pods(dice_, sketch_);
+    if (add) add(dice_, sketch_, cluster_);
     for (const Happening happening : story_) (this->*happening)();
-    if (dice_.one_in(has_hpa_ || sketch_.workloads[1].is_batch() ? 3 : 6)) choose_properties();
+    if (cluster_.properties.empty() && dice_.one_in(has_hpa_ || sketch_.workloads[1].is_batch() ? 3 : 6))
+      choose_properties();
     cluster_.manifests = text_of(sketch_);
     return std::move(cluster_);
   }
@@ -284,6 +286,8 @@ std::vector<std::string> RandomCluster::options(const std::string& update_file) 
   return words;
 }
 
-RandomCluster random_cluster(std::uint32_t seed) { return Author(seed).write(); }
+RandomCluster write_cluster(std::uint32_t seed, const Addition& add) { return Author(seed).write(add); }
+
+RandomCluster random_cluster(std::uint32_t seed) { return write_cluster(seed, {}); }
 
 }  // namespace clusters

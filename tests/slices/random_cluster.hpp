@@ -29,4 +29,7 @@ RandomCluster random_cluster(std::uint32_t seed);
 // With a cluster autoscaler, Karpenter or a descheduler, which the others never have.
 RandomCluster random_cluster_with_a_remover(std::uint32_t seed);
 
+// One of those two kinds, with volumes, Services, quotas, webhooks, probes or hooks, which they otherwise never have.
+RandomCluster random_cluster_with_reliances(std::uint32_t seed);
+
 }  // namespace clusters

@@ -16,10 +16,10 @@ using support::operator+;
 constexpr std::uint32_t kSeedsForEveryFeature = 500;
 
 // A line for each object, and one for the options. Quotes are left out, so that features are easy to spell.
-Words lines_of_first_seeds() {
+Words lines_of_first_seeds(Generator generate) {
   Words lines;
   for (std::uint32_t seed = 1; seed <= kSeedsForEveryFeature; ++seed) {
-    const RandomCluster cluster = random_cluster(seed);
+    const RandomCluster cluster = generate(seed);
     std::istringstream text(cluster.manifests + cluster.update + kr::join(cluster.options("FILE"), " "));
     for (std::string line; std::getline(text, line);) {
       std::erase(line, '"');
@@ -70,7 +70,7 @@ TEST_CASE("The command line takes a random cluster's options", "[slices]") {
 }
 
 TEST_CASE("The first few hundred random clusters use every feature", "[slices]") {
-  const Words lines = lines_of_first_seeds();
+  const Words lines = lines_of_first_seeds(random_cluster);
   const std::string avoids = "podAntiAffinity:{requiredDuringSchedulingIgnoredDuringExecution:[{labelSelector:";
   const std::string follows = "podAffinity:{requiredDuringSchedulingIgnoredDuringExecution:[{labelSelector:";
   const std::string by_host = "}},topologyKey:kubernetes.io/hostname";
@@ -99,11 +99,25 @@ TEST_CASE("The first few hundred random clusters use every feature", "[slices]")
              {"apply:FILE", "scale:", "delete:Deployment", "delete:Node", "delete:pdb", "taint: :NoSchedule",
               "taint: :NoExecute", "drain:node-", "drain:any", "drain:each", "--start settled", "--start empty"});
   for (const kr::kube::FaultSummary& fault : kr::kube::known_faults()) {
-    if (fault.name != "cloud-error") check_uses(lines, {fault.name + "=1"});
+    if (fault.name != "cloud-error" && fault.name != "zone-loss") check_uses(lines, {fault.name + "=1"});
   }
   check_uses(lines, {"replicas_stay_available", "replica_count_never_swings", "job_succeeds", "job_finishes_in_time",
                      "cronjob_never_overlaps", "cronjob_lists_its_jobs", "restart_count_exact", "restart_rate",
                      "status_update_rate", "pod_creation_rate", "kubelet_request_rate"});
+}
+
+TEST_CASE("The first few hundred random clusters with reliances use every kind of them", "[slices]") {
+  const Words lines = lines_of_first_seeds(random_cluster_with_reliances);
+  check_uses(lines, {"volumeClaimTemplates", "claimName", "volumeName", "ReadWriteOncePod", "ReadWriteMany",
+                     "Immediate", "WaitForFirstConsumer", "no-provisioner", "allowedTopologies", "CSINode",
+                     "whenScaled", "delete:pvc", "zone-loss=1"});
+  check_uses(lines,
+             {"services_stay_available", "requests_reach_live_pods", "preStop", "selector:{tier", "spread_is_kept"});
+  check_uses(lines, {"hard:{pods", "hard:{requests.cpu", "LimitRange", "pod-security",
+                     "failurePolicy:Fail objectSelector", "failurePolicy:Ignore"});
+  check_uses(lines, {"ready-after livenessProbe", "ready-after startupProbe", "quorum", "leader",
+                     "needs initContainers", "never-exits", "minReadySeconds"});
+  check_uses(lines, {"pre-install", "post-install", "PreSync", "PostSync", "sync-wave", "helm_wait"});
 }
 
 TEST_CASE("Some random clusters put two budgets on a pod", "[slices]") {

@@ -14,7 +14,7 @@ class RemoversAuthor {
  public:
   explicit RemoversAuthor(std::uint32_t seed) : dice_(seed) {}
 
-  RandomCluster write() {
+  RandomCluster write(const Addition& add) {
     using Remover = void (RemoversAuthor::*)();
     const auto remover = weighted<Remover>(dice_, {{5, &RemoversAuthor::add_autoscaler},
                                                    {3, &RemoversAuthor::add_karpenter},
@@ -30,6 +30,7 @@ class RemoversAuthor {
     if (dice_.one_in(20)) cluster_.settings["unready_images"] = some_workload().image;
     if (!dice_.one_in(4)) place_pods(dice_, sketch_);
     (this->*remover)();
+    if (add) add(dice_, sketch_, cluster_);
     if (dice_.one_in(4)) add_a_happening();
     cluster_.manifests = text_of(sketch_);
     return std::move(cluster_);
@@ -173,6 +174,10 @@ class RemoversAuthor {
 
 }  // namespace
 
-RandomCluster random_cluster_with_a_remover(std::uint32_t seed) { return RemoversAuthor(seed).write(); }
+RandomCluster write_cluster_with_a_remover(std::uint32_t seed, const Addition& add) {
+  return RemoversAuthor(seed).write(add);
+}
+
+RandomCluster random_cluster_with_a_remover(std::uint32_t seed) { return write_cluster_with_a_remover(seed, {}); }
 
 }  // namespace clusters

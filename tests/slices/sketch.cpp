@@ -3,10 +3,6 @@
 namespace clusters {
 namespace {
 
-Json amounts_of(Room room) {
-  return {{"cpu", std::to_string(20 * room.cpu) + "m"}, {"memory", std::to_string(40 * room.memory) + "Mi"}};
-}
-
 Json ready_condition(const std::string& status) { return Json::array({{{"type", "Ready"}, {"status", status}}}); }
 
 Json manifest_of(const Node& node) {
@@ -23,9 +19,11 @@ Json manifest_of(const Node& node) {
 
 Json template_of(const Workload& workload) {
   Json container{{"name", "main"}, {"image", workload.image}};
+  container.update(workload.container);
   container["resources"]["requests"] = amounts_of(workload.request);
   if (workload.has_host_port) container["ports"].push_back({{"containerPort", 80}, {"hostPort", 80}});
   Json pod{{"spec", workload.pod_spec}};
+  pod["metadata"]["labels"] = workload.labels;
   pod["metadata"]["labels"]["app"] = workload.name;
   if (!workload.annotations.empty()) pod["metadata"]["annotations"] = workload.annotations;
   pod["spec"]["containers"].push_back(container);
@@ -68,6 +66,10 @@ Json object(const std::string& version, const std::string& kind, const std::stri
   return fields;
 }
 
+Json amounts_of(Room room) {
+  return {{"cpu", std::to_string(20 * room.cpu) + "m"}, {"memory", std::to_string(40 * room.memory) + "Mi"}};
+}
+
 Json selector_of(const std::vector<std::string>& names) {
   Json selector;
   if (names.size() == 1) {
@@ -79,18 +81,20 @@ Json selector_of(const std::vector<std::string>& names) {
 }
 
 Json manifest_of(const Workload& workload) {
-  if (workload.kind == "Pod") return object("v1", "Pod", workload.name, template_of(workload));
-  Json spec = workload.spec;
+  Json fields = workload.kind == "Pod" ? template_of(workload) : Json{{"spec", workload.spec}};
+  if (!workload.own_annotations.empty()) fields["metadata"]["annotations"].update(workload.own_annotations);
+  if (workload.kind == "Pod") return object("v1", "Pod", workload.name, fields);
+  Json& spec = fields["spec"];
   if (workload.is_batch()) {
     Json& job = workload.kind == "Job" ? spec : spec["jobTemplate"]["spec"];
     job = workload.job_spec;
     job["template"] = template_of(workload);
-    return object("batch/v1", workload.kind, workload.name, {{"spec", spec}});
+    return object("batch/v1", workload.kind, workload.name, fields);
   }
   spec["selector"] = selector_of({workload.name});
   spec["template"] = template_of(workload);
   if (workload.is_scalable()) spec["replicas"] = workload.replicas;
-  return object("apps/v1", workload.kind, workload.name, {{"spec", spec}});
+  return object("apps/v1", workload.kind, workload.name, fields);
 }
 
 std::string text_of(const std::vector<Json>& objects) {

@@ -1,12 +1,14 @@
 // What is drawn at random of a cluster, and how that is written as manifests.
 #pragma once
 
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "plain/dice.hpp"
+#include "slices/random_cluster.hpp"
 
 namespace clusters {
 
@@ -52,10 +54,13 @@ struct Workload {
   Json spec = Json::object();         // More fields of its own, or of a CronJob's.
   Json job_spec = Json::object();     // More fields of a Job, or of a CronJob's Jobs.
   Json pod_spec = Json::object();     // More fields of its pods.
+  Json container = Json::object();    // More fields of their container.
+  Json labels = Json::object();       // More labels of its pods.
   Json annotations = Json::object();  // Of its pods.
-  std::set<std::string> barred{};     // Nodes on which a dump would not show its pods.
-  std::string avoids{};               // A workload beside whose pods a dump would not show them.
-  std::vector<Pod> pods{};            // Those in the dump.
+  Json own_annotations = Json::object();
+  std::set<std::string> barred{};  // Nodes on which a dump would not show its pods.
+  std::string avoids{};            // A workload beside whose pods a dump would not show them.
+  std::vector<Pod> pods{};         // Those in the dump.
 
   [[nodiscard]] bool is_scalable() const {
     return kind == "Deployment" || kind == "ReplicaSet" || kind == "StatefulSet";
@@ -90,6 +95,8 @@ Item& any_of(Dice& dice, std::vector<Item>& items) {
 }
 
 Json object(const std::string& version, const std::string& kind, const std::string& name, Json fields);
+Json amounts_of(Room room);
+
 // Of the pods of these workloads.
 Json selector_of(const std::vector<std::string>& names);
 // Without its pods.
@@ -97,6 +104,13 @@ Json manifest_of(const Workload& workload);
 // A document on each line, between separators.
 std::string text_of(const std::vector<Json>& objects);
 std::string text_of(const Sketch& sketch);
+
+// It adds to a cluster whose pods have been placed.
+using Addition = std::function<void(Dice&, Sketch&, RandomCluster&)>;
+
+// In random_cluster.cpp and random_removers.cpp.
+RandomCluster write_cluster(std::uint32_t seed, const Addition& add);
+RandomCluster write_cluster_with_a_remover(std::uint32_t seed, const Addition& add);
 
 // In random_workloads.cpp.
 Workload random_workload(Dice& dice, const std::string& name, const std::string& kind);

@@ -150,7 +150,7 @@ def climb_ladder(rungs: Sequence[ladder.Rung], repeats: int) -> bool:
 
 
 def gets_a_verdict(file: Path, options: str, most_seconds: int, repeats: int, on_every_property: bool) -> bool:
-    command = [KUBERACE, "check", str(file), *options.split(), "--ignore", "pvc", "--ignore", "pv", "--format", "json",
+    command = [KUBERACE, "check", str(file), *options.split(), "--format", "json",
                "--threads", str(THREADS), "--timeout", f"{2 * most_seconds}s"]
     runs = [run_from_cold(command, statuses=(0, 1, 3)) for _ in range(repeats)]
     report, seconds = json.loads(runs[0].output), statistics.median(each.seconds for each in runs)

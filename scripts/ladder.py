@@ -158,6 +158,66 @@ def dump(count: int, seed: int, holes: int | None = None, blocked: bool = False)
     return objects
 
 
+def core(kind: str, name: str, **spec: Any) -> Object:
+    return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def webhook(server: str) -> Object:
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
+    return {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration",
+            "metadata": {"name": server},
+            "webhooks": [{"name": "pods.example.com", "admissionReviewVersions": ["v1"], "sideEffects": "None",
+                          "rules": [rule], "clientConfig": {"service": {"namespace": "default", "name": server}}}]}
+
+
+def guarded(plain: list[Object], spare_cpu: int = 2000, reach: str = ZONE) -> list[Object]:
+    """That dump with a volume for each pod of a StatefulSet, Services, a quota, and a webhook that app0 serves.
+
+    Each volume is tied to its pod's `reach`, and the quota has `spare_cpu` left.
+    """
+    disk: Object = {"accessModes": ["ReadWriteOnce"], "storageClassName": "disk"}
+    request = {**disk, "resources": {"requests": {"storage": "8Gi"}}}
+    labels = {each["metadata"]["name"]: each["metadata"]["labels"] for each in plain if each["kind"] == "Node"}
+    objects, used = [*plain, webhook("app0")], 0
+    for each in plain:
+        name, spec = each["metadata"]["name"], each.get("spec", {})
+        if spec.get("replicas", 0) > 1:
+            objects.append(core("Service", name, selector={"app": name}, ports=[{"port": 443}]))
+        if each["kind"] == "StatefulSet":
+            spec["volumeClaimTemplates"] = [{"metadata": {"name": "data"}, "spec": request}]
+        if each["kind"] != "Pod":
+            continue
+        used += int(spec["containers"][0]["resources"]["requests"]["cpu"].removesuffix("m"))
+        if each["metadata"]["ownerReferences"][0]["kind"] == "StatefulSet":
+            term = {"matchExpressions": [{"key": reach, "operator": "In", "values": [labels[spec["nodeName"]][reach]]}]}
+            spec["volumes"] = [{"name": "data", "persistentVolumeClaim": {"claimName": f"data-{name}"}}]
+            objects += [core("PersistentVolumeClaim", f"data-{name}", volumeName=name, **request),
+                        core("PersistentVolume", name, capacity={"storage": "8Gi"}, **disk,
+                             csi={"driver": "ebs.csi.aws.com", "volumeHandle": name},
+                             nodeAffinity={"required": {"nodeSelectorTerms": [term]}})]
+    return [*objects, core("ResourceQuota", "team", hard={"requests.cpu": f"{used + spare_cpu}m"})]
+
+
+def guarded_rungs(seed: int, size: int) -> list[Rung]:
+    def with_web(spare_cpu: int) -> list[Object]:
+        return guarded([*dump(size, seed), *running(app("web", 2), [0, 1])], spare_cpu)
+
+    drain, rollout = "--event drain:any", [app("web", 2, tag=2)]
+    return [
+        Rung("guarded", HOLDS, "", drain, "To fill a zone, more would have to move than one node holds",
+             guarded(dump(size, seed))),
+        Rung("guarded-services", HOLDS, "", f"{drain} --property services_stay_available",
+             "Each budget keeps a pod behind its Service", guarded(dump(size, seed))),
+        Rung("guarded-local-volumes", VIOLATED, "pods_get_scheduled", drain, "A volume ties its pod to the node",
+             guarded(dump(size, seed), reach=HOST)),
+        Rung("guarded-zone-loss", VIOLATED, "replicas_converge",
+             "--fault zone-loss=1 --set cloud_deletes_lost_nodes=true --property replicas_converge",
+             "The volumes go with their zone", guarded(dump(size, seed))),
+        Rung("guarded-rollout", HOLDS, "", "", "The quota has room for the surge", with_web(250), rollout),
+        Rung("guarded-full-quota", VIOLATED, "rollout_completes", "", "It has none", with_web(200), rollout),
+    ]
+
+
 def rungs(seed: int = USUAL_SEED, replicas: int = USUAL_REPLICAS, size: int = USUAL_NODES) -> list[Rung]:
     drain, each, scaler = "--event drain:any", "--event drain:each", "--autoscaler 1.34"
     web = [app("web", replicas, spread=True), budget("web")]
@@ -223,6 +283,7 @@ def rungs(seed: int = USUAL_SEED, replicas: int = USUAL_REPLICAS, size: int = US
         Rung("dump-large", HOLDS, "", drain, counted, dump(10 * size, seed)),
         Rung("dump-large-stolen-room", VIOLATED, "pods_get_scheduled", drain, "As dump-stolen-room",
              dump(10 * size, seed, holes=2)),
+        *guarded_rungs(seed, size),
     ]
 
 

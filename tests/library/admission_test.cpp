@@ -121,7 +121,6 @@ TEST_CASE("what a pod asks for that is not modelled is no pass, until it is acce
       {"schedulerName: stork,", "Deployment/web"},
       {"runtimeClassName: kata,", "RuntimeClass/kata"},
       {"priorityClassName: gold,", "PriorityClass/gold"},
-      {"volumes: [{ name: v, persistentVolumeClaim: { claimName: data } }],", "PersistentVolumeClaim/data"},
       {"volumes: [{ name: v, gcePersistentDisk: { pdName: data } }],", "PersistentVolume"},
   }));
   const std::string text = node_text("a") + AppText{.replicas = 1, .pod = pod}.text();

@@ -96,10 +96,9 @@ TEST_CASE("When no node can go, the report says which pod keeps which, and by wh
 }
 
 TEST_CASE("That a node can go is no pass beside a doubt", "[scale]") {
-  const std::string claim = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}],";
-  const std::string dump = fleet(2) + running_on("db", "100m", {1, 2}, claim);
+  const std::string dump = fleet(2) + running_on("db", "100m", {1, 2}, "runtimeClassName: kata,");
   autoscaled("check --property can_scale_down", dump, 3);
-  autoscaled("check --property can_scale_down --ignore pvc", dump, 0);
+  autoscaled("check --property can_scale_down --ignore RuntimeClass", dump, 0);
 }
 
 TEST_CASE("A loop that needs a bad choice of node in every round says so", "[scale]") {

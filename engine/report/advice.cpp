@@ -23,7 +23,8 @@ std::string cited(const Citation& field) {
 std::string instruction(const Correction& change) {
   const std::string& path = change.field.path;
   switch (change.operation) {
-    case Correction::Operation::Set: return fmt::format("set {}: {}", path, change.value);
+    case Correction::Operation::Set:
+      return path.empty() ? "add the object " + change.value : fmt::format("set {}: {}", path, change.value);
     case Correction::Operation::Append: return fmt::format("add to {}: {}", path, change.value);
     case Correction::Operation::Remove: break;
   }

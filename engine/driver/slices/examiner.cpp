@@ -6,6 +6,7 @@
 
 #include "check/merge.hpp"
 #include "driver/slices/removal_aims.hpp"
+#include "kube/objects/relations.hpp"
 
 namespace kr::slices {
 namespace {
@@ -39,16 +40,16 @@ bool Opinion::finds_nothing() const {
 Examiner::Examiner(Whole& whole, Searcher& searcher)
     : whole_(whole), searcher_(searcher), cutter_(whole.cluster(), whole.strikes()) {}
 
-// Counting takes three searches where naming takes one, and each fault or eviction multiplies the states of every named
-// pod.
+// Counting takes three searches where naming takes one, and each fault, eviction or endpoint multiplies the states of
+// every named pod.
 bool Examiner::is_worth_counting(const kube::Members& family, const Surroundings& around) {
   size_t slots = 0;
   for (const size_t workload : family) {
     if (!whole_.is_true("can_be_counted", {static_cast<core::Int>(workload)})) return false;
     slots += whole_.slots_of(workload).size();
   }
-  const bool is_upset =
-      around.exposure.to_evictions() || std::ranges::any_of(whole_.cluster().faults, &kube::Fault::allowed);
+  const bool is_upset = around.exposure.to_evictions() || whole_.is_true("follows_endpoints") ||
+                        std::ranges::any_of(whole_.cluster().faults, &kube::Fault::allowed);
   return (counts_always || slots > (is_upset ? 1 : 4)) && cutter_.has_only_nameless_pods(family);
 }
 
@@ -119,11 +120,20 @@ Opinion Examiner::by_counting(const kube::Members& family, const Surroundings& a
   return opinion;
 }
 
-Opinion Examiner::by_naming(const kube::Members& family, const Surroundings& around, const Searcher::Request& request) {
-  Opinion opinion;
-  for (const Slice& slice : cutter_.named(family, around, whole_.lists_any("sums_over_nodes", request.properties)))
-    consult(slice, family, request, opinion);
+Opinion Examiner::by_naming(const kube::Members& family, const Surroundings& around, const Searcher::Request& request,
+                            bool is_a_second_look) {
+  const kube::Cluster& cluster = whole_.cluster();
+  const bool gains_by_nodes = is_daemon_set(cluster, cluster.workloads[family.front()]) &&
+                              whole_.lists_any("gains_by_nodes", request.properties);
+  const bool sums = whole_.lists_any("sums_over_nodes", request.properties) || (gains_by_nodes && is_a_second_look);
+  Opinion opinion{.is_coarse = gains_by_nodes && !sums};
+  for (const Slice& slice : cutter_.named(family, around, sums)) consult(slice, family, request, opinion);
   return opinion;
+}
+
+Opinion Examiner::look_again(const kube::Members& family, const Surroundings& around,
+                             const std::vector<std::string>& properties, bool is_for_the_user) {
+  return by_naming(family, around, {properties, is_for_the_user, kStatesForASecondLook}, true);
 }
 
 Opinion Examiner::node_by_node(const kube::Members& family, const Surroundings& around,
@@ -165,7 +175,7 @@ Opinion Examiner::examine(const kube::Members& family, const Surroundings& aroun
   if (has_many_nodes && cutter_.is_rollout_of_daemons(family) &&
       !whole_.lists_any("sums_over_nodes", request.properties))
     return node_by_node(family, around, request);
-  return by_naming(family, around, request);
+  return by_naming(family, around, request, false);
 }
 
 std::set<std::string> Examiner::facts(const kube::Members& family, const Surroundings& around,
@@ -178,7 +188,7 @@ bool Examiner::bears_out(const kube::Members& family, const Surroundings& around
                          const std::vector<std::string>& properties) {
   const Opinion opinion = examine(family, around, {properties, false, states_for_a_fact(around)});
   return opinion.finds_nothing() ||
-         (opinion.is_coarse && by_naming(family, around, {properties, false, kStatesForASecondLook}).finds_nothing());
+         (opinion.is_coarse && look_again(family, around, properties, false).finds_nothing());
 }
 
 void Examiner::examine_races(const kube::Members& family, const std::vector<Race>& races,

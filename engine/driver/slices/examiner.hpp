@@ -40,7 +40,9 @@ class Examiner {
 
   // These throw Stopped.
   Opinion examine(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
-  Opinion by_naming(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
+  // After a coarse opinion: with every pod named, unless that takes too many states.
+  Opinion look_again(const kube::Members& family, const Surroundings& around,
+                     const std::vector<std::string>& properties, bool is_for_the_user);
   // Those of the facts of models/slices that are sure to hold.
   std::set<std::string> facts(const kube::Members& family, const Surroundings& around,
                               const std::vector<std::string>& asked);
@@ -55,6 +57,8 @@ class Examiner {
 
  private:
   bool is_worth_counting(const kube::Members& family, const Surroundings& around);
+  Opinion by_naming(const kube::Members& family, const Surroundings& around, const Searcher::Request& request,
+                    bool is_a_second_look);
   Opinion by_counting(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   Opinion job_by_job(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);
   Opinion node_by_node(const kube::Members& family, const Surroundings& around, const Searcher::Request& request);

@@ -240,7 +240,7 @@ class Inquest {
   // Counting forgets which pods share a node, and how often a fault can strike.
   void look_again(size_t family, const std::vector<std::string>& open, Opinion& opinion) {
     const Survey::Prospect& prospect = survey_.prospects[family];
-    Opinion named = examiner_.by_naming(families_[family], prospect.around, {open, true, kStatesForASecondLook});
+    Opinion named = examiner_.look_again(families_[family], prospect.around, open, true);
     examiner_.examine_races(families_[family], prospect.races, {whole_.listed_in("also_about_the_race", open), true},
                             named);
     if (named.lacks_slots) driver::leave_for_want_of_slots(named.result);

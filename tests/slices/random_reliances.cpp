@@ -32,7 +32,7 @@ class Outfitter {
         {28, &Outfitter::add_volumes}, {14, &Outfitter::add_service},  {14, &Outfitter::add_quota},
         {10, &Outfitter::add_webhook}, {8, &Outfitter::add_need},      {10, &Outfitter::add_hook},
         {6, &Outfitter::add_probes},   {6, &Outfitter::add_peers},     {4, &Outfitter::add_min_ready},
-        {3, &Outfitter::keep_spread},  {2, &Outfitter::add_a_refusal}, {2, &Outfitter::add_a_proxy},
+        {6, &Outfitter::keep_spread},  {2, &Outfitter::add_a_refusal}, {2, &Outfitter::add_a_proxy},
         {4, &Outfitter::lose_a_zone}};
     for (int count = dice_.one_in(3) ? 2 : 1; count > 0; --count) {
       const Feature feature = weighted(dice_, features);

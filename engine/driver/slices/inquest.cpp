@@ -13,6 +13,7 @@
 #include "driver/slices/account.hpp"
 #include "driver/slices/confirmer.hpp"
 #include "driver/slices/docket.hpp"
+#include "driver/slices/skews.hpp"
 #include "driver/slices/survey.hpp"
 #include "kube/objects/relations.hpp"
 
@@ -86,6 +87,8 @@ class Inquest {
     survey_ = survey(families_, whole_, examiner_, budget_);
     // Where no slice can show that anything holds, they still show where to look.
     if (!survey_.obstacle.empty() && has_second_opinion()) return;
+    if (whole_.lists_any("about_skews", names_))
+      survey_.rulings.push_back(rule_on_skews(families_, survey_, whole_, examiner_));
     judge_the_whole();
     while (!waiting_.empty() && !answer_) {
       for (Opinion& opinion : examine_next()) {

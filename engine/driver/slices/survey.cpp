@@ -39,7 +39,6 @@ class Surveyor {
       shortages_->find_lasting_ones({});
     }
     learn_of_reliances(true);
-    survey_.rulings.push_back({"beyond_slices", "no slice knows where the pods are"});
     survey_.has_every_race = true;
     return std::move(survey_);
   }

@@ -90,7 +90,9 @@ std::optional<kube::Subject> Trials::amend(const kube::Candidate& candidate,
   amended.is_a_trial = true;
   // A change can be neither credited with these nor blamed for them, and they cost the most.
   for (const check::PropertyResult& property : before_.properties) {
-    if (property.verdict == check::Verdict::Inconclusive) amended.left_out.push_back(property.name);
+    if (property.verdict == check::Verdict::Inconclusive &&
+        std::ranges::count(candidate.safeguards, property.name) == 0)
+      amended.left_out.push_back(property.name);
   }
   return amended;
 }

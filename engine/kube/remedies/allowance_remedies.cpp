@@ -197,12 +197,18 @@ Candidates raise_quotas(const Patient& patient) {
   for (const Quota& quota : cluster.quotas) {
     const auto is_charged = [&](const Workload* own) { return quota.costs.contains(index_of(own, cluster)); };
     if (std::ranges::none_of(patient.workloads(), is_charged)) continue;
-    // In a dump, `hard` is less what pods outside the input use.
+    const auto written = [&](const Spot& entry) {
+      return read_quantity(entry.field(), base_of(quota.resource) == "cpu" ? 3 : 0);
+    };
+    const std::vector<Spot> entries = entries_for(quota, patient.inventory);
+    const auto own =
+        std::ranges::find_if(entries, [&](const Spot& each) { return each.object().origin == quota.origin; });
     const std::int64_t shortfall = amount_needed(quota, cluster) - quota.hard;
-    for (const Spot& entry : entries_for(quota, patient.inventory)) {
-      if (shortfall <= 0 || entry.object().origin != quota.origin) continue;
-      const std::int64_t written = read_quantity(entry.field(), base_of(quota.resource) == "cpu" ? 3 : 0);
-      candidate.patch.push_back(setting(entry, yaml_quantity(quota.resource, written + shortfall)));
+    if (own == entries.end() || shortfall <= 0) continue;
+    // In a dump, `hard` is less what pods outside the input use.
+    const std::int64_t needed = std::min(written(*own), kLargestAmount) + shortfall;
+    for (const Spot& entry : entries) {
+      if (written(entry) < needed) candidate.patch.push_back(setting(entry, yaml_quantity(quota.resource, needed)));
     }
   }
   return {candidate};

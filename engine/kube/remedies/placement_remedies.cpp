@@ -103,6 +103,7 @@ Candidates unpin(const Patient& patient) {
          "unpin"});
   }
   candidates.push_back({"let the scheduler choose the node", {unpinned}, {}, "unpin"});
+  for (Candidate& candidate : candidates) candidate.safeguards = {"pods_get_scheduled"};
   return candidates;
 }
 

@@ -90,11 +90,6 @@ TEST_CASE("An app or budget that the API server would reject is refused", "[kube
 
 TEST_CASE("What matters in an app and is not modelled gets one line", "[kube]") {
   const auto [text, remark] = GENERATE(table<std::string, std::string>({
-      {app_manifest("Deployment", "a", "minReadySeconds: 5,"), "input.yaml:2: Deployment a: spec.minReadySeconds"},
-      {app_manifest(
-           "StatefulSet", "a",
-           "volumeClaimTemplates: [{spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}],"),
-       "volumeClaimTemplates"},
       {app_manifest("StatefulSet", "a" + owned_by("Database", "d")), "its owner, Database d"},
       {app_manifest("ReplicaSet", "a") + pod("p, labels: {app: a}"), "ReplicaSet a would adopt it"},
       {app_manifest("StatefulSet", "a") +

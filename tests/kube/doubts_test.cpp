@@ -1,6 +1,6 @@
 // Input that bears on a workload and is not modelled, --ignore, --namespace and objects that are given twice.
 #include "base/text.hpp"
-#include "kube/bundles.hpp"
+#include "kube/guard_fixture.hpp"
 #include "kube/objects/cluster.hpp"
 #include "support/program.hpp"
 
@@ -18,31 +18,10 @@ std::string vertical_autoscaler(const std::string& mode = "Recreate") {
 
 std::string scaled_object() { return outsider("keda.sh/v1alpha1", "ScaledObject", "scaleTargetRef: {name: web}"); }
 
-std::string webhook(const std::string& group, const std::string& resource, const std::string& fields = {}) {
-  return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "it",
-                fmt::format("webhooks: [{{{} name: a.b.c, rules: [{{apiGroups: ['{}'], resources: ['{}']}}]}}]", fields,
-                            group, resource));
-}
-
 std::string argo_application(const std::string& heals, const std::string& name_space) {
   return outsider(
       "argoproj.io/v1alpha1", "Application",
       fmt::format("destination: {{namespace: {}}}, syncPolicy: {{automated: {{selfHeal: {}}}}}", name_space, heals));
-}
-
-std::string in_doubt(const std::string& text, const Request& request = {}) {
-  std::set<std::string> names;
-  for (const Doubt& doubt : load_text(text, request).doubts) {
-    for (const Origin& workload : doubt.workloads) names.insert(workload.name);
-  }
-  return join({names.begin(), names.end()}, " ");
-}
-
-support::Json checked(const std::string& text, const std::string& options, int status) {
-  support::Folder folder;
-  using support::operator+;
-  return support::report_of(support::Words{"check", folder.write("input.yaml", text)} + support::split(options),
-                            status);
 }
 
 std::string in_prod(std::string text) {
@@ -64,20 +43,26 @@ TEST_CASE("What targets, selects or admits a workload leaves it in doubt, and no
       {outsider("argoproj.io/v1alpha1", "Rollout", "template: {spec: {containers: [{name: a}]}}"), "it"},
       {outsider("kyverno.io/v1", "ClusterPolicy", "rules: [{match: {resources: {kinds: [Pod]}}}]"), "api web"},
       {outsider("monitoring.coreos.com/v1", "PodMonitor", "selector: {matchLabels: {app: web}}"), ""},
-      {outsider("v1", "ResourceQuota", "hard: {requests.cpu: 1}"), "api web"},
+      {outsider("v1", "ResourceQuota", "hard: {count/deployments.apps: 1}"), "api web"},
       {outsider("v1", "ResourceQuota", "hard: {services: 1, requests.storage: 1Gi}"), ""},
-      {in_prod(outsider("v1", "ResourceQuota", "hard: {pods: 1}")), ""},
-      {outsider("v1", "LimitRange", "limits: [{type: Container, default: {cpu: 1}}]"), "api web"},
-      {object("v1", "Namespace", "default, labels: {pod-security.kubernetes.io/enforce: restricted}", ""), "api web"},
+      {in_prod(outsider("v1", "ResourceQuota", "hard: {count/deployments.apps: 1}")), ""},
       {object("v1", "Namespace", "default, annotations: {openshift.io/node-selector: pool=x}", ""), "api web"},
       {guarded("first", "maxUnavailable: 0", "app: web, apps.kubernetes.io/pod-index: '0'"), "web"},
       {fleet(1) + outsider("argoproj.io/v1alpha1", "Rollout", "template: {spec: {containers: [{name: a}]}}"),
        "api it web"},
-      {webhook("", "pods"), "api web"},
-      {webhook("", "pods/eviction", "objectSelector: {matchLabels: {app: web}},"), "web"},
-      {webhook("", "pods", "namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: prod}},"), ""},
-      {webhook("", "pods/exec"), ""},
-      {webhook("cert-manager.io", "*/*"), ""},
+      {webhook("Validating", "", "pods"), ""},
+      {webhook("Mutating", "", "pods"), "api web"},
+      {webhook("Mutating", "apps", "deployments"), "api web"},
+      {webhook("Mutating", "", "pods", "namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: prod}},"), ""},
+      {webhook("Mutating", "", "pods/exec"), ""},
+      {webhook("Mutating", "cert-manager.io", "*/*"), ""},
+      {webhook("Validating", "", "pods/eviction", "objectSelector: {matchLabels: {app: web}},"), "web"},
+      {webhook("Validating", "apps", "replicasets"), "api web"},
+      {webhook("Validating", "apps", "replicasets", "failurePolicy: Ignore,"), ""},
+      {webhook("Validating", "batch", "*"), ""},
+      {outsider("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy",
+                "matchConstraints: {resourceRules: [{apiGroups: [''], resources: [pods]}]}"),
+       "api web"},
       {argo_application("true", "default"), "api web"},
       {argo_application("true", "prod"), ""},
       {argo_application("false", "default"), ""},
@@ -198,7 +183,7 @@ TEST_CASE("A violation counts unless what is not modelled could prevent it", "[k
   checked(blocked + scaled_object(), "--event drain:any", 3);
   const std::string too_large = fleet(1) + replicated("web", 1, requesting("cpu: 3"));
   checked(too_large + vertical_autoscaler(), "", 3);
-  checked(too_large + webhook("", "pods"), "", 1);
+  checked(too_large + webhook("Validating", "", "pods/eviction"), "", 1);
   const std::string beside = blocked + replicated("api", 1) + guarded("api", "minAvailable: 1") + scaled_object();
   checked(beside, "--event drain:any", 1);
   checked(beside, "--event drain:any --waive drain_completes:Deployment/api", 3);

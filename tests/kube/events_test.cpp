@@ -19,14 +19,14 @@ TEST_CASE("Faults come from the options, or else from the scenario", "[kube]") {
   const std::string text = scenario("faults: [container-crash, kubelet-restart=2]") + job("j");
   const Subject subject = load_text(text);
   CHECK(input(subject, "faults").column<bool>("allowed") ==
-        std::vector{false, true, false, true, false, false, false, false, false, false});
+        std::vector{false, true, false, true, false, false, false, false, false, false, false});
   CHECK(input(subject, "faults")[1]["most"].is_none());
   CHECK(input(subject, "faults")[3]["most"].number() == 2);
   CHECK(mentions(subject.assumptions, "container-crash (any number of times), kubelet-restart (at most 2 times)"));
 
   const Subject replaced = load_text(text, {.faults = {"image-pull=100"}});
   CHECK(input(replaced, "faults").column<bool>("allowed") ==
-        std::vector{true, false, false, false, false, false, false, false, false, false});
+        std::vector{true, false, false, false, false, false, false, false, false, false, false});
   CHECK(mentions(load_text(job("j")).assumptions, "no faults"));
 
   for (const char* fault : {"image-pull=0", "image-pull=101", "image-pull=", "image-pull=x"}) {
@@ -39,7 +39,7 @@ TEST_CASE("Faults come from the options, or else from the scenario", "[kube]") {
 
 TEST_CASE("An event adds Jobs, Pods and CronJobs, and the made-up nodes suit them", "[kube]") {
   const Subject subject = load_applying(
-      job("old"), {job("old") + job("new", "", "nodeSelector: {disk: ssd},") + object("v1", "Service", "web", ""),
+      job("old"), {job("old") + job("new", "", "nodeSelector: {disk: ssd},") + object("v1", "ConfigMap", "web", ""),
                    pod("p", "nodeName: n,", "status: {phase: Running},") + cron_job("c")});
   const View workloads = input(subject, "workloads");
   CHECK(names(subject, "workloads") == Strings{"old", "new", "p", "c", "c"});
@@ -50,7 +50,7 @@ TEST_CASE("An event adds Jobs, Pods and CronJobs, and the made-up nodes suit the
   CHECK(input(subject, "cron_jobs")[0]["revisions"][0]["applied_by"].number() == 1);
   CHECK(input(subject, "event_count").number() == 2);
   CHECK(mentions(subject.assumptions, "event-1.yaml is applied once"));
-  CHECK(mentions(subject.assumptions, "are left out: 1 Service."));
+  CHECK(mentions(subject.assumptions, "are left out: 1 ConfigMap."));
   CHECK(names(load_applying(node("n"), {job("j")}), "workloads") == Strings{"j"});
 }
 

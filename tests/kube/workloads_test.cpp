@@ -156,12 +156,12 @@ TEST_CASE("Whatever matters and is not modelled gets one line", "[kube]") {
       {object("example.com/v1", "Job", "j", ""), "its apiVersion is example.com/v1"},
       {job("j", "completionMode: Indexed, completions: 1, backoffLimitPerIndex: 50,"), "is taken as 20"},
       {pod("p", "readinessGates: [{conditionType: g}],"), "readinessGates"},
-      {object("v1", "ResourceQuota", "q", "spec: {hard: {pods: 1}}"), "it can refuse pods"},
+      {object("v1", "ResourceQuota", "q", "spec: {hard: {count/jobs.batch: 0}}"), "count/jobs.batch may be used up"},
       {object("autoscaling/v2", "HorizontalPodAutoscaler", "h",
               "spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}"),
        "its target, Deployment web, is not"},
       {pod("p", "schedulingGates: [{name: g}],"), "schedulingGates"},
-      {pod("p", "volumes: [{name: v, persistentVolumeClaim: {claimName: c}}],"), "persistentVolumeClaim"},
+      {pod("p", "volumes: [{name: v, awsElasticBlockStore: {volumeID: c}}],"), "awsElasticBlockStore"},
       {pod("p" + owned_by("ReplicaSet", "web")), "its owner, ReplicaSet web, is not modelled"},
   }));
   const Subject subject = load_text(text + job("plain"));

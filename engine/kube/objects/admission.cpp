@@ -53,15 +53,18 @@ bool covers_sysctl(const std::string& pattern, const std::string& sysctl) {
 
 }  // namespace
 
+bool is_safe_sysctl(const std::string& name, std::int64_t kubernetes) {
+  return std::ranges::any_of(kSafeSysctls,
+                             [&](const SafeSysctl& safe) { return safe.name == name && kubernetes >= safe.since; });
+}
+
 void read_admission(const Field& pod, const Reading& reading, PodTemplate& result) {
   const Field spec = pod["spec"];
   for (const Field& sysctl : spec["securityContext"]["sysctls"].items()) {
     const std::string name = with_dots(sysctl["name"].required().rendered_text());
-    const bool is_safe = std::ranges::any_of(
-        kSafeSysctls, [&](const SafeSysctl& safe) { return safe.name == name && reading.kubernetes >= safe.since; });
     if (is_the_hosts(name, spec)) {
       result.forbidden_sysctl = name;
-    } else if (!is_safe) {
+    } else if (!is_safe_sysctl(name, reading.kubernetes)) {
       result.unsafe_sysctls.push_back(name);
     }
   }

@@ -6,6 +6,9 @@
 
 namespace kr::kube {
 
+// A kubelet and the Pod Security level baseline have the same list.
+bool is_safe_sysctl(const std::string& name, std::int64_t kubernetes);
+
 // Its sysctls, as a kubelet with no configuration takes them, and the operating systems that it names.
 void read_admission(const Field& pod, const Reading& reading, PodTemplate& result);
 

@@ -15,10 +15,17 @@
 namespace kr::kube {
 namespace {
 
+bool can_hold(const Volume& volume, const ClaimRequest& request) {
+  return volume.size >= request.size && volume.is_block == request.is_block;
+}
+
+bool has_its_modes(const Volume& volume, const ClaimRequest& request) {
+  return std::ranges::includes(volume.modes, request.modes);
+}
+
 bool suits(const Volume& volume, const ClaimRequest& request, const std::string& class_name) {
-  return volume.reserved_for.empty() && volume.class_name == class_name && volume.size >= request.size &&
-         volume.is_block == request.is_block && std::ranges::includes(volume.modes, request.modes) &&
-         meets_all(request.selector, volume.labels);
+  return volume.reserved_for.empty() && volume.class_name == class_name && can_hold(volume, request) &&
+         has_its_modes(volume, request);
 }
 
 Access access_by(const std::set<std::string>& modes, bool attaches) {
@@ -41,10 +48,14 @@ class Gatherer {
     std::set<std::string> named;
     for (const auto& [name, claim] : storage_.claims) named.insert(claim.volume_name);
     for (const auto& [name, volume] : storage_.volumes) {
+      classes_with_volumes_.insert(volume.class_name);
       if (!volume.reserved_for.empty()) reserved_.emplace(volume.reserved_for, &volume);
       if (volume.reserved_for.empty() && !named.contains(name)) free_.push_back(&volume);
     }
-    std::ranges::stable_sort(free_, {}, &Volume::size);
+    // The scheduler takes the smallest that suits. The binder first looks among those with the fewest access modes.
+    std::ranges::stable_sort(free_, {}, [&](const Volume* volume) {
+      return std::pair(storage_.waits_for_pod(volume->class_name) ? 0 : volume->modes.size(), volume->size);
+    });
     for (const Volume* volume : free_) cluster_.sites.push_back({describe(*volume), volume->nodes, true});
   }
 
@@ -57,12 +68,17 @@ class Gatherer {
     }
     for (const ClaimRequest& request : workload.pod.ephemeral_claims) {
       workload.claims.push_back(add(request, {}));
-      cluster_.claims.back().is_ephemeral = true;
-      cluster_.claims.back().access = Access::Shared;
+      Claim& claim = cluster_.claims.back();
+      claim.is_ephemeral = true;
+      claim.access = Access::Shared;
+      if (claim.options.empty()) continue;
+      doubts_.push_back({workload.claims.back(), "each pod takes one of the given volumes for it", Sway::Places});
     }
     if (!workload.pod.claim_templates.empty()) add_claims_of_ordinals(workload);
     for (const PresentPod& pod : workload.present) note_use(pod, workload);
   }
+
+  [[nodiscard]] const std::vector<ClaimDoubt>& doubts() const { return doubts_; }
 
  private:
   void add_claims_of_ordinals(Workload& workload) {
@@ -82,7 +98,8 @@ class Gatherer {
         claim.ordinal = ordinal;
         claim.goes_when_scaled = may_shrink && workload.pod.drops_claims_when_scaled;
         claim.goes_when_deleted = may_shrink && workload.pod.drops_claims_when_deleted;
-        if (claim.site && claim.may_be_made_again()) offer_volumes(from, claim);
+        if (claim.site && !claim.maker && claim.options.empty() && claim.may_be_made_again())
+          offer_volumes(from, claim);
       }
     }
   }
@@ -121,13 +138,14 @@ class Gatherer {
   }
 
   size_t add(const ClaimRequest& request, const std::string& name) {
-    Claim claim{.origin = request.origin};
-    const auto named = storage_.volumes.find(request.volume_name);
-    const auto reserved = reserved_.find(name);
-    const Volume* volume = named != storage_.volumes.end()                              ? &named->second
-                           : reserved != reserved_.end() && request.volume_name.empty() ? reserved->second
-                                                                                        : nullptr;
-    if (volume != nullptr) {
+    const size_t index = cluster_.claims.size();
+    Claim claim{.origin = request.origin, .is_bound = !request.volume_name.empty(), .used_on = request.selected_node};
+    const Volume* volume = volume_of(request, name);
+    if (request.is_lost) {
+      claim.obstacle = "has lost its volume";
+    } else if (volume != nullptr && !can_bind(*volume, request, name)) {
+      claim.obstacle = printable(fmt::format("is never bound, since its volume {} does not suit it", volume->name));
+    } else if (volume != nullptr) {
       claim.site = cluster_.sites.size();
       cluster_.sites.push_back({describe(*volume), volume->nodes});
       claim.access =
@@ -136,27 +154,52 @@ class Gatherer {
     } else {
       offer_volumes(request, claim);
     }
+    if (!request.doubt.empty()) doubts_.push_back({index, request.doubt});
+    if (claim.maker && claim.maker->may_be_full && claim.waits_for_pod)
+      doubts_.push_back({index, "a CSIStorageCapacity says where there is room for its volume"});
     cluster_.claims.push_back(std::move(claim));
-    return cluster_.claims.size() - 1;
+    return index;
+  }
+
+  [[nodiscard]] const Volume* volume_of(const ClaimRequest& request, const std::string& name) const {
+    if (const auto named = storage_.volumes.find(request.volume_name); named != storage_.volumes.end())
+      return &named->second;
+    const auto reserved = reserved_.find(name);
+    if (reserved == reserved_.end() || !request.volume_name.empty() || !can_hold(*reserved->second, request))
+      return nullptr;
+    // The scheduler picks one that lacks its access modes, and then waits for a binder that passes it over.
+    return has_its_modes(*reserved->second, request) || storage_.waits_for_pod(storage_.class_of(request))
+               ? reserved->second
+               : nullptr;
+  }
+
+  // Nothing is checked of a claim and a volume that name each other. Of two claims that name one, the first gets it.
+  bool can_bind(const Volume& volume, const ClaimRequest& request, const std::string& name) {
+    if (volume.reserved_for == name) return !request.volume_name.empty() || has_its_modes(volume, request);
+    return suits(volume, request, storage_.class_of(request)) && named_.insert(volume.name).second;
   }
 
   void offer_volumes(const ClaimRequest& request, Claim& claim) {
-    const std::string name = request.class_name.value_or(storage_.default_class);
+    const std::string name = storage_.class_of(request);
     const auto given = storage_.classes.find(name);
     const bool is_given = given != storage_.classes.end();
     bool attaches = false;
     for (size_t site = 0; site < free_.size() && request.volume_name.empty(); ++site) {
-      if (!suits(*free_[site], request, name)) continue;
+      const Volume& volume = *free_[site];
+      if (!suits(volume, request, name) || !meets_all(request.selector, volume.labels)) continue;
       claim.options.insert(site);
-      attaches = attaches || free_[site]->attaches;
+      attaches = attaches || access_by(volume.modes, volume.attaches) != Access::Shared;
     }
-    claim.waits_for_pod = is_given ? given->second.waits_for_pod : claim.options.empty();
-    const auto is_of_its_class = [&](const auto& volume) { return volume.second.class_name == name; };
-    const bool is_all_given = request.volume_name.empty() &&
-                              (is_given ? !given->second.provisions : request.class_name == "") &&
-                              (is_self_contained_ || std::ranges::any_of(storage_.volumes, is_of_its_class));
+    const bool is_bound = !request.volume_name.empty();
+    claim.waits_for_pod = !is_bound && (is_given ? given->second.waits_for_pod : claim.options.empty());
+    const bool is_made_by_hand =
+        is_given ? !given->second.provisions
+                 : request.class_name == "" || (is_self_contained_ && classes_with_volumes_.contains(name));
+    const bool is_all_given =
+        !is_bound && is_made_by_hand && (is_self_contained_ || classes_with_volumes_.contains(name));
     if (!is_all_given && (is_given || claim.options.empty())) {
       claim.maker = is_given ? given->second : assumed_class(name);
+      if (is_made_by_hand) claim.maker->guess = "where no class provisions and the input has none, someone";
       if (!claim.maker->guess.empty() && access_by(request.modes, true) == Access::Shared)
         claim.maker->extent = Extent::Anywhere;
       attaches = attaches || claim.maker->attaches;
@@ -182,7 +225,10 @@ class Gatherer {
   Notes& notes_;
   std::map<std::string, const Volume*> reserved_;
   std::vector<const Volume*> free_;  // Each is the site with its index.
+  std::set<std::string> classes_with_volumes_;
+  std::set<std::string> named_;  // The volumes that a claim has got by naming them.
   std::map<std::string, size_t> numbers_;
+  std::vector<ClaimDoubt> doubts_;
 };
 
 // Who shares one claim.
@@ -207,7 +253,8 @@ void forget_harmless_access_modes(Cluster& cluster) {
                                                                    : lasting_pods(cluster, index);
       Users& its = users[claim];
       its.pods[identity_of(workload.origin)] = std::max(its.pods[identity_of(workload.origin)], pods);
-      its.is_kept_for_good = its.is_kept_for_good || workload.pod.restart_policy == "Always";
+      its.is_kept_for_good =
+          its.is_kept_for_good || workload.pod.restart_policy == "Always" || !workload.pod.conduct.never_exits.empty();
       its.may_have_a_successor = its.may_have_a_successor || (!has_names && workload.origin.kind != "Pod");
     }
   }
@@ -232,7 +279,19 @@ void gather_claims(bool is_self_contained, bool follows_all, Cluster& cluster, N
   check_pod_count(cluster);
   Gatherer gatherer(is_self_contained, cluster, notes);
   for (size_t index = 0; index < cluster.workloads.size(); ++index) gatherer.add_claims_of(index);
+  doubt_claims(gatherer.doubts(), cluster, notes);
   if (!follows_all) forget_harmless_access_modes(cluster);
+}
+
+void doubt_claims(const std::vector<ClaimDoubt>& doubts, const Cluster& cluster, Notes& notes) {
+  std::vector<std::vector<Origin>> users(cluster.claims.size());
+  for (const Workload& workload : cluster.workloads) {
+    for (const size_t claim : all_claims_of(workload)) users[claim].push_back(workload.origin);
+  }
+  for (const auto& [claim, what, sway] : doubts) {
+    const Origin& origin = cluster.claims[claim].origin;
+    notes.influences.push_back({remark_on(origin, what + ", which is not modelled"), {origin}, sway, users[claim]});
+  }
 }
 
 std::vector<size_t> claims_of(const Workload& workload, std::int64_t ordinal) {

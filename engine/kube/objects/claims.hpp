@@ -11,6 +11,15 @@ namespace kr::kube {
 // With `follows_all`, even an access mode that can only delay a pod is followed.
 void gather_claims(bool is_self_contained, bool follows_all, Cluster& cluster, Notes& notes);
 
+struct ClaimDoubt {
+  size_t claim = 0;
+  std::string what{};  // That is not modelled.
+  Sway sway = Sway::Hinders;
+};
+
+// Each falls on the workloads that have its claim.
+void doubt_claims(const std::vector<ClaimDoubt>& doubts, const Cluster& cluster, Notes& notes);
+
 // Of the workload's pod with that ordinal, or of any of its pods if they have none.
 std::vector<size_t> claims_of(const Workload& workload, std::int64_t ordinal);
 // Of all its pods.

@@ -60,6 +60,7 @@ struct Workload {
   std::int64_t spare_slots = 0;                // Beyond those that it is expected to need.
   std::vector<Toleration> live_tolerations{};  // Those that any of its live pods has.
   Resources added_requests{};  // The share of the pod's requests that its live pods have beyond their template's.
+  Resources added_limits{};    // Likewise.
   Awaited awaited = Awaited::Nothing;
   std::set<size_t> awaited_by{};
   bool is_waited_on = false;         // Something besides its owner and its budgets looks at whether it is Ready.

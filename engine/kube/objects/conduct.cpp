@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/objects/owners.hpp"
+#include "kube/objects/pod_doubts.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/probes.hpp"
 #include "kube/objects/references.hpp"
@@ -107,24 +109,56 @@ bool has_succeeded(const Object& job) {
   });
 }
 
-// One in the workload's own namespace comes first.
-Origin find_need(const Workload& workload, const Setting& need, const std::vector<Origin>& candidates) {
-  const size_t slash = need.text.find('/');
-  const std::string kind = need.text.substr(0, slash);
-  const bool is_a_provider = std::ranges::any_of(
-      std::array{"Job", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet"},
-      [&](const char* each) { return names_kind(kind, each); });
-  if (slash == std::string::npos || slash + 1 == need.text.size() || !is_a_provider)
-    refuse("bad-value", fmt::format("{} cannot be '{}'", kNeeds, need.text), need.span, kFormOfNeeds);
-  const auto nearby = std::ranges::find_if(candidates, [&](const Origin& each) {
-    return each.name_space == workload.origin.name_space && each.name == need.text.substr(slash + 1) &&
-           names_kind(kind, each.kind);
-  });
-  Origin found = nearby != candidates.end() ? *nearby : find_object(need, candidates);
-  if (is_same_name(found, workload.origin))
-    refuse("bad-value", fmt::format("{} names its own workload", kNeeds), need.span, kFormOfNeeds);
-  return found;
-}
+class Providers {
+ public:
+  Providers(const std::vector<Object>& objects, const Cluster& cluster) : candidates_(named_objects(cluster)) {
+    std::set<Identity> followed;
+    for (const Origin& origin : candidates_) followed.insert(identity_of(origin));
+    for (const Object& object : objects) {
+      if (object.is_stamped()) stored_.insert(identity_of(object.origin));
+      // A Job that is complete is left out, and a DaemonSet that only takes room is sure to run.
+      const bool is_there = (object.is("batch", "Job") && has_succeeded(object)) || object.is("apps", "DaemonSet");
+      if (is_there && !followed.contains(identity_of(object.origin)) && met_.insert(identity_of(object.origin)).second)
+        candidates_.push_back(object.origin);
+    }
+    std::erase_if(candidates_, [](const Origin& origin) { return !is_a_provider(origin.kind); });
+  }
+
+  // Nothing if the need is met from the start. One in the workload's own namespace comes first.
+  [[nodiscard]] std::optional<Origin> find(const Workload& workload, const Setting& need, Notes& notes) const {
+    const size_t slash = need.text.find('/');
+    const std::string kind = need.text.substr(0, slash);
+    const std::string name = slash == std::string::npos ? "" : need.text.substr(slash + 1);
+    if (name.empty() || !is_a_provider(kind))
+      refuse("bad-value", fmt::format("{} cannot be '{}'", kNeeds, need.text), need.span, kFormOfNeeds);
+    const auto is_named = [&](const Origin& each) { return names_object(name, each) && names_kind(kind, each.kind); };
+    const auto nearby = std::ranges::find_if(candidates_, [&](const Origin& each) {
+      return each.name_space == workload.origin.name_space && is_named(each);
+    });
+    const bool is_live =
+        stored_.contains(identity_of(workload.origin)) || std::ranges::any_of(workload.present, &PresentPod::running);
+    if (is_live && names_kind(kind, "Job") && std::ranges::none_of(candidates_, is_named)) {
+      assume_once(printable(fmt::format("The Job {} is not in the dump, so it has succeeded and been deleted.", name)),
+                  notes);
+      return {};
+    }
+    const Origin found = nearby != candidates_.end() ? *nearby : find_object(need, candidates_);
+    if (is_same_name(found, workload.origin))
+      refuse("bad-value", fmt::format("{} names its own workload", kNeeds), need.span, kFormOfNeeds);
+    return met_.contains(identity_of(found)) ? std::nullopt : std::optional(found);
+  }
+
+ private:
+  static bool is_a_provider(const std::string& kind) {
+    return std::ranges::any_of(
+        std::array{"Job", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet"},
+        [&](const char* each) { return names_kind(kind, each); });
+  }
+
+  std::vector<Origin> candidates_;
+  std::set<Identity> met_;
+  std::set<Identity> stored_;
+};
 
 }  // namespace
 
@@ -135,7 +169,9 @@ void read_conduct(const Field& pod, const Reading& reading, PodTemplate& result)
   Conduct& conduct = result.conduct;
   note_lost_sidecars(spec, reading, result);
   if (const auto annotation = annotations[kReadyAfter]) conduct.ready_after = read_ready_after(*annotation);
-  if (const auto annotation = annotations[kReadyWhen])
+  // A Pod has it from the template of its owner, which is not in the input.
+  const bool is_a_replica = workload.is("", "Pod") && controller_of(workload.root["metadata"]);
+  if (const auto annotation = annotations[kReadyWhen]; annotation && !is_a_replica)
     conduct.ready_when = read_ready_when(*annotation, workload.origin.kind);
   if (const auto annotation = annotations[kNeverExits]) {
     read_never_exits(*annotation, spec, reading, result);
@@ -149,25 +185,13 @@ void read_conduct(const Field& pod, const Reading& reading, PodTemplate& result)
   read_probes(spec, reading, result);
 }
 
-void link_needs(const std::vector<Object>& objects, Cluster& cluster) {
-  std::vector<Origin> candidates;
-  std::set<Identity> met;
+void link_needs(const std::vector<Object>& objects, Cluster& cluster, Notes& notes) {
+  std::optional<Providers> providers;
   for (Workload& workload : cluster.workloads) {
     Conduct& conduct = workload.pod.conduct;
     if (!conduct.need_as_written) continue;
-    if (candidates.empty()) {
-      candidates = named_objects(cluster);
-      for (const Object& object : objects) {
-        const auto is_it = [&](const Origin& each) { return is_same_name(each, object.origin); };
-        // A Job that is complete is left out, and a DaemonSet that only takes room is sure to run.
-        const bool is_there = (object.is("batch", "Job") && has_succeeded(object)) || object.is("apps", "DaemonSet");
-        if (!is_there || std::ranges::any_of(candidates, is_it)) continue;
-        candidates.push_back(object.origin);
-        met.insert(identity_of(object.origin));
-      }
-    }
-    const Origin need = find_need(workload, *conduct.need_as_written, candidates);
-    if (!met.contains(identity_of(need))) conduct.need = need;
+    if (!providers) providers.emplace(objects, cluster);
+    conduct.need = providers->find(workload, *conduct.need_as_written, notes);
   }
 }
 

@@ -10,6 +10,6 @@ namespace kr::kube {
 void read_conduct(const Field& pod, const Reading& reading, PodTemplate& result);
 
 // Finds what each kuberace/needs names, once every workload is known. `objects` are those of the manifests.
-void link_needs(const std::vector<Object>& objects, Cluster& cluster);
+void link_needs(const std::vector<Object>& objects, Cluster& cluster, Notes& notes);
 
 }  // namespace kr::kube

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "kube/objects/dependents.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/references.hpp"
 #include "kube/objects/relations.hpp"
@@ -99,6 +100,7 @@ bool is_accepted(const Origin& object, const std::vector<Setting>& acceptances) 
 void settle_doubts(const Cluster& cluster, const std::vector<Setting>& acceptances, Notes& notes) {
   if (notes.influences.empty()) return;
   const WorkloadFinder finder(cluster);
+  const Dependents dependents(cluster);
   std::set<std::string> told;
   std::vector<std::string> accepted;
   for (const Influence& influence : std::exchange(notes.influences, {})) {
@@ -112,7 +114,7 @@ void settle_doubts(const Cluster& cluster, const std::vector<Setting>& acceptanc
     if (is_new) notes.ignored.push_back(influence.remark);
     if (workloads.empty()) continue;
     notes.doubts.push_back({influence.remark, "accept that with --ignore " + acceptance_of(influence.causes.front()),
-                            influence.sway, std::move(workloads)});
+                            influence.sway, dependents.added_to(std::move(workloads), influence.sway)});
   }
   if (!accepted.empty()) notes.assumptions.push_back("Accepted with --ignore: " + abridged(accepted, "; ") + ".");
 }

@@ -155,6 +155,17 @@ void take_requests(const std::vector<Resources>& of_pods, const Object& odd_one,
       reading.object.origin, "its pods request more than their template does, and new ones are taken to as well."));
 }
 
+// Likewise for what a quota reads. The LimitRange or the webhook that has added it need not be in the dump.
+void take_limits(const PodTemplate& own, Workload& workload) {
+  for (const auto& [resource, amount] : own.limits) {
+    const std::int64_t more = amount - amount_of(workload.pod.limits, resource);
+    if (more <= 0) continue;
+    workload.added_limits[resource] += more;
+    workload.pod.limits[resource] = amount;
+  }
+  std::erase_if(workload.pod.unstated, [&](const std::string& each) { return !own.unstated.contains(each); });
+}
+
 }  // namespace
 
 bool has_finished(const Object& pod) { return phase_of(pod) == "Succeeded" || phase_of(pod) == "Failed"; }
@@ -236,6 +247,7 @@ void add_present_pods(const std::vector<const Object*>& pods, const Reading& rea
     PodTemplate own = read_admitted_pod(pod->root, {*pod, reading.kubernetes, unheard, {}, reading.survey});
     if (odd_one == nullptr && own.requests != workload.pod.requests) odd_one = pod;
     requests.push_back(std::move(own.requests));
+    take_limits(own, workload);
     doubt_drift(own, workload, reading.of(*pod));
     for (Toleration& toleration : own.tolerations) {
       if (std::ranges::count(workload.live_tolerations, toleration) == 0)

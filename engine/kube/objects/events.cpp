@@ -212,8 +212,9 @@ class EventReader {
       return level ? std::pair(level->name, level->version) : std::pair<std::string, std::optional<std::int64_t>>();
     };
     const bool is_a_range = object.is("", "LimitRange");
-    if (!is_a_range &&
-        (!object.is("", "Namespace") || level_in(object) == level_in(before != nullptr ? *before : Object{})))
+    const Object old = before != nullptr ? *before : Object{};
+    if (is_a_range ? old.root["spec"].same_as(object.root["spec"])
+                   : !object.is("", "Namespace") || level_in(object) == level_in(old))
       return;
     Influence influence{
         remark_on(object.origin, "it changes the rules for workloads that are there already, which is not modelled"),
@@ -254,7 +255,7 @@ class EventReader {
     }
     const size_t event = reading.applied_by.value();
     if (app_kind(object) && owners.owner_of(object) != nullptr) return false;
-    if (before != nullptr && !is_hook(object)) check_immutable_fields(*before, reading);
+    if (before != nullptr && !is_hook(object) && !is_hook(*before)) check_immutable_fields(*before, reading);
     if (app_kind(object)) {
       if (before != nullptr) doubt_merged_fields(*before, reading);
       // Even an unchanged app undoes what another event has done to it. What it lacks has been reported.

@@ -29,6 +29,8 @@ struct Service {
   LabelSelector selector{};
   std::set<std::string> port_names{};  // These two are its targetPorts.
   std::set<std::int64_t> port_numbers{};
+  bool is_headless = false;
+  bool publishes_unready_pods = false;
   std::optional<size_t> applied_by{};
   std::set<size_t> deleted_by{};
 };

@@ -127,9 +127,10 @@ class ReleasePlanner {
                                                            !is_by_argo_, place.phase == Phase::After, is_hook_stage,
                                                            is_by_argo_ || (helm_waits && !is_hook_stage)});
       for (const Object* object : objects) {
-        if (is_workload_kind(object->origin.kind) || is_hook(*object) || !is_there(*object))
-          plan_.turns.emplace(identity_of(object->origin),
-                              turn_of(*object, stage, place.phase, rank, is_there(*object)));
+        const Turn turn = turn_of(*object, stage, place.phase, rank, is_there(*object));
+        Turn& known = plan_.turns.emplace(identity_of(object->origin), turn).first->second;
+        known.rank = std::min(known.rank, turn.rank);
+        known.gone_by = turn.gone_by;
       }
       ++rank;
     }
@@ -153,7 +154,7 @@ class ReleasePlanner {
     const bool ends = kind == "Job" || (kind == "Pod" && is_hook(object));
     Turn turn{stage.release, rank, kind != "CronJob" && (ends ? stage.awaits_jobs : stage.awaits_apps)};
     const bool goes = !is_by_argo_ && is_hook(object) && goes_once_it_succeeds(object);
-    if (goes && !phases_of(object, false, is_upgrade_).contains(Phase::After))
+    if (goes)
       turn.gone_by = std::ranges::count_if(places_, [&](const auto& each) { return each.first.phase <= phase; });
     // A hook that is kept is there from its last run.
     if (is_there && !goes && !is_workload_kind(kind)) turn.rank = 0;
@@ -170,6 +171,11 @@ class ReleasePlanner {
 
 bool is_hook(const Object& object) {
   return !annotation_of(object, kHelmHook).empty() || !annotation_of(object, kArgoHook).empty();
+}
+
+std::string occasion_of(const Object& object) {
+  if (!is_one_of(object.origin.kind, {"Job", "Pod", "ConfigMap", "Secret", "ServiceAccount"})) return {};
+  return annotation_of(object, kArgoHook).text(annotation_of(object, kHelmHook).text());
 }
 
 bool is_run_anew(const Object& object) {

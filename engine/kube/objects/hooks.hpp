@@ -31,6 +31,8 @@ Plan plan_for(const std::vector<Object>& objects, const std::function<bool(const
               const std::function<bool(const Object&)>& is_live, bool helm_waits);
 
 bool is_hook(const Object& object);
+// A release can have several objects of one name, each a hook for another occasion or none. This tells them apart.
+std::string occasion_of(const Object& object);
 // A Job or Pod that is a hook takes the place of its last run.
 bool is_run_anew(const Object& object);
 // By its delete policy.

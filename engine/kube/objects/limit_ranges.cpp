@@ -33,7 +33,9 @@ std::vector<Limit> read_limits(const Object& limit_range) {
   limit_range.root["spec"].allow_only({"limits"});
   for (const Field& item : limit_range.root["spec"]["limits"].items()) {
     item.allow_only({"type", "min", "max", "default", "defaultRequest", "maxLimitRequestRatio"});
-    const std::string type = item["type"].required().one_of({"Container", "Pod", "PersistentVolumeClaim"});
+    // A qualified type, such as openshift.io/Image, is for some other admission plugin.
+    if (item["type"].required().text().find('/') != std::string::npos) continue;
+    const std::string type = item["type"].one_of({"Container", "Pod", "PersistentVolumeClaim"});
     Limit& limit =
         limits.emplace_back(Limit{limit_range.origin, type, read_resources(item["min"]), read_resources(item["max"]),
                                   read_resources(item["default"]), read_resources(item["defaultRequest"])});
@@ -64,6 +66,15 @@ std::string objection_to(const Allowance& size, const std::vector<Limit>& limits
     }
     if (objection.empty()) objection = out_of_bounds(size, limit);
     if (!objection.empty()) return fmt::format("{} of {}", objection, cited(limit.origin));
+  }
+  return {};
+}
+
+std::string objection_to_claim(std::int64_t size, const std::vector<Limit>& limits) {
+  for (const Limit& limit : limits) {
+    const bool is_too_large = limit.most.contains("storage") && size > limit.most.at("storage");
+    if (limit.type == "PersistentVolumeClaim" && (is_too_large || size < amount_of(limit.least, "storage")))
+      return fmt::format("{} refuses its size", cited(limit.origin));
   }
   return {};
 }

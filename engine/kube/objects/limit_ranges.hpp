@@ -21,4 +21,7 @@ void apply_defaults(const std::vector<Limit>& limits, Allowance& container);
 // Why it is refused, as a phrase that follows its name, or nothing.
 std::string objection_to(const Allowance& size, const std::vector<Limit>& limits, bool is_pod);
 
+// Why a claim of that many bytes is refused, as a clause, or nothing.
+std::string objection_to_claim(std::int64_t size, const std::vector<Limit>& limits);
+
 }  // namespace kr::kube

@@ -51,14 +51,24 @@ bool is_being_resized(const Object& pod) {
 }
 
 // The injected sidecar of today's pods will be in tomorrow's too.
-void pass_on_added_requests(Cluster& cluster) {
-  std::map<size_t, Resources> added;
+void pass_on_added_resources(Cluster& cluster) {
+  std::map<size_t, const Workload*> live;
   for (const Workload& workload : cluster.workloads) {
-    if (workload.of_app && !workload.added_requests.empty()) added[workload.of_app->app] = workload.added_requests;
+    if (workload.of_app && !(workload.added_requests.empty() && workload.added_limits.empty()))
+      live[workload.of_app->app] = &workload;
   }
   for (Workload& workload : cluster.workloads) {
-    if (!workload.of_app || !workload.present.empty()) continue;
-    for (const auto& [resource, amount] : added[workload.of_app->app]) workload.pod.requests[resource] += amount;
+    if (!workload.of_app || !workload.present.empty() || !live.contains(workload.of_app->app)) continue;
+    const Workload& today = *live.at(workload.of_app->app);
+    const auto pass_on = [&](const Resources& added, const std::string& prefix, Resources& own) {
+      for (const auto& [resource, amount] : added) {
+        own[resource] += amount;
+        if (amount > 0 && !today.pod.unstated.contains(prefix + resource))
+          workload.pod.unstated.erase(prefix + resource);
+      }
+    };
+    pass_on(today.added_requests, "requests.", workload.pod.requests);
+    pass_on(today.added_limits, "limits.", workload.pod.limits);
   }
 }
 
@@ -266,7 +276,7 @@ void take_pods_as_they_are(const std::vector<Object>& objects, const Owners& own
   }
   pods.doubt_unseen_neighbours();
   pods.doubt_added_tolerations();
-  pass_on_added_requests(cluster);
+  pass_on_added_resources(cluster);
 }
 
 void describe_unready_pods(const std::vector<Workload>& workloads, Notes& notes) {

@@ -159,7 +159,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   for (const Object& object : objects) validate({object, cluster.kubernetes, notes, {}, survey});
   survey.enforce(objects);
   const std::vector<Object> all = with_those_of_events(objects, choices);
-  cluster.storage = read_storage(all, cluster.kubernetes, notes);
+  cluster.storage = read_storage(all, cluster.kubernetes, survey, notes);
   Owners owners;
   owners.add(objects);
   const Plan plan = plan_of_install(objects, owners, survey.helm_waits);
@@ -202,7 +202,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
       (!daemon_sets_only_take_room(nodes, cluster) || has_broken_daemon_set(cluster, choices.settings)))
     return false;
   set_room_aside(nodes, cluster, notes);
-  link_needs(all, cluster);
+  link_needs(all, cluster, notes);
   link_guards(all, survey, cluster, notes);
   return true;
 }

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "kube/objects/autoscaler.hpp"
+#include "kube/objects/hooks.hpp"
 
 namespace kr::kube {
 namespace {
@@ -84,9 +85,10 @@ std::vector<Object> read_objects(const std::vector<Field>& documents, const std:
   for (const Field& document : documents) collect(document, {}, {}, name_space, all);
   std::vector<Object> objects;
   objects.reserve(all.size());
-  std::map<std::pair<std::string, Identity>, size_t> places;
+  std::map<std::tuple<std::string, Identity, std::string>, size_t> places;
   for (Object& object : all) {
-    const auto [place, is_new] = places.emplace(std::pair(object.group, identity_of(object.origin)), objects.size());
+    const auto [place, is_new] =
+        places.emplace(std::tuple(object.group, identity_of(object.origin), occasion_of(object)), objects.size());
     if (is_new || object.root["metadata"]["name"].empty()) {
       objects.push_back(std::move(object));
       continue;

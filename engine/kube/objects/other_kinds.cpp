@@ -48,7 +48,6 @@ bool is_built_in(const std::string& group) {
 
 bool cannot_change_a_verdict(const Object& object) {
   static const std::set<std::string> built_in_kinds{"APIService",
-                                                    "CSIStorageCapacity",
                                                     "CertificateSigningRequest",
                                                     "ClusterRole",
                                                     "ClusterRoleBinding",

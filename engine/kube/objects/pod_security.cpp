@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/text.hpp"
+#include "kube/objects/admission.hpp"
 #include "kube/objects/pod_template.hpp"
 #include "kube/objects/release.hpp"
 
@@ -31,23 +32,25 @@ class Inspection {
            "an added capability");
     forbid(std::ranges::any_of(spec_["volumes"].items(), [](const Field& volume) { return bool(volume["hostPath"]); }),
            "a hostPath volume");
-    forbid(!read.host_ports.empty(), "a hostPort");
+    forbid(!read.host_ports.empty() || std::ranges::any_of(spec_["initContainers"].items(), has_a_host_port),
+           "a hostPort");
     forbid(is_unconfined("appArmorProfile") || unconfines_by_annotation(), "an unconfined appArmorProfile");
     forbid(in_any_context([&](const Field& context) { return has_custom_selinux(context["seLinuxOptions"]); }),
            "these seLinuxOptions");
-    forbid(in_any_context([](const Field& context) { return context["procMount"].text("Default") != "Default"; }),
-           "this procMount");
+    forbid(unmasks_proc() && !has_own_users(), "this procMount");
     forbid(is_unconfined("seccompProfile"), "an unconfined seccompProfile");
-    forbid(!read.unsafe_sysctls.empty(), "an unsafe sysctl");
+    for (const Field& sysctl : spec_["securityContext"]["sysctls"].items())
+      forbid(!is_safe_sysctl(sysctl["name"].text(), version_), "an unsafe sysctl");
     forbid(version_ >= release(1, 34) && std::ranges::any_of(containers_, probes_a_host),
            "a probe or hook with a host");
   }
 
   void check_restricted() {
     forbid(std::ranges::any_of(spec_["volumes"].items(), has_restricted_source), "this type of volume");
-    forbid(!in_force_everywhere("runAsNonRoot", [](const Field& value) { return value.boolean(); }),
+    forbid(unmasks_proc(), "this procMount");
+    forbid(!has_own_users() && !in_force_everywhere("runAsNonRoot", [](const Field& value) { return value.boolean(); }),
            "the lack of runAsNonRoot: true");
-    forbid(version_ >= release(1, 23) &&
+    forbid(version_ >= release(1, 23) && !has_own_users() &&
                in_any_context([](const Field& context) { return context["runAsUser"].integer() == 0; }),
            "runAsUser: 0");
     if (version_ >= release(1, 25) && spec_["os"]["name"].text() == "windows") return;
@@ -69,6 +72,15 @@ class Inspection {
  private:
   void forbid(bool is_so, const std::string& fault) {
     if (is_so && std::ranges::count(faults_, fault) == 0) faults_.push_back(fault);
+  }
+
+  // Root in a user namespace is not the node's.
+  [[nodiscard]] bool has_own_users() const {
+    return version_ >= release(1, 35) && spec_["hostUsers"] && !spec_["hostUsers"].boolean();
+  }
+
+  [[nodiscard]] bool unmasks_proc() const {
+    return in_any_context([](const Field& context) { return context["procMount"].text("Default") != "Default"; });
   }
 
   [[nodiscard]] bool in_each_container(const Test& test) const {
@@ -111,6 +123,11 @@ class Inspection {
              (type == "container_engine_t" && version_ >= release(1, 31)));
   }
 
+  static bool has_a_host_port(const Field& container) {
+    return std::ranges::any_of(container["ports"].items(),
+                               [](const Field& port) { return port["hostPort"].integer().value_or(0) != 0; });
+  }
+
   static bool probes_a_host(const Field& container) {
     const Field hooks = container["lifecycle"];
     const std::vector handlers{container["livenessProbe"], container["readinessProbe"], container["startupProbe"],
@@ -141,6 +158,9 @@ std::optional<SecurityLevel> read_security_level(const Object& name_space) {
   const std::string level =
       labels["pod-security.kubernetes.io/enforce"].one_of({"privileged", "baseline", "restricted"});
   if (level.empty() || level == "privileged") return {};
+  // OpenShift first gives each pod the security context that its constraints call for.
+  if (name_space.root["metadata"]["annotations"]["openshift.io/sa.scc.uid-range"])
+    return SecurityLevel{name_space.origin, "baseline"};
   const Field version = labels["pod-security.kubernetes.io/enforce-version"];
   if (version.text("latest") == "latest") return SecurityLevel{name_space.origin, level};
   const std::string text = version.text();

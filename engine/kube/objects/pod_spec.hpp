@@ -41,8 +41,8 @@ struct Conduct {
 
 // A container, as a Service sees it.
 struct Listener {
-  std::optional<Millis> pre_stop{};  // Nothing if its hook does not tell.
-  std::set<std::string> port_names{};
+  std::optional<Millis> pre_stop{};    // Nothing if its hook does not tell.
+  std::set<std::string> port_names{};  // With the protocol, as "http/TCP".
   std::set<std::int64_t> port_numbers{};
 };
 
@@ -84,8 +84,9 @@ struct PodTemplate {
   Resources limits{};
   std::set<std::string> unstated{};  // Such as "limits.cpu", which some container leaves out.
   std::string priority_class{};
-  std::string refusal{};         // Why the API server always refuses it.
-  std::string start_obstacle{};  // Why no kubelet can start it.
+  bool names_namespaces = false;  // In some pod affinity or anti-affinity, even one that is only preferred.
+  std::string refusal{};          // Why the API server always refuses it.
+  std::string start_obstacle{};   // Why no kubelet can start it.
   Conduct conduct{};
   std::vector<Listener> listeners{};
 

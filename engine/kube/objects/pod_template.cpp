@@ -17,7 +17,6 @@
 #include "kube/objects/probes.hpp"
 #include "kube/objects/referents.hpp"
 #include "kube/objects/storage.hpp"
-#include "kube/objects/workloads.hpp"
 
 namespace kr::kube {
 namespace {
@@ -110,15 +109,13 @@ void read_volumes(const Field& pod, PodTemplate& result) {
   }
 }
 
-void read_claims(const Field& spec, const Reading& reading, PodTemplate& result) {
-  for (const Field& volume : spec["volumes"].items()) {
-    if (const Field claim = volume["persistentVolumeClaim"])
-      result.claim_names.push_back(claim["claimName"].required().rendered_text());
-    if (const Field claim = volume["ephemeral"]["volumeClaimTemplate"]) {
-      const std::string name = with_suffix(reading.object.origin.name, volume["name"].text());
-      result.ephemeral_claims.push_back(read_claim_request(claim, name, reading));
-    }
-  }
+bool names_namespaces(const Field& affinity) {
+  const auto does = [](const Field& term) { return !term["namespaces"].empty() || term["namespaceSelector"]; };
+  return std::ranges::any_of(std::array{affinity["podAffinity"], affinity["podAntiAffinity"]}, [&](const Field& side) {
+    return std::ranges::any_of(side[kRequiredTerms].items(), does) ||
+           std::ranges::any_of(side[kPreferredTerms].items(),
+                               [&](const Field& each) { return does(each["podAffinityTerm"]); });
+  });
 }
 
 PodTemplate read_pod(const Field& pod, const std::vector<Limit>& limit_ranges, const Reading& reading,
@@ -200,10 +197,11 @@ PodTemplate read_pod_template(const Field& pod, const Reading& reading, const La
   const bool has_ranges = !is_stored && ranges != reading.survey.limit_ranges.end();
   PodTemplate result = read_pod(pod, has_ranges ? ranges->second : std::vector<Limit>(), reading, added);
   const Field spec = pod["spec"];
-  read_claims(spec, reading, result);
+  read_pod_claims(spec, reading, result);
   read_conduct(pod, reading, result);
   result.listeners = read_listeners(spec, reading);
   result.priority_class = spec["priorityClassName"].text(reading.survey.default_class);
+  result.names_namespaces = names_namespaces(spec["affinity"]);
   if (!is_stored) {
     if (result.refusal.empty()) result.refusal = security_objection(pod, result, reading);
     read_referents(spec, reading, result);

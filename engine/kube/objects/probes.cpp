@@ -44,14 +44,23 @@ std::optional<Millis> parse_sleep(std::string word) {
   return parse_go_duration(word.ends_with('s') || word.ends_with('m') || word.ends_with('h') ? word : word + 's');
 }
 
-// The sum of the sleeps in a command or a one-line script. Nothing if it has none, or a branch might skip one.
+// No shell splits the name of a program into words, and what follows the script of sh -c is no part of it.
+std::string script_in(const std::vector<std::string>& command) {
+  if (command.empty() || command.front().find(' ') != std::string::npos) return {};
+  const auto is_the_option = [](const std::string& word) { return word.starts_with('-') && word.ends_with('c'); };
+  const auto option = std::ranges::find_if(command, is_the_option);
+  return command.front().ends_with("sh") && command.end() - option > 1 ? option[1] : join(command, " ");
+}
+
+// The sum of the sleeps in a command or a script, up to a branch or what may stop the program. Nothing if it has none.
 std::optional<Millis> time_asleep(const std::vector<std::string>& command) {
-  std::string script = join(command, " ");
+  std::string script = script_in(command);
   std::ranges::replace(script, ';', ' ');
   std::istringstream words(script);
   std::optional<Millis> total;
   for (std::string word; words >> word;) {
-    if (word == "if" || word == "while" || word == "until" || word == "for" || word == "case" || word == "||") break;
+    if (is_one_of(word, {"if", "while", "until", "for", "case", "||", "kill", "killall", "pkill", "quit", "stop"}))
+      break;
     if (word != "sleep" && !word.ends_with("/sleep")) continue;
     words >> word;
     if (const std::optional<Millis> time = parse_sleep(word))
@@ -97,7 +106,7 @@ std::vector<Listener> read_listeners(const Field& pod_spec, const Reading& readi
     for (size_t index = 0; listeners.size() >= ordinary && index < ordinary; ++index)
       listener.pre_stop = std::max(listener.pre_stop, listeners[index].pre_stop);
     for (const Field& port : container["ports"].items()) {
-      listener.port_names.insert(port["name"].text());
+      listener.port_names.insert(port["name"].text() + "/" + port["protocol"].text("TCP"));
       listener.port_numbers.insert(port["containerPort"].integer().value_or(0));
     }
     listeners.push_back(std::move(listener));

@@ -59,6 +59,7 @@ bool names_kind(const std::string& word, const std::string& kind) {
                                                               {"rs", "replicaset"},
                                                               {"rc", "replicationcontroller"},
                                                               {"sts", "statefulset"},
+                                                              {"svc", "service"},
                                                               {"hpa", "horizontalpodautoscaler"},
                                                               {"limits", "limitrange"},
                                                               {"ns", "namespace"},

@@ -10,6 +10,7 @@
 #include "kube/objects/guards.hpp"
 #include "kube/objects/other_kinds.hpp"
 #include "kube/objects/pod_doubts.hpp"
+#include "kube/objects/workloads.hpp"
 
 namespace kr::kube {
 namespace {
@@ -17,6 +18,15 @@ namespace {
 bool is_in_the_model(const Object* object) {
   return is_workload_kind(object->origin.kind) || is_budget(*object) || is_guard(*object) ||
          !is_built_in(object->group);
+}
+
+bool uses(const Workload& workload, const Origin& claim) {
+  const auto makes_it = [&](const ClaimRequest& from) {
+    return claim.name.starts_with(fmt::format("{}-{}-", from.origin.name, workload.origin.name));
+  };
+  return workload.origin.name_space == claim.name_space &&
+         (std::ranges::count(workload.pod.claim_names, claim.name) > 0 ||
+          std::ranges::any_of(workload.pod.claim_templates, makes_it));
 }
 
 }  // namespace
@@ -44,7 +54,10 @@ void Releases::follow(const Plan& plan, const ClusterEvent& pattern, const Read&
       if (progress.event && is_run_anew(*object)) mark_deleted(cluster_.workloads, object->origin, *progress.event);
       read(*object, progress.event);
       note_waits(stage, *object, first_workload, progress);
+      for (size_t index = first_workload; index < cluster_.workloads.size() && !progress.obstacle.empty(); ++index)
+        cluster_.workloads[index].pod.refusal = progress.obstacle;
     }
+    if (stage.awaits_apps) note_unbound_claims(stage, progress);
   }
   tell_of(plan);
 }
@@ -83,6 +96,31 @@ void Releases::note_waits(const Stage& stage, const Object& object, size_t first
   workload.is_waited_on = !must_end;
   progress.workloads.push_back(first_workload);
   progress.waits = true;
+}
+
+// Both tools wait for a claim to be bound, as they do for an app to be up.
+void Releases::note_unbound_claims(const Stage& stage, Progress& progress) {
+  const Storage& storage = cluster_.storage;
+  for (const Object* object : stage.objects) {
+    if (!object->is("", "PersistentVolumeClaim")) continue;
+    const std::string name = qualified_name(object->origin);
+    const ClaimRequest& claim = storage.claims.at(name);
+    const auto is_kept_for_it = [&](const auto& volume) { return volume.second.reserved_for == name; };
+    const auto is_a_user = [&](const Workload& workload) { return uses(workload, object->origin); };
+    if (!claim.volume_name.empty() || std::ranges::any_of(cluster_.workloads, is_a_user) ||
+        std::ranges::any_of(storage.volumes, is_kept_for_it))
+      continue;
+    if (storage.waits_for_pod(storage.class_of(claim))) {
+      progress.obstacle = printable(
+          fmt::format("its release never gets that far: it waits for {} to be bound, which waits for its first pod",
+                      cited(object->origin)));
+    } else if (!storage.classes.contains(storage.class_of(claim))) {
+      assume_once(
+          printable(fmt::format("The claim {} is bound before it has a pod, which WaitForFirstConsumer would prevent.",
+                                object->origin.name)),
+          notes_);
+    }
+  }
 }
 
 void Releases::tell_of(const Plan& plan) {

@@ -24,11 +24,13 @@ class Releases {
     std::vector<size_t> workloads{};  // Jobs and bare Pods that all later stages wait for.
     std::vector<size_t> apps{};       // Only the next stage waits for these.
     bool waits = false;
+    std::string obstacle{};  // Why no later stage is ever applied.
   };
 
   void follow(const Plan& plan, const ClusterEvent& pattern, const Read& read);
   void begin(const Stage& stage, ClusterEvent event, Progress& progress);
   void note_waits(const Stage& stage, const Object& object, size_t first_workload, Progress& progress);
+  void note_unbound_claims(const Stage& stage, Progress& progress);
   void tell_of(const Plan& plan);
 
   Cluster& cluster_;

@@ -41,6 +41,8 @@ void link(const Service& service, Workload& workload, Notes& notes) {
   workload.is_waited_on = true;
 }
 
+bool is_for_finding_peers(const Service& service) { return service.is_headless && service.publishes_unready_pods; }
+
 void report_if_idle(const Service& service, Notes& notes) {
   if (std::ranges::none_of(service.selector.requirements.value_or(Term{}), reads_a_label_of_one_pod)) {
     notes.warnings.push_back(remark_on(service.origin, "its selector and ports match no pod that is modelled"));
@@ -60,13 +62,15 @@ void add_service(const Reading& reading, Cluster& cluster) {
   if (spec["selector"].empty() || spec["type"].text() == "ExternalName") return;
   Service service{.origin = object.origin,
                   .selector = {requiring(read_labels(spec["selector"])), std::set{object.origin.name_space}},
+                  .is_headless = spec["clusterIP"].text() == "None",
+                  .publishes_unready_pods = spec["publishNotReadyAddresses"].boolean(),
                   .applied_by = reading.applied_by};
   for (const Field& port : spec["ports"].items()) {
     const std::string target = port[port["targetPort"].empty() ? "port" : "targetPort"].text();
     if (const std::optional<std::int64_t> number = parse_integer(target)) {
       service.port_numbers.insert(*number);
     } else {
-      service.port_names.insert(target);
+      service.port_names.insert(target + "/" + port["protocol"].text("TCP"));
     }
   }
   cluster.services.push_back(std::move(service));
@@ -90,12 +94,21 @@ bool is_behind(const Service& service, const Workload& workload) {
 
 void link_services(Cluster& cluster, Notes& notes) {
   if (!cluster.follows_services) return;
+  if (!cluster.has_own_model && std::erase_if(cluster.services, is_for_finding_peers) > 0)
+    assume_once("A headless Service with publishNotReadyAddresses only lets peers find each other, and is left out.",
+                notes);
   const LabelIndex labels(cluster.workloads);
   for (const Service& service : cluster.services) {
     std::vector<size_t> behind = labels.candidates(service.selector);
     std::erase_if(behind, [&](size_t index) { return !is_behind(service, cluster.workloads[index]); });
     for (const size_t index : behind) link(service, cluster.workloads[index], notes);
-    if (behind.empty() && !cluster.has_own_model) report_if_idle(service, notes);
+    if (cluster.has_own_model) continue;
+    if (behind.empty()) report_if_idle(service, notes);
+    if (service.publishes_unready_pods) {
+      notes.influences.push_back({.remark = remark_on(service.origin, "publishNotReadyAddresses is not modelled"),
+                                  .causes = {service.origin},
+                                  .selectors = {service.selector}});
+    }
   }
 }
 

@@ -15,49 +15,64 @@ namespace {
 
 using Operator = Requirement::Operator;
 
+// A provisioner that is told of no pod takes the zones in turn, from one that the StatefulSet's name picks. It gets
+// both from the claim's name, whose last two parts it takes for that name and the ordinal.
+std::uint32_t turn_of(const std::string& claim_name) {
+  constexpr std::uint32_t kFnvBasis = 2'166'136'261;
+  constexpr std::uint32_t kFnvPrime = 16'777'619;
+  const size_t dash = claim_name.rfind('-');
+  const std::string stem = claim_name.substr(0, dash);
+  std::uint32_t hash = kFnvBasis;
+  for (const unsigned char letter : stem.substr(stem.rfind('-') + 1)) hash = (hash * kFnvPrime) ^ letter;
+  return hash + static_cast<std::uint32_t>(parse_integer(claim_name.substr(dash + 1)).value_or(0));
+}
+
 class Placer {
  public:
   Placer(Cluster& cluster, Notes& notes)
       : cluster_(cluster),
         notes_(notes),
         // Made-up nodes have a zone each, for the sake of spreads. No real cluster is like that.
-        has_zones_(has_given_nodes(cluster) || allowed_fault(cluster, "zone-loss") != nullptr) {}
+        has_zones_(has_given_nodes(cluster) || allowed_fault(cluster, "zone-loss") != nullptr),
+        has_spares_(std::ranges::any_of(cluster.nodes, &Node::spare)) {
+    for (const Node& node : cluster.nodes) nodes_.emplace(node.name, &node);
+  }
+
+  [[nodiscard]] const std::vector<ClaimDoubt>& doubts() const { return doubts_; }
 
   void place(Claim& claim) {
     if (!claim.maker) return;
     const StorageClass& maker = *claim.maker;
-    const bool is_anywhere = claim.is_ephemeral || (maker.extent == Extent::Zone && !has_zones_);
-    const std::vector<size_t>& sites = sites_of(is_anywhere ? Extent::Anywhere : maker.extent, maker.allowed);
+    const bool lacks_zones = maker.extent == Extent::Zone && !has_zones_;
+    const std::vector<size_t>& sites =
+        sites_of(claim.is_ephemeral || lacks_zones ? Extent::Anywhere : maker.extent, maker.allowed);
     tell_of_guess(claim, sites.size() > 1);
-    const auto holds_its_pod = [&](size_t site) {
-      const auto node = std::ranges::find(cluster_.nodes, claim.used_on, &Node::name);
-      return node != cluster_.nodes.end() && is_within(cluster_.sites[site], *node);
-    };
-    const auto in_use = std::ranges::find_if(sites, holds_its_pod);
-    if (!claim.site && in_use != sites.end() && claim.options.empty()) claim.site = *in_use;
-    if (!claim.site && claim.options.empty() && sites.size() == 1) claim.site = sites.front();
-    if (claim.ordinal && !claim.waits_for_pod && sites.size() > 1) {
-      claim.options.insert(sites[*claim.ordinal % sites.size()]);
-      assume_once("Under volumeBindingMode Immediate, a StatefulSet's volumes go round the zones in order.", notes_);
+    if (lacks_zones && maker.guess.empty())
+      assume_once("Volumes are not tied to the zones of made-up nodes; for that, give --nodes FILE.", notes_);
+    if (!claim.site && claim.options.empty())
+      claim.site = sites.size() == 1 ? sites.front() : site_in_use(claim, sites);
+    if (claim.site && !claim.may_be_made_again()) return;
+    const bool is_made_later = !claim.is_bound || claim.site;
+    if (claim.ordinal && !claim.waits_for_pod && is_made_later && sites.size() > 1) {
+      claim.options.insert(sites[turn_of(claim.origin.name) % sites.size()]);
+      assume_once("Under volumeBindingMode Immediate, a StatefulSet's volumes go round the zones of these nodes.",
+                  notes_);
     } else {
       claim.options.insert(sites.begin(), sites.end());
     }
+    if (!is_made_later && sites.size() > 1)
+      assume_once("A claim whose volume is not in the input, and which no pod has now, may be bound anywhere.", notes_);
     if (!claim.site && claim.options.empty())
       claim.obstacle = "is never bound, since no node is in its class's allowedTopologies";
-    if (maker.extent == Extent::Node && !claim.is_ephemeral && std::ranges::any_of(cluster_.nodes, &Node::spare) &&
-        !claim.site)
+    if (maker.extent == Extent::Node && !claim.is_ephemeral && has_spares_ && !claim.site)
       doubt(claim, "its volume may be on a node that is added and removed again");
   }
 
   // A dump's pod shows which of the given volumes it has.
   void bind_if_in_use(Claim& claim) {
-    const auto node = std::ranges::find(cluster_.nodes, claim.used_on, &Node::name);
-    if (claim.site || node == cluster_.nodes.end()) return;
-    const auto site = std::ranges::find_if(
-        claim.options, [&](size_t each) { return is_within(cluster_.sites[each], *node) && !taken_.contains(each); });
-    if (site == claim.options.end()) return;
-    claim.site = *site;
-    if (cluster_.sites[*site].is_single) taken_.insert(*site);
+    if (claim.site) return;
+    claim.site = site_in_use(claim, claim.options);
+    if (claim.site && cluster_.sites[*claim.site].is_single) taken_.insert(*claim.site);
   }
 
   void withdraw_taken_volumes(Claim& claim) const {
@@ -74,13 +89,17 @@ class Placer {
   }
 
  private:
-  void doubt(const Claim& claim, std::string_view what, Sway sway = Sway::Hinders) {
-    Influence influence{remark_on(claim.origin, fmt::format("{}, which is not modelled", what)), {claim.origin}, sway};
-    for (const Workload& workload : cluster_.workloads) {
-      if (std::ranges::count(all_claims_of(workload), &claim - cluster_.claims.data()) > 0)
-        influence.targets.push_back(workload.origin);
-    }
-    notes_.influences.push_back(std::move(influence));
+  void doubt(const Claim& claim, const char* what, Sway sway = Sway::Hinders) {
+    doubts_.push_back({static_cast<size_t>(&claim - cluster_.claims.data()), what, sway});
+  }
+
+  template <typename Sites>
+  [[nodiscard]] std::optional<size_t> site_in_use(const Claim& claim, const Sites& sites) const {
+    const auto node = nodes_.find(claim.used_on);
+    if (node == nodes_.end()) return {};
+    const auto site = std::ranges::find_if(
+        sites, [&](size_t each) { return !taken_.contains(each) && is_within(cluster_.sites[each], *node->second); });
+    return site == sites.end() ? std::nullopt : std::optional(*site);
   }
 
   void tell_of_guess(const Claim& claim, bool is_confined) {
@@ -133,14 +152,45 @@ class Placer {
   Cluster& cluster_;
   Notes& notes_;
   bool has_zones_;
+  bool has_spares_;
+  std::map<std::string, const Node*> nodes_;
+  std::vector<ClaimDoubt> doubts_;
   std::vector<Known> known_;
   std::set<size_t> taken_;
 };
 
-// To the scheduler a node's attachments are one more resource. It would count a volume that two pods share only once.
-void limit_attachments(Cluster& cluster) {
+// The scheduler counts such a volume once for all the pods of a node.
+void doubt_shared_attachments(const std::string& driver, const Cluster& cluster, Notes& notes) {
+  std::map<size_t, std::map<Identity, std::int64_t>> pods;
+  for (const Workload& workload : cluster.workloads) {
+    const App* app = app_of(cluster, workload);
+    for (const size_t claim : workload.claims) {
+      if (cluster.claims[claim].attached_by == driver && !cluster.claims[claim].is_ephemeral)
+        pods[claim][identity_of(workload.origin)] = app != nullptr ? most_replicas(*app) : 1;
+    }
+  }
+  std::vector<ClaimDoubt> doubts;
+  for (const auto& [claim, users] : pods) {
+    if (users.size() > 1 || users.begin()->second > 1)
+      doubts.push_back({claim, "several pods share it under a node's limit on attachments", Sway::Places});
+  }
+  doubt_claims(doubts, cluster, notes);
+}
+
+bool can_reach_limit(const std::string& driver, std::int64_t limit, const Cluster& cluster) {
+  std::int64_t volumes = 0;
+  for (const Claim& claim : cluster.claims)
+    volumes += claim.attached_by != driver ? 0 : claim.is_ephemeral ? limit + 1 : 1;
+  return volumes > limit;
+}
+
+// To the scheduler a node's attachments are one more resource.
+void limit_attachments(Cluster& cluster, Notes& notes) {
   constexpr std::int64_t kNoLimit = 1'000'000;
   for (const auto& [driver, limits] : cluster.storage.attach_limits) {
+    const auto [least, most] = std::ranges::minmax_element(limits, {}, [](const auto& limit) { return limit.second; });
+    if (!can_reach_limit(driver, least->second, cluster)) continue;
+    doubt_shared_attachments(driver, cluster, notes);
     const std::string resource = "attachments of " + driver;
     for (Workload& workload : cluster.workloads) {
       const auto count = std::ranges::count_if(claims_of(workload, 0), [&, &driver = driver](size_t claim) {
@@ -148,11 +198,9 @@ void limit_attachments(Cluster& cluster) {
       });
       if (count > 0) workload.pod.requests[resource] = count;
     }
-    const std::int64_t of_a_new_node =
-        std::ranges::max_element(limits, {}, [](const auto& limit) { return limit.second; })->second;
     for (Node& node : cluster.nodes)
       node.allocatable[resource] = limits.contains(node.name) ? limits.at(node.name)
-                                   : node.spare               ? of_a_new_node
+                                   : node.spare               ? most->second
                                                               : kNoLimit;
   }
 }
@@ -203,7 +251,8 @@ void place_volumes(Cluster& cluster, Notes& notes) {
       placer.doubt_if_out_of_karpenters_reach(claim);
     }
     for (Claim& claim : cluster.claims) placer.withdraw_taken_volumes(claim);
-    limit_attachments(cluster);
+    doubt_claims(placer.doubts(), cluster, notes);
+    limit_attachments(cluster, notes);
     keep_what_matters(cluster);
   }
   cluster.storage = {};

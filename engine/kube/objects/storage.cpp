@@ -6,6 +6,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include "base/text.hpp"
+#include "kube/objects/limit_ranges.hpp"
 #include "kube/objects/nodes.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/selectors.hpp"
@@ -32,13 +33,18 @@ bool is_a_file_share(const std::string& driver) {
 }
 
 bool is_a_cloud_disk(const std::string& driver) {
-  return has_part(driver, {"ebs", "pd.csi.storage.gke.io", "gce-pd", "disk.csi.azure.com", "azure-disk", "cinder"});
+  return has_part(
+      driver, {"ebs.csi", "aws-ebs", "pd.csi.storage.gke.io", "gce-pd", "disk.csi.azure.com", "azure-disk", "cinder"});
 }
 
-bool is_replicated(const Field& parameters) {
-  return std::ranges::any_of(parameters.members(), [](const Field& parameter) {
-    return parameter.text() == "regional-pd" || boost::iends_with(parameter.text(), "_ZRS");
-  });
+bool is_in_every_zone(const Field& parameters) {
+  return std::ranges::any_of(parameters.members(),
+                             [](const Field& parameter) { return boost::iends_with(parameter.text(), "_ZRS"); });
+}
+
+bool is_in_two_zones(const Field& parameters) {
+  return parameters["replication-type"].text() == "regional-pd" ||
+         parameters["type"].text() == "hyperdisk-balanced-high-availability";
 }
 
 NodeSelector read_allowed_topologies(const Field& terms) {
@@ -61,13 +67,17 @@ StorageClass read_class(const Object& object, const std::set<std::string>& unatt
                       .waits_for_pod = object.root["volumeBindingMode"].one_of({"Immediate", "WaitForFirstConsumer"}) ==
                                        "WaitForFirstConsumer",
                       .allowed = read_allowed_topologies(object.root["allowedTopologies"])};
+  const std::string which = "storage class " + object.origin.name;
+  const Field parameters = object.root["parameters"];
   if (!result.provisions || is_on_its_node(driver)) {
     result.extent = Extent::Node;
-  } else if (is_a_file_share(driver) || has_part(driver, {"longhorn", "rbd"}) ||
-             is_replicated(object.root["parameters"])) {
+  } else if (is_a_file_share(driver) || has_part(driver, {"longhorn", "rbd"}) || is_in_every_zone(parameters)) {
     result.extent = Extent::Anywhere;
+  } else if (is_in_two_zones(parameters)) {
+    result.extent = Extent::Anywhere;
+    if (object.root["allowedTopologies"].empty()) result.guess = which + ", whose two zones are not known,";
   } else if (!is_a_cloud_disk(driver)) {
-    result.guess = "storage class " + object.origin.name + ", whose provisioner is not known,";
+    result.guess = which + ", whose provisioner is not known,";
   }
   result.attaches = result.extent != Extent::Node && !is_a_file_share(driver) && !unattached.contains(driver);
   return result;
@@ -82,7 +92,8 @@ std::set<std::string> read_modes(const Field& spec) {
 
 bool is_block(const Field& spec) { return spec["volumeMode"].one_of({"Filesystem", "Block"}) == "Block"; }
 
-// The filter VolumeZone goes by a volume's labels, and VolumeBinding by its nodeAffinity.
+// The filter VolumeZone goes by a volume's labels, unless the node has none such, and VolumeBinding by its
+// nodeAffinity.
 NodeSelector read_reach(const Object& volume, const Labels& labels) {
   NodeSelector selector{.alternatives = read_node_terms(volume.root["spec"]["nodeAffinity"]["required"])};
   if (const std::string zones = zone_in(labels); !zones.empty()) {
@@ -94,6 +105,11 @@ NodeSelector read_reach(const Object& volume, const Labels& labels) {
         term.push_back({key, Operator::In, {each.begin(), each.end()}});
         with_zone.push_back(std::move(term));
       }
+    }
+    for (Term term : selector.alternatives) {
+      for (const char* key : {kZoneLabels[0], kZoneLabels[1], "topology.kubernetes.io/region"})
+        term.push_back({key, Operator::DoesNotExist});
+      with_zone.push_back(std::move(term));
     }
     selector.alternatives = std::move(with_zone);
   }
@@ -121,21 +137,51 @@ Volume read_volume(const Object& object, const std::set<std::string>& unattached
           .reserved_for = holder ? holder["namespace"].text() + "/" + holder["name"].text() : ""};
 }
 
-bool is_default(const Object& storage_class) {
-  const Field annotations = storage_class.root["metadata"]["annotations"];
+// It serves no claim again, not even one of the name that it still holds.
+bool is_spent(const Object& volume) {
+  const Field& root = volume.root;
+  return is_one_of(root["status"]["phase"].text(), {"Released", "Failed"}) ||
+         (root["metadata"]["deletionTimestamp"] && !root["spec"]["claimRef"]);
+}
+
+bool is_default(const Object& object) {
+  if (!object.is(kGroup, "StorageClass")) return false;
+  const Field annotations = object.root["metadata"]["annotations"];
   return annotations["storageclass.kubernetes.io/is-default-class"].text() == "true" ||
          annotations["storageclass.beta.kubernetes.io/is-default-class"].text() == "true";
 }
 
+// Of several, the newest is taken. One that is yet to be stored is newer than any that has been.
+std::string default_class_among(const std::vector<Object>& objects) {
+  std::string name;
+  std::string newest;
+  for (const Object& object : objects) {
+    if (!is_default(object)) continue;
+    const std::string time = object.root["metadata"]["creationTimestamp"].text("now");
+    if (time > newest || (time == newest && object.origin.name < name)) name = object.origin.name;
+    newest = std::max(newest, time);
+  }
+  return name;
+}
+
 void add_claim(const Reading& reading, Storage& storage) {
   const Object& object = reading.object;
-  storage.claims.emplace(qualified_name(object.origin), read_claim_request(object.root, object.origin.name, reading));
-  if (const Field deletion = object.root["metadata"]["deletionTimestamp"]) {
-    reading.notes.influences.push_back(
-        {.remark = reading.remark_at(deletion.key_span(), "it is being deleted, which is not modelled"),
-         .causes = {object.origin},
-         .selectors = {{Term{}, std::set{object.origin.name_space}}}});
-  }
+  ClaimRequest claim = read_claim_request(object.root, object.origin.name, reading);
+  const Field metadata = object.root["metadata"];
+  claim.selected_node = metadata["annotations"]["volume.kubernetes.io/selected-node"].text();
+  claim.is_lost = object.root["status"]["phase"].text() == "Lost";
+  if (object.is_stamped()) claim.doubt.clear();
+  if (metadata["deletionTimestamp"]) claim.doubt = "it is being deleted";
+  storage.claims.emplace(qualified_name(object.origin), std::move(claim));
+}
+
+// The controller puts its own claim in the place of a volume with a template's name, as a live Pod shows.
+bool gives_way_to_a_template(const Field& volume, const Reading& reading) {
+  const Object& owner = reading.principal == nullptr ? reading.object : *reading.principal;
+  return owner.is("apps", "StatefulSet") &&
+         std::ranges::any_of(owner.root["spec"]["volumeClaimTemplates"].items(), [&](const Field& claim) {
+           return claim["metadata"]["name"].text() == volume["name"].text();
+         });
 }
 
 void add_limits(const Object& csi_node, Storage& storage) {
@@ -149,25 +195,27 @@ void add_limits(const Object& csi_node, Storage& storage) {
 
 bool is_storage(const Object& object) {
   return object.is("", "PersistentVolume") || object.is("", "PersistentVolumeClaim") ||
-         object.is(kGroup, "StorageClass") || object.is(kGroup, "CSIDriver") || object.is(kGroup, "CSINode");
+         object.is(kGroup, "StorageClass") || object.is(kGroup, "CSIDriver") || object.is(kGroup, "CSINode") ||
+         object.is(kGroup, "CSIStorageCapacity");
 }
 
-Storage read_storage(const std::vector<Object>& objects, std::int64_t kubernetes, Notes& notes) {
+Storage read_storage(const std::vector<Object>& objects, std::int64_t kubernetes, const Survey& survey, Notes& notes) {
   std::set<std::string> unattached;
+  std::set<std::string> measured;
   for (const Object& object : objects) {
     const Field attaches = object.is(kGroup, "CSIDriver") ? object.root["spec"]["attachRequired"] : Field();
     if (attaches && !attaches.boolean()) unattached.insert(object.origin.name);
+    if (object.is(kGroup, "CSIStorageCapacity")) measured.insert(object.root["storageClassName"].text());
   }
-  Storage storage;
+  Storage storage{.default_class = default_class_among(objects)};
   for (const Object& object : objects) {
     const std::string& name = object.origin.name;
     if (object.is(kGroup, "StorageClass")) {
-      storage.classes.emplace(name, read_class(object, unattached));
-      if (is_default(object)) storage.default_class = name;
-    } else if (object.is("", "PersistentVolume")) {
+      storage.classes.emplace(name, read_class(object, unattached)).first->second.may_be_full = measured.contains(name);
+    } else if (object.is("", "PersistentVolume") && !is_spent(object)) {
       storage.volumes.emplace(name, read_volume(object, unattached));
     } else if (object.is("", "PersistentVolumeClaim")) {
-      add_claim({object, kubernetes, notes}, storage);
+      add_claim({object, kubernetes, notes, {}, survey}, storage);
     } else if (object.is(kGroup, "CSINode")) {
       add_limits(object, storage);
     }
@@ -177,8 +225,10 @@ Storage read_storage(const std::vector<Object>& objects, std::int64_t kubernetes
 
 ClaimRequest read_claim_request(const Field& claim, const std::string& name, const Reading& reading) {
   const Field spec = claim["spec"];
-  spec.allow_only({"accessModes", "dataSource", "dataSourceRef", "resources", "selector", "storageClassName",
-                   "volumeAttributesClassName", "volumeMode", "volumeName"});
+  if (!reading.object.is_stamped()) {
+    spec.allow_only({"accessModes", "dataSource", "dataSourceRef", "resources", "selector", "storageClassName",
+                     "volumeAttributesClassName", "volumeMode", "volumeName"});
+  }
   const Origin& holder = reading.object.origin;
   ClaimRequest request{.origin = {"PersistentVolumeClaim", name, holder.name_space, holder.file, claim.span().line},
                        .modes = read_modes(spec),
@@ -189,17 +239,27 @@ ClaimRequest read_claim_request(const Field& claim, const std::string& name, con
   const Field annotation = claim["metadata"]["annotations"]["volume.beta.kubernetes.io/storage-class"];
   if (const Field named = annotation ? annotation : spec["storageClassName"])
     request.class_name = named.rendered_text();
+  if (const auto limits = reading.survey.limit_ranges.find(holder.name_space);
+      limits != reading.survey.limit_ranges.end())
+    request.doubt = objection_to_claim(request.size, limits->second);
   return request;
 }
 
-// A claim from a template takes the place of the pod's volume of that name, which a live Pod shows too.
+void read_pod_claims(const Field& pod_spec, const Reading& reading, PodTemplate& pod) {
+  for (const Field& volume : pod_spec["volumes"].items()) {
+    if (const Field claim = volume["persistentVolumeClaim"]; claim && !gives_way_to_a_template(volume, reading))
+      pod.claim_names.push_back(claim["claimName"].required().rendered_text());
+    if (const Field claim = volume["ephemeral"]["volumeClaimTemplate"]) {
+      const std::string name = with_suffix(reading.object.origin.name, volume["name"].text());
+      pod.ephemeral_claims.push_back(read_claim_request(claim, name, reading));
+    }
+  }
+}
+
 void read_claim_templates(const Reading& reading, PodTemplate& pod) {
   const Field spec = reading.object.root["spec"];
   for (const Field& claim : spec["volumeClaimTemplates"].items()) {
-    const std::string name = claim["metadata"]["name"].text();
-    pod.claim_templates.push_back(read_claim_request(claim, name, reading));
-    const std::string stem = fmt::format("{}-{}-", name, reading.object.origin.name);
-    std::erase_if(pod.claim_names, [&](const std::string& each) { return each.starts_with(stem); });
+    pod.claim_templates.push_back(read_claim_request(claim, claim["metadata"]["name"].text(), reading));
     pod.has_claim = true;
   }
   const Field policy = spec["persistentVolumeClaimRetentionPolicy"];

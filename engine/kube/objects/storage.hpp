@@ -9,10 +9,13 @@ namespace kr::kube {
 bool is_storage(const Object& object);
 
 // Of two objects with one name, the first stands. Throws InputError.
-Storage read_storage(const std::vector<Object>& objects, std::int64_t kubernetes, Notes& notes);
+Storage read_storage(const std::vector<Object>& objects, std::int64_t kubernetes, const Survey& survey, Notes& notes);
 
 // `claim` is a PersistentVolumeClaim or a template for one, which has that name.
 ClaimRequest read_claim_request(const Field& claim, const std::string& name, const Reading& reading);
+
+// Its claims and ephemeral volumes, less those that a StatefulSet's templates take the place of.
+void read_pod_claims(const Field& pod_spec, const Reading& reading, PodTemplate& pod);
 
 // Those of the StatefulSet that is read, with its policy for keeping their claims.
 void read_claim_templates(const Reading& reading, PodTemplate& pod);

@@ -22,7 +22,8 @@ struct StorageClass {
   bool attaches = true;
   Extent extent = Extent::Zone;
   NodeSelector allowed{};
-  std::string guess{};  // Says which class it is, if its extent is only assumed.
+  bool may_be_full = false;  // A CSIStorageCapacity tells the scheduler how much is left of it.
+  std::string guess{};       // Says which class it is, if its extent is only assumed.
 };
 
 struct Volume {
@@ -47,6 +48,9 @@ struct ClaimRequest {
   bool is_block = false;
   Term selector{};
   std::string volume_name{};
+  std::string selected_node{};  // For which the scheduler has had its volume made.
+  bool is_lost = false;
+  std::string doubt{};
 };
 
 struct Storage {
@@ -56,6 +60,14 @@ struct Storage {
   std::map<std::string, ClaimRequest> claims{};                                // By "namespace/name", as is the next.
   std::multimap<std::string, size_t> deletions{};                              // Events.
   std::map<std::string, std::map<std::string, std::int64_t>> attach_limits{};  // By driver and node.
+
+  [[nodiscard]] std::string class_of(const ClaimRequest& claim) const {
+    return claim.class_name.value_or(default_class);
+  }
+  // False for a class that is not given.
+  [[nodiscard]] bool waits_for_pod(const std::string& class_name) const {
+    return classes.contains(class_name) && classes.at(class_name).waits_for_pod;
+  }
 };
 
 struct Site {
@@ -81,6 +93,7 @@ struct Claim {
   // The rest is for finding its options once the nodes are known.
   std::optional<StorageClass> maker{};
   std::optional<std::int64_t> ordinal{};
+  bool is_bound = false;  // Even if its volume is not in the input.
   std::string used_on{};  // The node of a dump's pod that has it.
   bool is_ephemeral = false;
   std::string attached_by{};  // A driver.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "base/text.hpp"
 #include "kube/objects/pod_doubts.hpp"
@@ -13,6 +14,13 @@
 namespace kr::kube {
 namespace {
 
+bool mutates(const Object& object) { return object.origin.kind == "MutatingWebhookConfiguration"; }
+
+bool fails_closed(const Field& hook, const Object& configuration) {
+  const std::string policy = hook["failurePolicy"].one_of({"Fail", "Ignore"});
+  return policy.empty() ? !configuration.api_version.ends_with("v1beta1") : policy == "Fail";
+}
+
 bool covers_one_of(const Field& list, Words words) {
   return std::ranges::any_of(
       list.texts(), [&](const std::string& item) { return item == "*" || item == "*/*" || is_one_of(item, words); });
@@ -21,14 +29,15 @@ bool covers_one_of(const Field& list, Words words) {
 bool intercepts(const Field& hook, Words operations, const char* group, Words resources) {
   return std::ranges::any_of(hook["rules"].items(), [&](const Field& rule) {
     return rule["scope"].text() != "Cluster" && covers_one_of(rule["operations"], operations) &&
-           covers_one_of(rule["apiGroups"], {group}) && covers_one_of(rule["resources"], resources);
+           covers_one_of(rule["apiGroups"], {group}) && covers_one_of(rule["apiVersions"], {"v1"}) &&
+           covers_one_of(rule["resources"], resources);
   });
 }
 
 // Only */* takes in the subresources.
 bool intercepts_part_of_a_pod(const Field& hook) {
   return std::ranges::any_of(hook["rules"].items(), [](const Field& rule) {
-    return covers_one_of(rule["apiGroups"], {""}) &&
+    return covers_one_of(rule["operations"], {"CREATE", "UPDATE"}) && covers_one_of(rule["apiGroups"], {""}) &&
            std::ranges::any_of(rule["resources"].texts(), [](const std::string& name) {
              return name == "*/*" || name == "pods/*" || name == "pods/eviction" || name == "pods/binding" ||
                     name == "pods/status";
@@ -46,12 +55,15 @@ LabelSelector pods_under(const Field& hook, const Survey& survey) {
   return {read_label_selector(hook["objectSelector"]).value_or(Term{}), namespaces};
 }
 
+std::string doubt_about(const Origin& configuration, const std::string& webhook, std::string_view what) {
+  return remark_on(configuration, fmt::format("the webhook {} {}, which is not modelled", webhook, what));
+}
+
 void doubt(const Webhook& webhook, std::string_view what, Notes& notes, Sway sway = Sway::Hinders) {
-  notes.influences.push_back(
-      {.remark = remark_on(webhook.origin, fmt::format("the webhook {} {}, which is not modelled", webhook.name, what)),
-       .causes = {webhook.origin},
-       .sway = sway,
-       .selectors = {webhook.covers}});
+  notes.influences.push_back({.remark = doubt_about(webhook.origin, webhook.name, what),
+                              .causes = {webhook.origin},
+                              .sway = sway,
+                              .selectors = {webhook.covers}});
 }
 
 void note_unknown_labels(const Field& hook, const Reading& reading) {
@@ -74,19 +86,14 @@ void add_webhook(const Field& hook, const Reading& reading, Cluster& cluster) {
                         .backend = {{"Service", service["name"].text(), service["namespace"].text()}},
                         .is_live = object.is_stamped() && !reading.applied_by,
                         .applied_by = reading.applied_by};
-  const std::string policy = hook["failurePolicy"].one_of({"Fail", "Ignore"});
-  const bool fails_closed = policy.empty() ? !object.api_version.ends_with("v1beta1") : policy == "Fail";
   const bool sees_new_pods = intercepts(hook, {"CREATE"}, "", {"pods"});
   if (intercepts_part_of_a_pod(hook)) doubt(webhook, "can refuse evictions, bindings or statuses", reading.notes);
-  const bool sees_their_makers = intercepts(hook, {"CREATE", "UPDATE"}, "apps", {"replicasets"}) ||
-                                 intercepts(hook, {"CREATE"}, "batch", {"jobs"});
-  if (fails_closed && !sees_new_pods && (sees_their_makers || intercepts(hook, {"DELETE"}, "", {"pods"})))
-    doubt(webhook, "can keep a controller from its work", reading.notes);
   if (!sees_new_pods) return;
   note_unknown_labels(hook, reading);
-  assume_once(printable(fmt::format("The webhooks of {} admit each pod as it is.", cited(object.origin))),
-              reading.notes);
-  if (!fails_closed) return;
+  const char* how =
+      mutates(object) ? "refuse no pod, and change each as the live pods show" : "admit each pod as it is";
+  assume_once(printable(fmt::format("The webhooks of {} {}.", cited(object.origin), how)), reading.notes);
+  if (!fails_closed(hook, object)) return;
   cluster.webhooks.push_back(webhook);
   cluster.webhooks.back().has_conditions = !hook["matchConditions"].empty();
 }
@@ -124,6 +131,70 @@ bool link(Webhook& webhook, bool is_self_contained, Cluster& cluster, Notes& not
   return true;
 }
 
+// The kinds of workload that the webhook is asked about.
+std::set<std::string> kinds_seen_by(const Field& hook) {
+  std::set<std::string> kinds;
+  for (const std::string kind : {"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob"}) {
+    const std::string plural = boost::to_lower_copy(kind) + "s";
+    if (intercepts(hook, {"CREATE", "UPDATE"}, kind.ends_with("Job") ? "batch" : "apps", {plural})) kinds.insert(kind);
+  }
+  return kinds;
+}
+
+// What webhooks do besides refusing new pods while they are down.
+class Meddling {
+ public:
+  Meddling(const Survey& survey, const Cluster& cluster, Notes& notes)
+      : survey_(survey), cluster_(cluster), notes_(notes) {
+    for (const Workload& workload : cluster.workloads) {
+      if (std::ranges::any_of(workload.present, &PresentPod::running)) live_.insert(identity_of(workload.origin));
+    }
+    for (const Quota& quota : cluster.quotas) unstated_.insert(quota.unstated.begin(), quota.unstated.end());
+  }
+
+  void doubt_all(const Field& hook, const Object& configuration) const {
+    const LabelSelector covers = pods_under(hook, survey_);
+    const std::set<std::string> kinds = kinds_seen_by(hook);
+    const bool sees_new_pods = intercepts(hook, {"CREATE"}, "", {"pods"});
+    const bool sees_deletions = intercepts(hook, {"DELETE"}, "", {"pods"});
+    const bool can_stall = !sees_new_pods && fails_closed(hook, configuration);
+    std::vector<Origin> stalled;
+    std::vector<Origin> changed;
+    std::vector<Origin> mended;
+    for (size_t index = 0; index < cluster_.workloads.size(); ++index) {
+      const Workload& workload = cluster_.workloads[index];
+      const Origin& origin = workload.origin;
+      if (!covers.namespaces.value().contains(origin.name_space)) continue;
+      const char* made = origin.kind == "Deployment" ? "ReplicaSet" : origin.kind == "CronJob" ? "Job" : "";
+      if (can_stall && (kinds.contains(made) || (sees_deletions && matches(covers, workload))))
+        stalled.push_back(origin);
+      const bool is_seen =
+          kinds.contains(origin.kind) || kinds.contains(made) || (sees_new_pods && matches(covers, workload));
+      if (!mutates(configuration) || !is_seen) continue;
+      if (!workload.pod.refusal.empty() || unstated_.contains(index)) {
+        mended.push_back(origin);
+      } else if (!configuration.is_stamped() || !live_.contains(identity_of(origin))) {
+        changed.push_back(origin);
+      }
+    }
+    const auto doubt_those = [&](const std::vector<Origin>& targets, const char* what, Sway sway) {
+      if (targets.empty()) return;
+      notes_.influences.push_back(
+          {doubt_about(configuration.origin, hook["name"].text(), what), {configuration.origin}, sway, targets});
+    };
+    doubt_those(mended, "can change pods", Sway::Rewrites);
+    doubt_those(changed, "can change pods", Sway::Places);
+    doubt_those(stalled, "can keep a controller from its work", Sway::Hinders);
+  }
+
+ private:
+  const Survey& survey_;
+  const Cluster& cluster_;
+  Notes& notes_;
+  std::set<Identity> live_;
+  std::set<size_t> unstated_;
+};
+
 }  // namespace
 
 bool is_webhook_configuration(const Object& object) {
@@ -132,6 +203,14 @@ bool is_webhook_configuration(const Object& object) {
 
 void add_webhooks(const Reading& reading, Cluster& cluster) {
   for (const Field& hook : reading.object.root["webhooks"].items()) add_webhook(hook, reading, cluster);
+}
+
+void doubt_meddling(const std::vector<Object>& objects, const Survey& survey, const Cluster& cluster, Notes& notes) {
+  const Meddling meddling(survey, cluster, notes);
+  for (const Object& object : objects) {
+    if (!is_webhook_configuration(object)) continue;
+    for (const Field& hook : object.root["webhooks"].items()) meddling.doubt_all(hook, object);
+  }
 }
 
 void link_webhooks(bool is_self_contained, Cluster& cluster, Notes& notes) {

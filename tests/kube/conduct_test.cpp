@@ -1,0 +1,60 @@
+// The annotations kuberace/*, probes and preStop hooks.
+#include "kube/guard_fixture.hpp"
+
+namespace kr::kube::testing::bundles {
+
+TEST_CASE("A bad annotation is refused with its line and the allowed form", "[kube]") {
+  const auto [annotation, form] = GENERATE(table<std::string, std::string>({
+      {"kuberace/ready-after: soon", "45s, 2m or 1m30s"},
+      {"kuberace/ready-after: '60'", "45s, 2m or 1m30s"},
+      {"kuberace/ready-when: majority", "quorum or leader"},
+      {"kuberace/needs: migrate", "KIND/NAME"},
+      {"kuberace/needs: Secret/login", "KIND/NAME"},
+      {"kuberace/needs: deploy/web", "its own workload"},
+      {"kuberace/needs: job/migrat", "did you mean 'Job/migrate'"},
+      {"kuberace/never-exits: mian", "did you mean 'main'"},
+      {"kuberace/ready-afer: 1s", "did you mean 'kuberace/ready-after'"},
+      {"helm.sh/hook: pre-instal", "did you mean 'pre-install'"},
+  }));
+  const Diagnostic refusal = text_refusal(job("migrate") + annotated(replicated("web", 1), annotation));
+  CHECK(refusal.span.line == 4);
+  CHECK_THAT(refusal.message + refusal.hint, Catch::Contains(form));
+}
+
+TEST_CASE("In a dump, a Job that is needed and gone has succeeded", "[kube]") {
+  const Subject subject = load_text(
+      annotated(replaced(replicated("web", 1), "name: web", "name: web, uid: u"), "kuberace/needs: job/migrate"));
+  CHECK_FALSE(subject.cluster->workloads.at(0).pod.conduct.need);
+  CHECK(mentions(subject.assumptions, "The Job migrate is not in the dump"));
+}
+
+TEST_CASE("A start-up probe holds off the liveness probe", "[kube]") {
+  const auto probes_of = [](const std::string& probes) {
+    return template_in(annotated(replicated("web", 1, "containers: [{" + probes + "}],"), "kuberace/ready-after: 1m"))
+        .conduct.probes;
+  };
+  const std::string liveness = "livenessProbe: {tcpSocket: {port: 80}, initialDelaySeconds: 5},";
+  CHECK(probes_of(liveness).soonest_kill == 25'000);
+  CHECK(probes_of(liveness).latest_kill == 35'000);
+  const Probes both = probes_of(liveness + "startupProbe: {tcpSocket: {port: 80}, failureThreshold: 30},");
+  CHECK(both.killer == "startupProbe");
+  CHECK(both.soonest_kill == 290'000);
+}
+
+TEST_CASE("A preStop hook counts for the sleep that is sure to come first", "[kube]") {
+  const auto [hook, time] = GENERATE(table<std::string, Millis>({
+      {"sleep: {seconds: 7}", 7000},
+      {"exec: {command: [/bin/sleep, '7']}", 7000},
+      {"exec: {command: [sh, -c, 'sleep 5 && sleep 2s; nginx -s quit']}", 7000},
+      {"exec: {command: [sh, -c, 'nginx -s quit; sleep 7']}", 0},
+      {"exec: {command: [sh, -c, 'if true; then sleep 7; fi']}", 0},
+      {"exec: {command: [sh, -c, sleep, '7']}", 0},
+      {"exec: {command: [sleep 7]}", 0},
+      {"httpGet: {port: 80}", 0},
+  }));
+  CAPTURE(hook);
+  const PodTemplate pod = template_in(replicated("web", 1, "containers: [{lifecycle: {preStop: {" + hook + "}}}],"));
+  CHECK(pod.listeners.at(0).pre_stop.value_or(0) == time);
+}
+
+}  // namespace kr::kube::testing::bundles

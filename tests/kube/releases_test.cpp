@@ -1,0 +1,92 @@
+// The stages of a release with hooks or waves, and the fields that an upgrade may not change.
+#include "kube/guard_fixture.hpp"
+
+namespace kr::kube::testing::bundles {
+namespace {
+
+std::string hook(const std::string& text, const std::string& occasions, const std::string& more = {}) {
+  return annotated(text, fmt::format("helm.sh/hook: '{}', {}", occasions, more));
+}
+
+Strings stages_of(const Subject& subject) {
+  Strings names;
+  for (const ClusterEvent& event : subject.cluster->events)
+    names.push_back(event.name.substr(0, event.name.find(" of /")));
+  return names;
+}
+
+}  // namespace
+
+TEST_CASE("Helm runs the hooks of an occasion by weight and then by name", "[kube]") {
+  const std::string chart = hook(job("a"), "pre-install", "helm.sh/hook-weight: '5'") + hook(job("c"), "pre-install") +
+                            hook(job("b"), "pre-install,pre-upgrade") + hook(job("d"), "test") + replicated("web", 1);
+  const Subject install = load_text(chart);
+  CHECK(stages_of(install) ==
+        Strings{"the pre-install hook Job c", "the pre-install hook Job a", "the objects that are not hooks"});
+  CHECK(mentions(install.assumptions, "are not run: Job d"));
+  CHECK(stages_of(load_with_update(replicated("web", 2), chart)) ==
+        Strings{"the pre-upgrade hook Job b", "the objects that are not hooks"});
+}
+
+TEST_CASE("Each wave of Argo CD waits for the one before", "[kube]") {
+  CHECK(stages_of(load_text(annotated(replicated("web", 1), "argocd.argoproj.io/sync-wave: '2'") + replicated("db", 1) +
+                            annotated(job("smoke"), "argocd.argoproj.io/hook: PostSync"))) ==
+        Strings{"wave 2 of the Sync phase", "wave 0 of the PostSync phase"});
+}
+
+TEST_CASE("What a pod of a release refers to must be there in its stage", "[kube]") {
+  const std::string account = object("v1", "ServiceAccount", "robot", "");
+  const std::string brief = hook(account, "pre-install", "helm.sh/hook-delete-policy: hook-succeeded");
+  const auto [accounts, expected] = GENERATE_COPY(table<std::string, Strings>({
+      {account, {"its ServiceAccount robot comes only in a later stage of the release, which waits for this pod", ""}},
+      {hook(account, "pre-install"), {"", ""}},
+      {brief, {"", "its ServiceAccount robot is a hook that Helm has deleted by then, as its hook-delete-policy says"}},
+      {brief + account, {"", ""}},
+      {account + brief, {"", ""}},
+  }));
+  const Subject subject = load_text(accounts + hook(job("setup", "", "serviceAccountName: robot,"), "pre-install") +
+                                    replicated("web", 1, "serviceAccountName: robot,"));
+  Strings refusals;
+  for (const Workload& workload : subject.cluster->workloads) refusals.push_back(workload.pod.refusal);
+  CHECK(refusals == expected);
+}
+
+TEST_CASE("Hooks for different occasions can share a name", "[kube]") {
+  const Subject subject =
+      load_text(hook(job("migrate", "", running("install:1")), "pre-install") +
+                hook(job("migrate", "", running("upgrade:1")), "pre-upgrade") + replicated("web", 1));
+  CHECK(subject.cluster->workloads.at(0).pod.images == Strings{"install:1"});
+}
+
+TEST_CASE("An immutable field that is left out has its default", "[kube]") {
+  const std::string store =
+      app("StatefulSet", "db",
+          "serviceName: db, volumeClaimTemplates: [{metadata: {name: data, labels: {chart: one}}, spec: "
+          "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}],");
+  const std::string secret = object("v1", "Secret", "login", "immutable: true, stringData: {user: Zq7x}");
+  const auto [original, old, now, is_refused] = GENERATE_COPY(table<std::string, std::string, std::string, bool>({
+      {store, "chart: one", "chart: two", true},
+      {store, "serviceName: db,", "", true},
+      {store, "accessModes", "storageClassName: fast, accessModes", true},
+      {store, "accessModes", "volumeMode: Filesystem, accessModes", false},
+      {store, "1Gi", "1024Mi", false},
+      {service("web"), "ports", "clusterIP: None, ports", true},
+      {quota("pods: 9"), "hard", "scopes: [BestEffort], hard", true},
+      {secret, "immutable", "type: Opaque, immutable", false},
+      {secret, "immutable: true,", "", true},
+      {secret, "Zq7x", "Zq7xZq7x", true},
+  }));
+  CAPTURE(original, now);
+  const auto upgrade = [before = original + replicated("web", 1),
+                        after = replaced(original, old, now) + replicated("web", 2)] {
+    load_with_update(before, after);
+  };
+  if (!is_refused) {
+    CHECK_NOTHROW(upgrade());
+    return;
+  }
+  const Diagnostic refusal = refusal_of(upgrade);
+  CHECK_THAT(refusal.message + refusal.hint, Catch::Contains("is immutable") && !Catch::Contains("Zq7x"));
+}
+
+}  // namespace kr::kube::testing::bundles

@@ -36,9 +36,31 @@ Crowd part_of(Crowd crowd, const NodeSet& home, Int pods) {
   crowd.reach = common(crowd.reach, home);
   crowd.reaches_all = false;
   crowd.fewest = crowd.fewest >= crowd.most ? pods : 0;
-  for (Int* most : {&crowd.most, &crowd.most_of_a_workload, &crowd.most_on_a_node, &crowd.left_behind, &crowd.movers})
+  for (Int* most : {&crowd.most, &crowd.most_of_a_workload, &crowd.most_on_a_node, &crowd.movers})
     *most = std::min(*most, pods);
+  crowd.left_behind = std::min(crowd.left_behind, pods - crowd.most);
   return crowd;
+}
+
+// All the pods that can be in the domain of a node that admits the pod would be within the bound.
+bool cannot_fail(const placement::Tally& tally, const Question& question) {
+  if (tally.demand != placement::Tally::Demand::Balance) return false;
+  std::map<int, Int> bounds;
+  for (size_t node = 0; node < question.admitting.size(); ++node) {
+    if (question.admitting[node]) bounds[tally.domain(node)] = tally.bounds[node];
+  }
+  return !bounds.contains(placement::kNoDomain) && std::ranges::all_of(bounds, [&](const auto& domain) {
+    Int weight = -tally.weights[question.workload];
+    for (const Crowd& crowd : question.crowds) {
+      const bool is_counted =
+          std::ranges::any_of(crowd.workloads, [&](size_t each) { return tally.weights[each] > 0; });
+      bool can_be_there = false;
+      for (size_t node = 0; node < crowd.reach.size() && is_counted; ++node)
+        can_be_there = can_be_there || (crowd.reach[node] && tally.domain(node) == domain.first);
+      if (can_be_there) weight += crowd.most + crowd.left_behind;
+    }
+    return weight <= domain.second;
+  });
 }
 
 }  // namespace
@@ -173,9 +195,19 @@ bool Homes::all_pass(const Question& question, bool is_placed_once,
   }
   size_t part = 0;
   return std::ranges::all_of(all, [&](const NodeSet& home) {
-    return is_safe({question.workload, is_split ? part++ : question.crowd, question.tallies,
-                    common(question.admitting, home), false, is_split ? crowds : question.crowds, question.closures,
-                    true});
+    std::vector<placement::Tally> tallies;
+    const NodeSet admitting = common(question.admitting, home);
+    const Question at_home{question.workload,
+                           is_split ? part++ : question.crowd,
+                           tallies,
+                           admitting,
+                           false,
+                           is_split ? crowds : question.crowds,
+                           question.closures,
+                           true};
+    std::ranges::remove_copy_if(question.tallies, std::back_inserter(tallies),
+                                [&](const placement::Tally& tally) { return cannot_fail(tally, at_home); });
+    return is_safe(at_home);
   });
 }
 

@@ -65,6 +65,16 @@ TEST_CASE("Slices agree with the exact search on clusters that are rare among th
   CHECK(kr::join(compare(random_cluster, seed, kr::Files()).contradictions).empty());
 }
 
+TEST_CASE("Slices agree with the exact search on rare clusters with reliances", "[slices]") {
+  const auto [seed, what] = GENERATE(table<std::uint32_t, const char*>({
+      {171, "a CronJob's Jobs compete with each other"},
+      {199, "nothing ever happens behind a Service"},
+      {415, "a hook is a bare Pod"},
+  }));
+  CAPTURE(what);
+  CHECK(kr::join(compare(random_cluster_with_reliances, seed, kr::Files()).contradictions).empty());
+}
+
 TEST_CASE("Slow: the comparison catches each fault that is planted in the slices", "[slices]") {
   const PlantedFault fault = GENERATE(from_range(kPlantedFaults));
   CAPTURE(fault.mistake);

@@ -64,13 +64,14 @@ void visit_events(Cluster& cluster, const Renumbering& visit) {
   }
 }
 
-// Until then the excerpt has no pods, so the stages up to it need no steps.
+// Until then the excerpt has no pods, so the stages up to it need no steps. But only its stage makes a bare Pod.
 std::optional<size_t> opening_stage(const Cluster& whole, const Members& members) {
   std::optional<size_t> first;
   for (const size_t index : members) {
     const std::optional<size_t> stage = stage_of(whole, whole.workloads[index]);
     const bool comes_by_an_event = !stage && brought_by(whole, whole.workloads[index]);
     if (comes_by_an_event) continue;
+    if (whole.workloads[index].origin.kind == "Pod") return {};
     if (!stage || (first && whole.events[*first].release != whole.events[*stage].release)) return {};
     first = std::min(*stage, first.value_or(*stage));
   }

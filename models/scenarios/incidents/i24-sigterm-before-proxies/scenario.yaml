@@ -8,11 +8,11 @@ spec:
   variants:
     - name: reported
       description: The kubelet and the endpoints learn of the deletion at the same time.
-      manifests: [service.yaml, inference.yaml]
+      manifests: [node.yaml, service.yaml, inference.yaml, pod.yaml]
       events: ["apply:inference-v2.yaml"]
       expect: { requests_reach_live_pods: violated }
     - name: pre-stop
       description: A preStop hook sleeps for 10 s first.
-      manifests: [service.yaml, sleeping.yaml]
+      manifests: [node.yaml, service.yaml, sleeping.yaml, pod.yaml]
       events: ["apply:sleeping-v2.yaml"]
       expect: { requests_reach_live_pods: holds }

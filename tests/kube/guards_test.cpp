@@ -111,6 +111,14 @@ TEST_CASE("A LimitRange gives its defaults, and refuses what is out of its bound
   check_objection(template_in(limit_range(limit) + replicated("web", 1, sized(resources))).refusal, objection);
 }
 
+TEST_CASE("A pod's own requests are settled before a LimitRange gives its containers theirs", "[kube]") {
+  const std::string web =
+      replicated("web", 1, "resources: {limits: {cpu: 2}}, containers: [{resources: {requests: {cpu: 200m}}}, {}],");
+  check_objection(template_in(web).refusal, "");
+  check_objection(template_in(limit_range("type: Container, max: {cpu: 600m}") + web).refusal,
+                  "more than its own resources");
+}
+
 TEST_CASE("A Pod Security level refuses what its version forbids", "[kube]") {
   const std::string hardened =
       "containers: [{securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: "
@@ -122,6 +130,8 @@ TEST_CASE("A Pod Security level refuses what its version forbids", "[kube]") {
       {enforcing("baseline"), "initContainers: [{ports: [{containerPort: 80, hostPort: 80}]}],", "a hostPort"},
       {enforcing("baseline"), keepalive, ""},
       {enforcing("baseline", "v1.28"), keepalive, "an unsafe sysctl"},
+      {enforcing("baseline", "v1.7"), replaced(keepalive, "tcp_keepalive_time", "tcp_syncookies"), ""},
+      {enforcing("restricted", "v1.7"), "securityContext: {runAsNonRoot: true},", ""},
       {enforcing("restricted"), hardened, "runAsNonRoot"},
       {enforcing("restricted"), hardened + "securityContext: {runAsNonRoot: true},", ""},
       {enforcing("restricted"), hardened + "hostUsers: false,", ""},
@@ -212,7 +222,9 @@ TEST_CASE("A Service has the pods with its port, and leaves out what it cannot f
   };
   CHECK(load("ports: [{port: 80, targetPort: http}],").warnings.empty());
   CHECK(mentions(load("ports: [{port: 80, targetPort: http, protocol: UDP}],").warnings, "match no pod"));
-  CHECK(in_doubt(load("publishNotReadyAddresses: true,")) == "web");
+  checked(web + service("web", "publishNotReadyAddresses: true,") + replicated("api", 2) +
+              guarded("api", "minAvailable: 1") + service("api"),
+          "--event drain:any --property services_stay_available", 3);
   CHECK(load("publishNotReadyAddresses: true, clusterIP: None,").cluster->services.empty());
 }
 

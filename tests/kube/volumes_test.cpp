@@ -79,6 +79,19 @@ TEST_CASE("A claim gets a given volume only as the binder would give it", "[kube
         Strings{expected});
 }
 
+TEST_CASE("A volume's labels confine it, but only among nodes that have such labels", "[kube]") {
+  const auto [of_volume, of_node, status] = GENERATE(table<std::string, std::string, int>({
+      {"zone: b", "topology.kubernetes.io/zone: a", 1},
+      {"zone: a__b", "failure-domain.beta.kubernetes.io/zone: a", 0},
+      {"zone: b", "", 0},
+      {"region: south", "topology.kubernetes.io/region: north", 1},
+      {"region: south", "topology.kubernetes.io/region: south", 0},
+  }));
+  checked(node("n1, labels: {" + of_node + "}") + replaced(disk("one"), "zone: b", of_volume) +
+              volume_claim("storageClassName: hand, volumeName: one,") + replicated("web", 1, kMountsData),
+          "--property pods_get_scheduled", status);
+}
+
 TEST_CASE("A class's provisioner tells how far its volumes reach, or that is said to be assumed", "[kube]") {
   const std::string zonal = "a volume in a or a volume in b or a volume in c";
   const auto [driver, expected, is_assumed] = GENERATE_COPY(table<std::string, Strings, bool>({

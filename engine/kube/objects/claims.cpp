@@ -167,10 +167,15 @@ class Gatherer {
     const auto reserved = reserved_.find(name);
     if (reserved == reserved_.end() || !request.volume_name.empty() || !can_hold(*reserved->second, request))
       return nullptr;
-    // The scheduler picks one that lacks its access modes, and then waits for a binder that passes it over.
-    return has_its_modes(*reserved->second, request) || storage_.waits_for_pod(storage_.class_of(request))
-               ? reserved->second
-               : nullptr;
+    // The scheduler picks even one that lacks its access modes, and then waits for a binder that passes it over.
+    const std::string class_name = storage_.class_of(request);
+    if (storage_.waits_for_pod(class_name)) return reserved->second;
+    const auto is_found_first = [&](const Volume* other) {
+      return other->modes.size() < reserved->second->modes.size() && suits(*other, request, class_name) &&
+             meets_all(request.selector, other->labels);
+    };
+    return has_its_modes(*reserved->second, request) && std::ranges::none_of(free_, is_found_first) ? reserved->second
+                                                                                                    : nullptr;
   }
 
   // Nothing is checked of a claim and a volume that name each other. Of two claims that name one, the first gets it.

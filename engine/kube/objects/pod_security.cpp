@@ -39,8 +39,9 @@ class Inspection {
            "these seLinuxOptions");
     forbid(unmasks_proc() && !has_own_users(), "this procMount");
     forbid(is_unconfined("seccompProfile"), "an unconfined seccompProfile");
+    constexpr std::int64_t kFirstList = release(1, 22);  // Each earlier version of the level has it too.
     for (const Field& sysctl : spec_["securityContext"]["sysctls"].items())
-      forbid(!is_safe_sysctl(sysctl["name"].text(), version_), "an unsafe sysctl");
+      forbid(!is_safe_sysctl(sysctl["name"].text(), std::max(version_, kFirstList)), "an unsafe sysctl");
     forbid(version_ >= release(1, 34) && std::ranges::any_of(containers_, probes_a_host),
            "a probe or hook with a host");
   }
@@ -53,7 +54,7 @@ class Inspection {
     forbid(version_ >= release(1, 23) && !has_own_users() &&
                in_any_context([](const Field& context) { return context["runAsUser"].integer() == 0; }),
            "runAsUser: 0");
-    if (version_ >= release(1, 25) && spec_["os"]["name"].text() == "windows") return;
+    if (version_ < release(1, 8) || (version_ >= release(1, 25) && spec_["os"]["name"].text() == "windows")) return;
     forbid(!in_each_container([](const Field& context) {
       return context["allowPrivilegeEscalation"] && !context["allowPrivilegeEscalation"].boolean();
     }),

@@ -108,12 +108,19 @@ void read_size(const Field& spec, const std::vector<Limit>& limit_ranges, const 
   const Containers containers(spec, limit_ranges, reading);
   result.requests = containers.peak.requests;
   result.limits = containers.peak.limits;
+  result.refusal = containers.refusal;
   Allowance whole;
-  if (reading.honours(spec["resources"], release(1, 34)))
-    whole = read_pod_allowance(spec["resources"], result.requests);
+  if (reading.honours(spec["resources"], release(1, 34))) {
+    // The pod's own requests get their defaults before a LimitRange gives the containers theirs.
+    whole = read_pod_allowance(spec["resources"], Containers(spec, {}, reading).peak.requests);
+    const auto is_exceeded = [&](const auto& own) {
+      return amount_of(containers.peak.requests, own.first) > own.second;
+    };
+    if (result.refusal.empty() && !limit_ranges.empty() && std::ranges::any_of(whole.requests, is_exceeded))
+      result.refusal = "with a LimitRange's defaults, its containers request more than its own resources do";
+  }
   for (const auto& [name, amount] : whole.requests) result.requests[name] = amount;
   for (const auto& [name, amount] : whole.limits) result.limits[name] = amount;
-  result.refusal = containers.refusal;
   if (result.refusal.empty() && !limit_ranges.empty()) {
     const std::string objection = objection_to({result.requests, result.limits}, limit_ranges, true);
     if (!objection.empty()) result.refusal = "it " + objection;

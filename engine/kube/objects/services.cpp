@@ -43,6 +43,15 @@ void link(const Service& service, Workload& workload, Notes& notes) {
 
 bool is_for_finding_peers(const Service& service) { return service.is_headless && service.publishes_unready_pods; }
 
+// It keeps endpoints that the model would drop, so a violation could be as wrong as a pass.
+void doubt_and_leave_idle(Service& service, Notes& notes) {
+  notes.influences.push_back({.remark = remark_on(service.origin, "publishNotReadyAddresses is not modelled"),
+                              .causes = {service.origin},
+                              .targets = {service.origin},
+                              .selectors = {std::exchange(service.selector, {})},
+                              .reaches_unmodelled_targets = true});
+}
+
 void report_if_idle(const Service& service, Notes& notes) {
   if (std::ranges::none_of(service.selector.requirements.value_or(Term{}), reads_a_label_of_one_pod)) {
     notes.warnings.push_back(remark_on(service.origin, "its selector and ports match no pod that is modelled"));
@@ -98,17 +107,15 @@ void link_services(Cluster& cluster, Notes& notes) {
     assume_once("A headless Service with publishNotReadyAddresses only lets peers find each other, and is left out.",
                 notes);
   const LabelIndex labels(cluster.workloads);
-  for (const Service& service : cluster.services) {
+  for (Service& service : cluster.services) {
+    if (service.publishes_unready_pods && !cluster.has_own_model) {
+      doubt_and_leave_idle(service, notes);
+      continue;
+    }
     std::vector<size_t> behind = labels.candidates(service.selector);
     std::erase_if(behind, [&](size_t index) { return !is_behind(service, cluster.workloads[index]); });
     for (const size_t index : behind) link(service, cluster.workloads[index], notes);
-    if (cluster.has_own_model) continue;
-    if (behind.empty()) report_if_idle(service, notes);
-    if (service.publishes_unready_pods) {
-      notes.influences.push_back({.remark = remark_on(service.origin, "publishNotReadyAddresses is not modelled"),
-                                  .causes = {service.origin},
-                                  .selectors = {service.selector}});
-    }
+    if (behind.empty() && !cluster.has_own_model) report_if_idle(service, notes);
   }
 }
 

@@ -92,28 +92,32 @@ std::set<std::string> read_modes(const Field& spec) {
 
 bool is_block(const Field& spec) { return spec["volumeMode"].one_of({"Filesystem", "Block"}) == "Block"; }
 
-// The filter VolumeZone goes by a volume's labels, unless the node has none such, and VolumeBinding by its
-// nodeAffinity.
-NodeSelector read_reach(const Object& volume, const Labels& labels) {
-  NodeSelector selector{.alternatives = read_node_terms(volume.root["spec"]["nodeAffinity"]["required"])};
-  if (const std::string zones = zone_in(labels); !zones.empty()) {
-    std::vector<std::string> each;
-    boost::iter_split(each, zones, boost::first_finder("__"));
-    std::vector<Term> with_zone;
-    for (const char* key : kZoneLabels) {
-      for (Term term : selector.alternatives) {
-        term.push_back({key, Operator::In, {each.begin(), each.end()}});
-        with_zone.push_back(std::move(term));
-      }
-    }
-    for (Term term : selector.alternatives) {
-      for (const char* key : {kZoneLabels[0], kZoneLabels[1], "topology.kubernetes.io/region"})
-        term.push_back({key, Operator::DoesNotExist});
-      with_zone.push_back(std::move(term));
-    }
-    selector.alternatives = std::move(with_zone);
+// A node may have either of the two keys.
+void confine(std::vector<Term>& terms, const std::array<const char*, 2>& keys, const Labels& of_volume) {
+  const auto* key = std::ranges::find_if(keys, [&](const char* each) { return of_volume.contains(each); });
+  if (key == keys.end()) return;
+  std::vector<std::string> values;
+  boost::iter_split(values, of_volume.at(*key), boost::first_finder("__"));
+  for (const Term& term : std::exchange(terms, {})) {
+    for (const char* each : keys)
+      terms.emplace_back(term).push_back({each, Operator::In, {values.begin(), values.end()}});
   }
-  return selector;
+}
+
+// VolumeBinding goes by a volume's nodeAffinity, and VolumeZone by its labels, unless the node has none of their kind.
+NodeSelector read_reach(const Object& volume, const Labels& labels) {
+  constexpr std::array kRegionLabels{"topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region"};
+  const std::vector<Term> affinity = read_node_terms(volume.root["spec"]["nodeAffinity"]["required"]);
+  std::vector<Term> terms = affinity;
+  confine(terms, kRegionLabels, labels);
+  confine(terms, kZoneLabels, labels);
+  if (terms.size() == affinity.size()) return {.alternatives = terms};
+  for (const Term& term : affinity) {
+    terms.push_back(term);
+    for (const char* key : {kZoneLabels[0], kZoneLabels[1], kRegionLabels[0], kRegionLabels[1]})
+      terms.back().push_back({key, Operator::DoesNotExist});
+  }
+  return {.alternatives = terms};
 }
 
 Volume read_volume(const Object& object, const std::set<std::string>& unattached) {

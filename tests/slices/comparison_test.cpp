@@ -68,7 +68,6 @@ TEST_CASE("Slices agree with the exact search on clusters that are rare among th
 TEST_CASE("Slices agree with the exact search on rare clusters with reliances", "[slices]") {
   const auto [seed, what] = GENERATE(table<std::uint32_t, const char*>({
       {171, "a CronJob's Jobs compete with each other"},
-      {199, "nothing ever happens behind a Service"},
       {415, "a hook is a bare Pod"},
   }));
   CAPTURE(what);

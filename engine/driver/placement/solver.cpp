@@ -294,6 +294,7 @@ Answer Solver::answer(const Question& question) {
   if (question.tallies.empty() && !question.counts_closures_alone()) return {.is_safe = true};
   const Scene scene(question);
   if (is_sure_of_a_node(scene)) return {.is_safe = true};
+  if (std::optional<Placement> overflow = overflow_from_a_zone(scene)) return {.placement = std::move(overflow)};
   if (!session_) session_ = std::make_unique<Session>();
   z3::context& context = session_->context;
   return smt::guarded(context, budget_, [&]() -> Answer {

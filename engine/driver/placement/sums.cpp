@@ -196,6 +196,31 @@ Int heaviest_load(const Scene& scene, size_t tally, size_t node) {
   return saturated(load);
 }
 
+std::optional<Placement> overflow_from_a_zone(const Scene& scene) {
+  const Question& question = scene.question;
+  const NodeSet& lost = question.closures.besides;
+  const auto is_lost = [&](const Crowd::Fixture& pod) { return lost[pod.node]; };
+  if (question.needs_every_node || question.closures.turnover.grows || std::ranges::count(lost, true) < 2 ||
+      std::ranges::none_of(question.crowds[question.crowd].fixtures, is_lost))
+    return {};
+  for (size_t index = 0; index < question.tallies.size(); ++index) {
+    const Tally& tally = question.tallies[index];
+    if (!tally.is_kept_by_all) continue;
+    Placement placement;
+    Wide excess = 0;
+    for (size_t node = 0; node < scene.nodes; ++node) {
+      if (lost[node]) placement.closed.push_back(node);
+      if (!lost[node]) excess += scene.fixed[index][node] - tally.bounds[node] - tally.weights[question.workload];
+    }
+    for (const Crowd& crowd : question.crowds) {
+      for (const Crowd::Fixture& pod : crowd.fixtures)
+        excess += !crowd.is_daemon && is_lost(pod) ? tally.weights[pod.workload] : 0;
+    }
+    if (excess > 0) return placement;
+  }
+  return {};
+}
+
 bool is_sure_of_a_node(const Scene& scene) { return Sums(scene).settle(); }
 
 }  // namespace kr::placement

@@ -256,7 +256,7 @@ class Inquest {
 
   void judge(size_t family, Opinion opinion, bool may_ask) {
     const Survey::Prospect& prospect = survey_.prospects[family];
-    const std::vector<std::string> open =
+    std::vector<std::string> open =
         budget_.exhausted() ? std::vector<std::string>() : confirmer_.pursue(opinion, prospect.aims);
     const auto is_plain = [](const PropertyResult& each) { return each.verdict == Verdict::Holds && !each.worst_case; };
     if (!std::ranges::all_of(opinion.result.properties, is_plain) && !budget_.exhausted() && has_second_opinion())
@@ -266,6 +266,9 @@ class Inquest {
       return;
     }
     if (opinion.lacks_slots) driver::leave_for_want_of_slots(opinion.result);
+    // Named pods would starve just the same, and the verdict is no longer at stake.
+    if (prospect.around.shortage == Shortage::Lasting)
+      std::erase_if(open, [&](const std::string& name) { return confirmer_.has(name, {}); });
     if (!open.empty() && opinion.is_coarse && survey_.obstacle.empty() && !budget_.exhausted())
       look_again(family, open, opinion);
     if (!budget_.exhausted()) opinion.result.stopped.clear();

@@ -41,9 +41,11 @@ void certify_holds(smt::Solver& solver, const core::Model& model, const core::Pr
   for (const core::Property::Case& instance : property.cases) {
     for (const core::Expr conjunct : model.pool.conjuncts(instance.condition)) conjuncts.insert(conjunct);
   }
-  // What every action preserves, from any state, needs no second look at the transitions.
-  std::erase_if(conjuncts,
-                [&](core::Expr conjunct) { return property.of_steps && is_preserved(solver, model, conjunct); });
+  // What every action preserves, from any state, needs no second look at the transitions. But that takes a query for
+  // each action, which costs more than a look at a few.
+  constexpr std::uint64_t kFewStates = 2'000;
+  if (property.of_steps && space.states() > kFewStates)
+    std::erase_if(conjuncts, [&](core::Expr conjunct) { return is_preserved(solver, model, conjunct); });
   std::vector<core::Valuations> tables;
   tables.reserve(conjuncts.size());
   for (const core::Expr conjunct : conjuncts) tables.emplace_back(model.pool, conjunct);

@@ -160,16 +160,18 @@ Meaning Elaborator::member(const syntax::Expr& expr) {
   std::vector<std::string> names;
   if (base.symbol != nullptr) {
     for (const Scope* scope : {&base.symbol->members, &base.symbol->behaviours}) {
-      if (scope->contains(expr.text)) return of_symbol(*scope->at(expr.text), base.indices, expr.span);
-      std::ranges::copy(names_in(*scope), std::back_inserter(names));
+      if (const auto found = scope->find(expr.text); found != scope->end())
+        return of_symbol(*found->second, base.indices, expr.span);
     }
+    for (const Scope* scope : {&base.symbol->members, &base.symbol->behaviours})
+      std::ranges::copy(names_in(*scope), std::back_inserter(names));
     refuse_member(base.symbol->name(), expr, names);
   }
   const Place record = machine.unwrap(base.place.value(), expr.operands[0]->span);
   for (const Type::Field& field : record.type->fields) {
     if (field.name == expr.text) return {.place = record.part(field.type, field.offset)};
-    names.push_back(field.name);
   }
+  for (const Type::Field& field : record.type->fields) names.push_back(field.name);
   refuse_member(record.type->name, expr, names);
 }
 

@@ -24,7 +24,7 @@ std::vector<const syntax::File*> files_of(const syntax::Program& program) {
 }
 
 // Of two with one name, that of the earlier scope.
-Scope those_in(const std::vector<const Scope*>& scopes, const std::function<bool(const Symbol&)>& is_wanted) {
+Scope those_in(const Scopes& scopes, const std::function<bool(const Symbol&)>& is_wanted) {
   Scope found;
   for (const Scope* scope : scopes) {
     std::ranges::copy_if(*scope, std::inserter(found, found.end()),
@@ -90,7 +90,7 @@ void Symbols::add_members(Symbol& actor, const syntax::Declaration& from, bool i
 void Symbols::amend(const syntax::Declaration& declaration, bool in_library) {
   const bool extends = declaration.kind == Declared::Extend;
   const syntax::Name& target = extends ? declaration.name : declaration.replaces_in;
-  const std::vector<const Scope*> visible = scopes_of({&declaration, in_library});
+  const Scopes visible = scopes_of({&declaration, in_library});
   const auto is_function = [](const Symbol& symbol) { return symbol.kind() == Declared::Func; };
   if (target.text.empty()) return replace(those_in(visible, is_function), "function", declaration, in_library);
 
@@ -123,8 +123,8 @@ void Symbols::replace(const Scope& candidates, const std::string& what, const sy
   original.in_library = in_library;
 }
 
-std::vector<const Scope*> Symbols::scopes_of(const Symbol& user) const {
-  std::vector<const Scope*> scopes;
+Scopes Symbols::scopes_of(const Symbol& user) const {
+  Scopes scopes;
   if (user.actor != nullptr) scopes.push_back(&user.actor->members);
   if (!user.in_library) scopes.push_back(&user_);
   scopes.push_back(&library_);

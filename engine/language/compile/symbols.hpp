@@ -1,6 +1,7 @@
 // Who declares what, once `extend` and `replace` have been applied.
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <deque>
 #include <map>
 #include <set>
@@ -16,6 +17,7 @@ using Declared = syntax::Declaration::Kind;
 
 struct Symbol;
 using Scope = std::map<std::string, Symbol*>;
+using Scopes = boost::container::static_vector<const Scope*, 3>;
 
 struct Symbol {
   enum class Progress { Untouched, Resolving, Resolved };
@@ -56,7 +58,7 @@ class Symbols {
   [[nodiscard]] const std::vector<Symbol*>& all() const { return all_; }
   [[nodiscard]] const Symbol* restarts() const { return restarts_; }  // The `restarts when`, if there is one.
   // Innermost first. The library never sees a user's top-level names.
-  [[nodiscard]] std::vector<const Scope*> scopes_of(const Symbol& user) const;
+  [[nodiscard]] Scopes scopes_of(const Symbol& user) const;
   [[nodiscard]] Symbol* find(const std::string& name, const Symbol& user) const;
 
  private:

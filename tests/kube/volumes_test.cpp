@@ -147,7 +147,7 @@ TEST_CASE("A claim template takes the place of the volume of its name, and of no
 TEST_CASE("It is the volume's access modes that keep it to one node", "[kube]") {
   const auto [modes, status] =
       GENERATE(table<std::string, int>({{"ReadWriteOnce", 1}, {"ReadWriteOnce, ReadWriteMany", 0}}));
-  checked(fleet(2) + storage_class("hand", "kubernetes.io/no-provisioner") +
+  checked(fleet(2) + storage_class("hand", "kubernetes.io/no-provisioner", "Immediate") +
               disk("one", "accessModes: [" + modes + "],") + volume_claim("storageClassName: hand,") +
               replicated("web", 2, kMountsData),
           "--property replicas_converge", status);
@@ -167,6 +167,8 @@ TEST_CASE("What is not modelled of a claim leaves only its users in doubt", "[ku
       {usual + object("storage.k8s.io/v1", "CSIStorageCapacity", "left", "storageClassName: fast"), "web"},
       {usual +
            object("v1", "LimitRange", "sizes", "spec: {limits: [{type: PersistentVolumeClaim, min: {storage: 2Gi}}]}"),
+       "web"},
+      {storage_class("hand", "kubernetes.io/no-provisioner") + disk("one") + volume_claim("storageClassName: hand,"),
        "web"},
       {usual + limited_to(1), ""},
       {usual + limited_to(1) + with_claims("db", 1), "web"},

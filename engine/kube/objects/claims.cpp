@@ -155,6 +155,10 @@ class Gatherer {
       offer_volumes(request, claim);
     }
     if (!request.doubt.empty()) doubts_.push_back({index, request.doubt});
+    const auto is_picked_blindly = [&](size_t site) { return free_[site]->is_confined_by_labels_alone; };
+    if (claim.waits_for_pod && std::ranges::any_of(claim.options, is_picked_blindly))
+      doubts_.push_back(
+          {index, "the scheduler heeds a volume's zone or region label only once it is bound", Sway::Places});
     if (claim.maker && claim.maker->may_be_full && claim.waits_for_pod)
       doubts_.push_back({index, "a CSIStorageCapacity says where there is room for its volume"});
     cluster_.claims.push_back(std::move(claim));

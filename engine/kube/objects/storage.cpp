@@ -128,6 +128,7 @@ Volume read_volume(const Object& object, const std::set<std::string>& unattached
       std::ranges::any_of(Words{"local", "hostPath", "nfs", "cephfs", "azureFile", "glusterfs"},
                           [&](std::string_view source) { return bool(spec[source]); });
   const Field holder = spec["claimRef"];
+  const NodeSelector reach = read_reach(object, labels);
   return {.name = object.origin.name,
           .class_name = spec["storageClassName"].text(),
           .driver = driver,
@@ -137,8 +138,9 @@ Volume read_volume(const Object& object, const std::set<std::string>& unattached
           .attaches =
               !is_only_mounted && !is_a_file_share(driver) && !is_on_its_node(driver) && !unattached.contains(driver),
           .labels = labels,
-          .nodes = read_reach(object, labels),
-          .reserved_for = holder ? holder["namespace"].text() + "/" + holder["name"].text() : ""};
+          .nodes = reach,
+          .reserved_for = holder ? holder["namespace"].text() + "/" + holder["name"].text() : "",
+          .is_confined_by_labels_alone = !spec["nodeAffinity"] && reach != NodeSelector{}};
 }
 
 // It serves no claim again, not even one of the name that it still holds.

@@ -37,6 +37,7 @@ struct Volume {
   Labels labels{};
   NodeSelector nodes{};
   std::string reserved_for{};  // "namespace/name" of a claim.
+  bool is_confined_by_labels_alone = false;
 };
 
 // A PersistentVolumeClaim, or a template for one.

@@ -42,6 +42,23 @@ std::vector<Slice> of_each_race(Whole& whole) {
   return slices;
 }
 
+bool is_about_routes_alone(Whole& whole, const kube::Subject& subject) {
+  return !subject.properties.empty() && whole.listed_in("about_routes", subject.properties) == subject.properties &&
+         !whole.cluster().overloads && whole.is_true("pods_end_only_by_themselves_or_by_deletion");
+}
+
+// Any pod is taken to be deleted at some time.
+std::vector<Slice> of_each_routed_pod(Whole& whole) {
+  const Cutter cutter(whole.cluster(), whole.strikes());
+  const Surroundings around{.shortage = Shortage::Brief, .reliance = {.unmet_needs = Shortage::Lasting}};
+  std::vector<Slice> slices;
+  for (size_t workload = 0; workload < whole.cluster().workloads.size(); ++workload) {
+    if (!whole.is_true("is_routed", {static_cast<core::Int>(workload)})) continue;
+    for (Life& life : cutter.lives(workload, around, true)) slices.push_back(std::move(life.slice));
+  }
+  return slices;
+}
+
 std::vector<std::string> asked_of_races(Whole& whole, const kube::Subject& subject,
                                         const std::vector<std::string>& varied) {
   if (!subject.properties.empty())
@@ -61,13 +78,19 @@ Pieces loose_slices(driver::Programs& programs, const kube::Subject& subject, co
   Budget budget;
   Whole whole(programs, subject, budget);
   if (whole.lists_any("parameters_of_the_cut", varied)) return {};
-  const bool is_tied = has_controller_over_all(whole.cluster());
-  if (is_tied && whole.lists_any("parameters_of_the_races", varied)) return {};
-  Pieces pieces{.properties = is_tied ? asked_of_races(whole, subject, varied) : subject.properties,
-                .may_fail_alone = is_tied};
-  if (is_tied && pieces.properties.empty()) return {};
+  Pieces pieces{.properties = subject.properties, .may_fail_alone = true};
+  std::vector<Slice> slices;
+  if (is_about_routes_alone(whole, subject)) {
+    slices = of_each_routed_pod(whole);
+  } else if (!has_controller_over_all(whole.cluster())) {
+    pieces.may_fail_alone = false;
+    slices = of_each_family(whole, subject);
+  } else if (!whole.lists_any("parameters_of_the_races", varied)) {
+    pieces.properties = asked_of_races(whole, subject, varied);
+    if (!pieces.properties.empty()) slices = of_each_race(whole);
+  }
   std::set<std::string> shapes;
-  for (Slice& slice : is_tied ? of_each_race(whole) : of_each_family(whole, subject)) {
+  for (Slice& slice : slices) {
     if (!shapes.insert(kube::shape_of(slice.inputs)).second) continue;
     pieces.models.emplace_back([&, slice = std::move(slice)](const Variation& variation) {
       return programs.compile(programs.of(subject, slice.model), subject.settings, slice.inputs, variation);

@@ -262,7 +262,10 @@ bool Cutter::is_rollout_of_daemons(const kube::Members& family) const {
 }
 
 Slice Cutter::daemons(const kube::Members& family, const Surroundings& around, bool may_be_held_up) const {
-  Slice slice = with_nodes(placeless("models/slices/daemons.kr", family, around), copies(1), false, around);
+  Slice slice = placeless("models/slices/daemons.kr", family, around);
+  // It takes two nodes for one to serve while the other is updated.
+  const std::int64_t alike = copies(1) + (slice.excerpt.cluster.services.empty() ? 0 : 1);
+  slice = with_nodes(std::move(slice), alike, false, around);
   slice.inputs["rollout_may_be_held_up"] = {may_be_held_up};
   return slice;
 }

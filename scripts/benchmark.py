@@ -8,6 +8,7 @@ Run scripts/setup spin rumur libopenmpi-dev python3-yaml first. Exits 1 if a tar
 import argparse
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -34,9 +35,10 @@ MOST_GROWTH = 15
 MOST_BYTES_A_BUNDLE = 10**9
 MOST_SECONDS_A_RUNG = 10
 MOST_SECONDS_A_LONG_RUNG = {"dump-upgrade": 30, "dump-large": 60, "dump-large-stolen-room": 60,
-                            "dump-autoscaler": 40}
+                            "dump-autoscaler": 40, "guarded-local-volumes": 15, "guarded-zone-loss": 15}
 MOST_GIBIBYTES_A_RUNG = 2
 MOST_GROWTH_WITH_NODES = 30
+MOST_SECONDS_A_TROUBLE = 3
 MOST_SECONDS_A_CHART = 10
 MOST_SECONDS_A_DUMP = 40
 MOST_SECONDS_A_PROOF = 15
@@ -147,6 +149,18 @@ def climb_ladder(rungs: Sequence[ladder.Rung], repeats: int) -> bool:
     return met & target(large / small <= MOST_GROWTH_WITH_NODES,
                         f"{large / small:.1f} times as long for ten times the nodes, of at most "
                         f"{MOST_GROWTH_WITH_NODES}")
+
+
+def trouble(repeats: int) -> bool:
+    folder, met = ROOT / "tests/trouble/cases", True
+    for line in (folder / "cases.txt").read_text().splitlines():
+        if not line or line.startswith("#"):
+            continue
+        status, _, arguments, *_ = line.split("|")
+        words = [re.sub(r"[\w-]+\.yaml", lambda name: str(folder / name[0]), word) for word in arguments.split()]
+        seconds = statistics.median(run_from_cold([KUBERACE, *words], [int(status)]).seconds for _ in range(repeats))
+        met &= target(seconds < MOST_SECONDS_A_TROUBLE, f"{seconds:5.2f} s, of under {MOST_SECONDS_A_TROUBLE}:{arguments}")
+    return met
 
 
 def gets_a_verdict(file: Path, options: str, most_seconds: int, repeats: int, on_every_property: bool) -> bool:
@@ -276,7 +290,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only",
                         choices=["peers", "engine", "library", "orders", "scenarios", "incidents", "manifests",
-                                 "loading", "ladder", "real", "proofs", "explore", "histories"])
+                                 "loading", "ladder", "trouble", "real", "proofs", "explore", "histories"])
     parser.add_argument("--charts", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
                         help="rendered charts to time beside a cluster autoscaler")
     parser.add_argument("--dumps", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
@@ -313,6 +327,8 @@ def main() -> int:
             met &= loading.dumps(arguments.repeats)
         if arguments.only in (None, "ladder"):
             met &= climb_ladder([rungs[name] for name in arguments.rung or rungs], arguments.repeats)
+        if arguments.only in (None, "trouble"):
+            met &= trouble(arguments.repeats)
         if arguments.only in (None, "real"):
             met &= real_inputs(arguments.charts, arguments.dumps, arguments.repeats)
         if arguments.only in (None, "proofs"):

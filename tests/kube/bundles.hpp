@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kube/fixture.hpp"
-#include "kube/objects/placement.hpp"
+#include "kube/objects/pods/placement.hpp"
 
 namespace kr::kube::testing::bundles {
 

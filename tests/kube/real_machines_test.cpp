@@ -1,6 +1,6 @@
 #include "kube/bundles.hpp"
-#include "kube/objects/machine_sizes.hpp"
-#include "kube/objects/node_labels.hpp"
+#include "kube/objects/nodes/machine_sizes.hpp"
+#include "kube/objects/nodes/node_labels.hpp"
 
 namespace kr::kube::testing::bundles {
 namespace {

@@ -1,6 +1,6 @@
 #include "kube/bundles.hpp"
-#include "kube/objects/machine_sizes.hpp"
-#include "kube/objects/made_up_nodes.hpp"
+#include "kube/objects/nodes/machine_sizes.hpp"
+#include "kube/objects/nodes/made_up_nodes.hpp"
 #include "kube/scenario/recipe.hpp"
 
 namespace kr::kube::testing::bundles {

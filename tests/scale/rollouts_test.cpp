@@ -15,6 +15,13 @@ std::string agent(const std::string& limits, const std::string& pod, const std::
                      limits, pod, container, version);
 }
 
+std::string service(const std::string& name) {
+  return fmt::format(
+      "---\n{{apiVersion: v1, kind: Service, metadata: {{name: {0}}}, spec: {{selector: {{app: {0}}}, ports: [{{port: "
+      "80}}]}}}}\n",
+      name);
+}
+
 void roll_out(const std::string& limits, const std::string& pod, const std::string& container,
               const std::string& options, int status) {
   support::Folder folder;
@@ -43,6 +50,22 @@ TEST_CASE("From 1.21 a lost node holds up a DaemonSet's rollout", "[scale]") {
   roll_out("maxUnavailable: 1", "", "", "--fault node-loss=1", 1);
   roll_out("maxUnavailable: 1", "", "", "--fault node-loss=1 --kubernetes 1.20", 0);
   roll_out("maxUnavailable: 1", "", "", "--fault node-loss=1 --set cloud_deletes_lost_nodes=true", 0);
+}
+
+TEST_CASE("A DaemonSet's Service stays up through a rollout, unless all its pods may go at once", "[scale]") {
+  support::Folder folder;
+  const auto [limits, status] = GENERATE(table<std::string, int>({{"maxUnavailable: 1", 0}, {"maxUnavailable: 9", 1}}));
+  support::report_of({"check", folder.write("old.yaml", fleet(9, 3) + agent(limits, "", "", 1) + service("agent")),
+                      "--event", "apply:" + folder.write("new.yaml", agent(limits, "", "", 2)), "--property",
+                      "services_stay_available", "--remedies", "off"},
+                     status);
+}
+
+TEST_CASE("The least safe preStop sleep is found for a large cluster", "[scale]") {
+  const support::Json report =
+      support::report_of(support::split("solve - --for pre_stop_sleep --event drain:any"), 0,
+                         {.input = fleet(30, 3) + replicated("web", 12, avoiding("web")) + service("web")});
+  CHECK(report.at("solution").at("min") == 8000);
 }
 
 TEST_CASE("A large StatefulSet does not get over a lost node", "[scale]") {

@@ -1,9 +1,9 @@
 #include "driver/slices/homes.hpp"
 
-#include "kube/objects/claims.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/sites.hpp"
 #include "kube/objects/slots.hpp"
+#include "kube/objects/storage/claims.hpp"
+#include "kube/objects/storage/sites.hpp"
 
 namespace kr::slices {
 namespace {

@@ -1,8 +1,8 @@
 #include "driver/slices/reliances.hpp"
 
 #include "driver/slices/census.hpp"
+#include "kube/objects/guards/services.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/services.hpp"
 
 namespace kr::slices {
 namespace {

@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
-#include "kube/objects/claims.hpp"
-#include "kube/objects/pressure.hpp"
+#include "kube/objects/nodes/pressure.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/slots.hpp"
+#include "kube/objects/storage/claims.hpp"
 #include "kube/tables/inputs.hpp"
 #include "kube/tables/replica_limit.hpp"
 #include "kube/tables/tables.hpp"

@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "kube/objects/admission.hpp"
+#include "kube/objects/pods/admission.hpp"
 #include "kube/objects/relations.hpp"
 
 namespace kr::slices {

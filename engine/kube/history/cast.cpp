@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "kube/history/templates.hpp"
-#include "kube/objects/owners.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/workloads/owners.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 
 namespace kr::kube::history {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "kube/objects/apps.hpp"
-#include "kube/objects/budgets.hpp"
-#include "kube/objects/owners.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/workloads/apps.hpp"
+#include "kube/objects/workloads/budgets.hpp"
+#include "kube/objects/workloads/owners.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 #include "kube/remedies/patch.hpp"
 
 namespace kr::kube::history {

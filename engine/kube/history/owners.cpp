@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "kube/objects/owners.hpp"
+#include "kube/objects/workloads/owners.hpp"
 
 namespace kr::kube::history {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "kube/objects/dumps.hpp"
-#include "kube/objects/owners.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/workloads/dumps.hpp"
+#include "kube/objects/workloads/owners.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 
 namespace kr::kube::history {
 namespace {

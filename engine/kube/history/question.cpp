@@ -6,9 +6,9 @@
 #include "kube/history/nodes.hpp"
 #include "kube/history/owners.hpp"
 #include "kube/history/pods.hpp"
-#include "kube/objects/admission.hpp"
 #include "kube/objects/faults.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/pods/admission.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 #include "kube/tables/tables.hpp"
 
 namespace kr::kube::history {

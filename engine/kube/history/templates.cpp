@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "kube/objects/pod_template.hpp"
+#include "kube/objects/pods/pod_template.hpp"
 #include "kube/objects/relations.hpp"
 
 namespace kr::kube::history {

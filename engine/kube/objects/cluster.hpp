@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "base/data.hpp"
-#include "kube/objects/guard_specs.hpp"
-#include "kube/objects/node_specs.hpp"
-#include "kube/objects/pod_spec.hpp"
-#include "kube/objects/workload_specs.hpp"
+#include "kube/objects/guards/guard_specs.hpp"
+#include "kube/objects/nodes/node_specs.hpp"
+#include "kube/objects/pods/pod_spec.hpp"
+#include "kube/objects/workloads/workload_specs.hpp"
 
 namespace kr::kube {
 

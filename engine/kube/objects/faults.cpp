@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "kube/objects/nodes.hpp"
+#include "kube/objects/nodes/nodes.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/scenario/subject.hpp"
 

@@ -9,8 +9,8 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "kube/objects/autoscaler.hpp"
-#include "kube/objects/hooks.hpp"
+#include "kube/objects/scalers/autoscaler.hpp"
+#include "kube/objects/workloads/hooks.hpp"
 
 namespace kr::kube {
 namespace {

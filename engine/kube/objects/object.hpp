@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/data.hpp"
-#include "kube/objects/influence.hpp"
+#include "kube/objects/doubts/influence.hpp"
 #include "kube/objects/survey.hpp"
 #include "kube/yaml/field.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kube/objects/pressure.hpp"
+#include "kube/objects/nodes/pressure.hpp"
 
 namespace kr::kube {
 namespace {

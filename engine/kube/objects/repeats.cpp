@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "kube/objects/apps.hpp"
-#include "kube/objects/immutable_fields.hpp"
-#include "kube/objects/other_kinds.hpp"
-#include "kube/objects/validation.hpp"
+#include "kube/objects/doubts/other_kinds.hpp"
+#include "kube/objects/validation/immutable_fields.hpp"
+#include "kube/objects/validation/validation.hpp"
+#include "kube/objects/workloads/apps.hpp"
 
 namespace kr::kube {
 

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "kube/objects/nodes.hpp"
+#include "kube/objects/nodes/nodes.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 
 namespace kr::kube {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "kube/objects/autoscaler.hpp"
-#include "kube/objects/descheduler.hpp"
-#include "kube/objects/limit_ranges.hpp"
 #include "kube/objects/object.hpp"
-#include "kube/objects/pod_security.hpp"
-#include "kube/objects/referents.hpp"
+#include "kube/objects/pods/limit_ranges.hpp"
+#include "kube/objects/pods/pod_security.hpp"
+#include "kube/objects/pods/referents.hpp"
+#include "kube/objects/scalers/autoscaler.hpp"
+#include "kube/objects/scalers/descheduler.hpp"
 
 namespace kr::kube {
 namespace {

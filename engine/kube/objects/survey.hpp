@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/data.hpp"
-#include "kube/objects/placement.hpp"
+#include "kube/objects/pods/placement.hpp"
 #include "kube/objects/quantity.hpp"
 
 namespace kr::kube {

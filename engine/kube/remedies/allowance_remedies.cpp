@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "kube/objects/limit_ranges.hpp"
+#include "kube/objects/pods/limit_ranges.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/slots.hpp"
 #include "kube/remedies/usual_remedies.hpp"

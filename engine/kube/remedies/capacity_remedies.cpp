@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "kube/objects/relations.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 #include "kube/remedies/usual_remedies.hpp"
 
 namespace kr::kube::usual {

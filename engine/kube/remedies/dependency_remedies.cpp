@@ -5,9 +5,9 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/text.hpp"
-#include "kube/objects/claims.hpp"
-#include "kube/objects/referents.hpp"
+#include "kube/objects/pods/referents.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/storage/claims.hpp"
 #include "kube/remedies/usual_remedies.hpp"
 
 namespace kr::kube::usual {

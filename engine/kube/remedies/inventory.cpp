@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "kube/objects/daemons.hpp"
-#include "kube/objects/pod_template.hpp"
+#include "kube/objects/pods/pod_template.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/slots.hpp"
+#include "kube/objects/workloads/daemons.hpp"
 
 namespace kr::kube {
 namespace {

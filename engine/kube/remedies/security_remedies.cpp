@@ -1,7 +1,7 @@
 // Candidates for pods that a Pod Security level refuses. They know no level's rules, and ask admission instead.
 #include <algorithm>
 
-#include "kube/objects/pod_security.hpp"
+#include "kube/objects/pods/pod_security.hpp"
 #include "kube/remedies/usual_remedies.hpp"
 
 namespace kr::kube::usual {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/objects/guards/services.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/services.hpp"
 #include "kube/remedies/usual_remedies.hpp"
 
 namespace kr::kube::usual {

@@ -1,10 +1,10 @@
 // Candidates for pods whose volume is in use, or out of reach.
 #include <algorithm>
 
-#include "kube/objects/claims.hpp"
-#include "kube/objects/nodes.hpp"
-#include "kube/objects/sites.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/nodes/nodes.hpp"
+#include "kube/objects/storage/claims.hpp"
+#include "kube/objects/storage/sites.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 #include "kube/remedies/usual_remedies.hpp"
 
 namespace kr::kube::usual {

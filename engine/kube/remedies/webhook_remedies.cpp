@@ -1,8 +1,8 @@
 // Candidates for pods that a webhook refuses while none of its own is Ready.
 #include <algorithm>
 
+#include "kube/objects/guards/services.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/services.hpp"
 #include "kube/remedies/usual_remedies.hpp"
 
 namespace kr::kube::usual {

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "kube/objects/doubts.hpp"
-#include "kube/objects/other_kinds.hpp"
-#include "kube/objects/referents.hpp"
-#include "kube/objects/storage.hpp"
-#include "kube/objects/webhooks.hpp"
+#include "kube/objects/doubts/doubts.hpp"
+#include "kube/objects/doubts/other_kinds.hpp"
+#include "kube/objects/guards/webhooks.hpp"
+#include "kube/objects/pods/referents.hpp"
+#include "kube/objects/storage/storage.hpp"
 #include "kube/tables/inputs.hpp"
 #include "kube/tables/shape.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kube/objects/manifests.hpp"
-#include "kube/objects/nodes.hpp"
+#include "kube/objects/nodes/nodes.hpp"
 #include "kube/scenario/subject.hpp"
 
 namespace kr::kube {

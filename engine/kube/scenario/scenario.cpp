@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "kube/objects/images.hpp"
+#include "kube/objects/pods/images.hpp"
 #include "kube/objects/release.hpp"
 
 namespace kr::kube {

@@ -5,12 +5,12 @@
 #include <numeric>
 
 #include "base/text.hpp"
-#include "kube/objects/doubts.hpp"
+#include "kube/objects/doubts/doubts.hpp"
 #include "kube/objects/faults.hpp"
-#include "kube/objects/groups.hpp"
 #include "kube/objects/manifests.hpp"
+#include "kube/objects/scalers/groups.hpp"
 #include "kube/objects/slots.hpp"
-#include "kube/objects/validation_formats.hpp"
+#include "kube/objects/validation/validation_formats.hpp"
 #include "kube/scenario/recipe.hpp"
 #include "kube/scenario/targets.hpp"
 #include "kube/tables/inputs.hpp"

@@ -11,7 +11,7 @@
 
 #include "base/data.hpp"
 #include "base/files.hpp"
-#include "kube/objects/influence.hpp"
+#include "kube/objects/doubts/influence.hpp"
 #include "kube/yaml/field.hpp"
 
 namespace kr::kube {

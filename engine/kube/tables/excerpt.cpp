@@ -8,9 +8,9 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "kube/objects/claims.hpp"
+#include "kube/objects/guards/services.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/services.hpp"
+#include "kube/objects/storage/claims.hpp"
 
 namespace kr::kube {
 namespace {

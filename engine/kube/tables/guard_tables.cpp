@@ -1,7 +1,7 @@
 #include "kube/tables/guard_tables.hpp"
 
+#include "kube/objects/guards/services.hpp"
 #include "kube/objects/relations.hpp"
-#include "kube/objects/services.hpp"
 #include "kube/tables/tables.hpp"
 
 namespace kr::kube {

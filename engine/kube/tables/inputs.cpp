@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "kube/objects/claims.hpp"
-#include "kube/objects/nodes.hpp"
+#include "kube/objects/nodes/nodes.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/storage/claims.hpp"
 #include "kube/tables/guard_tables.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/pod_tables.hpp"

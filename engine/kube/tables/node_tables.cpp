@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "kube/objects/nodes.hpp"
-#include "kube/objects/pressure.hpp"
-#include "kube/objects/workloads.hpp"
+#include "kube/objects/nodes/nodes.hpp"
+#include "kube/objects/nodes/pressure.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 #include "kube/tables/tables.hpp"
 
 namespace kr::kube {

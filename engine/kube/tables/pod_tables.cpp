@@ -1,7 +1,7 @@
 #include "kube/tables/pod_tables.hpp"
 
-#include "kube/objects/admission.hpp"
-#include "kube/objects/pressure.hpp"
+#include "kube/objects/nodes/pressure.hpp"
+#include "kube/objects/pods/admission.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/tables.hpp"

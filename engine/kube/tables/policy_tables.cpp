@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "kube/objects/descheduler.hpp"
-#include "kube/objects/node_pools.hpp"
-#include "kube/objects/nodes.hpp"
-#include "kube/objects/pool_capacity.hpp"
-#include "kube/objects/scaler_pods.hpp"
+#include "kube/objects/nodes/nodes.hpp"
+#include "kube/objects/scalers/descheduler.hpp"
+#include "kube/objects/scalers/node_pools.hpp"
+#include "kube/objects/scalers/pool_capacity.hpp"
+#include "kube/objects/scalers/scaler_pods.hpp"
 #include "kube/objects/selectors.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/tables.hpp"

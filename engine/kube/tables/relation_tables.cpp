@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "kube/objects/daemons.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/workloads/daemons.hpp"
 #include "kube/tables/tables.hpp"
 
 namespace kr::kube {

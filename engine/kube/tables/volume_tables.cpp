@@ -1,7 +1,7 @@
 #include "kube/tables/volume_tables.hpp"
 
-#include "kube/objects/claims.hpp"
-#include "kube/objects/sites.hpp"
+#include "kube/objects/storage/claims.hpp"
+#include "kube/objects/storage/sites.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/tables.hpp"
 

@@ -1,0 +1,122 @@
+#include "kube/objects/guards/services.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "kube/objects/label_index.hpp"
+#include "kube/objects/pods/pod_doubts.hpp"
+#include "kube/objects/relations.hpp"
+#include "kube/objects/selectors.hpp"
+
+namespace kr::kube {
+namespace {
+
+template <typename Port>
+bool share_one(const std::set<Port>& some, const std::set<Port>& others) {
+  return std::ranges::any_of(some, [&](const Port& port) { return others.contains(port); });
+}
+
+// A container need not declare a port that it listens on. The first is then taken for the one.
+std::vector<Listener> listeners_for(const Service& service, const PodTemplate& pod) {
+  std::vector<Listener> found = pod.listeners;
+  std::erase_if(found, [&](const Listener& each) {
+    return !share_one(service.port_names, each.port_names) && !share_one(service.port_numbers, each.port_numbers);
+  });
+  const bool needs_a_name = service.port_numbers.empty() && !service.port_names.empty();
+  if (found.empty() && !needs_a_name && !pod.listeners.empty()) found.push_back(pod.listeners.front());
+  return found;
+}
+
+void link(const Service& service, Workload& workload, Notes& notes) {
+  for (const Listener& listener : listeners_for(service, workload.pod)) {
+    workload.pre_stop = std::min(workload.pre_stop.value_or(kUnbounded), listener.pre_stop.value_or(0));
+    if (!listener.pre_stop) {
+      assume_once(printable(fmt::format("The preStop hook of {} has no plain sleep, so it may end at once.",
+                                        cited(workload.origin))),
+                  notes);
+    }
+  }
+  workload.is_waited_on = true;
+}
+
+bool is_for_finding_peers(const Service& service) { return service.is_headless && service.publishes_unready_pods; }
+
+// It keeps endpoints that the model would drop, so a violation could be as wrong as a pass.
+void doubt_and_leave_idle(Service& service, Notes& notes) {
+  notes.influences.push_back({.remark = remark_on(service.origin, "publishNotReadyAddresses is not modelled"),
+                              .causes = {service.origin},
+                              .targets = {service.origin},
+                              .selectors = {std::exchange(service.selector, {})},
+                              .reaches_unmodelled_targets = true});
+}
+
+void report_if_idle(const Service& service, Notes& notes) {
+  if (std::ranges::none_of(service.selector.requirements.value_or(Term{}), reads_a_label_of_one_pod)) {
+    notes.warnings.push_back(remark_on(service.origin, "its selector and ports match no pod that is modelled"));
+    return;
+  }
+  notes.influences.push_back({.remark = remark_on(service.origin, "it selects one pod by name, which is not modelled"),
+                              .causes = {service.origin},
+                              .targets = {service.origin},
+                              .reaches_unmodelled_targets = true});
+}
+
+}  // namespace
+
+void add_service(const Reading& reading, Cluster& cluster) {
+  const Object& object = reading.object;
+  const Field spec = object.root["spec"];
+  if (spec["selector"].empty() || spec["type"].text() == "ExternalName") return;
+  Service service{.origin = object.origin,
+                  .selector = {requiring(read_labels(spec["selector"])), std::set{object.origin.name_space}},
+                  .is_headless = spec["clusterIP"].text() == "None",
+                  .publishes_unready_pods = spec["publishNotReadyAddresses"].boolean(),
+                  .applied_by = reading.applied_by};
+  for (const Field& port : spec["ports"].items()) {
+    const std::string target = port[port["targetPort"].empty() ? "port" : "targetPort"].text();
+    if (const std::optional<std::int64_t> number = parse_integer(target)) {
+      service.port_numbers.insert(*number);
+    } else {
+      service.port_names.insert(target + "/" + port["protocol"].text("TCP"));
+    }
+  }
+  cluster.services.push_back(std::move(service));
+}
+
+bool select_alike(const Object& before, const Object& after) {
+  const auto of = [](const Object& object) {
+    Cluster scratch;
+    Notes unheard;
+    add_service({object, 0, unheard}, scratch);
+    const Service service = scratch.services.empty() ? Service{} : scratch.services.front();
+    return std::tuple(service.selector.requirements, service.port_names, service.port_numbers);
+  };
+  return of(before) == of(after);
+}
+
+bool is_behind(const Service& service, const Workload& workload) {
+  return matches(service.selector, workload) && workload.pod.restart_policy == "Always" &&
+         !listeners_for(service, workload.pod).empty();
+}
+
+void link_services(Cluster& cluster, Notes& notes) {
+  if (!cluster.follows_services) return;
+  if (!cluster.has_own_model && std::erase_if(cluster.services, is_for_finding_peers) > 0)
+    assume_once("A headless Service with publishNotReadyAddresses only lets peers find each other, and is left out.",
+                notes);
+  const LabelIndex labels(cluster.workloads);
+  for (Service& service : cluster.services) {
+    if (service.publishes_unready_pods && !cluster.has_own_model) {
+      doubt_and_leave_idle(service, notes);
+      continue;
+    }
+    std::vector<size_t> behind = labels.candidates(service.selector);
+    std::erase_if(behind, [&](size_t index) { return !is_behind(service, cluster.workloads[index]); });
+    for (const size_t index : behind) link(service, cluster.workloads[index], notes);
+    if (behind.empty() && !cluster.has_own_model) report_if_idle(service, notes);
+  }
+}
+
+}  // namespace kr::kube

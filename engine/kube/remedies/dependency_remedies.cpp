@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/text.hpp"
+#include "kube/objects/pods/pod_references.hpp"
 #include "kube/objects/pods/referents.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/storage/claims.hpp"
@@ -68,45 +69,15 @@ Candidates reorderings(const Patient& patient, const Spot& provider, const Spot&
   return {sooner};
 }
 
-struct Reference {
-  std::string kind;
-  Spot name;
-  std::vector<Spot> keys{};
-};
-
-void add_reference(const char* kind, const Spot& source, const char* key, std::vector<Reference>& all) {
-  if (source[key]->empty() || source["optional"]->boolean()) return;
-  Reference& reference = all.emplace_back(Reference{kind, source[key]});
-  if (source["key"]) reference.keys.push_back(source["key"]);
-  for (const Spot& item : source["items"].items()) reference.keys.push_back(item["key"]);
-}
+using Reference = PodReference<Spot>;
 
 std::vector<Reference> references_in(const Spot& spec) {
-  std::vector<Reference> all;
-  add_reference("ServiceAccount", spec, spec["serviceAccountName"] ? "serviceAccountName" : "serviceAccount", all);
-  add_reference("PriorityClass", spec, "priorityClassName", all);
-  std::set<std::string> mounted;
-  for (const Spot& container : containers_in(spec)) {
-    for (const Spot& source : container["envFrom"].items()) {
-      add_reference("Secret", source["secretRef"], "name", all);
-      add_reference("ConfigMap", source["configMapRef"], "name", all);
-    }
-    for (const Spot& variable : container["env"].items()) {
-      add_reference("Secret", variable["valueFrom"]["secretKeyRef"], "name", all);
-      add_reference("ConfigMap", variable["valueFrom"]["configMapKeyRef"], "name", all);
-    }
-    for (const Spot& mount : container["volumeMounts"].items()) mounted.insert(mount["name"]->text());
-  }
-  for (const Spot& volume : spec["volumes"].items()) {
-    add_reference("PersistentVolumeClaim", volume["persistentVolumeClaim"], "claimName", all);
-    if (!mounted.contains(volume["name"]->text())) continue;
-    add_reference("Secret", volume["secret"], "secretName", all);
-    add_reference("ConfigMap", volume["configMap"], "name", all);
-    for (const Spot& source : volume["projected"]["sources"].items()) {
-      add_reference("Secret", source["secret"], "name", all);
-      add_reference("ConfigMap", source["configMap"], "name", all);
-    }
-  }
+  std::vector<Reference> all = needed_to_start(spec, containers_in(spec));
+  add_unless_optional("ServiceAccount", spec, spec["serviceAccountName"] ? "serviceAccountName" : "serviceAccount",
+                      all);
+  add_unless_optional("PriorityClass", spec, "priorityClassName", all);
+  for (const Spot& volume : spec["volumes"].items())
+    add_unless_optional("PersistentVolumeClaim", volume["persistentVolumeClaim"], "claimName", all);
   return all;
 }
 
@@ -142,8 +113,7 @@ std::optional<Spot> object_for(const Reference& reference, const Patient& patien
 
 bool comes_by_itself(const Reference& reference, const Patient& patient) {
   const std::string name = reference.name->text();
-  if (reference.kind == "ServiceAccount") return name == "default";
-  if (reference.kind == "ConfigMap") return name == "kube-root-ca.crt";
+  if (is_in_every_namespace(reference.kind, name)) return true;
   if (reference.kind == "PriorityClass") return is_built_in_priority_class(name);
   const Identity wanted{reference.kind, patient.origin().name_space, name};
   return std::ranges::any_of(Words{"Certificate", "ExternalSecret", "SealedSecret"}, [&](std::string_view kind) {

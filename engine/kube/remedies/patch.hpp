@@ -17,6 +17,7 @@ class Spot {
   explicit Spot(const Object& object) : object_(&object), field_(object.root) {}
 
   explicit operator bool() const { return static_cast<bool>(field_); }
+  explicit operator const Field&() const { return field_; }
   const Field* operator->() const { return &field_; }
   Spot operator[](const std::string& key) const { return below(field_[key], key); }
   [[nodiscard]] std::vector<Spot> items() const;

@@ -5,61 +5,20 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/objects/pods/pod_references.hpp"
 #include "kube/objects/pods/pod_template.hpp"
 
 namespace kr::kube {
 namespace {
 
-struct Reference {
-  std::string kind;
-  std::string name;
-  std::vector<std::string> keys{};
-};
-
-void add_unless_optional(const char* kind, const Field& source, const char* name_key, std::vector<Reference>& all) {
-  if (source[name_key].empty() || source["optional"].boolean()) return;
-  Reference& reference = all.emplace_back(Reference{kind, source[name_key].rendered_text()});
-  if (source["key"]) reference.keys.push_back(source["key"].text());
-  for (const Field& item : source["items"].items()) reference.keys.push_back(item["key"].text());
-}
-
-// The kubelet sets up only the volumes that some container mounts.
-std::vector<Reference> needed_to_start(const Field& spec) {
-  std::vector<Reference> all;
-  std::set<std::string> mounted;
-  for (const Field& container : all_containers(spec)) {
-    for (const Field& source : container["envFrom"].items()) {
-      add_unless_optional("Secret", source["secretRef"], "name", all);
-      add_unless_optional("ConfigMap", source["configMapRef"], "name", all);
-    }
-    for (const Field& variable : container["env"].items()) {
-      add_unless_optional("Secret", variable["valueFrom"]["secretKeyRef"], "name", all);
-      add_unless_optional("ConfigMap", variable["valueFrom"]["configMapKeyRef"], "name", all);
-    }
-    for (const Field& mount : container["volumeMounts"].items()) mounted.insert(mount["name"].text());
-  }
-  for (const Field& volume : spec["volumes"].items()) {
-    if (!mounted.contains(volume["name"].text())) continue;
-    add_unless_optional("Secret", volume["secret"], "secretName", all);
-    add_unless_optional("ConfigMap", volume["configMap"], "name", all);
-    for (const Field& source : volume["projected"]["sources"].items()) {
-      add_unless_optional("Secret", source["secret"], "name", all);
-      add_unless_optional("ConfigMap", source["configMap"], "name", all);
-    }
-  }
-  return all;
-}
-
-bool is_in_every_namespace(const Reference& reference) {
-  return (reference.kind == "ServiceAccount" && reference.name == "default") ||
-         (reference.kind == "ConfigMap" && reference.name == "kube-root-ca.crt");
-}
+using Reference = PodReference<Field>;
 
 // One with no data at all is there to be filled in, or has been stripped.
 std::string missing_key(const Reference& reference, const Field& given) {
   const std::vector<Field> stores{given["data"], given["stringData"], given["binaryData"]};
   if (given["kind"].text(reference.kind) != reference.kind || std::ranges::all_of(stores, &Field::empty)) return {};
-  for (const std::string& key : reference.keys) {
+  for (const Field& named : reference.keys) {
+    std::string key = named.text();
     const auto has_it = [&](const Field& store) {
       return store.is_mapping() && store[key].type() != Field::Type::Missing;
     };
@@ -82,10 +41,11 @@ std::string untimeliness(const Identity& referent, const Reading& reading) {
 
 // Empty if the pod gets it.
 std::string trouble_with(const Reference& reference, const Reading& reading) {
-  if (is_in_every_namespace(reference)) return {};
-  const Identity identity{reference.kind, reading.object.origin.name_space, reference.name};
+  const std::string own_name = reference.name.rendered_text();
+  if (is_in_every_namespace(reference.kind, own_name)) return {};
+  const Identity identity{reference.kind, reading.object.origin.name_space, own_name};
   const auto given = reading.survey.referents.find(identity);
-  const std::string name = reference.kind + " " + reference.name;
+  const std::string name = reference.kind + " " + own_name;
   std::string trouble;
   if (given != reading.survey.referents.end()) {
     const std::string key = reading.survey.is_self_contained ? missing_key(reference, given->second) : "";
@@ -99,6 +59,10 @@ std::string trouble_with(const Reference& reference, const Reading& reading) {
 }
 
 }  // namespace
+
+bool is_in_every_namespace(const std::string& kind, const std::string& name) {
+  return (kind == "ServiceAccount" && name == "default") || (kind == "ConfigMap" && name == "kube-root-ca.crt");
+}
 
 std::optional<Identity> referent_given_by(const Object& object) {
   const Origin& origin = object.origin;
@@ -116,8 +80,7 @@ std::optional<Identity> referent_given_by(const Object& object) {
 
 void read_referents(const Field& pod_spec, const Reading& reading, PodTemplate& result) {
   const Field account = pod_spec[pod_spec["serviceAccountName"].empty() ? "serviceAccount" : "serviceAccountName"];
-  if (result.refusal.empty() && !account.empty())
-    result.refusal = trouble_with({"ServiceAccount", account.rendered_text()}, reading);
+  if (result.refusal.empty() && !account.empty()) result.refusal = trouble_with({"ServiceAccount", account}, reading);
   const std::string& priority_class = result.priority_class;
   if (result.refusal.empty() && reading.survey.is_self_contained && !priority_class.empty() &&
       !is_built_in_priority_class(priority_class) && !reading.survey.priority_classes.contains(priority_class))
@@ -125,7 +88,8 @@ void read_referents(const Field& pod_spec, const Reading& reading, PodTemplate& 
   const auto hold_up = [&](std::string trouble) {
     if (result.start_obstacle.empty()) result.start_obstacle = std::move(trouble);
   };
-  for (const Reference& reference : needed_to_start(pod_spec)) hold_up(trouble_with(reference, reading));
+  for (const Reference& reference : needed_to_start(pod_spec, all_containers(pod_spec)))
+    hold_up(trouble_with(reference, reading));
   for (const std::string& name : result.claim_names) {
     const std::string trouble =
         untimeliness({"PersistentVolumeClaim", reading.object.origin.name_space, name}, reading);

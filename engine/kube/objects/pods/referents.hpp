@@ -7,6 +7,8 @@
 
 namespace kr::kube {
 
+bool is_in_every_namespace(const std::string& kind, const std::string& name);
+
 // Itself, or the Secret that its controller will make.
 std::optional<Identity> referent_given_by(const Object& object);
 

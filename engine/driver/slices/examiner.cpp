@@ -40,16 +40,16 @@ bool Opinion::finds_nothing() const {
 Examiner::Examiner(Whole& whole, Searcher& searcher)
     : whole_(whole), searcher_(searcher), cutter_(whole.cluster(), whole.strikes()) {}
 
-// Counting takes three searches where naming takes one, and each fault, eviction or endpoint multiplies the states of
-// every named pod.
+// Counting takes three searches where naming takes one, and each thing that can befall a pod multiplies the states of
+// every named one.
 bool Examiner::is_worth_counting(const kube::Members& family, const Surroundings& around) {
   size_t slots = 0;
+  bool is_upset = around.exposure.to_evictions();
   for (const size_t workload : family) {
     if (!whole_.is_true("can_be_counted", {static_cast<core::Int>(workload)})) return false;
     slots += whole_.slots_of(workload).size();
+    is_upset = is_upset || whole_.is_true("has_eventful_pods", {static_cast<core::Int>(workload)});
   }
-  const bool is_upset = around.exposure.to_evictions() || whole_.is_true("follows_endpoints") ||
-                        std::ranges::any_of(whole_.cluster().faults, &kube::Fault::allowed);
   return (counts_always || slots > (is_upset ? 1 : 4)) && cutter_.has_only_nameless_pods(family);
 }
 

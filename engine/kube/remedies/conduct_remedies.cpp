@@ -114,7 +114,8 @@ Candidates extend_progress_deadline(const Patient& patient) {
   constexpr std::int64_t kUsualDeadline = 600;
   const Spot spec = patient.root["spec"];
   const Spot deadline = spec["progressDeadlineSeconds"];
-  const std::int64_t start = seconds_in(patient.pod.conduct.ready_after);
+  const std::int64_t start =
+      seconds_in(std::max(patient.pod.conduct.ready_after, patient.pod.conduct.probes.soonest_pass));
   if (patient.origin().kind != "Deployment" || start <= number_or(deadline, kUsualDeadline)) return {};
   return {{.description = "wait longer for a pod than it takes to start",
            .patch = {setting(deadline, yaml_number(2 * start + number_or(spec["minReadySeconds"], 0)))},

@@ -24,11 +24,15 @@ Data toleration_data(const Toleration& toleration) {
                  {"period", {toleration.period}}}};
 }
 
-Data probes_data(const Probes& probes) {
+// A probe's delay is left out where it makes no difference, so that more slices are alike.
+Data probes_data(const Workload& workload) {
+  const Probes& probes = workload.pod.conduct.probes;
+  const bool is_too_late = workload.of_app && probes.soonest_pass > workload.of_app->progress_deadline;
   return {Record{{"gate_readiness", {probes.gate_readiness}},
                  {"killer", {probes.killer}},
                  {"soonest_kill", {probes.soonest_kill}},
-                 {"latest_kill", {probes.latest_kill}}}};
+                 {"latest_kill", {probes.latest_kill}},
+                 {"soonest_pass", {is_too_late ? probes.soonest_pass : 0}}}};
 }
 
 }  // namespace
@@ -86,7 +90,7 @@ Data workload_data(const Workload& workload, const Cluster& cluster, const std::
              {"refusal", {pod.refusal}},
              {"start_obstacle", {pod.start_obstacle}},
              {"has_init_containers", {conduct.has_init_containers}},
-             {"probes", probes_data(conduct.probes)},
+             {"probes", probes_data(workload)},
              {"ready_after", {conduct.ready_after}},
              {"ready_when", tables::enumerator(conduct.ready_when, {"Running", "Quorum", "Leader"})},
              {"need", {conduct.need ? conduct.need->kind + " " + conduct.need->name : ""}},

@@ -95,13 +95,14 @@ Data app_data(const App& app) {
 }
 
 Data template_data(const Template& of_app, const Conduct& conduct) {
+  const bool may_be_overdue = std::max(conduct.ready_after, conduct.probes.soonest_pass) > of_app.progress_deadline;
   return {Record{{"app", number(of_app.app)},
                  {"strategy", enumerator(of_app.strategy, {"RollingUpdate", "Recreate", "OnDelete"})},
                  {"max_surge", amount_data(of_app.max_surge)},
                  {"max_unavailable", amount_data(of_app.max_unavailable)},
                  {"partition", {of_app.partition}},
                  {"min_ready", {of_app.min_ready}},
-                 {"progress_deadline", {conduct.ready_after > 0 ? of_app.progress_deadline : kUnbounded}},
+                 {"progress_deadline", {may_be_overdue ? of_app.progress_deadline : kUnbounded}},
                  {"starting_replicas", {of_app.starting_replicas}}}};
 }
 

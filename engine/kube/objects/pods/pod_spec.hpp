@@ -24,6 +24,7 @@ struct Probes {
   std::string killer{};
   Millis soonest_kill = kUnbounded;
   Millis latest_kill = kUnbounded;
+  Millis soonest_pass = 0;
 };
 
 // What the annotations kuberace/* say that the application does, with the probes that would tell.

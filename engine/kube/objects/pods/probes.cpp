@@ -10,6 +10,8 @@
 namespace kr::kube {
 namespace {
 
+constexpr std::int64_t kMostSeconds = kLongestDuration / 2 / kSecond;
+
 // A 0 means the default.
 std::int64_t number_in(const Field& field, std::int64_t usual) {
   const std::int64_t given = field.integer().value_or(0);
@@ -18,7 +20,6 @@ std::int64_t number_in(const Field& field, std::int64_t usual) {
 
 // A probe's timer starts with the container, but ticks from a random moment.
 void note_killer(const Field& probe, Probes& probes) {
-  constexpr std::int64_t kMostSeconds = kLongestDuration / 2 / kSecond;
   const std::int64_t delay = number_in(probe["initialDelaySeconds"], 0);
   const std::int64_t period = number_in(probe["periodSeconds"], 10);
   const std::int64_t failures = number_in(probe["failureThreshold"], 3);
@@ -26,6 +27,11 @@ void note_killer(const Field& probe, Probes& probes) {
   if (soonest < probes.soonest_kill) probes.killer = probe.key();
   probes.soonest_kill = std::min(probes.soonest_kill, soonest);
   probes.latest_kill = std::min(probes.latest_kill, std::min(delay + failures * period, kMostSeconds) * kSecond);
+}
+
+Millis soonest_pass_of(const Field& probe) {
+  const std::int64_t repeats = (number_in(probe["successThreshold"], 1) - 1) * number_in(probe["periodSeconds"], 10);
+  return std::min(number_in(probe["initialDelaySeconds"], 0) + repeats, kMostSeconds) * kSecond;
 }
 
 // The kubelet cannot run such a probe, and discards the attempt. So it neither passes nor fails.
@@ -43,6 +49,7 @@ void read_probes(const Field& pod_spec, const Reading& reading, PodTemplate& res
   for (const Field& container : all_containers(pod_spec)) {
     const Field startup = container["startupProbe"];
     for (const Field& gate : {startup, container["readinessProbe"]}) {
+      conduct.probes.soonest_pass = std::max(conduct.probes.soonest_pass, soonest_pass_of(gate));
       const std::string port = unknown_port(gate, container);
       if (port.empty()) continue;
       conduct.has_a_blind_probe = true;

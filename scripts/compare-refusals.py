@@ -2,6 +2,7 @@
 """Changes valid manifests at random, and compares what kuberace refuses with what a real API server does.
 
 The server's answer is that of `kubectl apply --dry-run=server`, for the object and for what its template makes.
+With --updates, the changes are written ones, to objects that exist.
 """
 
 import argparse
@@ -62,19 +63,19 @@ def servers_refusal(plane: Plane, file: Path) -> str:
     return ""
 
 
-def own_refusal(program: Path, file: Path, beside: Path) -> str:
+def own_refusal(program: Path, *arguments: Path | str) -> str:
     """Empty if it loads. Nothing need be searched for that."""
-    done = subprocess.run([program, "check", file, beside, "--max-states", "1", "--threads", "1", "--timeout", "5s",
+    done = subprocess.run([program, "check", *arguments, "--max-states", "1", "--threads", "1", "--timeout", "5s",
                            "--remedies", "off"], capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1, 2, 3):
-        raise RuntimeError(f"exit {done.returncode} on:\n{file.read_text()}{done.stderr}")
+        raise RuntimeError(f"exit {done.returncode} on:\n{Path(arguments[0]).read_text()}{done.stderr}")
     return done.stderr.partition("\n")[0] if done.returncode == 2 else ""
 
 
-def classify(mutant: Mutant, theirs: str, ours: str, excuses: dict[str, str]) -> str:
+def classify(change: str, theirs: str, ours: str, excuses: dict[str, str]) -> str:
     if bool(theirs) == bool(ours):
         return "both refuse" if ours else "both accept"
-    line = f"{mutant.change} => {'server' if theirs else 'kuberace'}: {theirs or ours}"
+    line = f"{change} => {'server' if theirs else 'kuberace'}: {theirs or ours}"
     for excuse, pattern in excuses.items():
         if re.search(pattern, line):
             return f"known difference: {excuse}"
@@ -98,7 +99,30 @@ def compare(program: Path, plane: Plane, folder: Path, count: int, seed: int) ->
             sys.exit(f"{original['kind']} {original['metadata']['name']} is refused as it is: {found}")
     rng = random.Random(seed)
     mutants = (mutate(originals, rng) for _ in range(count))
-    return Counter(classify(mutant, *refusals(mutant), excuses) for mutant in mutants)
+    return Counter(classify(mutant.change, *refusals(mutant), excuses) for mutant in mutants)
+
+
+def compare_updates(program: Path, plane: Plane, folder: Path) -> Counter[str]:
+    original, update, beside = folder / "original.yaml", folder / "update.yaml", CASES / "beside.yaml"
+    # kuberace refuses an event that changes nothing that it models.
+    rollout = beside.read_text().replace("app:1", "app:2")
+    outcomes: Counter[str] = Counter()
+    for entry in yaml.safe_load((CASES / "updates.yaml").read_text()):
+        original.write_text(entry["original"])
+        name = subprocess.check_output(plane.kubectl("apply", "--output=name", f"--filename={original}"), text=True)
+        for answer in ("refused", "accepted"):
+            for old, new in entry.get(answer, []):
+                change = f"{name.strip()}: {old!r} to {new!r}"
+                text = entry["original"].replace(old, new, 1)
+                update.write_text(text)
+                theirs = servers_refusal(plane, update)
+                if bool(theirs) != (answer == "refused"):
+                    print(f"{change} is not {answer} by the server: {theirs}")
+                    outcomes["DISAGREE"] += 1
+                update.write_text(f"{text}---\n{rollout}")
+                ours = own_refusal(program, original, beside, f"--event=apply:{update}")
+                outcomes[classify(change, theirs, ours, {})] += 1
+    return outcomes
 
 
 def main() -> None:
@@ -107,9 +131,13 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=1000, help="of changed manifests")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--port", type=int, default=16443, help="the API server's; etcd takes the next two")
+    parser.add_argument("--updates", action="store_true", help="compare the written changes instead")
     given = parser.parse_args()
     with control_plane("1.34", given.port) as plane, tempfile.TemporaryDirectory() as folder:
-        outcomes = compare(given.program, plane, Path(folder), given.count, given.seed)
+        if given.updates:
+            outcomes = compare_updates(given.program, plane, Path(folder))
+        else:
+            outcomes = compare(given.program, plane, Path(folder), given.count, given.seed)
     for outcome, times in outcomes.most_common():
         print(f"{times:6}  {outcome}")
     sys.exit("DISAGREE" in outcomes)

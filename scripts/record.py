@@ -18,7 +18,8 @@ from pathlib import Path
 
 import yaml
 
-from lab.api import CLUSTER_SCOPED, Api, ApiError, plural
+from lab.add_ons import AddOns
+from lab.api import CLUSTER_SCOPED, ApiError, plural
 from lab.history import KINDS, History, version_of, watching
 from lab.kubelet import Kubelet, unless_outdated
 from lab.plane import ROOT, control_plane
@@ -56,9 +57,9 @@ def keep(performance: Performance, folder: Path, trim: bool) -> int:
     return count
 
 
-def record(api: Api, history: History, out: Path, trim: bool, story: Story) -> bool:
+def record(add_ons: AddOns, history: History, out: Path, trim: bool, story: Story) -> bool:
     start = time.monotonic()
-    performance = Performance(story, api, history)
+    performance = Performance(story, add_ons, history)
     try:
         performance.run()
         count = keep(performance, out / story.name, trim)
@@ -69,13 +70,16 @@ def record(api: Api, history: History, out: Path, trim: bool, story: Story) -> b
         # A loop that went on would slow the other stories down.
         for item in story.bundle:
             if item["kind"] not in CLUSTER_SCOPED:
-                unless_outdated(partial(api.delete, item))
+                unless_outdated(partial(add_ons.api.delete, item))
     answers = "; requests were answered " + ", ".join(map(str, performance.answers)) if performance.answers else ""
     print(f"{story.name}: {count} events in {time.monotonic() - start:.0f} s{answers}", flush=True)
     return True
 
 
 def conforms(program: Path, folder: Path) -> bool:
+    if not (folder / "pods.json").exists():
+        print(f"{folder.name}: has no pod to follow", flush=True)
+        return True
     histories = [word for file in sorted(folder.glob("*.json")) for word in ("--history", file.name)]
     options = shlex.split((folder / "options").read_text())
     result = subprocess.run([program.resolve(), "conform", "bundle.yaml", *histories, *options], cwd=folder,
@@ -94,12 +98,15 @@ def main() -> int:
     parser.add_argument("--random", type=int, default=0, metavar="N", help="record N random bundles")
     parser.add_argument("--seed", type=int, default=1, help="decides the bundles and disturbances, but not the races")
     parser.add_argument("--disturbances", type=int, default=3, metavar="N", help="the most for a bundle; default: 3")
+    parser.add_argument("--constrained", action="store_true", help="give random bundles volumes and quotas; on 1.34")
     parser.add_argument("--jobs", type=int, default=16, help="how many run side by side; default: 16")
     parser.add_argument("--trim", action="store_true", help="leave out bulky fields that nothing reads")
     parser.add_argument("--conform", type=Path, metavar="PROGRAM", help="check each history with this kuberace")
     arguments = parser.parse_args()
     if arguments.random < 0 or min(arguments.jobs, arguments.disturbances) < 1:
         parser.error("--random, --disturbances and --jobs must be positive")
+    if arguments.constrained and arguments.release == "1.18":
+        parser.error("--constrained needs release 1.34")
     if arguments.conform and not arguments.conform.is_file():
         parser.error(f"there is no program {arguments.conform}")
 
@@ -108,10 +115,10 @@ def main() -> int:
     for pattern in arguments.cases or ([] if arguments.random else ["*"]):
         names.update(fnmatch.filter(written, pattern) or parser.error(f"no case on {arguments.release} is {pattern}"))
     stories = [written[name] for name in sorted(names)]
-    stories += random_stories(arguments.random, arguments.seed, arguments.disturbances)
+    stories += random_stories(arguments.random, arguments.seed, arguments.disturbances, arguments.constrained)
 
     with control_plane(arguments.release, arguments.port) as plane, watching(plane) as history:
-        run = partial(record, plane.api, history, arguments.out, arguments.trim)
+        run = partial(record, AddOns(plane), history, arguments.out, arguments.trim)
         with ThreadPoolExecutor(arguments.jobs) as pool:
             results = list(pool.map(run, [story for story in stories if not story.is_hot]))
         # A hot loop uses up its controller's quota of requests, so it runs alone.

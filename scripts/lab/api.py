@@ -3,9 +3,10 @@
 import http.client
 import json
 import ssl
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -14,14 +15,19 @@ Object = dict[str, Any]
 T = TypeVar("T")
 
 GROUP_VERSIONS = {
-    "Namespace": "v1", "Node": "v1", "Pod": "v1", "Event": "v1",
+    "Namespace": "v1", "Node": "v1", "Pod": "v1", "Event": "v1", "Service": "v1", "ServiceAccount": "v1",
+    "ResourceQuota": "v1", "LimitRange": "v1", "PersistentVolume": "v1", "PersistentVolumeClaim": "v1",
     "Job": "batch/v1", "CronJob": "batch/v1",
     "Deployment": "apps/v1", "ReplicaSet": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1",
     "ControllerRevision": "apps/v1",
     "PodDisruptionBudget": "policy/v1", "Eviction": "policy/v1",
+    "EndpointSlice": "discovery.k8s.io/v1", "PriorityClass": "scheduling.k8s.io/v1",
+    "StorageClass": "storage.k8s.io/v1", "CSINode": "storage.k8s.io/v1", "VolumeAttachment": "storage.k8s.io/v1",
+    "ValidatingWebhookConfiguration": "admissionregistration.k8s.io/v1",
 }
 BETA_IN_1_18 = ("CronJob", "PodDisruptionBudget", "Eviction")
-CLUSTER_SCOPED = ("Namespace", "Node")
+CLUSTER_SCOPED = ("Namespace", "Node", "PersistentVolume", "PriorityClass", "StorageClass", "CSINode",
+                  "VolumeAttachment", "ValidatingWebhookConfiguration")
 
 
 class ApiError(Exception):
@@ -31,7 +37,7 @@ class ApiError(Exception):
 
 
 def plural(kind: str) -> str:
-    return kind.lower() + "s"
+    return kind.lower() + ("es" if kind.endswith("s") else "s")
 
 
 def name_of(item: Object) -> str:
@@ -148,6 +154,15 @@ class Api:
                 return error.status
             raise
         return 201
+
+    def follow(self, kind: str, react: Callable[[str, Object], None]) -> None:
+        """Hands each event to `react` in a thread of its own, for as long as the server lasts."""
+        def run() -> None:
+            with suppress(OSError, http.client.HTTPException):
+                for change, item in self.watch(kind):
+                    react(change, item)
+
+        threading.Thread(target=run, daemon=True).start()
 
     def watch(self, kind: str, namespace: str = "", **query: str) -> Iterator[tuple[str, Object]]:
         """Each event's type and object, starting with what exists. It ends after timeoutSeconds, or with the server."""

@@ -17,12 +17,18 @@ MARKER = "marker"
 BULK = frozenset("""
     managedFields lastProbeTime lastTransitionTime lastUpdateTime lastHeartbeatTime startedAt finishedAt message imageID
     nodeInfo daemonEndpoints terminationMessagePath terminationMessagePolicy dnsPolicy enableServiceLinks
-    securityContext blockOwnerDeletion selfLink observedGeneration""".split())
+    securityContext blockOwnerDeletion selfLink observedGeneration podIP podIPs""".split())
 
 
 def version_of(item: Object) -> int:
     """Every kind is in one etcd, so versions are in one order."""
     return int(item["metadata"]["resourceVersion"])
+
+
+def without_bulk(item: Object) -> Object:
+    """A message is read only if it blames a claim."""
+    kept = {"message"} if "persistentvolumeclaim" in str(item.get("message")).lower() else set()
+    return {key: value for key, value in item.items() if key in kept or key not in BULK}
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class Event:
     arrival: float
 
     def trimmed(self) -> str:
-        event = json.loads(self.line, object_hook=lambda item: {key: item[key] for key in item if key not in BULK})
+        event = json.loads(self.line, object_hook=without_bulk)
         if scaled := [entry for entry in self.item["metadata"].get("managedFields", [])
                       if entry.get("subresource") == "scale"]:
             event["object"]["metadata"]["managedFields"] = scaled

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from lab import pod_status
 from lab.admission import rejection
 from lab.api import Api, ApiError, Object
+from lab.csi import has_its_volumes
 from lab.pod_status import container_of, has_condition, is_finished, is_terminating
 
 STAGES = ("unseen", "pending", "running", "ready")
@@ -130,7 +131,7 @@ class Kubelet:
         ready = self.may_reach(pod, "ready") and not uses(pod, behaviour.unready_images)
         is_meant_to_end = pod["spec"]["restartPolicy"] != "Always"
         if "waiting" in state:
-            is_due = self.may_reach(pod, "running")
+            is_due = self.may_reach(pod, "running") and has_its_volumes(self.api, pod)
         elif "terminated" in state:
             is_due = self.has_lasted(pod, f"exited {instance}", RESTART_SECONDS)
         elif is_meant_to_end and self.has_lasted(pod, f"running {instance}", behaviour.run_seconds):

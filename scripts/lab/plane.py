@@ -24,12 +24,14 @@ class Plane:
 
 
 @contextmanager
-def control_plane(release: str, port: int, scheduler_port: int | None = None) -> Iterator[Plane]:
+def control_plane(release: str, port: int, scheduler_port: int | None = None,
+                  checks_accounts: bool = False) -> Iterator[Plane]:
     """Takes `port` and the next two. The API server is ready on entry, and the controllers follow within seconds."""
     with tempfile.TemporaryDirectory(prefix="control-plane-") as folder:
         try:
             subprocess.run([SCRIPT, "start", "--release", release, "--folder", folder, "--port", str(port),
-                            "--scheduler-port", str(scheduler_port or port)], check=True)
+                            "--scheduler-port", str(scheduler_port or port),
+                            "--accounts", "on" if checks_accounts else "off"], check=True)
             yield Plane(Api(Path(folder), port, release), Path(folder))
         finally:
             subprocess.run([SCRIPT, "stop", "--folder", folder], check=True)

@@ -1,6 +1,8 @@
 """Pod statuses as a kubelet writes them. All of a pod's containers move in step, and there are no init containers."""
 
 from datetime import datetime, timezone
+from ipaddress import IPv4Address
+from uuid import UUID
 
 from lab.api import Object
 
@@ -29,6 +31,11 @@ def has_condition(item: Object, name: str) -> bool:
     return any(each["type"] == name and each["status"] == "True" for each in conditions)
 
 
+def address_of(pod: Object) -> str:
+    """An endpoint cannot be on loopback. This range is reserved for tests, and nothing ever connects to it."""
+    return str(IPv4Address("198.18.0.0") + UUID(pod["metadata"]["uid"]).int % 2**17)
+
+
 def status(pod: Object, phase: str, state: Object, ready: bool = False, restarts: bool = False) -> Object:
     # Conditions that others own, such as DisruptionTarget, stay.
     conditions = {each["type"]: each for each in pod["status"].get("conditions", [])}
@@ -40,6 +47,7 @@ def status(pod: Object, phase: str, state: Object, ready: bool = False, restarts
     shared = {"state": state, "lastState": before["state" if restarts else "lastState"], "ready": ready,
               "started": "running" in state, "restartCount": before["restartCount"] + restarts, "imageID": ""}
     return {"phase": phase, "startTime": pod["status"].get("startTime", now()), "conditions": [*conditions.values()],
+            "podIP": address_of(pod),
             "containerStatuses": [{"name": each["name"], "image": each["image"], **shared}
                                   for each in pod["spec"]["containers"]]}
 

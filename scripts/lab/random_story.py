@@ -3,11 +3,12 @@
 from random import Random
 
 from lab.api import Object, name_of
+from lab.csi import ASKS_FOR_ATTACHMENT, DRIVER, ZONE
 from lab.kubelet import Behaviour
 from lab.story import Step, Story
 
 IMAGE, NEXT_IMAGE = "example.invalid/app:v1", "example.invalid/app:v2"
-HOSTNAME, ZONE = "kubernetes.io/hostname", "topology.kubernetes.io/zone"
+HOSTNAME = "kubernetes.io/hostname"
 SCALABLE = ("Deployment", "ReplicaSet", "StatefulSet")
 ROLLING = ("Deployment", "StatefulSet", "DaemonSet")
 MOST_PODS = 4  # At the start, which leaves room for a surge or a replacement.
@@ -91,6 +92,39 @@ class Author:
                 "spec": {self.random.choice(limits): self.random.randint(0, 2),
                          "selector": {"matchLabels": workload["metadata"]["labels"]}}}
 
+    def storage_class(self) -> Object:
+        zones = [{"matchLabelExpressions": [{"key": ZONE, "values": [self.random.choice("ab")]}]}]
+        binding = {"volumeBindingMode": "WaitForFirstConsumer"} if self.chance(0.8) else {"allowedTopologies": zones}
+        return {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": self.name},
+                "provisioner": DRIVER, **binding}
+
+    def give_volume(self, workload: Object) -> list[Object]:
+        """Its claim, unless it gets a template for one."""
+        spec, name = workload["spec"], name_of(workload)
+        request = {"storageClassName": self.name, "resources": {"requests": {"storage": "1Gi"}},
+                   "accessModes": ["ReadWriteOncePod" if self.chance(0.3) else "ReadWriteOnce"]}
+        if workload["kind"] == "StatefulSet":
+            spec["volumeClaimTemplates"] = [{"metadata": {"name": "data"}, "spec": request}]
+            spec["persistentVolumeClaimRetentionPolicy"] = {"whenScaled": self.random.choice(["Retain", "Delete"])}
+            return []
+        spec.get("template", workload)["spec"]["volumes"] = [
+            {"name": "data", "persistentVolumeClaim": {"claimName": name}}]
+        return [{"apiVersion": "v1", "kind": "PersistentVolumeClaim",
+                 "metadata": {"name": name, "namespace": self.name}, "spec": request}]
+
+    def constraints(self, nodes: list[Object], workloads: list[Object]) -> list[Object]:
+        for node in nodes:
+            node["metadata"]["annotations"] = {ASKS_FOR_ATTACHMENT: "true"}
+        found = [self.storage_class()]
+        for workload in workloads:
+            found += self.give_volume(workload) if self.chance(0.7) else []
+        # Nothing would ask for a bare Pod again.
+        if self.chance(0.5) and all(workload["kind"] != "Pod" for workload in workloads):
+            found.append({"apiVersion": "v1", "kind": "ResourceQuota",
+                          "metadata": {"name": "quota", "namespace": self.name},
+                          "spec": {"hard": {"pods": str(self.random.randint(1, MOST_PODS))}}})
+        return found
+
     def disturbance(self, nodes: list[Object], workloads: list[Object]) -> list[Step]:
         index = self.random.randrange(MOST_PODS)
         node, workload = self.random.choice(nodes), self.random.choice(workloads)
@@ -112,7 +146,7 @@ class Author:
             choices += [[on(workload, "set-image", NEXT_IMAGE)]] * 3
         return self.random.choice(choices)
 
-    def story(self, most_disturbances: int) -> Story:
+    def story(self, most_disturbances: int, is_constrained: bool) -> Story:
         is_tight = self.chance(0.3)
         nodes = [self.node(number + 1, is_tight) for number in range(self.random.randint(1, 3))]
         workloads = self.workloads(len(nodes), is_tight)
@@ -126,8 +160,9 @@ class Author:
                             missing_images=[NEXT_IMAGE] * (has_bad_image and is_missing),
                             unready_images=[NEXT_IMAGE] * (has_bad_image and not is_missing))
         namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": self.name}}
-        return Story(self.name, [namespace, *nodes, *workloads, *budgets], kubelet, steps)
+        constraints = self.constraints(nodes, workloads) if is_constrained else []
+        return Story(self.name, [namespace, *nodes, *constraints, *workloads, *budgets], kubelet, steps)
 
 
-def random_stories(count: int, seed: int, most_disturbances: int) -> list[Story]:
-    return [Author(f"random-{number + 1}", seed).story(most_disturbances) for number in range(count)]
+def random_stories(count: int, seed: int, most_disturbances: int, is_constrained: bool) -> list[Story]:
+    return [Author(f"random-{number + 1}", seed).story(most_disturbances, is_constrained) for number in range(count)]

@@ -1,5 +1,6 @@
 """A story is a bundle of manifests, a kubelet's behaviour and steps. tests/control_plane/steps.yaml explains steps."""
 
+import json
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -7,7 +8,8 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from lab.api import Api, Object, name_of, wait_for
+from lab.add_ons import AddOns
+from lab.api import Object, name_of, wait_for
 from lab.history import KINDS, Event, History
 from lab.kubelet import Behaviour, Kubelet, uid_of, unless_outdated
 from lab.plane import ROOT
@@ -28,6 +30,8 @@ class Step:
     count: int = 1
     seconds: float = 0
     to: str = ""
+    saying: str = ""
+    was_dark: bool = False
     value: Object = field(default_factory=dict)
 
 
@@ -95,18 +99,20 @@ class Over(Exception):
 
 
 class Performance:
-    def __init__(self, story: Story, api: Api, history: History) -> None:
+    def __init__(self, story: Story, add_ons: AddOns, history: History) -> None:
         self.story = story
-        self.api = api
+        self.add_ons = add_ons
+        self.api = add_ons.api
         self.history = history
-        self.kubelet = Kubelet(api, story.kubelet, name_of(story.of_kind("Namespace")[0]))
+        self.namespace = name_of(story.of_kind("Namespace")[0])
+        self.kubelet = Kubelet(self.api, story.kubelet, self.namespace)
         self.answers: list[int] = []  # To evictions and bindings. One that is refused leaves no event.
 
     def run(self) -> None:
         with self.kubelet:
             for item in self.story.bundle:
                 if item["kind"] not in self.story.withheld:
-                    self.create(item)
+                    self.add_ons.create(item)
             with suppress(Over):
                 for step in self.story.steps:
                     self.take(step)
@@ -115,16 +121,18 @@ class Performance:
             if not self.story.is_hot:
                 self.settle()
 
-    def create(self, item: Object) -> None:
-        (self.api.create_node if item["kind"] == "Node" else self.api.create)(item)
-
     def events(self, kinds: Sequence[str] = KINDS) -> list[Event]:
         return [event for kind in kinds for event in self.history.events(kind, self.story.scopes())]
 
+    def listed(self, kind: str) -> list[Event]:
+        """What there is now, of a kind whose history is not kept."""
+        return [Event(json.dumps(item), "ADDED", item, 0) for item in self.api.items(kind, self.namespace)]
+
     def chosen(self, step: Step) -> list[Object]:
         latest = {uid_of(event.item): event for event in self.events([step.kind])}
-        found = [event.item for event in latest.values()
-                 if is_in_state(event, step.state) and step.name in (None, name_of(event.item))]
+        found = [event.item for event in (latest.values() if step.kind in KINDS else self.listed(step.kind))
+                 if is_in_state(event, step.state) and step.name in (None, name_of(event.item))
+                 and step.saying in event.line]
         return [found[step.index % len(found)]] if found and step.index is not None else found
 
     def holds(self, step: Step) -> bool:
@@ -148,6 +156,14 @@ class Performance:
             wait_for("a lull", lambda: time.monotonic() - QUIET_SECONDS > max(
                 start, *(event.arrival for event in self.events())), seconds=5 * QUIET_SECONDS)
 
+    def expect(self, step: Step, found: Callable[[], object], wanted: object) -> None:
+        """It must come to be so, and still be so after the next lull."""
+        with suppress(TimeoutError):
+            wait_for(str(step), lambda: found() == wanted)
+        self.settle()
+        if found() != wanted:
+            raise RuntimeError(f"found {found()} for {step}")
+
     def take(self, step: Step) -> None:
         end = time.monotonic() + step.seconds
         match step.do:
@@ -157,9 +173,15 @@ class Performance:
                 self.wait(step, lambda: time.monotonic() >= end)
             case "settle":
                 self.settle()
+            case "expect":
+                self.expect(step, lambda: len(self.chosen(step)), step.count)
+            case "expect-endpoints":
+                endpoints, service = self.add_ons.endpoints, (self.namespace, name_of(self.story.of_kind("Service")[0]))
+                self.expect(step, lambda: (endpoints.ready(*service), endpoints.has_gone_dark(*service)),
+                            (step.count, step.was_dark))
             case "create":
                 for item in self.story.of_kind(step.kind):
-                    self.create(item)
+                    self.add_ons.create(item)
             case _:
                 for item in self.chosen(step):
                     self.act(step, item)
@@ -172,6 +194,11 @@ class Performance:
                 self.kubelet.crash(item)
             case "evict":
                 self.answers.append(self.api.evict(item))
+            case "drain":
+                node = {"kind": "Node", "metadata": {"name": item["spec"]["nodeName"]}}
+                self.api.patch(node, {"spec": {"unschedulable": True}})
+                for pod in self.api.items("Pod", self.namespace, fieldSelector=f"spec.nodeName={name_of(node)}"):
+                    wait_for(f"the eviction of {name_of(pod)}", lambda: self.api.evict(pod) != 429)
             case "bind":
                 self.answers.append(self.api.bind(item, name_of(self.story.of_kind("Node")[0])))
             case "delete" | "force-delete":

@@ -1,4 +1,6 @@
 // What real control planes did is allowed, and what they did not do is refused.
+#include <boost/algorithm/string/replace.hpp>
+
 #include "conform/recording.hpp"
 
 namespace conforming {
@@ -55,6 +57,24 @@ TEST_CASE("a pod past the back-off limit is refused", "[conform]") {
   CHECK(event.at("text") == "Pod one-too-many is created");
   CHECK(event.at("line") == recording.events.at("pods").size());
   CHECK_THAT(event.at("file"), Catch::EndsWith("pods.json"));
+}
+
+TEST_CASE("a pod that finds no node needs a cause, unless the scheduler blames its claim", "[conform]") {
+  Recording recording("10-scaled-retain");
+  recording.each("pods", [](Json& pod) {
+    if (!pod.at("status").contains("conditions")) return;
+    for (Json& condition : pod["status"]["conditions"]) condition.erase("message");
+  });
+  CHECK_THAT(recording.refused_event(), Contains("is marked Unschedulable"));
+}
+
+TEST_CASE("a pod that goes beyond its quota, or runs without its volume, is refused", "[conform]") {
+  const auto [name, from, to, event] = GENERATE(table<std::string, std::string, std::string, std::string>(
+      {{"9-surge-room", "pods: '3'", "pods: '2'", "is created"},
+       {"10-attach-many", "ReadWriteMany", "ReadWriteOnce", "is Running"}}));
+  Recording recording(name);
+  boost::replace_all(recording.bundle, from, to);
+  CHECK_THAT(recording.refused_event(), Contains(event));
 }
 
 TEST_CASE("a binding that breaks a selector is refused, unless the node had the label before", "[conform]") {

@@ -4,6 +4,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 #include <set>
+#include <sstream>
 
 #include "kube/yaml/field.hpp"
 #include "support/program.hpp"
@@ -45,7 +46,7 @@ Row read_row(const Field& mapping) {
       row.options = value.text();
     } else if (key == "set") {
       row.settings = split(value.text());
-    } else if (key == "holds" || key == "violated") {
+    } else if (key == "holds" || key == "violated" || key == "inconclusive") {
       for (const std::string& property : value.texts()) row.verdicts[property] = key;
     } else if (key == "worst_case") {
       for (const Field& count : value.members()) row.worst_cases[count.key()] = std::stoi(count.text());
@@ -119,12 +120,13 @@ TEST_CASE("every control-plane case has a row for each release that it was run o
   // There is nothing to agree with. All but the first use a field that 1.18 lacks.
   const std::set<std::string> never_run_on_1_18{"1-job-parallel7", "1-job-ignore-disruption", "1-job-replace-failed",
                                                 "6-unready-always-allow"};
+  constexpr int kLastGroupOn118 = 8;
   const std::filesystem::path root = kControlPlane;
   std::set<std::string> wanted;
   for (const auto& file : std::filesystem::directory_iterator(root / "cases")) {
     const std::string name = file.path().stem();
     wanted.insert(name + " on 1.34");
-    if (!never_run_on_1_18.contains(name)) wanted.insert(name + " on 1.18");
+    if (std::stoi(name) <= kLastGroupOn118 && !never_run_on_1_18.contains(name)) wanted.insert(name + " on 1.18");
   }
   std::set<std::string> covered;
   for (const auto& file : std::filesystem::directory_iterator(root / "table")) {
@@ -159,6 +161,64 @@ TEST_CASE("Slow: back-off limits do as on a real control plane", "[control-plane
 }
 
 TEST_CASE("the scheduler races as on a real control plane", "[control-plane]") { check_table("8-scheduler-race.yaml"); }
+
+TEST_CASE("quotas and webhooks do as on a real control plane", "[control-plane]") {
+  check_table("9-quotas-and-webhooks.yaml");
+}
+
+TEST_CASE("volumes do as on a real control plane", "[control-plane]") { check_table("10-volumes.yaml"); }
+
+TEST_CASE("endpoints do as on a real control plane", "[control-plane]") { check_table("11-endpoints.yaml"); }
+
+// The first line has the Nodes, and each other a namespace with one Deployment. See scripts/compare-setups.py.
+TEST_CASE("Slow: random set-ups stop the pods that a real control plane stopped", "[control-plane]") {
+  constexpr size_t kBatch = 10;
+  std::istringstream file(read_file(fmt::format("{}/setups.jsonl", kControlPlane)));
+  std::vector<Json> lines;
+  for (std::string line; std::getline(file, line);) lines.push_back(Json::parse(line));
+  REQUIRE(lines.size() > kBatch);
+  for (size_t first = 1; first < lines.size(); first += kBatch) {
+    Json items = lines.front();
+    std::set<std::string> stopped;
+    for (size_t index = first; index < std::min(first + kBatch, lines.size()); ++index) {
+      const Json& objects = lines[index].at("objects");
+      items.insert(items.end(), objects.begin(), objects.end());
+      if (lines[index].at("trouble") != "") stopped.insert(objects.front().at("metadata").at("name").get<std::string>());
+    }
+    INFO("from line " << first + 1);
+    const Json list{{"apiVersion", "v1"}, {"kind", "List"}, {"items", items}};
+    const Json report = report_of(split("check - --self-contained --property replicas_converge"),
+                                  stopped.empty() ? 0 : 1, {.input = list.dump()});
+    const Json property = property_in(report, "replicas_converge");
+    std::set<std::string> blamed;
+    for (const Json& offender : property.at("offenders")) blamed.insert(offender.at("namespace").get<std::string>());
+    CHECK(blamed == stopped);
+    CHECK(property.at("undecided") == Json::array());
+  }
+}
+
+TEST_CASE("Slow: a change to an object is refused just when a real API server refuses it", "[control-plane]") {
+  const std::string beside = fmt::format("{}/refusals/beside.yaml", kControlPlane);
+  const std::string rollout = substitute(read_file(beside), "app:1", "app:2");
+  const std::string table = read_file(fmt::format("{}/refusals/updates.yaml", kControlPlane));
+  for (const Field& entry : kr::kube::documents_in({"updates.yaml", table}).at(0).items()) {
+    Folder scratch;
+    const std::string original = entry["original"].text();
+    for (const std::string answer : {"refused", "accepted"}) {
+      for (const Field& change : entry[answer].items()) {
+        const Words texts = change.texts();
+        std::string changed = original;
+        changed.replace(changed.find(texts.at(0)), texts.at(0).size(), texts.at(1));
+        const std::string update = scratch.write("update.yaml", fmt::format("{}---\n{}", changed, rollout));
+        const Outcome outcome = run({"check", scratch.write("original.yaml", original), beside, "--event",
+                                     "apply:" + update, "--max-states", "1", "--remedies", "off"});
+        INFO(kr::kube::place(change.span()) << "\n" << outcome.err);
+        CHECK((outcome.err.find("error[bad-event]") != std::string::npos) == (answer == "refused"));
+        CHECK((outcome.status == 2) == (answer == "refused"));
+      }
+    }
+  }
+}
 
 }  // namespace
 }  // namespace support

@@ -7,12 +7,15 @@
 #   until      What ends the story, whether or not steps remain. The recording then runs on to the next lull.
 #   hot        It loops without a pause, so it runs alone and is cut off at once.
 #
-# A step chooses objects, oldest first, by `kind` (Pod, unless given), `name`, `index` and `state`: seen (the default),
-# live, deleted, gone, new, running, or the type of a true condition. The kind Event counts events. It then does one of:
+# A step chooses objects, oldest first, by `kind` (Pod, unless given), `name`, `index`, some text that it is `saying`,
+# and `state`: seen (the default), live, deleted, gone, new, running, or the type of a true condition. To await the kind
+# Event counts the history's events. A step then does one of:
 #
 #   await (the default) `count` of them     sleep `seconds`          settle, until a lull     create
 #   allow a pod `to` reach a stage          crash                    evict                    bind, to the first Node
 #   delete, force-delete                    set-image `to`           patch the spec, taint or untaint with `value`
+#   drain the node of a pod                 expect just `count` of them, and again after a lull
+#   expect-endpoints: likewise, `count` ready ones of the first Service, and whether it `was_dark` since it first had one
 
 - cases: [1-job-default]
   release: "1.34"
@@ -193,3 +196,155 @@
     - {do: taint, kind: Node, value: {key: dedicated, value: infra, effect: NoSchedule}}
     - {do: sleep, seconds: 1}
     - {do: create}
+
+# From here on the steps say how each case ends, so a recording fails if the control plane does otherwise.
+- cases: [9-surge-no-room, 9-surge-defaults]
+  release: "1.34"
+  steps:
+    - &two_ready {do: expect, state: Ready, count: 2}
+    - &update {do: set-image, kind: Deployment, to: "example.invalid/app:v2"}
+    - &over_quota {do: expect, kind: ReplicaSet, state: ReplicaFailure, saying: exceeded quota}
+    - {do: expect, saying: "app:v2", count: 0}
+- cases: [9-surge-room, 9-surge-unavailable]
+  release: "1.34"
+  steps: [*two_ready, *update, {do: expect, state: Ready, saying: "app:v2", count: 2}]
+- cases: [9-terminating]
+  release: "1.34"
+  kubelet: *leaves_terminating
+  steps:
+    - &one_ready {do: expect, state: Ready}
+    - &drain {do: drain, state: Ready, index: 0}
+    - *over_quota
+    - {do: force-delete, state: deleted}
+    - *one_ready
+- cases: [9-terminating-room]
+  release: "1.34"
+  kubelet: *leaves_terminating
+  steps: [*one_ready, *drain, *one_ready, &none_gone {do: expect, state: gone, count: 0}]
+- cases: [9-finished-pods]
+  release: "1.34"
+  kubelet: &succeeds {run_seconds: 1}
+  steps: [{do: expect, kind: Job, state: Complete}]
+- cases: [9-finished-count]
+  release: "1.34"
+  kubelet: *succeeds
+  steps: [{do: expect, saying: Succeeded}, {do: sleep, seconds: 15}, {do: expect, count: 1}]
+- cases: [9-hook-first]
+  release: "1.34"
+  withheld: [Deployment]
+  steps:
+    - &after_the_webhook [{do: settle}, {do: create, kind: Deployment}]
+    - &unanswered {do: expect, kind: ReplicaSet, state: ReplicaFailure, saying: failed calling webhook}
+- cases: [9-hook-alone]
+  release: "1.34"
+  withheld: &webhook [ValidatingWebhookConfiguration]
+  steps:
+    - *one_ready
+    - &register [{do: create, kind: ValidatingWebhookConfiguration}, {do: settle}]
+    - {do: patch, kind: Deployment, value: {replicas: 0}}
+    - {do: expect-endpoints, count: 0, was_dark: true}
+    - {do: patch, kind: Deployment, value: {replicas: 1}}
+    - *unanswered
+- cases: [9-hook-open]
+  release: "1.34"
+  withheld: [Deployment]
+  steps: [*after_the_webhook, *one_ready, *drain, *one_ready]
+- cases: [9-hook-budget]
+  release: "1.34"
+  withheld: *webhook
+  steps: [*two_ready, *register, *drain, *two_ready]
+- cases: [9-hook-served]
+  release: "1.34"
+  withheld: [Deployment]
+  kubelet: {furthest: running}
+  steps:
+    - *after_the_webhook
+    - *unanswered
+    - {do: allow, to: ready}
+    - {state: running, count: 2}
+    - {do: allow, to: ready}
+    - *two_ready
+- cases: [9-hook-unready]
+  release: "1.34"
+  withheld: [Deployment]
+  kubelet: &one_is_unready {unready_images: [example.invalid/unready]}
+  steps: [*after_the_webhook, {state: running}, *unanswered]
+
+- cases: [10-attach-elsewhere]
+  release: "1.34"
+  steps:
+    - *one_ready
+    - *update
+    - {do: expect, kind: Event, saying: Multi-Attach error}
+    - {do: expect, state: Ready, saying: "app:v2", count: 0}
+- cases: [10-attach-unavailable, 10-attach-same-node, 10-attach-many, 10-attach-wider, 10-one-pod-recreate]
+  release: "1.34"
+  steps: [*one_ready, *update, &updated {do: expect, state: Ready, saying: "app:v2"}]
+- cases: [10-one-pod]
+  release: "1.34"
+  steps: [*one_ready, *update, {do: expect, state: new, saying: ReadWriteOncePod}]
+- cases: [10-zone-alone]
+  release: "1.34"
+  steps: [*one_ready, *drain, {do: expect, state: new, saying: "PersistentVolume's node affinity"}]
+- cases: [10-zone-spare]
+  release: "1.34"
+  steps: [*one_ready, *drain, *one_ready]
+- cases: [10-limit-reached]
+  release: "1.34"
+  steps: [{do: expect, state: new, saying: exceed max volume count}]
+- cases: [10-limit-room, 10-limit-shared]
+  release: "1.34"
+  steps: [*two_ready]
+- cases: [10-claim-deleted]
+  release: "1.34"
+  steps:
+    - &drain_after_the_claim
+      - *one_ready
+      - {do: delete, kind: PersistentVolumeClaim}
+      - {do: expect, kind: PersistentVolumeClaim, state: deleted}
+      - *none_gone
+      - *drain
+    - {do: expect, kind: PersistentVolumeClaim, count: 0}
+    - {do: expect, state: new, saying: Unschedulable}
+- cases: [10-claim-remade]
+  release: "1.34"
+  steps: [*drain_after_the_claim, {do: expect, kind: PersistentVolumeClaim, state: live}, *one_ready]
+- cases: [10-scaled-delete]
+  release: "1.34"
+  steps:
+    - &scale_down [*two_ready, {do: patch, kind: StatefulSet, value: {replicas: 1}}, {state: gone}]
+    - {do: expect, kind: PersistentVolumeClaim, count: 1}
+    - &scale_up {do: patch, kind: StatefulSet, value: {replicas: 2}}
+    - {do: expect, state: new, saying: unbound immediate}
+- cases: [10-scaled-retain]
+  release: "1.34"
+  steps: [*scale_down, {do: expect, kind: PersistentVolumeClaim, count: 2}, *scale_up, *two_ready]
+
+- cases: [11-rolling]
+  release: "1.34"
+  steps: [&one_endpoint {do: expect-endpoints}, *update, *updated, *one_endpoint]
+- cases: [11-recreate]
+  release: "1.34"
+  steps: [*one_endpoint, *update, *updated, &back_again {do: expect-endpoints, was_dark: true}]
+- cases: [11-drain-alone]
+  release: "1.34"
+  steps: [*one_endpoint, *drain, *back_again]
+- cases: [11-drain-budget]
+  release: "1.34"
+  steps: [&two_endpoints {do: expect-endpoints, count: 2}, *drain, *two_ready, *two_endpoints]
+- cases: [11-port-named, 11-port-numbered, 11-port-sidecar, 11-unready-published]
+  release: "1.34"
+  kubelet: *one_is_unready
+  steps: [*two_endpoints, &delete_web {do: delete, kind: Deployment, name: web}, {state: gone}, *one_endpoint]
+- cases: [11-port-lacking, 11-port-protocol, 11-unready]
+  release: "1.34"
+  kubelet: *one_is_unready
+  steps: [{state: running, count: 2}, *one_endpoint, *delete_web, &dark {do: expect-endpoints, count: 0, was_dark: true}]
+- cases: [11-terminating]
+  release: "1.34"
+  kubelet: *leaves_terminating
+  steps: [*one_endpoint, *delete_web, {state: deleted}, *dark, *none_gone]
+- cases: [11-terminating-published]
+  release: "1.34"
+  kubelet: *leaves_terminating
+  steps: [*one_endpoint, *delete_web, {state: deleted}, *one_endpoint]

@@ -46,8 +46,13 @@ bool has_crashed(const WatchEvent& pod) {
   });
 }
 
+// For want of a node. A history does not show when a claim is made, bound or deleted, so any may hold a pod up.
 bool is_unschedulable(const WatchEvent& pod) {
-  return pod.condition("PodScheduled", "False")["reason"].text() == "Unschedulable";
+  const Field condition = pod.condition("PodScheduled", "False");
+  const std::string message = condition["message"].text();
+  return condition["reason"].text() == "Unschedulable" &&
+         message.find("unbound immediate PersistentVolumeClaims") == std::string::npos &&
+         message.find("persistentvolumeclaim \"") == std::string::npos;
 }
 
 bool is_doomed_by_a_taint(const WatchEvent& pod) {

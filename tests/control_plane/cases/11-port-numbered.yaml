@@ -1,0 +1,40 @@
+# A Service selects two apps, and web is deleted. The port is a number, which the other does not declare.
+apiVersion: v1
+kind: Namespace
+metadata: { name: 11-port-numbered }
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: 11-port-numbered
+  labels: { case: 11-port-numbered, kubernetes.io/hostname: 11-port-numbered }
+status: { allocatable: { cpu: "4", memory: 8Gi, pods: "110" }, conditions: [{ type: Ready, status: "True" }] }
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web, namespace: 11-port-numbered }
+spec: { selector: { tier: front }, ports: [{ port: 80, targetPort: 8080 }] }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web, namespace: 11-port-numbered }
+spec:
+  replicas: 1
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web, tier: front } }
+    spec:
+      nodeSelector: { case: 11-port-numbered }
+      containers: [{ name: main, image: "example.invalid/app:v1", ports: [{ name: http, containerPort: 8080 }] }]
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: other, namespace: 11-port-numbered }
+spec:
+  replicas: 1
+  selector: { matchLabels: { app: other } }
+  template:
+    metadata: { labels: { app: other, tier: front } }
+    spec:
+      nodeSelector: { case: 11-port-numbered }
+      containers: [{ name: main, image: "example.invalid/app:v1" }]

@@ -6,6 +6,7 @@ from lab.api import Api, ApiError, Object, name_of, namespace_of
 
 DRIVER = "ebs.csi.aws.com"
 ZONE = "topology.kubernetes.io/zone"
+SELECTED_NODE = "volume.kubernetes.io/selected-node"
 ASKS_FOR_ATTACHMENT = "volumes.kubernetes.io/controller-managed-attach-detach"
 
 
@@ -16,11 +17,13 @@ class Driver:
         api.follow("PersistentVolumeClaim", self.provision)
         api.follow("VolumeAttachment", self.attach)
 
-    def zone_for(self, claim: Object) -> str:
+    def zone_for(self, claim: Object) -> str | None:
         """That of the node that the scheduler has chosen, or else the first that the class allows."""
-        if node := claim["metadata"]["annotations"].get("volume.kubernetes.io/selected-node"):
-            return str(self.api.request("GET", f"{self.api.path('Node')}/{node}")["metadata"]["labels"][ZONE])
         storage_class = self.api.request("GET", f"{self.api.path('StorageClass')}/{claim['spec']['storageClassName']}")
+        if storage_class["volumeBindingMode"] == "WaitForFirstConsumer":
+            name = claim["metadata"]["annotations"].get(SELECTED_NODE)
+            node = name and self.api.get("Node", name)
+            return str(node["metadata"]["labels"][ZONE]) if node else None
         return str(storage_class["allowedTopologies"][0]["matchLabelExpressions"][0]["values"][0])
 
     def provision(self, _: str, claim: Object) -> None:
@@ -28,8 +31,12 @@ class Driver:
         asked = claim["metadata"].get("annotations", {}).get("volume.kubernetes.io/storage-provisioner")
         if asked != DRIVER or uid in self.provisioned:
             return
+        if not (zone := self.zone_for(claim)):
+            with suppress(ApiError):  # The Node is gone, so the scheduler is to choose again.
+                self.api.patch(claim, {"metadata": {"annotations": {SELECTED_NODE: None}}})
+            return
         self.provisioned.add(uid)
-        in_zone = {"matchExpressions": [{"key": ZONE, "operator": "In", "values": [self.zone_for(claim)]}]}
+        in_zone = {"matchExpressions": [{"key": ZONE, "operator": "In", "values": [zone]}]}
         self.api.create({"kind": "PersistentVolume", "metadata": {"name": f"pvc-{uid}"}, "spec": {
             **{key: spec[key] for key in ("accessModes", "storageClassName", "volumeMode")},
             "capacity": spec["resources"]["requests"], "csi": {"driver": DRIVER, "volumeHandle": uid},

@@ -25,7 +25,7 @@ BATCH = 10
 @dataclass
 class Setup:
     objects: list[Object]
-    trouble: str = ""  # What the real control plane said of a pod that it refused or did not bind.
+    trouble: str = ""  # What the real control plane said of a pod or claim that it refused, or did not bind.
 
     @property
     def name(self) -> str:
@@ -47,9 +47,11 @@ def install(add_ons: AddOns, setup: Setup) -> bool:
         for item in others:
             add_ons.create(item)
     except ApiError as error:
-        if error.status != 422:
+        if error.status == 422:
+            return False
+        if error.status != 403:
             raise
-        return False
+        setup.trouble = error.reason
     return True
 
 
@@ -61,7 +63,7 @@ def make_pods(api: Api, setup: Setup) -> None:
         for _ in range(spec["replicas"]):
             api.create({"kind": "Pod", "metadata": metadata, "spec": spec["template"]["spec"]})
     except ApiError as error:
-        setup.trouble = json.loads(str(error)[str(error).index("{"):])["message"]
+        setup.trouble = error.reason
 
 
 def unbound_pods(api: Api) -> list[Object]:
@@ -86,7 +88,8 @@ def try_for_real(setups: list[Setup], port: int) -> list[Setup]:
         list(pool.map(lambda setup: make_pods(plane.api, setup), valid.values()))
         for pod in unbound_pods(plane.api):
             reasons = [each.get("message", "") for each in pod["status"].get("conditions", [])]
-            valid[namespace_of(pod)].trouble = "unbound: " + "".join(reasons).partition(" no new claims")[0]
+            setup = valid[namespace_of(pod)]
+            setup.trouble = setup.trouble or "unbound: " + "".join(reasons).partition(" no new claims")[0]
     return list(valid.values())
 
 

@@ -35,6 +35,12 @@ class ApiError(Exception):
         super().__init__(f"{status}: {message}")
         self.status = status
 
+    @property
+    def reason(self) -> str:
+        """The message of the Status that the server sent."""
+        text = str(self)
+        return str(json.loads(text[text.index("{"):])["message"])
+
 
 def plural(kind: str) -> str:
     return kind.lower() + ("es" if kind.endswith("s") else "s")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, TypeVar
 
-from lab.api import GROUP_VERSIONS, CLUSTER_SCOPED, Object
+from lab.api import CLUSTER_SCOPED, GROUP_VERSIONS, Object
 from lab.csi import DRIVER, ZONE
 
 T = TypeVar("T")
@@ -14,8 +14,8 @@ HOSTNAME, REGION = "kubernetes.io/hostname", "topology.kubernetes.io/region"
 AMOUNTS = {"cpu": ["0", "100m", "200m", "300m", "400m", "600m", "1"],
            "memory": ["0", "100Mi", "200Mi", "300Mi", "400Mi", "600Mi", "1Gi"],
            "ephemeral-storage": ["0", "1Gi", "2Gi", "3Gi", "4Gi", "6Gi", "10Gi"]}
-MODES = [["ReadWriteOnce"]] * 5 + [["ReadWriteMany"], ["ReadWriteOnce", "ReadWriteMany"], ["ReadOnlyMany"],
-                                   ["ReadWriteOncePod"]]
+MODES = [*[["ReadWriteOnce"]] * 5, *[["ReadWriteOnce", "ReadWriteMany"]] * 2, ["ReadWriteMany"], ["ReadOnlyMany"],
+         ["ReadWriteOncePod"]]
 SYSCTLS = ["kernel.shm_rmid_forced", "net.ipv4.ip_local_port_range", "net.ipv4.ip_local_reserved_ports",
            "net.ipv4.tcp_keepalive_time", "net.ipv4.tcp_rmem", "net.core.somaxconn"]
 PROFILES = [{"type": "RuntimeDefault"}, {"type": "Unconfined"}, {"type": "Localhost", "localhostProfile": "own"}, None]
@@ -163,7 +163,8 @@ class Author:
             if self.chance(0.25):
                 limit["maxLimitRequestRatio"] = {resources[0]: self.pick("1", "1.5", "2", "3")}
             limits.append({"type": kind, **limit})
-        self.add("LimitRange", "limits", spec={"limits": limits})
+        for some in self.pick([limits], [[limit] for limit in limits]):
+            self.add("LimitRange", some[0]["type"].lower(), spec={"limits": some})
 
     def quota(self) -> None:
         resources = self.size_pod(self.pick(0, 0.7, 1, 1))
@@ -231,7 +232,7 @@ class Author:
     def volume(self, name: str, size: int, claims: list[str]) -> None:
         on = {"key": self.pick(ZONE, HOSTNAME), "operator": "In", "values": [self.pick("a", "a", "b")]}
         labels = {"tier": self.maybe(0.5, "fast"), ZONE: self.maybe(0.25, "a", "b", "a__b"),
-                  REGION: self.maybe(0.1, "north", "south")}
+                  REGION: self.maybe(0.15, "north", "south")}
         self.add("PersistentVolume", name, labels, spec={
             "storageClassName": self.name if self.chance(0.9) else f"{self.name}-other",
             "capacity": {"storage": f"{size}Gi"}, "accessModes": self.pick(*MODES),
@@ -253,14 +254,21 @@ class Author:
         names = [f"{self.name}-{number}" for number in range(self.pick(1, 2, 3, 3))]
         for name, size in zip(names, self.random.sample([1, 2, 3, 4, 5], len(names))):
             self.volume(name, size, claims)
-        for claim, size in zip(claims, self.random.sample([1, 2, 3], len(claims))):
-            self.add("PersistentVolumeClaim", claim, spec={
-                "storageClassName": self.name, "accessModes": self.maybe(0.25, *MODES) or MODES[0],
-                "resources": {"requests": {"storage": f"{size}Gi"}},
-                "selector": None if provisions else self.maybe(0.2, {"matchLabels": {"tier": "fast"}}),
-                "volumeName": self.maybe(0.2, *names) if len(claims) == 1 else None})
+        if self.chance(0.1):
+            self.add("LimitRange", "sizes", spec={"limits": [
+                {"type": "PersistentVolumeClaim", self.pick("min", "max"): {"storage": "2Gi"}}]})
         self.replicas = self.pick(1, 1, 2)
-        self.pod["volumes"] = [{"name": claim, "persistentVolumeClaim": {"claimName": claim}} for claim in claims]
+        self.pod["volumes"] = []
+        for claim, size in zip(claims, self.random.sample([1, 2, 3], len(claims))):
+            spec = {"storageClassName": self.name, "accessModes": self.maybe(0.25, *MODES) or MODES[0],
+                    "resources": {"requests": {"storage": f"{size}Gi"}},
+                    "selector": None if provisions else self.maybe(0.2, {"matchLabels": {"tier": "fast"}})}
+            if len(claims) == 1 and self.chance(0.15):
+                self.pod["volumes"].append({"name": claim, "ephemeral": {"volumeClaimTemplate": {"spec": spec}}})
+                continue
+            self.add("PersistentVolumeClaim", claim,
+                     spec={**spec, "volumeName": self.maybe(0.2, *names) if len(claims) == 1 else None})
+            self.pod["volumes"].append({"name": claim, "persistentVolumeClaim": {"claimName": claim}})
         self.pod["containers"][0]["volumeMounts"] = [{"name": claim, "mountPath": f"/{claim}"} for claim in claims]
 
     def setup(self) -> list[Object]:

@@ -35,6 +35,8 @@ Cluster read_uncapped(Recipe& recipe, const History& history, size_t spare, Note
   Cluster cluster = read_cluster(recipe.manifests, recipe.choices, notes);
   // They would only repeat the history's edits, as things that can happen at any moment.
   std::erase_if(notes.assumptions, [](const std::string& each) { return each.ends_with(" once, at any moment."); });
+  // A history shows delays, so this keeps the access modes that can only delay a pod.
+  recipe.choices.settings.emplace("reaction_time", Setting{"unbounded"});
   lay_out(cluster, recipe, notes);
   check_node_count(cluster.nodes.size());
   for (App& app : cluster.apps) {

@@ -95,9 +95,9 @@ def try_for_real(setups: list[Setup], port: int) -> list[Setup]:
 
 def verdicts(program: Path, setups: list[Setup]) -> list[str]:
     items = [*nodes(), *(item for setup in setups for item in setup.objects)]
-    done = subprocess.run([program, "check", "-", "--self-contained", "--property", "replicas_converge", "--threads", "1",
-                           "--timeout", "20s", "--remedies", "off", "--format", "json"], capture_output=True, text=True,
-                          input=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}), check=False)
+    options = "--self-contained --property replicas_converge --threads 1 --timeout 20s --remedies off --format json"
+    done = subprocess.run([program, "check", "-", *options.split()], capture_output=True, text=True, check=False,
+                          input=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
     if done.returncode in (0, 1, 3):
         result = json.loads(done.stdout)["properties"][0]
         offenders = {each["namespace"] for each in result["offenders"]}
@@ -105,7 +105,7 @@ def verdicts(program: Path, setups: list[Setup]) -> list[str]:
             return ["violated" if setup.name in offenders else "holds" for setup in setups]
     if len(setups) > 1:
         return [verdict for setup in setups for verdict in verdicts(program, [setup])]
-    return ["inconclusive" if done.returncode == 3 else f"exit {done.returncode}: {done.stderr.partition(chr(10))[0]}"]
+    return ["inconclusive" if done.returncode == 3 else f"exit {done.returncode}: {done.stderr:.200}"]
 
 
 def classify(setup: Setup, verdict: str) -> str:

@@ -9,7 +9,7 @@ from lab.plane import Plane
 from lab.webhook import Webhooks
 
 # Until then a quota refuses every pod, and a claim can miss its volume and wait for the next round.
-IS_IN_FORCE: dict[str, Callable[[Object], bool]] = {
+IS_IN_FORCE: dict[str, Callable[[Object], object]] = {
     "ResourceQuota": lambda status: "used" in status,
     "PersistentVolume": lambda status: status["phase"] != "Pending",
 }

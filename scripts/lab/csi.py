@@ -1,4 +1,4 @@
-"""Stands in for the controller of a CSI driver of zonal disks. It makes and attaches any volume that it is asked for."""
+"""Stands in for the controller of a CSI driver of zonal disks. It makes and attaches whatever it is asked for."""
 
 from contextlib import suppress
 

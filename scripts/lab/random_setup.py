@@ -36,16 +36,15 @@ SOURCES: list[Object] = [{"emptyDir": {}}, {"hostPath": {"path": "/var/log"}}, {
 
 
 def manifest(kind: str, name: str, labels: Object | None = None, **rest: Any) -> Object:
-    metadata = {"name": name, **({"labels": labels} if labels else {})}
+    metadata: Object = {"name": name, "labels": labels} if labels else {"name": name}
     return {"apiVersion": GROUP_VERSIONS[kind], "kind": kind, "metadata": metadata, **rest}
 
 
 def nodes() -> list[Object]:
     room = {"cpu": "1000", "memory": "1000Gi", "ephemeral-storage": "10000Gi", "pods": "1000"}
-    places = {"a": {ZONE: "a", REGION: "north"}, "b": {ZONE: "b", REGION: "south"}, "unzoned": {}}
-    return [manifest("Node", name, {HOSTNAME: name, **labels},
-                     status={"capacity": room, "allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]})
-            for name, labels in places.items()]
+    status = {"capacity": room, "allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]}
+    places: Object = {"a": {ZONE: "a", REGION: "north"}, "b": {ZONE: "b", REGION: "south"}, "unzoned": {}}
+    return [manifest("Node", name, {HOSTNAME: name, **labels}, status=status) for name, labels in places.items()]
 
 
 def without_nones(value: Any) -> Any:
@@ -88,14 +87,16 @@ class Author:
         if self.chance(0.3):
             self.pod["containers"].append(self.container("second"))
         if self.chance(0.5):
-            self.pod["initContainers"] = [{**self.container(f"init-{number}"), "restartPolicy": self.maybe(0.5, "Always")}
-                                          for number in range(self.pick(1, 2))]
+            self.pod["initContainers"] = [
+                {**self.container(f"init-{number}"), "restartPolicy": self.maybe(0.5, "Always")}
+                for number in range(self.pick(1, 2))]
         return [*self.pod["containers"], *self.pod.get("initContainers", [])]
 
     def security(self) -> None:
         level = self.pick("baseline", "restricted")
         self.namespace_labels = {
-            "pod-security.kubernetes.io/enforce": level, "pod-security.kubernetes.io/warn": self.maybe(0.2, "restricted"),
+            "pod-security.kubernetes.io/enforce": level,
+            "pod-security.kubernetes.io/warn": self.maybe(0.2, "restricted"),
             "pod-security.kubernetes.io/enforce-version": self.maybe(0.4, "latest", *(
                 f"v1.{minor}" for minor in (0, 7, 18, 21, 22, 24, 26, 28, 30, 31, 33, 40)))}
         containers = self.more_containers()
@@ -108,6 +109,11 @@ class Author:
             container["securityContext"] = own | ({} if is_on_the_pod else shared)
         for _ in range(self.pick(1, 1, 2)):
             self.loosen(self.pick(*containers))
+        contexts = [holder["securityContext"] for holder in (self.pod, *containers)]
+        if level == "baseline" or self.namespace_labels["pod-security.kubernetes.io/enforce-version"]:
+            # It may be admitted as root, and with runAsNonRoot it would then be for the kubelet to refuse.
+            for context in contexts if any(each.get("runAsNonRoot") for each in contexts) else []:
+                context.pop("runAsUser", None)
 
     def loosen(self, container: Object) -> None:
         def set_one(holder: Object, fields: dict[str, list[Any]]) -> None:
@@ -127,8 +133,8 @@ class Author:
             case 6:
                 self.pod["volumes"] = [{"name": "data", **self.pick(*SOURCES)}]
             case 7:
-                set_one(container, {"ports": [[{"containerPort": self.port, "hostPort": port}] for port in (0, self.port)],
-                                    "livenessProbe": [handler], "lifecycle": [{"preStop": handler}]})
+                ports = [[{"containerPort": self.port, "hostPort": port}] for port in (0, self.port)]
+                set_one(container, {"ports": ports, "livenessProbe": [handler], "lifecycle": [{"preStop": handler}]})
             case _ if self.chance(0.6):
                 self.pod["securityContext"]["sysctls"] = [{"name": self.pick(*SYSCTLS), "value": "1"}]
             case _:

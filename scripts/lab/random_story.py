@@ -94,9 +94,9 @@ class Author:
 
     def storage_class(self) -> Object:
         zones = [{"matchLabelExpressions": [{"key": ZONE, "values": [self.random.choice("ab")]}]}]
-        binding = {"volumeBindingMode": "WaitForFirstConsumer"} if self.chance(0.8) else {"allowedTopologies": zones}
+        ways: list[Object] = [{"volumeBindingMode": "WaitForFirstConsumer"}, {"allowedTopologies": zones}]
         return {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": self.name},
-                "provisioner": DRIVER, **binding}
+                "provisioner": DRIVER, **ways[0 if self.chance(0.8) else 1]}
 
     def give_volume(self, workload: Object) -> list[Object]:
         """Its claim, unless it gets a template for one."""

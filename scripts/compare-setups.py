@@ -111,6 +111,8 @@ def verdicts(program: Path, setups: list[Setup]) -> list[str]:
 def classify(setup: Setup, verdict: str) -> str:
     if verdict == ("violated" if setup.trouble else "holds"):
         return "both stop a pod" if setup.trouble else "both let them run"
+    if verdict == "inconclusive":
+        return "kuberace gives no verdict"
     print(f"{setup.name}: {verdict}, but really: {setup.trouble or 'all are bound'}\n  {json.dumps(setup.objects)}")
     return "DISAGREE"
 

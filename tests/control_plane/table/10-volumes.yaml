@@ -54,8 +54,9 @@
 - cases: [10-claim-remade]
   releases: [1.34]
   observed: The claim goes with the pod, and the replacement gets a new one.
+  observers: [claims]
   options: --event delete:PersistentVolumeClaim/data-web-0 --event drain:any
-  holds: [replicas_converge]
+  holds: [pod_runs_with_a_new_claim]
 
 - cases: [10-scaled-delete]
   releases: [1.34]

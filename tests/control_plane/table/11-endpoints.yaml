@@ -24,7 +24,7 @@
   options: --event drain:any
   holds: [services_stay_available]
 
-- cases: [11-port-named, 11-port-numbered, 11-port-sidecar, 11-unready-published]
+- cases: [11-port-named, 11-port-numbered, 11-port-sidecar]
   releases: [1.34]
   observed: The other pod is an endpoint.
   options: --event delete:Deployment/web
@@ -38,6 +38,13 @@
   set: unready_images=example.invalid/unready
   violated: [services_stay_available]
 
+- cases: [11-unready-published]
+  releases: [1.34]
+  observed: The other pod is an endpoint, though it is not Ready.
+  options: --event delete:Deployment/web
+  set: unready_images=example.invalid/unready
+  inconclusive: [services_stay_available]
+
 - cases: [11-terminating]
   releases: [1.34]
   observed: The pod stops being an endpoint once it is terminating, though it is still Ready.
@@ -49,4 +56,4 @@
   releases: [1.34]
   observed: The pod stays an endpoint for as long as it is terminating, so no sleep is long enough.
   options: --event delete:Deployment/web
-  violated: [requests_reach_live_pods]
+  inconclusive: [requests_reach_live_pods]

@@ -14,6 +14,7 @@ TEST_CASE("A bad annotation is refused with its line and the allowed form", "[ku
       {"kuberace/needs: job/migrat", "did you mean 'Job/migrate'"},
       {"kuberace/never-exits: mian", "did you mean 'main'"},
       {"kuberace/ready-afer: 1s", "did you mean 'kuberace/ready-after'"},
+      {"kuberace.io/ready-after: 1s", "kuberace/ready-after"},
       {"helm.sh/hook: pre-instal", "did you mean 'pre-install'"},
   }));
   const Diagnostic refusal = text_refusal(job("migrate") + annotated(replicated("web", 1), annotation));
@@ -50,11 +51,31 @@ TEST_CASE("A preStop hook counts for the sleep that is sure to come first", "[ku
       {"exec: {command: [sh, -c, 'if true; then sleep 7; fi']}", 0},
       {"exec: {command: [sh, -c, sleep, '7']}", 0},
       {"exec: {command: [sleep 7]}", 0},
+      {"exec: {command: [sh, -c, 'sleep 7 &']}", 0},
+      {"exec: {command: [sh, -c, 'sleep 7 && true & sleep 2']}", 2000},
+      {"exec: {command: [sh, -c, 'sleep 7 & wait']}", 7000},
+      {"exec: {command: [sh, -c, 'sleep 7 >/dev/null 2>&1']}", 7000},
+      {"exec: {command: [sh, -c, 'echo sleep 7']}", 0},
+      {"exec: {command: [sh, -c, 'echo \"a; sleep 7\"; sleep 2']}", 2000},
+      {"exec: {command: [sh, -c, 'true # ; sleep 7']}", 0},
+      {"exec: {command: [sh, -c, 'sleep $D; sleep \"${D}\"']}", 6000},
+      {"exec: {command: [sh, -c, 'sleep $E']}", 0},
+      {"exec: {command: [sleep, $D]}", 0},
+      {"exec: {command: [echo, sleep, '7']}", 0},
       {"httpGet: {port: 80}", 0},
   }));
   CAPTURE(hook);
-  const PodTemplate pod = template_in(replicated("web", 1, "containers: [{lifecycle: {preStop: {" + hook + "}}}],"));
+  const PodTemplate pod = template_in(
+      replicated("web", 1, "containers: [{env: [{name: D, value: '3'}], lifecycle: {preStop: {" + hook + "}}}],"));
   CHECK(pod.listeners.at(0).pre_stop.value_or(0) == time);
+}
+
+TEST_CASE("An annotation of conduct is refused on an object that has no pods", "[kube]") {
+  const std::string web = replicated("web", 1);
+  CHECK(text_refusal(web + annotated(service("web"), "kuberace/ready-after: 5s")).hint ==
+        "put kuberace/ready-after on a workload, or on its pod template");
+  CHECK_NOTHROW(load_text(web + annotated(object("apps/v1", "ControllerRevision", "old, uid: u", "revision: 1"),
+                                          "kuberace/ready-after: 5s")));
 }
 
 }  // namespace kr::kube::testing::bundles

@@ -23,9 +23,10 @@ inline std::string webhook(const std::string& type, const std::string& group, co
                            const std::string& fields = {}, const std::string& metadata = "it") {
   return object(
       "admissionregistration.k8s.io/v1", type + "WebhookConfiguration", metadata,
-      fmt::format("webhooks: [{{{} name: a.b.c, clientConfig: {{service: {{name: gate, namespace: default}}}}, "
-                  "rules: [{{operations: [CREATE], apiGroups: ['{}'], apiVersions: [v1], resources: ['{}']}}]}}]",
-                  fields, group, resource));
+      fmt::format(
+          "webhooks: [{{{} name: a.b.c, clientConfig: {{service: {{name: gate, namespace: default, port: 80}}}}, "
+          "rules: [{{operations: [CREATE], apiGroups: ['{}'], apiVersions: [v1], resources: ['{}']}}]}}]",
+          fields, group, resource));
 }
 
 // One of `replicated(owner, ...)`, as a dump has it.

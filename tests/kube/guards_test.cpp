@@ -1,5 +1,6 @@
 // What can refuse a pod: quotas, LimitRanges, Pod Security, webhooks and what it refers to. And Services.
 #include "kube/guard_fixture.hpp"
+#include "kube/objects/guards/services.hpp"
 
 namespace kr::kube::testing::bundles {
 namespace {
@@ -226,6 +227,31 @@ TEST_CASE("A Service has the pods with its port, and leaves out what it cannot f
               guarded("api", "minAvailable: 1") + service("api"),
           "--event drain:any --property services_stay_available", 3);
   CHECK(load("publishNotReadyAddresses: true, clusterIP: None,").cluster->services.empty());
+}
+
+TEST_CASE("No pod serves a webhook that calls a port that its Service lacks", "[kube]") {
+  const std::string text = replicated("gate", 1) + webhook("Validating", "", "pods");
+  const auto is_served = [&](const std::string& ports) {
+    const Subject subject = load_text(text + service("gate", ports));
+    return is_behind(subject.cluster->webhooks.at(0).backend, subject.cluster->workloads.at(0));
+  };
+  CHECK(is_served("ports: [{port: 80, targetPort: 8443}],"));
+  CHECK(!is_served("ports: [{port: 443, targetPort: 80}],"));
+}
+
+TEST_CASE("Each port of a Service must keep a pod", "[kube]") {
+  const auto web = [](const std::string& ports) {
+    return replicated("web", 1, "containers: [{ports: [" + ports + "]}],");
+  };
+  const std::string http = "{name: http, containerPort: 80}";
+  const std::string two = service("web", "ports: [{name: a, port: 80, targetPort: http}, {name: b, port: 81}],");
+  Folder folder;
+  const auto rollout = [&](const std::string& before, const std::string& after, int status) {
+    checked(before, "--property services_stay_available --event apply:" + folder.write("next.yaml", after), status);
+  };
+  rollout(web(http) + two, web("{name: web, containerPort: 80}"), 1);
+  rollout(web(http) + two, web("{name: http, containerPort: 8080}"), 0);
+  rollout(web("{containerPort: 81}") + service("web", "ports: [{name: b, port: 81}],"), web(http) + two, 0);
 }
 
 }  // namespace kr::kube::testing::bundles

@@ -15,6 +15,19 @@ Strings stages_of(const Subject& subject) {
   return names;
 }
 
+std::string login(const std::string& data) { return object("v1", "Secret", "login", "stringData: {" + data + "}"); }
+
+constexpr const char* kReadsToken =
+    "containers: [{env: [{name: T, valueFrom: {secretKeyRef: {name: login, key: token}}}]}],";
+
+// What keeps each pod from being made or from starting.
+std::string troubles_in(const Subject& subject) {
+  std::string troubles;
+  for (const Workload& workload : subject.cluster->workloads)
+    troubles += workload.pod.refusal + workload.pod.start_obstacle;
+  return troubles;
+}
+
 }  // namespace
 
 TEST_CASE("Helm runs the hooks of an occasion by weight and then by name", "[kube]") {
@@ -87,6 +100,57 @@ TEST_CASE("An immutable field that is left out has its default", "[kube]") {
   }
   const Diagnostic refusal = refusal_of(upgrade);
   CHECK_THAT(refusal.message + refusal.hint, Catch::Contains("is immutable") && !Catch::Contains("Zq7x"));
+}
+
+TEST_CASE("A hook meets a Secret as it is in the hook's stage", "[kube]") {
+  const auto troubles = [](const std::string& occasion) {
+    return troubles_in(load_with_update(
+        login("user: a") + replicated("web", 1),
+        login("user: a, token: b") + replicated("web", 1, kReadsToken) + hook(job("setup", "", kReadsToken), occasion),
+        {.is_self_contained = true}));
+  };
+  CHECK(troubles("pre-upgrade") == "its Secret login has no key token");
+  CHECK(troubles("post-upgrade").empty());
+}
+
+TEST_CASE("A hook that is not run brings nothing", "[kube]") {
+  const std::string web = replicated("web", 1, kReadsToken);
+  const auto troubles = [&](const std::string& occasion) {
+    return troubles_in(load_text(hook(login("token: a"), occasion) + web, {.is_self_contained = true}));
+  };
+  CHECK(troubles("pre-upgrade") == "its Secret login does not exist");
+  CHECK(troubles("pre-install").empty());
+  const std::string kept = hook(login("token: a"), "pre-install");
+  const std::string next = replicated("web", 1, kReadsToken + std::string(" hostname: next,"));
+  CHECK(troubles_in(load_with_update(kept + web, kept + next, {.is_self_contained = true})).empty());
+}
+
+TEST_CASE("An event that takes away what a template needs leaves it in doubt", "[kube]") {
+  const std::string text = login("user: a, token: b") + replicated("web", 1, kReadsToken) + replicated("db", 1);
+  CHECK(in_doubt(load_with_update(text, login("user: a"))) == "web");
+  CHECK(in_doubt(load_with_update(text, login("token: b"))).empty());
+  CHECK(in_doubt(load_with_update(text, login("user: a") + replicated("web", 1))).empty());
+  CHECK(in_doubt(text, {.events = {"delete:secret/login"}}) == "web");
+}
+
+TEST_CASE("A class or a Namespace can come too late for a hook", "[kube]") {
+  const auto [needed, user] = GENERATE(table<std::string, std::string>({
+      {object("scheduling.k8s.io/v1", "PriorityClass", "high", "value: 9"),
+       job("setup", "", "priorityClassName: high,")},
+      {object("v1", "Namespace", "shop", ""), job("setup, namespace: shop")},
+      {object("storage.k8s.io/v1", "StorageClass", "fast", "provisioner: ebs.csi.aws.com"),
+       job("setup", "",
+           "volumes: [{name: data, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: fast, "
+           "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}],")},
+  }));
+  CHECK_THAT(troubles_in(load_text(needed + hook(user, "pre-install"))), Catch::Contains("only in a later stage"));
+  CHECK(troubles_in(load_text(needed + hook(user, "post-install"))).empty());
+}
+
+TEST_CASE("Argo CD makes a Namespace before what is in it, whatever its wave", "[kube]") {
+  CHECK(troubles_in(load_text(annotated(object("v1", "Namespace", "shop", ""), "argocd.argoproj.io/sync-wave: '1'") +
+                              job("setup, namespace: shop")))
+            .empty());
 }
 
 }  // namespace kr::kube::testing::bundles

@@ -192,4 +192,39 @@ TEST_CASE("A wave waits for good for a claim that waits for a later wave's pod",
           "--property replicas_converge", status);
 }
 
+TEST_CASE("A provisioner makes no volume for a selector, and no disk for many writers", "[kube]") {
+  const std::string text = storage_class("fast", "ebs.csi.aws.com") + replicated("web", 1, kMountsData);
+  const std::string shared = replaced(volume_claim("storageClassName: fast,"), "ReadWriteOnce", "ReadWriteMany");
+  CHECK(mentions(whereabouts(text + shared), "makes no ReadWriteMany file system"));
+  CHECK(!mentions(whereabouts(replaced(text, "ebs", "efs") + shared), "never bound"));
+  const std::string picky = volume_claim("storageClassName: fast, selector: {matchLabels: {tier: gold}},");
+  CHECK(in_doubt(text + picky) == "web");
+  CHECK(mentions(whereabouts(text + picky, {.is_self_contained = true}), "none is made for a selector"));
+}
+
+TEST_CASE("A volume must be used as its mode says", "[kube]") {
+  const auto obstacle = [](const std::string& mode, const std::string& use) {
+    return template_in(volume_claim("volumeMode: " + mode + ",") +
+                       replicated("web", 1, kMountsData + (" containers: [{" + use + "}],")))
+        .start_obstacle;
+  };
+  const std::string mount = "volumeMounts: [{name: data, mountPath: /data}]";
+  const std::string device = "volumeDevices: [{name: data, devicePath: /dev/data}]";
+  CHECK(obstacle("Block", mount) == "its volume data has volumeMode Block, but is in volumeMounts");
+  CHECK(obstacle("Filesystem", device) == "its volume data has volumeMode Filesystem, but is in volumeDevices");
+  CHECK(obstacle("Block", device).empty());
+  CHECK(obstacle("Filesystem", mount).empty());
+}
+
+TEST_CASE("A claim grows only if its class allows that", "[kube]") {
+  const std::string fixed = storage_class("fast", "ebs.csi.aws.com");
+  const std::string claim = volume_claim("storageClassName: fast,");
+  const std::string before = claim + replicated("web", 1, kMountsData);
+  const std::string after = replaced(claim, "1Gi", "5Gi") + replicated("web", 2, kMountsData);
+  CHECK_THAT(refusal_of([&] { load_with_update(fixed + before, after); }).message, Catch::Contains("cannot grow"));
+  CHECK_NOTHROW(load_with_update(before, after));
+  CHECK_NOTHROW(load_with_update(fixed + before,
+                                 replaced(fixed, "provisioner", "allowVolumeExpansion: true, provisioner") + after));
+}
+
 }  // namespace kr::kube::testing::bundles

@@ -9,6 +9,7 @@
 #include "kube/objects/guards/guards.hpp"
 #include "kube/objects/nodes/kubelet.hpp"
 #include "kube/objects/pods/pod_security.hpp"
+#include "kube/objects/pods/referents.hpp"
 #include "kube/objects/references.hpp"
 #include "kube/objects/repeats.hpp"
 #include "kube/objects/scalers/autoscaler.hpp"
@@ -25,6 +26,8 @@
 
 namespace kr::kube {
 namespace {
+
+using Referents = std::map<Identity, Field>;
 
 bool is_same_object(const Object& a, const Object& b) {
   return a.group == b.group && is_same_name(a.origin, b.origin) && !a.is_generated() && !b.is_generated();
@@ -51,13 +54,20 @@ bool is_unchanged(const Object& before, const Object& after) {
          object.root.span(), std::move(hint));
 }
 
-std::vector<Origin> deletable_objects(const Cluster& cluster) {
+bool is_a_plain_referent(const Object& object) {
+  return object.group.empty() && is_one_of(object.origin.kind, {"ConfigMap", "Secret", "ServiceAccount"});
+}
+
+std::vector<Origin> deletable_objects(const Cluster& cluster, const std::vector<Object>& given) {
   std::map<Identity, Origin> others;
   const auto add = [&](const Origin& origin) { others.emplace(identity_of(origin), origin); };
   std::ranges::for_each(cluster.services, add, &Service::origin);
   std::ranges::for_each(cluster.quotas, add, &Quota::origin);
   std::ranges::for_each(cluster.webhooks, add, &Webhook::origin);
   std::ranges::for_each(named_claims(cluster), add);
+  for (const Object& object : given) {
+    if (is_a_plain_referent(object)) add(object.origin);
+  }
   std::vector<Origin> objects = named_objects(cluster);
   for (const auto& [identity, origin] : others) objects.push_back(origin);
   return objects;
@@ -84,6 +94,10 @@ class EventReader {
       case EventKind::Scales: return scale(event);
       case EventKind::Deletes: return remove(event);
     }
+  }
+
+  void doubt_losses() const {
+    for (const Loss& loss : losses_) doubt_loss(loss, objects_, notes_);
   }
 
  private:
@@ -142,7 +156,7 @@ class EventReader {
       const std::string node = event.target.substr(slash + 1);
       return record(event, "Node/" + node, fmt::format("Node {} is deleted", node), node);
     }
-    const Origin origin = find_object({event.target, event.span}, deletable_objects(cluster_));
+    const Origin origin = find_object({event.target, event.span}, deletable_objects(cluster_, objects_));
     if (App* app = app_named(origin)) app->changes.push_back({.event = index(), .deletes = true});
     mark_deleted(cluster_.cron_jobs, origin, index());
     mark_deleted(cluster_.budgets, origin, index());
@@ -150,6 +164,9 @@ class EventReader {
     delete_guard(origin, index(), cluster_);
     if (origin.kind == "PersistentVolumeClaim") cluster_.storage.deletions.emplace(qualified_name(origin), index());
     for (Workload& workload : cluster_.workloads) remove_from(workload, origin);
+    for (const Object& object : objects_) {
+      if (is_a_plain_referent(object) && is_same_name(object.origin, origin)) losses_.push_back({object});
+    }
     std::erase_if(objects_, [&](const Object& object) { return is_same_name(object.origin, origin); });
     record(event, origin.kind + "/" + origin.name, fmt::format("{} {} is deleted", origin.kind, origin.name));
   }
@@ -177,15 +194,20 @@ class EventReader {
     const Plan plan = plan_for(
         applied, [&](const Object& object) { return namesake_of(object) != nullptr; },
         [](const Object&) { return false; }, survey_.helm_waits);
+    for (const Object& object : applied) check_growth_of(object, applied);
+    const Referents earlier = survey_.referents;
     survey_.enforce(applied);
+    for (const Object* hook : never_applied(plan)) leave_as_it_was(*hook, earlier, survey_.referents);
     survey_.turns = plan.turns;
     bool changes = false;
     OtherKinds others;
     releases_.apply(plan, {.name = event.file, .span = event.span},
                     [&](const Object& object, std::optional<size_t> stage) {
                       Object* const before = namesake_of(object);
+                      Referents upcoming = hold_back(object, plan, earlier);
                       changes |= apply_object({object, cluster_.kubernetes, notes_, stage.value_or(first), survey_},
                                               before, owners, others);
+                      for (auto& [referent, root] : upcoming) survey_.referents[referent] = std::move(root);
                       (before == nullptr ? objects_.emplace_back() : *before) = object;
                     });
     others.report(notes_);
@@ -197,6 +219,42 @@ class EventReader {
              all_known ? "each of its objects is there already, or cannot change a verdict" : notes_.ignored[ignored]);
     }
     tell_of(event.file + " is applied");
+  }
+
+  // A hook that is not run now is there only if an earlier run has left it.
+  void leave_as_it_was(const Object& hook, const Referents& earlier, Referents& now) {
+    const std::optional<Identity> referent = referent_given_by(hook);
+    if (!referent) return;
+    const Object* before = namesake_of(hook);
+    now.erase(*referent);
+    if (before != nullptr && earlier.contains(*referent) && (before->is_stamped() || !goes_once_it_succeeds(*before)))
+      now.emplace(*referent, earlier.at(*referent));
+  }
+
+  // A workload that later stages wait for meets the old versions of their objects. Returns the new ones.
+  Referents hold_back(const Object& object, const Plan& plan, const Referents& earlier) {
+    Referents upcoming;
+    if (!is_workload_kind(object.origin.kind)) return upcoming;
+    for (const Object* later : held_back_by(object, plan)) {
+      const std::optional<Identity> referent = referent_given_by(*later);
+      if (referent && earlier.contains(*referent))
+        upcoming.emplace(*referent, std::exchange(survey_.referents[*referent], earlier.at(*referent)));
+    }
+    return upcoming;
+  }
+
+  void check_growth_of(const Object& claim, const std::vector<Object>& applied) {
+    const Object* before = claim.is("", "PersistentVolumeClaim") && !is_hook(claim) ? namesake_of(claim) : nullptr;
+    if (before == nullptr) return;
+    const ClaimRequest& request = cluster_.storage.claims.at(qualified_name(claim.origin));
+    const auto is_its_class = [&](const Object& object) {
+      return object.is("storage.k8s.io", "StorageClass") && object.origin.name == cluster_.storage.class_of(request);
+    };
+    const auto newer = std::ranges::find_if(applied, is_its_class);
+    const auto older = std::ranges::find_if(objects_, is_its_class);
+    const Object* given = newer != applied.end() ? &*newer : older != objects_.end() ? &*older : nullptr;
+    if (given != nullptr ? !given->root["allowVolumeExpansion"].boolean() : request.class_name == "")
+      refuse_growth(*before, claim);
   }
 
   Object* namesake_of(const Object& object) {
@@ -274,7 +332,9 @@ class EventReader {
     }
     if (!is_same) doubt_new_rules(reading, before);
     others.add(reading);
-    return false;
+    if (before == nullptr || !is_a_plain_referent(object) || !has_lost_a_key({*before, object.root})) return false;
+    losses_.push_back({*before, object.root});
+    return true;
   }
 
   bool apply_hook(const Reading& reading, const Object* before, const Owners& owners) {
@@ -314,6 +374,7 @@ class EventReader {
   }
 
   std::vector<Object> objects_;
+  std::vector<Loss> losses_;
   Survey survey_;
   AppReader& apps_;
   Releases& releases_;
@@ -328,6 +389,7 @@ void apply_events(const std::vector<Event>& events, const std::vector<Object>& o
   if (events.empty()) return;
   EventReader reader(objects, survey, apps, releases, cluster, notes);
   for (const Event& event : events) reader.add(event);
+  reader.doubt_losses();
   apps.drop_idle_changes();
 }
 

@@ -164,6 +164,9 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
   owners.add(objects);
   const Plan plan = plan_of_install(objects, owners, survey.helm_waits);
   survey.turns = plan.turns;
+  for (const Object* hook : never_applied(plan)) {
+    if (const std::optional<Identity> referent = referent_given_by(*hook)) survey.referents.erase(*referent);
+  }
   Adoptions adoptions;
   AppReader apps(cluster, adoptions);
   OtherKinds others;

@@ -45,8 +45,12 @@ void delete_guard(const Origin& origin, size_t event, Cluster& cluster) {
 }
 
 void link_guards(const std::vector<Object>& objects, const Survey& survey, Cluster& cluster, Notes& notes) {
-  link_webhooks(survey.is_self_contained, cluster, notes);
-  link_services(cluster, notes);
+  Versions versions;
+  for (const Object& object : objects) {
+    if (is_guard(object)) versions.emplace(identity_of(object.origin), &object);
+  }
+  link_webhooks(versions, survey.is_self_contained, cluster, notes);
+  link_services(versions, cluster, notes);
   link_quotas(objects, cluster, notes);
   doubt_meddling(objects, survey, cluster, notes);
   if (!cluster.follows_services) cluster.services.clear();

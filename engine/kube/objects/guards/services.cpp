@@ -36,6 +36,8 @@ void link(const Service& service, Workload& workload, Notes& notes) {
       assume_once(printable(fmt::format("The preStop hook of {} has no plain sleep, so it may end at once.",
                                         cited(workload.origin))),
                   notes);
+    } else if (*listener.pre_stop > 0) {
+      assume_once("A preStop hook lasts just as long as the sleeps that are sure to come first in it.", notes);
     }
   }
   workload.is_waited_on = true;
@@ -63,6 +65,63 @@ void report_if_idle(const Service& service, Notes& notes) {
                               .reaches_unmodelled_targets = true});
 }
 
+void add_target(const Field& port, Service& service) {
+  const std::string target = port[port["targetPort"].empty() ? "port" : "targetPort"].text();
+  if (const std::optional<std::int64_t> number = parse_integer(target)) {
+    service.port_numbers.insert(*number);
+  } else {
+    service.port_names.insert(target + "/" + port["protocol"].text("TCP"));
+  }
+}
+
+// A named targetPort leads only to the pods that have that name, so one port can lose its pods while another keeps
+// some.
+class PortSplitter {
+ public:
+  PortSplitter(const Versions& versions, const Cluster& cluster, const LabelIndex& labels)
+      : versions_(versions), cluster_(cluster), labels_(labels) {}
+
+  [[nodiscard]] std::vector<size_t> behind(const Service& service) const {
+    std::vector<size_t> found = labels_.candidates(service.selector);
+    std::erase_if(found, [&](size_t index) { return !is_behind(service, cluster_.workloads[index]); });
+    return found;
+  }
+
+  void add_parts(const Service& service, std::vector<Service>& parts, Notes& notes) const {
+    if (service.port_names.empty() || service.port_names.size() + service.port_numbers.size() < 2) return;
+    const auto earlier = std::ranges::find_if(cluster_.services, [&](const Service& other) {
+      return service.applied_by && other.deleted_by.contains(*service.applied_by) &&
+             is_same_name(other.origin, service.origin);
+    });
+    std::set<std::vector<size_t>> known{behind(service)};
+    for (const auto& [port, part] : ports(service)) {
+      // The model takes each part of a new version to have been served if the old version was.
+      const bool matters = earlier == cluster_.services.end() ? !behind(part).empty() : has_served(*earlier, port);
+      if (!matters || !known.insert(behind(part)).second) continue;
+      parts.push_back(part);
+      notes.warnings.push_back(
+          remark_on(service.origin,
+                    fmt::format("not all its pods have the targetPort of {}, so that port counts by itself", port)));
+    }
+  }
+
+ private:
+  [[nodiscard]] std::map<std::string, Service> ports(const Service& service) const {
+    const Object* source = source_of(service.origin, versions_);
+    return source == nullptr ? std::map<std::string, Service>() : ports_of(service, *source);
+  }
+
+  [[nodiscard]] bool has_served(const Service& earlier, const std::string& port) const {
+    const std::map<std::string, Service> old = ports(earlier);
+    return old.contains(port) && !behind(old.at(port)).empty() &&
+           behind(old.at(port)).front() == behind(earlier).front();
+  }
+
+  const Versions& versions_;
+  const Cluster& cluster_;
+  const LabelIndex& labels_;
+};
+
 }  // namespace
 
 void add_service(const Reading& reading, Cluster& cluster) {
@@ -74,14 +133,7 @@ void add_service(const Reading& reading, Cluster& cluster) {
                   .is_headless = spec["clusterIP"].text() == "None",
                   .publishes_unready_pods = spec["publishNotReadyAddresses"].boolean(),
                   .applied_by = reading.applied_by};
-  for (const Field& port : spec["ports"].items()) {
-    const std::string target = port[port["targetPort"].empty() ? "port" : "targetPort"].text();
-    if (const std::optional<std::int64_t> number = parse_integer(target)) {
-      service.port_numbers.insert(*number);
-    } else {
-      service.port_names.insert(target + "/" + port["protocol"].text("TCP"));
-    }
-  }
+  for (const Field& port : spec["ports"].items()) add_target(port, service);
   cluster.services.push_back(std::move(service));
 }
 
@@ -101,22 +153,43 @@ bool is_behind(const Service& service, const Workload& workload) {
          !listeners_for(service, workload.pod).empty();
 }
 
-void link_services(Cluster& cluster, Notes& notes) {
+const Object* source_of(const Origin& origin, const Versions& versions) {
+  const auto [first, last] = versions.equal_range(identity_of(origin));
+  const auto found = std::find_if(first, last, [&](const auto& version) {
+    return version.second->origin.file == origin.file && version.second->origin.line == origin.line;
+  });
+  return found == last ? nullptr : found->second;
+}
+
+std::map<std::string, Service> ports_of(const Service& service, const Object& source) {
+  Service bare = service;
+  bare.port_names.clear();
+  bare.port_numbers.clear();
+  std::map<std::string, Service> parts;
+  for (const Field& port : source.root["spec"]["ports"].items())
+    add_target(port, parts.emplace(port["port"].text() + "/" + port["protocol"].text("TCP"), bare).first->second);
+  return parts;
+}
+
+void link_services(const Versions& versions, Cluster& cluster, Notes& notes) {
   if (!cluster.follows_services) return;
   if (!cluster.has_own_model && std::erase_if(cluster.services, is_for_finding_peers) > 0)
     assume_once("A headless Service with publishNotReadyAddresses only lets peers find each other, and is left out.",
                 notes);
   const LabelIndex labels(cluster.workloads);
+  const PortSplitter splitter(versions, cluster, labels);
+  std::vector<Service> parts;
   for (Service& service : cluster.services) {
     if (service.publishes_unready_pods && !cluster.has_own_model) {
       doubt_and_leave_idle(service, notes);
       continue;
     }
-    std::vector<size_t> behind = labels.candidates(service.selector);
-    std::erase_if(behind, [&](size_t index) { return !is_behind(service, cluster.workloads[index]); });
+    const std::vector<size_t> behind = splitter.behind(service);
     for (const size_t index : behind) link(service, cluster.workloads[index], notes);
     if (behind.empty() && !cluster.has_own_model) report_if_idle(service, notes);
+    splitter.add_parts(service, parts, notes);
   }
+  cluster.services.insert(cluster.services.end(), parts.begin(), parts.end());
 }
 
 }  // namespace kr::kube

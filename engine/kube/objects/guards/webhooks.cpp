@@ -98,15 +98,47 @@ void add_webhook(const Field& hook, const Reading& reading, Cluster& cluster) {
   cluster.webhooks.back().has_conditions = !hook["matchConditions"].empty();
 }
 
+std::string port_called_by(const Webhook& webhook, const Versions& versions) {
+  const Object* source = source_of(webhook.origin, versions);
+  for (const Field& hook : source == nullptr ? std::vector<Field>() : source->root["webhooks"].items()) {
+    if (hook["name"].text() == webhook.name) return hook["clientConfig"]["service"]["port"].text("443") + "/TCP";
+  }
+  return "443/TCP";
+}
+
+// Narrows its backend to the port that it calls. False, and no pod serves it, if its Service lacks that port.
+bool find_port(Webhook& webhook, const Versions& versions, Notes& notes) {
+  const Object* source = source_of(webhook.backend.origin, versions);
+  if (source == nullptr || source->root["spec"]["ports"].empty()) return true;
+  const std::string port = port_called_by(webhook, versions);
+  const std::map<std::string, Service> ports = ports_of(webhook.backend, *source);
+  const auto [first, last] = versions.equal_range(identity_of(source->origin));
+  if (std::any_of(first, last, [&](const auto& version) {
+        return ports_of({}, *version.second).contains(port) != ports.contains(port);
+      }))
+    doubt(webhook, "calls a port that an event adds or removes", notes, Sway::Rewrites);
+  if (ports.contains(port)) {
+    webhook.backend = ports.at(port);
+    return true;
+  }
+  notes.warnings.push_back(
+      remark_on(webhook.origin, fmt::format("the webhook {} calls port {}, which {} lacks, so it never answers",
+                                            webhook.name, port, cited(source->origin))));
+  webhook.backend.selector = {};
+  return false;
+}
+
 // False if it can refuse no pod of the input.
-bool link(Webhook& webhook, bool is_self_contained, Cluster& cluster, Notes& notes) {
+bool link(Webhook& webhook, const Versions& versions, bool is_self_contained, Cluster& cluster, Notes& notes) {
   const auto is_covered = [&](const Workload& workload) { return matches(webhook.covers, workload); };
   if (std::ranges::none_of(cluster.workloads, is_covered)) return false;
   const auto is_its = [&](const Service& service) { return is_same_name(service.origin, webhook.backend.origin); };
   const auto service = std::ranges::find_if(cluster.services, is_its);
   if (service != cluster.services.end()) webhook.backend = *service;
+  const bool is_given = service != cluster.services.end();
+  const bool is_unreachable = is_given && !find_port(webhook, versions, notes);
   const auto serves = [&](const Workload& workload) { return is_behind(webhook.backend, workload); };
-  if (std::ranges::none_of(cluster.workloads, serves) && !(is_self_contained && service != cluster.services.end())) {
+  if (std::ranges::none_of(cluster.workloads, serves) && !is_unreachable && !(is_self_contained && is_given)) {
     assume_once(
         printable(fmt::format("The webhook {} fails closed, and no pod of the input serves it. It always answers.",
                               webhook.name)),
@@ -213,10 +245,10 @@ void doubt_meddling(const std::vector<Object>& objects, const Survey& survey, co
   }
 }
 
-void link_webhooks(bool is_self_contained, Cluster& cluster, Notes& notes) {
+void link_webhooks(const Versions& versions, bool is_self_contained, Cluster& cluster, Notes& notes) {
   std::vector<Webhook> linked;
   for (Webhook& webhook : cluster.webhooks) {
-    if (link(webhook, is_self_contained, cluster, notes)) linked.push_back(std::move(webhook));
+    if (link(webhook, versions, is_self_contained, cluster, notes)) linked.push_back(std::move(webhook));
   }
   cluster.webhooks = std::move(linked);
 }

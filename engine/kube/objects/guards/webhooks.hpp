@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kube/objects/cluster.hpp"
+#include "kube/objects/guards/services.hpp"
 #include "kube/objects/object.hpp"
 
 namespace kr::kube {
@@ -16,6 +17,6 @@ void add_webhooks(const Reading& reading, Cluster& cluster);
 void doubt_meddling(const std::vector<Object>& objects, const Survey& survey, const Cluster& cluster, Notes& notes);
 
 // Once every Service and workload is known: keeps those that pods of the input serve, and that cover any.
-void link_webhooks(bool is_self_contained, Cluster& cluster, Notes& notes);
+void link_webhooks(const Versions& versions, bool is_self_contained, Cluster& cluster, Notes& notes);
 
 }  // namespace kr::kube

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "base/text.hpp"
 #include "kube/objects/pods/pod_doubts.hpp"
@@ -21,13 +22,21 @@ constexpr const char* kNeverExits = "kuberace/never-exits";
 constexpr const char* kFormOfNeeds =
     "write KIND/NAME or KIND/NAMESPACE/NAME, of a Job, Deployment, ReplicaSet, StatefulSet or DaemonSet";
 
+// "kuberace/needs" for that, and for "kuberace.io/needs" and the like. Empty for any other key.
+std::string conduct_meant_by(const std::string& key) {
+  const size_t slash = key.find('/');
+  if (slash == std::string::npos || !boost::icontains(key.substr(0, slash), "kuberace")) return {};
+  const std::string meant = "kuberace" + key.substr(slash);
+  return is_one_of(meant, {kNeeds, kNeverExits, kReadyAfter, kReadyWhen}) ? meant : "";
+}
+
 // Those of the workload, and then those of the templates inside it.
 class Annotations {
  public:
   Annotations(const Field& pod, const Object& workload) {
     for (const Field& holder : {workload.root, workload.root["spec"]["jobTemplate"], pod}) {
       for (const Field& annotation : holder["metadata"]["annotations"].members()) {
-        if (annotation.key().starts_with("kuberace/")) add(annotation);
+        if (annotation.key().starts_with("kuberace/") || !conduct_meant_by(annotation.key()).empty()) add(annotation);
       }
     }
   }
@@ -183,6 +192,19 @@ void read_conduct(const Field& pod, const Reading& reading, PodTemplate& result)
         spec["initContainers"].items(), [&](const Field& container) { return !is_sidecar(container, reading); });
   }
   read_probes(spec, reading, result);
+}
+
+// Controllers copy a workload's annotations to what they make, such as its ControllerRevisions.
+void refuse_misplaced_conduct(const Object& object) {
+  if (is_workload_kind(object.origin.kind) || object.is_stamped()) return;
+  const Field metadata = object.root["metadata"];
+  if (!metadata["annotations"].is_mapping() || metadata["ownerReferences"]) return;
+  for (const Field& annotation : metadata["annotations"].members()) {
+    const std::string meant = conduct_meant_by(annotation.key());
+    if (meant.empty()) continue;
+    refuse("unknown-key", fmt::format("{} says nothing on a {}", annotation.key(), object.origin.kind),
+           annotation.key_span(), fmt::format("put {} on a workload, or on its pod template", meant));
+  }
 }
 
 void link_needs(const std::vector<Object>& objects, Cluster& cluster, Notes& notes) {

@@ -5,38 +5,62 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/objects/doubts/other_kinds.hpp"
 #include "kube/objects/pods/pod_references.hpp"
 #include "kube/objects/pods/pod_template.hpp"
+#include "kube/objects/workloads/hooks.hpp"
+#include "kube/objects/workloads/owners.hpp"
 
 namespace kr::kube {
 namespace {
 
 using Reference = PodReference<Field>;
 
+std::vector<Field> stores_of(const Field& given) { return {given["data"], given["stringData"], given["binaryData"]}; }
+
+bool has_key(const Field& given, const std::string& key) {
+  return std::ranges::any_of(stores_of(given), [&](const Field& store) {
+    return store.is_mapping() && store[key].type() != Field::Type::Missing;
+  });
+}
+
 // One with no data at all is there to be filled in, or has been stripped.
 std::string missing_key(const Reference& reference, const Field& given) {
-  const std::vector<Field> stores{given["data"], given["stringData"], given["binaryData"]};
-  if (given["kind"].text(reference.kind) != reference.kind || std::ranges::all_of(stores, &Field::empty)) return {};
-  for (const Field& named : reference.keys) {
-    std::string key = named.text();
-    const auto has_it = [&](const Field& store) {
-      return store.is_mapping() && store[key].type() != Field::Type::Missing;
-    };
-    if (std::ranges::none_of(stores, has_it)) return key;
+  if (given["kind"].text(reference.kind) != reference.kind || std::ranges::all_of(stores_of(given), &Field::empty))
+    return {};
+  for (const Field& key : reference.keys) {
+    if (!has_key(given, key.text())) return key.text();
   }
   return {};
 }
 
-std::string untimeliness(const Identity& referent, const Reading& reading) {
-  const std::map<Identity, Turn>& turns = reading.survey.turns;
-  const auto own = turns.find(identity_of(reading.object.origin));
-  const auto its = turns.find(referent);
-  if (own == turns.end() || its == turns.end() || own->second.release != its->second.release) return {};
-  if (its->second.rank > own->second.rank && own->second.is_awaited)
-    return "comes only in a later stage of the release, which waits for this pod";
-  if (its->second.gone_by && own->second.rank >= *its->second.gone_by)
-    return "is a hook that Helm has deleted by then, as its hook-delete-policy says";
-  return {};
+// "its KIND NAME comes only ...", or nothing.
+std::string lateness_of(const Identity& referent, const std::string& noun, const Reading& reading) {
+  const std::string trouble = untimeliness(referent, reading.object.origin, reading.survey.turns);
+  return trouble.empty() ? "" : printable(fmt::format("its {} {} {}", noun, std::get<2>(referent), trouble));
+}
+
+Field account_of(const Field& pod_spec) {
+  return pod_spec[pod_spec["serviceAccountName"].empty() ? "serviceAccount" : "serviceAccountName"];
+}
+
+Field pod_spec_of(const Object& workload) {
+  const Field spec = workload.root["spec"];
+  if (workload.origin.kind == "Pod") return spec;
+  return (workload.origin.kind == "CronJob" ? spec["jobTemplate"]["spec"] : spec)["template"]["spec"];
+}
+
+bool is_hit_by(const Loss& loss, const Field& pod_spec) {
+  const Origin& lost = loss.before.origin;
+  std::vector<Reference> references = needed_to_start(pod_spec, all_containers(pod_spec));
+  references.push_back({"ServiceAccount", account_of(pod_spec)});
+  const auto is_gone = [&](const Field& key) {
+    return has_key(loss.before.root, key.text()) && !has_key(loss.after, key.text());
+  };
+  return std::ranges::any_of(references, [&](const Reference& reference) {
+    return reference.kind == lost.kind && reference.name.text() == lost.name &&
+           (!loss.after || std::ranges::any_of(reference.keys, is_gone));
+  });
 }
 
 // Empty if the pod gets it.
@@ -49,7 +73,7 @@ std::string trouble_with(const Reference& reference, const Reading& reading) {
   std::string trouble;
   if (given != reading.survey.referents.end()) {
     const std::string key = reading.survey.is_self_contained ? missing_key(reference, given->second) : "";
-    trouble = key.empty() ? untimeliness(identity, reading) : "has no key " + key;
+    trouble = key.empty() ? untimeliness(identity, reading.object.origin, reading.survey.turns) : "has no key " + key;
   } else if (reading.survey.is_self_contained) {
     trouble = "does not exist";
   } else {
@@ -78,23 +102,58 @@ std::optional<Identity> referent_given_by(const Object& object) {
   return {};
 }
 
+std::string untimeliness(const Identity& referent, const Origin& user, const std::map<Identity, Turn>& turns) {
+  const auto own = turns.find(identity_of(user));
+  const auto its = turns.find(referent);
+  if (own == turns.end() || its == turns.end() || own->second.release != its->second.release) return {};
+  if (its->second.rank > own->second.rank && own->second.is_awaited)
+    return "comes only in a later stage of the release, which waits for this pod";
+  if (its->second.gone_by && own->second.rank >= *its->second.gone_by)
+    return "is a hook that Helm has deleted by then, as its hook-delete-policy says";
+  return {};
+}
+
+bool has_lost_a_key(const Loss& loss) {
+  const auto is_gone = [&](const Field& entry) { return !has_key(loss.after, entry.key()); };
+  return std::ranges::any_of(stores_of(loss.before.root), [&](const Field& store) {
+    return store.is_mapping() && std::ranges::any_of(store.members(), is_gone);
+  });
+}
+
+void doubt_loss(const Loss& loss, const std::vector<Object>& objects, Notes& notes) {
+  const Origin& lost = loss.before.origin;
+  if (is_in_every_namespace(lost.kind, lost.name)) return;
+  const char* what = loss.after ? "removes a key that new pods need" : "deletes it, though new pods need it";
+  Influence influence{remark_on(lost, fmt::format("an event {}, which is not modelled", what)), {lost}};
+  for (const Object& object : objects) {
+    // A hook has had its turn, and an owner stands for what it has made.
+    if (is_workload_kind(object.origin.kind) && is_built_in(object.group) &&
+        object.origin.name_space == lost.name_space && !(loss.after && is_run_anew(object)) &&
+        !controller_of(object.root["metadata"]) && is_hit_by(loss, pod_spec_of(object)))
+      influence.targets.push_back(object.origin);
+  }
+  if (!influence.targets.empty()) notes.influences.push_back(std::move(influence));
+}
+
 void read_referents(const Field& pod_spec, const Reading& reading, PodTemplate& result) {
-  const Field account = pod_spec[pod_spec["serviceAccountName"].empty() ? "serviceAccount" : "serviceAccountName"];
+  const std::string& name_space = reading.object.origin.name_space;
+  const Field account = account_of(pod_spec);
+  if (result.refusal.empty() && name_space != kDefaultNamespace)
+    result.refusal = lateness_of({"Namespace", "", name_space}, "Namespace", reading);
   if (result.refusal.empty() && !account.empty()) result.refusal = trouble_with({"ServiceAccount", account}, reading);
   const std::string& priority_class = result.priority_class;
   if (result.refusal.empty() && reading.survey.is_self_contained && !priority_class.empty() &&
       !is_built_in_priority_class(priority_class) && !reading.survey.priority_classes.contains(priority_class))
     result.refusal = printable(fmt::format("its PriorityClass {} does not exist", priority_class));
+  if (result.refusal.empty() && !is_built_in_priority_class(priority_class))
+    result.refusal = lateness_of({"PriorityClass", "", pod_spec["priorityClassName"].text()}, "PriorityClass", reading);
   const auto hold_up = [&](std::string trouble) {
     if (result.start_obstacle.empty()) result.start_obstacle = std::move(trouble);
   };
   for (const Reference& reference : needed_to_start(pod_spec, all_containers(pod_spec)))
     hold_up(trouble_with(reference, reading));
-  for (const std::string& name : result.claim_names) {
-    const std::string trouble =
-        untimeliness({"PersistentVolumeClaim", reading.object.origin.name_space, name}, reading);
-    if (!trouble.empty()) hold_up(printable(fmt::format("its claim {} {}", name, trouble)));
-  }
+  for (const std::string& name : result.claim_names)
+    hold_up(lateness_of({"PersistentVolumeClaim", name_space, name}, "claim", reading));
 }
 
 void describe_assumed_objects(Notes& notes) {

@@ -99,7 +99,7 @@ class Gatherer {
         claim.goes_when_scaled = may_shrink && workload.pod.drops_claims_when_scaled;
         claim.goes_when_deleted = may_shrink && workload.pod.drops_claims_when_deleted;
         if (claim.site && !claim.maker && claim.options.empty() && claim.may_be_made_again())
-          offer_volumes(from, claim);
+          offer_volumes(from, index, claim);
       }
     }
   }
@@ -152,7 +152,7 @@ class Gatherer {
           access_by(request.modes.contains("ReadWriteOncePod") ? request.modes : volume->modes, volume->attaches);
       claim.attached_by = volume->attaches ? volume->driver : "";
     } else {
-      offer_volumes(request, claim);
+      offer_volumes(request, index, claim);
     }
     if (!request.doubt.empty()) doubts_.push_back({index, request.doubt});
     const auto is_picked_blindly = [&](size_t site) { return free_[site]->is_confined_by_labels_alone; };
@@ -188,7 +188,7 @@ class Gatherer {
     return suits(volume, request, storage_.class_of(request)) && named_.insert(volume.name).second;
   }
 
-  void offer_volumes(const ClaimRequest& request, Claim& claim) {
+  void offer_volumes(const ClaimRequest& request, size_t index, Claim& claim) {
     const std::string name = storage_.class_of(request);
     const auto given = storage_.classes.find(name);
     const bool is_given = given != storage_.classes.end();
@@ -201,21 +201,28 @@ class Gatherer {
     }
     const bool is_bound = !request.volume_name.empty();
     claim.waits_for_pod = !is_bound && (is_given ? given->second.waits_for_pod : claim.options.empty());
+    // Provisioners refuse a claim with a selector.
+    const bool is_picky = is_given && given->second.provisions && !is_bound && !request.selector.empty();
+    const bool is_refused = is_given && !is_bound && refuses_its_modes(given->second, request);
     const bool is_made_by_hand =
-        is_given ? !given->second.provisions
+        is_given ? !given->second.provisions || is_picky
                  : request.class_name == "" || (is_self_contained_ && classes_with_volumes_.contains(name));
     const bool is_all_given =
         !is_bound && is_made_by_hand && (is_self_contained_ || classes_with_volumes_.contains(name));
-    if (!is_all_given && (is_given || claim.options.empty())) {
+    if (!is_all_given && !is_refused && (is_given || claim.options.empty())) {
       claim.maker = is_given ? given->second : assumed_class(name);
       if (is_made_by_hand) claim.maker->guess = "where no class provisions and the input has none, someone";
       if (!claim.maker->guess.empty() && access_by(request.modes, true) == Access::Shared)
         claim.maker->extent = Extent::Anywhere;
+      if (is_picky) doubts_.push_back({index, "its selector asks for a volume that is not given"});
       attaches = attaches || claim.maker->attaches;
       claim.attached_by = claim.maker->attaches ? claim.maker->driver : "";
     }
-    if (!claim.maker && claim.options.empty())
-      claim.obstacle = "is never bound, since no volume suits it and nothing makes one";
+    if (!claim.maker && claim.options.empty()) {
+      claim.obstacle = is_refused ? "is never bound, since its class makes no ReadWriteMany file system"
+                       : is_picky ? "is never bound, since no volume suits it and none is made for a selector"
+                                  : "is never bound, since no volume suits it and nothing makes one";
+    }
     claim.access = access_by(request.modes, attaches);
   }
 

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "kube/objects/nodes/nodes.hpp"
 #include "kube/objects/pods/limit_ranges.hpp"
+#include "kube/objects/pods/pod_template.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/selectors.hpp"
 #include "kube/objects/workloads/workloads.hpp"
@@ -18,6 +19,7 @@ namespace {
 using Operator = Requirement::Operator;
 
 constexpr const char* kGroup = "storage.k8s.io";
+constexpr std::array kRegionLabels{"topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region"};
 
 bool has_part(const std::string& driver, Words parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return driver.find(part) != std::string::npos; });
@@ -92,21 +94,24 @@ std::set<std::string> read_modes(const Field& spec) {
 
 bool is_block(const Field& spec) { return spec["volumeMode"].one_of({"Filesystem", "Block"}) == "Block"; }
 
+std::set<std::string> places_in(const std::string& label) {
+  std::vector<std::string> values;
+  boost::iter_split(values, label, boost::first_finder("__"));
+  return {values.begin(), values.end()};
+}
+
 // A node may have either of the two keys.
 void confine(std::vector<Term>& terms, const std::array<const char*, 2>& keys, const Labels& of_volume) {
   const auto* key = std::ranges::find_if(keys, [&](const char* each) { return of_volume.contains(each); });
   if (key == keys.end()) return;
-  std::vector<std::string> values;
-  boost::iter_split(values, of_volume.at(*key), boost::first_finder("__"));
+  const std::set<std::string> values = places_in(of_volume.at(*key));
   for (const Term& term : std::exchange(terms, {})) {
-    for (const char* each : keys)
-      terms.emplace_back(term).push_back({each, Operator::In, {values.begin(), values.end()}});
+    for (const char* each : keys) terms.emplace_back(term).push_back({each, Operator::In, values});
   }
 }
 
 // VolumeBinding goes by a volume's nodeAffinity, and VolumeZone by its labels, unless the node has none of their kind.
 NodeSelector read_reach(const Object& volume, const Labels& labels) {
-  constexpr std::array kRegionLabels{"topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region"};
   const std::vector<Term> affinity = read_node_terms(volume.root["spec"]["nodeAffinity"]["required"]);
   std::vector<Term> terms = affinity;
   confine(terms, kRegionLabels, labels);
@@ -120,6 +125,20 @@ NodeSelector read_reach(const Object& volume, const Labels& labels) {
   return {.alternatives = terms};
 }
 
+// Whether a zone or region label says more than its nodeAffinity, which may have a driver's own key for the same.
+bool is_narrowed_by(const Labels& labels, const Object& volume) {
+  const std::vector<Term> affinity = read_node_terms(volume.root["spec"]["nodeAffinity"]["required"]);
+  const auto narrows = [&](const char* key) {
+    if (!labels.contains(key)) return false;
+    const std::set<std::string> places = places_in(labels.at(key));
+    const auto repeats = [&](const Requirement& each) {
+      return each.relation == Operator::In && std::ranges::includes(places, each.values);
+    };
+    return std::ranges::any_of(affinity, [&](const Term& term) { return std::ranges::none_of(term, repeats); });
+  };
+  return std::ranges::any_of(kZoneLabels, narrows) || std::ranges::any_of(kRegionLabels, narrows);
+}
+
 Volume read_volume(const Object& object, const std::set<std::string>& unattached) {
   const Field spec = object.root["spec"];
   const std::string driver = spec["csi"]["driver"].text();
@@ -128,7 +147,6 @@ Volume read_volume(const Object& object, const std::set<std::string>& unattached
       std::ranges::any_of(Words{"local", "hostPath", "nfs", "cephfs", "azureFile", "glusterfs"},
                           [&](std::string_view source) { return bool(spec[source]); });
   const Field holder = spec["claimRef"];
-  const NodeSelector reach = read_reach(object, labels);
   return {.name = object.origin.name,
           .class_name = spec["storageClassName"].text(),
           .driver = driver,
@@ -138,9 +156,9 @@ Volume read_volume(const Object& object, const std::set<std::string>& unattached
           .attaches =
               !is_only_mounted && !is_a_file_share(driver) && !is_on_its_node(driver) && !unattached.contains(driver),
           .labels = labels,
-          .nodes = reach,
+          .nodes = read_reach(object, labels),
           .reserved_for = holder ? holder["namespace"].text() + "/" + holder["name"].text() : "",
-          .is_confined_by_labels_alone = !spec["nodeAffinity"] && reach != NodeSelector{}};
+          .is_confined_by_labels_alone = is_narrowed_by(labels, object)};
 }
 
 // It serves no claim again, not even one of the name that it still holds.
@@ -188,6 +206,19 @@ bool gives_way_to_a_template(const Field& volume, const Reading& reading) {
          std::ranges::any_of(owner.root["spec"]["volumeClaimTemplates"].items(), [&](const Field& claim) {
            return claim["metadata"]["name"].text() == volume["name"].text();
          });
+}
+
+// The kubelet mounts only a file system, and passes only a block volume as a device.
+void check_use(const std::string& volume, const Field& claim, const Field& pod_spec, PodTemplate& pod) {
+  if (!claim || !pod.start_obstacle.empty()) return;
+  const bool is_a_device = is_block(claim["spec"]);
+  const char* wrong_list = is_a_device ? "volumeMounts" : "volumeDevices";
+  const auto is_it = [&](const Field& use) { return use["name"].text() == volume; };
+  for (const Field& container : all_containers(pod_spec)) {
+    if (std::ranges::none_of(container[wrong_list].items(), is_it)) continue;
+    pod.start_obstacle = printable(fmt::format("its volume {} has volumeMode {}, but is in {}", volume,
+                                               is_a_device ? "Block" : "Filesystem", wrong_list));
+  }
 }
 
 void add_limits(const Object& csi_node, Storage& storage) {
@@ -251,13 +282,23 @@ ClaimRequest read_claim_request(const Field& claim, const std::string& name, con
   return request;
 }
 
+bool refuses_its_modes(const StorageClass& maker, const ClaimRequest& request) {
+  return request.modes.contains("ReadWriteMany") && !request.is_block && maker.extent != Extent::Node &&
+         is_a_cloud_disk(maker.driver) && !has_part(maker.driver, {"cinder"});
+}
+
 void read_pod_claims(const Field& pod_spec, const Reading& reading, PodTemplate& pod) {
   for (const Field& volume : pod_spec["volumes"].items()) {
-    if (const Field claim = volume["persistentVolumeClaim"]; claim && !gives_way_to_a_template(volume, reading))
+    if (const Field claim = volume["persistentVolumeClaim"]; claim && !gives_way_to_a_template(volume, reading)) {
       pod.claim_names.push_back(claim["claimName"].required().rendered_text());
+      const auto given = reading.survey.referents.find(
+          {"PersistentVolumeClaim", reading.object.origin.name_space, pod.claim_names.back()});
+      if (given != reading.survey.referents.end()) check_use(volume["name"].text(), given->second, pod_spec, pod);
+    }
     if (const Field claim = volume["ephemeral"]["volumeClaimTemplate"]) {
       const std::string name = with_suffix(reading.object.origin.name, volume["name"].text());
       pod.ephemeral_claims.push_back(read_claim_request(claim, name, reading));
+      check_use(volume["name"].text(), claim, pod_spec, pod);
     }
   }
 }
@@ -267,6 +308,7 @@ void read_claim_templates(const Reading& reading, PodTemplate& pod) {
   for (const Field& claim : spec["volumeClaimTemplates"].items()) {
     pod.claim_templates.push_back(read_claim_request(claim, claim["metadata"]["name"].text(), reading));
     pod.has_claim = true;
+    check_use(claim["metadata"]["name"].text(), claim, spec["template"]["spec"], pod);
   }
   const Field policy = spec["persistentVolumeClaimRetentionPolicy"];
   if (reading.kubernetes < release(1, 27)) return;

@@ -99,6 +99,12 @@ void refuse_if_changed(const Fixed& fixed, const Field& old_holder, const Field&
                                      place(old ? old.key_span() : before.root.span()), before.origin.kind));
 }
 
+Field size_of_claim(const Object& claim) { return claim.root["spec"]["resources"]["requests"]["storage"]; }
+
+bool is_smaller(const Field& size, const Field& other) {
+  return size && other && read_quantity(size, 0) < read_quantity(other, 0);
+}
+
 }  // namespace
 
 void check_immutable_fields(const Object& before, const Reading& reading) {
@@ -112,11 +118,14 @@ void check_immutable_fields(const Object& before, const Reading& reading) {
   if (before.is("", "Service") && root["spec"]["clusterIP"].text() == "None" &&
       before.root["spec"]["clusterIP"].empty() && before.root["spec"]["type"].text() != "ExternalName")
     root["spec"]["clusterIP"].fail("bad-event", "is immutable, and the Service has been given an address");
-  if (before.is("", "PersistentVolumeClaim")) {
-    const auto size = [](const Field& claim) { return claim["spec"]["resources"]["requests"]["storage"]; };
-    if (size(before.root) && size(root) && read_quantity(size(root), 0) < read_quantity(size(before.root), 0))
-      size(root).fail("bad-event", "cannot shrink, so Kubernetes would refuse this change");
-  }
+  if (before.is("", "PersistentVolumeClaim") && is_smaller(size_of_claim(reading.object), size_of_claim(before)))
+    size_of_claim(reading.object).fail("bad-event", "cannot shrink, so Kubernetes would refuse this change");
+}
+
+void refuse_growth(const Object& before, const Object& claim) {
+  if (!is_smaller(size_of_claim(before), size_of_claim(claim))) return;
+  size_of_claim(claim).fail("bad-event", "cannot grow, so Kubernetes would refuse this change",
+                            "that takes a StorageClass with allowVolumeExpansion: true");
 }
 
 }  // namespace kr::kube

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "kube/objects/pods/conduct.hpp"
 #include "kube/objects/quantity.hpp"
 #include "kube/objects/validation/validation_kinds.hpp"
 #include "kube/objects/validation/validation_schema.hpp"
@@ -232,6 +233,7 @@ bool is_modelled_kind(const std::string& kind) { return current_version(kind) !=
 
 void validate(const Reading& reading) {
   const Object& object = reading.object;
+  refuse_misplaced_conduct(object);
   const ServedKind* served = served_kind(object);
   if (served == nullptr) return;
   warn_if_removed(*served, reading);

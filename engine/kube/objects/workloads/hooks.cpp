@@ -112,6 +112,12 @@ std::string name_of(const Place& place, bool is_by_argo, bool is_upgrade) {
                      place.name);
 }
 
+// These are in no namespace, whatever their metadata say.
+Identity key_of_turn(const Origin& origin) {
+  const bool is_global = is_one_of(origin.kind, {"Namespace", "PriorityClass", "StorageClass"});
+  return {origin.kind, is_global ? "" : origin.name_space, origin.name};
+}
+
 class ReleasePlanner {
  public:
   ReleasePlanner(const std::vector<const Object*>& objects, bool is_upgrade, Plan& plan)
@@ -128,7 +134,7 @@ class ReleasePlanner {
                                                            is_by_argo_ || (helm_waits && !is_hook_stage)});
       for (const Object* object : objects) {
         const Turn turn = turn_of(*object, stage, place.phase, rank, is_there(*object));
-        Turn& known = plan_.turns.emplace(identity_of(object->origin), turn).first->second;
+        Turn& known = plan_.turns.emplace(key_of_turn(object->origin), turn).first->second;
         known.rank = std::min(known.rank, turn.rank);
         known.gone_by = turn.gone_by;
       }
@@ -158,6 +164,8 @@ class ReleasePlanner {
       turn.gone_by = std::ranges::count_if(places_, [&](const auto& each) { return each.first.phase <= phase; });
     // A hook that is kept is there from its last run.
     if (is_there && !goes && !is_workload_kind(kind)) turn.rank = 0;
+    // Argo CD moves a Namespace up to the first object that is in it.
+    if (is_by_argo_ && kind == "Namespace") turn.rank = 0;
     return turn;
   }
 
@@ -188,6 +196,32 @@ bool goes_once_it_succeeds(const Object& hook) { return has_policy(hook, "hook-s
 bool makes_way_for_its_next_run(const Object& hook) {
   return has_policy(hook, "before-hook-creation", "BeforeHookCreation") ||
          !(goes_once_it_succeeds(hook) || has_policy(hook, "hook-failed", "HookFailed"));
+}
+
+std::vector<const Object*> never_applied(const Plan& plan) {
+  std::vector<const Object*> hooks = plan.left_out;
+  std::erase_if(hooks, [&](const Object* hook) {
+    return plan.turns.contains(key_of_turn(hook->origin)) ||
+           std::ranges::any_of(plan.unstaged,
+                               [&](const Object* other) { return is_same_name(other->origin, hook->origin); });
+  });
+  return hooks;
+}
+
+std::vector<const Object*> held_back_by(const Object& object, const Plan& plan) {
+  const auto own = plan.turns.find(key_of_turn(object.origin));
+  if (own == plan.turns.end() || !own->second.is_awaited) return {};
+  std::vector<const Object*> later;
+  std::set<Identity> applied;
+  std::int64_t rank = 0;
+  for (const Stage& stage : plan.stages) {
+    if (stage.release != own->second.release) continue;
+    for (const Object* other : stage.objects) {
+      if (applied.insert(identity_of(other->origin)).second && rank > own->second.rank) later.push_back(other);
+    }
+    ++rank;
+  }
+  return later;
 }
 
 Plan plan_for(const std::vector<Object>& objects, const std::function<bool(const Object&)>& is_there,

@@ -30,6 +30,11 @@ struct Plan {
 Plan plan_for(const std::vector<Object>& objects, const std::function<bool(const Object&)>& is_there,
               const std::function<bool(const Object&)>& is_live, bool helm_waits);
 
+// The hooks that are left out, and whose name no other object has.
+std::vector<const Object*> never_applied(const Plan& plan);
+// What the release applies only once this object is up or has succeeded.
+std::vector<const Object*> held_back_by(const Object& object, const Plan& plan);
+
 bool is_hook(const Object& object);
 // A release can have several objects of one name, each a hook for another occasion or none. This tells them apart.
 std::string occasion_of(const Object& object);

@@ -8,6 +8,7 @@
 #include "kube/objects/doubts/other_kinds.hpp"
 #include "kube/objects/guards/guards.hpp"
 #include "kube/objects/pods/pod_doubts.hpp"
+#include "kube/objects/pods/referents.hpp"
 #include "kube/objects/workloads/apps.hpp"
 #include "kube/objects/workloads/budgets.hpp"
 #include "kube/objects/workloads/workloads.hpp"
@@ -27,6 +28,30 @@ bool uses(const Workload& workload, const Origin& claim) {
   return workload.origin.name_space == claim.name_space &&
          (std::ranges::count(workload.pod.claim_names, claim.name) > 0 ||
           std::ranges::any_of(workload.pod.claim_templates, makes_it));
+}
+
+// A claim can have a given volume without its class. One that was bound earlier keeps its volume.
+bool gets_its_class_too_late(const ClaimRequest& claim, const Origin& user, const Storage& storage, const Plan& plan) {
+  const Identity wanted{"StorageClass", "", claim.class_name.value_or("")};
+  const auto is_of_it = [&](const auto& volume) { return volume.second.class_name == claim.class_name; };
+  return claim.volume_name.empty() && !untimeliness(wanted, user, plan.turns).empty() &&
+         !plan.turns.at(wanted).gone_by && std::ranges::none_of(storage.volumes, is_of_it);
+}
+
+void note_late_classes(Workload& workload, const Storage& storage, const Plan& plan) {
+  PodTemplate& pod = workload.pod;
+  std::vector<ClaimRequest> claims = pod.claim_templates;
+  claims.insert(claims.end(), pod.ephemeral_claims.begin(), pod.ephemeral_claims.end());
+  for (const std::string& name : pod.claim_names) {
+    const auto given = storage.claims.find(workload.origin.name_space + "/" + name);
+    if (given != storage.claims.end()) claims.push_back(given->second);
+  }
+  for (const ClaimRequest& claim : claims) {
+    if (!pod.start_obstacle.empty() || !gets_its_class_too_late(claim, workload.origin, storage, plan)) continue;
+    pod.start_obstacle = printable(fmt::format(
+        "the StorageClass {} of its claim {} comes only in a later stage of the release, which waits for it",
+        storage.class_of(claim), claim.origin.name));
+  }
 }
 
 }  // namespace
@@ -54,10 +79,12 @@ void Releases::follow(const Plan& plan, const ClusterEvent& pattern, const Read&
       if (progress.event && is_run_anew(*object)) mark_deleted(cluster_.workloads, object->origin, *progress.event);
       read(*object, progress.event);
       note_waits(stage, *object, first_workload, progress);
-      for (size_t index = first_workload; index < cluster_.workloads.size() && !progress.obstacle.empty(); ++index)
-        cluster_.workloads[index].pod.refusal = progress.obstacle;
+      for (size_t index = first_workload; index < cluster_.workloads.size(); ++index) {
+        note_late_classes(cluster_.workloads[index], cluster_.storage, plan);
+        if (!progress.obstacle.empty()) cluster_.workloads[index].pod.refusal = progress.obstacle;
+      }
     }
-    if (stage.awaits_apps) note_unbound_claims(stage, progress);
+    if (stage.awaits_apps) note_unbound_claims(stage, plan, progress);
   }
   tell_of(plan);
 }
@@ -99,7 +126,7 @@ void Releases::note_waits(const Stage& stage, const Object& object, size_t first
 }
 
 // Both tools wait for a claim to be bound, as they do for an app to be up.
-void Releases::note_unbound_claims(const Stage& stage, Progress& progress) {
+void Releases::note_unbound_claims(const Stage& stage, const Plan& plan, Progress& progress) {
   const Storage& storage = cluster_.storage;
   for (const Object* object : stage.objects) {
     if (!object->is("", "PersistentVolumeClaim")) continue;
@@ -110,10 +137,12 @@ void Releases::note_unbound_claims(const Stage& stage, Progress& progress) {
     if (!claim.volume_name.empty() || std::ranges::any_of(cluster_.workloads, is_a_user) ||
         std::ranges::any_of(storage.volumes, is_kept_for_it))
       continue;
-    if (storage.waits_for_pod(storage.class_of(claim))) {
-      progress.obstacle = printable(
-          fmt::format("its release never gets that far: it waits for {} to be bound, which waits for its first pod",
-                      cited(object->origin)));
+    const bool lacks_its_class = gets_its_class_too_late(claim, object->origin, storage, plan);
+    if (lacks_its_class || storage.waits_for_pod(storage.class_of(claim))) {
+      progress.obstacle = printable(fmt::format(
+          "or rather, is never asked for one: its release never gets that far, as it waits for {} to be bound, which "
+          "waits for {}",
+          cited(object->origin), lacks_its_class ? "a StorageClass of a later stage" : "its first pod"));
     } else if (!storage.classes.contains(storage.class_of(claim))) {
       assume_once(
           printable(fmt::format("The claim {} is bound before it has a pod, which WaitForFirstConsumer would prevent.",

@@ -30,7 +30,7 @@ class Releases {
   void follow(const Plan& plan, const ClusterEvent& pattern, const Read& read);
   void begin(const Stage& stage, ClusterEvent event, Progress& progress);
   void note_waits(const Stage& stage, const Object& object, size_t first_workload, Progress& progress);
-  void note_unbound_claims(const Stage& stage, Progress& progress);
+  void note_unbound_claims(const Stage& stage, const Plan& plan, Progress& progress);
   void tell_of(const Plan& plan);
 
   Cluster& cluster_;

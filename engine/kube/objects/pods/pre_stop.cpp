@@ -13,7 +13,7 @@ struct ShellCommand {
 };
 
 // A redirection stays among the words, and a variable is left as it is written.
-std::vector<ShellCommand> split_script(const std::string& script) {
+std::vector<ShellCommand> commands_in(const std::string& script) {
   std::vector<ShellCommand> commands(1);
   std::string word;
   const auto end_word = [&] {
@@ -85,7 +85,7 @@ std::optional<Millis> time_in_script(const std::string& script, const Field& con
   Millis now = 0;
   Millis list_began = 0;  // An & sends all of "a && b" to the background.
   Millis background_ends = 0;
-  for (const ShellCommand& command : split_script(script)) {
+  for (const ShellCommand& command : commands_in(script)) {
     if (ends_what_is_sure(command)) break;
     now = std::min(now + length_of_sleep(command.words, container).value_or(0), kLongestDuration);
     if (!command.words.empty() && command.words.front() == "wait") now = std::max(now, background_ends);

@@ -119,6 +119,21 @@ TEST_CASE("Nodes join declared groups by label, and other groups by shape", "[ku
   CHECK(mentions(subject.ignored, "https://example.invalid/empty"));
 }
 
+TEST_CASE("A Node joins the group to which it has the strongest tie", "[kube]") {
+  const auto groups_of = [](const std::string& first, const std::string& second, const std::string& second_pool) {
+    const std::string labels = "team: web, topology.kubernetes.io/zone: us-east-1";
+    const Subject subject =
+        load_text(autoscaler(fmt::format("'--nodes=1:1:{}', '--nodes=1:1:{}'", first, second)) +
+                  node(fmt::format("a, labels: {{{}a, agentpool: web}}", labels)) +
+                  node(fmt::format("b, labels: {{{}b, agentpool: {}}}", labels, second_pool)) + job("etl"));
+    return std::pair(input(subject, "nodes").column<std::int64_t>("group"), mentions(subject.ignored, "nothing says"));
+  };
+  CHECK(groups_of("k8s-web-us-east-1a", "k8s-web-us-east-1b", "web") == std::pair(Numbers{0, 1}, false));
+  CHECK(groups_of("k8s-web-b", "k8s-web-a", "web") == std::pair(Numbers{1, 0}, false));
+  CHECK(groups_of("web", "jobs", "jobs") == std::pair(Numbers{0, 1}, false));
+  CHECK(groups_of("k8s-web-one", "k8s-web-two", "web").second);
+}
+
 TEST_CASE("Nodes join the groups that their cloud names after their pools", "[kube]") {
   const auto [label, name] = GENERATE(table<std::string, std::string>({
       {"eks.amazonaws.com/nodegroup", "eks-web-spot-1a2b"},

@@ -83,5 +83,120 @@ TEST_CASE("a pod that a named type of machine might not hold is undecided", "[li
   verdict_on(AppText{.replicas = 1, .container = cpu_request("8")}.text() + pool, "pods_get_scheduled", "", 3);
 }
 
+constexpr const char* kZoneKey = "topology.kubernetes.io/zone";
+constexpr const char* kRegionKey = "topology.kubernetes.io/region";
+constexpr const char* kCapacityKey = "karpenter.sh/capacity-type";
+
+std::string demand_text(const std::string& key, const std::string& relation, const std::string& values = "") {
+  return fmt::format("{{ key: {}, operator: {}, values: [{}] }},", key, relation, values);
+}
+
+std::string pool_with(const std::string& requirements = "") {
+  return node_pool("", "expireAfter: Never, nodeClassRef: { kind: EC2NodeClass, name: main },", requirements);
+}
+
+std::string node_class(const std::string& spec = "", const std::string& status = "") {
+  return fmt::format(R"(---
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata: {{ name: main }}
+spec: {{ {} amiSelectorTerms: [{{ alias: al2023@latest }}] }}
+status: {{ {} }}
+)",
+                     spec, status);
+}
+
+std::string app_demanding(const std::string& demand, const std::string& list = "matchExpressions") {
+  return AppText{.replicas = 1,
+                 .pod = fmt::format("affinity: {{ nodeAffinity: {{ requiredDuringSchedulingIgnoredDuringExecution: "
+                                    "{{ nodeSelectorTerms: [{{ {}: [{}] }}] }} }} }},",
+                                    list, demand)}
+      .text();
+}
+
+std::string two_apart_by(const std::string& key) {
+  return AppText{.pod =
+                     "affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ "
+                     "labelSelector: { matchLabels: { app: web } }, topologyKey: " +
+                     key + " }] } },"}
+      .text();
+}
+
+void check_scheduling(const std::string& manifests, int status) {
+  verdict_on(manifests, "pods_get_scheduled", "", status);
+}
+
+TEST_CASE("Karpenter makes up no region or zone against the input", "[library]") {
+  const std::string live =
+      pool_with() +
+      node_text("a", fmt::format("karpenter.sh/nodepool: pool, {}: east, {}: east-a,", kRegionKey, kZoneKey));
+  check_scheduling(live + two_apart_by(kRegionKey), 1);
+  check_scheduling(pool_with() + app_demanding(demand_text(kRegionKey, "In", "west")), 0);
+  check_scheduling(live + app_demanding(demand_text(kRegionKey, "In", "west")), 1);
+  check_scheduling(live + app_demanding(demand_text(kZoneKey, "In", "east-a")), 0);
+  check_scheduling(live + app_demanding(demand_text(kZoneKey, "In", "west-a")), 3);
+  check_scheduling(pool_with() + two_apart_by(kZoneKey), 0);
+  check_scheduling(live + two_apart_by(kZoneKey), 3);
+  check_scheduling(live + two_apart_by(kZoneKey) + node_class("", "subnets: [{ zone: east-a }]"), 1);
+  check_scheduling(live + two_apart_by(kZoneKey) + node_class("", "subnets: [{ zone: east-a }, { zone: east-b }]"), 0);
+}
+
+TEST_CASE("Karpenter ignores a pod that selects by a restricted label or by a field", "[library]") {
+  check_scheduling(pool_with() + app_demanding(demand_text("kubernetes.io/hostname", "NotIn", "old")), 1);
+  check_scheduling(pool_with() + app_demanding(demand_text("metadata.name", "NotIn", "old"), "matchFields"), 1);
+  check_scheduling(pool_with() + app_demanding(demand_text("node-role.kubernetes.io/master", "DoesNotExist")), 3);
+  check_scheduling(pool_with() + app_demanding(demand_text("team", "DoesNotExist")), 0);
+}
+
+TEST_CASE("a new node has a real capacity type, and the system and disk of its class", "[library]") {
+  const std::string no_spot = pool_with(demand_text(kCapacityKey, "NotIn", "spot"));
+  check_scheduling(no_spot + app_demanding(demand_text(kCapacityKey, "NotIn", "on-demand, reserved")), 1);
+  check_scheduling(no_spot + app_demanding(demand_text(kCapacityKey, "NotIn", "on-demand")), 3);
+  check_scheduling(no_spot + app_demanding(demand_text(kCapacityKey, "NotIn", "on-demand")) + node_class(), 1);
+  const std::string windows = pool_with() + app_demanding(demand_text("kubernetes.io/os", "In", "windows"));
+  check_scheduling(windows, 3);
+  check_scheduling(windows + node_class(), 1);
+  const std::string bulky =
+      pool_with() + AppText{.replicas = 1, .container = "resources: { requests: { ephemeral-storage: 50Gi } },"}.text();
+  const auto with_disk = [](const std::string& size) {
+    return node_class("blockDeviceMappings: [{ deviceName: /dev/xvda, ebs: { volumeSize: " + size + " } }],");
+  };
+  check_scheduling(bulky, 3);
+  check_scheduling(bulky + node_class(), 1);
+  check_scheduling(bulky + with_disk("52Gi"), 3);
+  check_scheduling(bulky + with_disk("100Gi"), 0);
+}
+
+TEST_CASE("a spread over a zone that only another pool offers is undecided", "[library]") {
+  const auto beside = [](const std::string& zone, const std::string& policy) {
+    std::string other = node_pool("", "expireAfter: Never, taints: [{ key: batch, effect: NoSchedule }],",
+                                  demand_text(kZoneKey, "In", zone));
+    other.replace(other.find("name: pool"), std::string("name: pool").size(), "name: batch");
+    return other + pool_with(demand_text(kZoneKey, "In", "a")) +
+           AppText{.pod = fmt::format(
+                       "topologySpreadConstraints: [{{ maxSkew: 1, topologyKey: {}, nodeTaintsPolicy: {}, "
+                       "whenUnsatisfiable: DoNotSchedule, labelSelector: {{ matchLabels: {{ app: web }} }} }}],",
+                       kZoneKey, policy)}
+               .text();
+  };
+  check_scheduling(beside("b", "Ignore"), 3);
+  check_scheduling(beside("b", "Honor"), 0);
+  check_scheduling(beside("a", "Ignore"), 0);
+}
+
+TEST_CASE("a DaemonSet that comes late may not fit the machine that was launched", "[library]") {
+  Folder folder;
+  const auto covered = [&](const std::string& sizes, const std::string& pod, int status) {
+    const std::string agent =
+        AppText{.kind = "DaemonSet", .name = "agent", .pod = pod, .container = cpu_request("1")}.text();
+    verdict_on(pool_with(demand_text("karpenter.k8s.aws/instance-cpu", "In", sizes)) +
+                   AppText{.replicas = 1, .container = cpu_request("3500m")}.text(),
+               "daemons_cover_nodes", "--event apply:" + folder.write("agent.yaml", agent), status);
+  };
+  covered("'4', '16'", "", 3);
+  covered("'4', '16'", "priorityClassName: system-node-critical,", 0);
+  covered("'16', '32'", "", 0);
+}
+
 }  // namespace
 }  // namespace support

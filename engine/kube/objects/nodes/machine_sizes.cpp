@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kube/objects/nodes/node_labels.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/slots.hpp"
 #include "kube/objects/workloads/workloads.hpp"
@@ -157,9 +158,7 @@ void report_unknown_sizes(const Workload& workload, Notes& notes) {
     if (std::ranges::count(notes.influences, line, &Influence::remark) == 0)
       notes.influences.push_back({std::move(line), {workload.origin}, Sway::Hinders, {workload.origin}});
   };
-  Term demands = workload.pod.selector.always;
-  for (const Term& term : workload.pod.selector.alternatives) demands.insert(demands.end(), term.begin(), term.end());
-  for (const Requirement& demand : demands) {
+  for (const Requirement& demand : demands_of(workload.pod.selector)) {
     if (narrows_machines(demand))
       doubt(fmt::format("how its choice of {} bounds the size of a new node is not modelled", demand.key));
   }

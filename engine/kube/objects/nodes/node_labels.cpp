@@ -76,6 +76,12 @@ bool concerns_name(const Requirement& requirement) {
   return requirement.on_node_name || requirement.key == kHostnameLabel;
 }
 
+Term demands_of(const NodeSelector& selector) {
+  Term demands = selector.always;
+  for (const Term& term : selector.alternatives) demands.insert(demands.end(), term.begin(), term.end());
+  return demands;
+}
+
 Labels usual_labels(const std::string& name) {
   return {{kHostnameLabel, name}, {"kubernetes.io/os", "linux"}, {"kubernetes.io/arch", "amd64"}};
 }

@@ -13,6 +13,9 @@ namespace kr::kube {
 // A made-up node's hostname label is its name.
 bool concerns_name(const Requirement& requirement);
 
+// Of all its alternatives together.
+Term demands_of(const NodeSelector& selector);
+
 // Those that every kubelet sets, at their most common values.
 Labels usual_labels(const std::string& name);
 

@@ -52,6 +52,17 @@ std::int64_t largest_given(size_t pool, const std::string& resource, const Clust
   return largest;
 }
 
+// By default the kubelet keeps 1Gi of the disk and evicts at a tenth, and the disk has 20Gi.
+void add_disk(size_t pool, const Cluster& cluster, PoolRoom& room) {
+  constexpr const char* kDisk = "ephemeral-storage";
+  constexpr std::int64_t kReserved = 1024 * kBytesInAMebibyte;
+  const auto asks_for_it = [](const Workload& workload) { return amount_of(workload.pod.requests, kDisk) > 0; };
+  if (std::ranges::none_of(cluster.workloads, asks_for_it)) return;
+  const std::optional<std::int64_t> disk = cluster.pools[pool].disk;
+  if (disk) room.most[kDisk] = *disk;
+  room.sure[kDisk] = std::max(disk.value_or(20 * kReserved) / 10 * 9 - kReserved, largest_given(pool, kDisk, cluster));
+}
+
 }  // namespace
 
 PoolRoom room_in_pool(size_t pool, const Cluster& cluster) {
@@ -67,6 +78,7 @@ PoolRoom room_in_pool(size_t pool, const Cluster& cluster) {
     room.is_from_given_nodes = room.is_from_given_nodes || shows_it;
     amount = shows_it ? given : std::max<std::int64_t>(amount - least_reserved(resource), 0);
   }
+  add_disk(pool, cluster, room);
   return room;
 }
 

@@ -7,7 +7,7 @@
 
 namespace kr::kube {
 
-// Each has only the resources that the pool's requirements bound, directly or by way of the other.
+// Each has only the resources that the pool's requirements bound, directly or by way of the other, and the disk.
 struct PoolRoom {
   Resources most;
   Resources sure;

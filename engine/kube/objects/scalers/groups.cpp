@@ -71,20 +71,75 @@ bool has_label_value(const Node& node, const std::string& value) {
   return std::ranges::any_of(node.labels, [&](const auto& label) { return label.second == value; });
 }
 
+// As a URL does, or k8s-web-us-east-1b for a node in us-east-1a.
+bool names_another_zone(const std::string& name, const std::string& zone) {
+  if (zone.empty() || name.find(zone) != std::string::npos) return false;
+  if (name.find("/zones/") != std::string::npos) return true;
+  const auto is_letter = [](char each) { return each >= 'a' && each <= 'z'; };
+  const std::string region = zone.substr(0, zone.size() - 1);
+  const size_t at = name.find(region);
+  if (at == std::string::npos || region.find('-') == std::string::npos || !is_letter(zone.back())) return false;
+  const std::string rest = name.substr(at + region.size()) + "--";
+  return is_letter(rest[0]) && (rest[1] == '-' || rest[1] == '.');
+}
+
 // A cloud names the group of a pool after it, as in eks-POOL-ID, gke-CLUSTER-POOL-ID-grp or aks-POOL-ID-vmss. Of the
-// pools whose names it has, the longest is meant. A pool that has several groups has one for each zone, which a URL
-// gives.
-bool is_named_after_its_pool(const Group& group, const Node& node, const Cluster& cluster) {
+// pools whose names it has, the longest is meant.
+std::string pool_named_by(const Group& group, const Cluster& cluster) {
+  std::string longest;
+  for (const Node& node : cluster.nodes) {
+    const std::string pool = pool_name_of(node);
+    const bool is_named = pool == group.label_value || group.label_value.find('-' + pool + '-') != std::string::npos;
+    if (is_named && pool.size() > longest.size()) longest = pool;
+  }
+  return longest;
+}
+
+// What says that a node is in a group, the weakest first.
+enum class Tie : std::uint8_t { None, SomeLabel, Pool, PoolAndZone, PoolLabel };
+
+// `pool` is the one that the group is named after. A pool that has several groups has one for each zone.
+Tie tie_between(const Group& group, const std::string& pool, const Node& node) {
   const std::string& name = group.label_value;
-  const auto is_in_the_name = [&](const Node& each) {
-    return !pool_name_of(each).empty() && name.find('-' + pool_name_of(each) + '-') != std::string::npos;
-  };
-  const auto zone = node.labels.find("topology.kubernetes.io/zone");
-  const bool is_elsewhere = name.find("/zones/") != std::string::npos && zone != node.labels.end() &&
-                            name.find('/' + zone->second + '/') == std::string::npos;
-  return is_in_the_name(node) && !is_elsewhere && std::ranges::none_of(cluster.nodes, [&](const Node& other) {
-           return pool_name_of(other).size() > pool_name_of(node).size() && is_in_the_name(other);
-         });
+  const std::string own_pool = pool_name_of(node);
+  const Tie by_label = has_label_value(node, name) ? Tie::SomeLabel : Tie::None;
+  if (pool.empty() || own_pool.empty()) return by_label;
+  if (own_pool != pool) return Tie::None;
+  if (own_pool == name || by_label != Tie::None) return Tie::PoolLabel;
+  const std::string zone = zone_in(node.labels);
+  if (names_another_zone(name, zone)) return Tie::None;
+  const std::string ending = name.substr(name.rfind('-') + 1);
+  const bool names_its_zone = name.find(zone) != std::string::npos || (!ending.empty() && zone.ends_with(ending));
+  return !zone.empty() && names_its_zone ? Tie::PoolAndZone : Tie::Pool;
+}
+
+// The --nodes group to which each node has the strongest tie, for those that have any.
+std::map<const Node*, const Group*> closest_groups(const Autoscaler& autoscaler, const std::vector<Node*>& nodes,
+                                                   const Cluster& cluster, Notes& notes) {
+  std::map<const Node*, const Group*> closest;
+  std::map<const Node*, const Group*> rivals;
+  std::map<const Node*, Tie> strongest;
+  for (const Group& group : autoscaler.declared_groups) {
+    const std::string pool = pool_named_by(group, cluster);
+    for (const Node* node : nodes) {
+      const Tie tie = tie_between(group, pool, *node);
+      if (tie > strongest[node]) {
+        strongest[node] = tie;
+        closest[node] = &group;
+        rivals.erase(node);
+      } else if (tie != Tie::None && tie == strongest[node] && closest[node]->label_value != group.label_value) {
+        rivals[node] = &group;
+      }
+    }
+  }
+  const auto torn = std::ranges::find_if(nodes, [&](const Node* node) { return rivals.contains(node); });
+  if (torn != nodes.end()) {
+    doubt_all(autoscaler.origin,
+              fmt::format("nothing says whether Node {} is in the node group {} or {}", (*torn)->name,
+                          closest[*torn]->name, rivals[*torn]->name),
+              Sway::Places, notes);
+  }
+  return closest;
 }
 
 Origin place_of(const Span& flag, const Autoscaler& autoscaler) {
@@ -141,10 +196,9 @@ std::vector<Node*> fill_declared_groups(Cluster& cluster, std::vector<Node*> lef
   check_total(cluster, autoscaler, notes);
   if (autoscaler.declared_groups.empty()) return left;
   std::vector<Group> unseen;
+  const std::map<const Node*, const Group*> closest = closest_groups(autoscaler, left, cluster, notes);
   for (const Group& group : autoscaler.declared_groups) {
-    const auto is_member = [&](const Node* node) {
-      return has_label_value(*node, group.label_value) || is_named_after_its_pool(group, *node, cluster);
-    };
+    const auto is_member = [&](const Node* node) { return closest.contains(node) && closest.at(node) == &group; };
     for (Node* node : left) {
       if (is_member(node)) node->group = cluster.groups.size();
     }

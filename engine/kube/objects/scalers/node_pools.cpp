@@ -110,6 +110,18 @@ void read_pool_status(const Reading& reading, NodePool& pool) {
   }
 }
 
+// Provisioner.Validate passes over such a pod, even if it has another term that would do.
+std::string why_it_is_ignored(const PodTemplate& pod) {
+  for (const Requirement& demand : demands_of(pod.selector)) {
+    if (demand.on_node_name) return "has matchFields, so Karpenter ignores it";
+    const bool is_reserved =
+        demand.key.starts_with("karpenter.sh/") && demand.key != kPoolLabel && demand.key != kCapacityTypeLabel;
+    if (demand.key == kHostnameLabel || is_reserved)
+      return fmt::format("selects by the restricted label {}, so Karpenter ignores it", demand.key);
+  }
+  return {};
+}
+
 }  // namespace
 
 void add_node_pool(const Reading& reading, Cluster& cluster) {
@@ -136,7 +148,24 @@ void add_node_pool(const Reading& reading, Cluster& cluster) {
   cluster.pools.push_back(std::move(pool));
 }
 
+void doubt_reserved_labels(const Workload& workload, Notes& notes) {
+  for (const Requirement& demand : demands_of(workload.pod.selector)) {
+    const std::string prefix = '.' + demand.key.substr(0, demand.key.find('/') + 1);
+    const auto is_under = [&](const char* domain) { return prefix.ends_with(fmt::format(".{}/", domain)); };
+    const bool is_excepted = is_under("node.kubernetes.io") || is_under("node-restriction.kubernetes.io") ||
+                             is_under("kops.k8s.io") || can_label({}, demand.key);
+    if (is_excepted || !(is_under("kubernetes.io") || is_under("k8s.io"))) continue;
+    doubt_one(workload.origin, fmt::format("some releases of Karpenter ignore a pod that selects by {}", demand.key),
+              workload.origin, notes);
+  }
+}
+
 std::string obstacle_to_launch(const NodePool& pool, const PodTemplate& pod) {
+  const std::string obstacle = obstacle_to_use(pool, pod);
+  return obstacle.empty() ? why_it_is_ignored(pod) : obstacle;
+}
+
+std::string obstacle_to_use(const NodePool& pool, const PodTemplate& pod) {
   if (!pool.is_ready) return "finds the pool not Ready";
   if (!pod.node_name.empty()) return "has a nodeName";
   for (const Taint& taint : pool.taints) {

@@ -5,6 +5,7 @@
 #include "kube/objects/pods/preferences.hpp"
 #include "kube/objects/scalers/command_line.hpp"
 #include "kube/objects/scalers/descheduler.hpp"
+#include "kube/objects/scalers/node_classes.hpp"
 #include "kube/objects/scalers/policy_doubts.hpp"
 #include "kube/objects/workloads/schedule.hpp"
 
@@ -53,9 +54,12 @@ std::optional<Runner> runner_in(const Reading& reading) {
 
 }  // namespace
 
-bool is_placement_policy(const Object& object) { return descheduler_policy(object) || scoring_in(object); }
+bool is_placement_policy(const Object& object) {
+  return descheduler_policy(object) || scoring_in(object) || is_node_class(object);
+}
 
 void add_placement_policies(const std::vector<Object>& objects, const Survey& survey, Cluster& cluster, Notes& notes) {
+  add_node_classes(objects, cluster, notes);
   std::vector<Runner> runners;
   std::vector<Object> policies;
   for (const Object& object : objects) {

@@ -1,5 +1,5 @@
-// The objects that say how all pods are placed and moved: the scheduler's configuration, and the descheduler's policy
-// with the workload that runs it.
+// The objects that say how all pods are placed and moved: the scheduler's configuration, Karpenter's NodeClasses,
+// and the descheduler's policy with the workload that runs it.
 #pragma once
 
 #include "kube/objects/cluster.hpp"

@@ -125,7 +125,9 @@ struct NodePool {
   Millis expire_after = kUnbounded;
   Millis termination_grace_period = kUnbounded;
   std::optional<std::int64_t> most_nodes{};
-  Resources limits{};  // Once it has its slots, only those that the pods can come near.
+  Resources limits{};   // Once it has its slots, only those that the pods can come near.
+  Term of_its_class{};  // The labels that its NodeClass allows, if that is given.
+  std::optional<std::int64_t> disk{};
 };
 
 }  // namespace kr::kube

@@ -13,6 +13,10 @@ void doubt_all(const Origin& cause, std::string_view remark, Sway sway, Notes& n
       {.remark = remark_on(cause, remark), .causes = {cause}, .sway = sway, .selectors = {LabelSelector{Term{}}}});
 }
 
+void doubt_one(const Origin& cause, std::string_view remark, const Origin& workload, Notes& notes) {
+  notes.influences.push_back({.remark = remark_on(cause, remark), .causes = {cause}, .targets = {workload}});
+}
+
 void doubt_all_but(const Field& mapping, const std::vector<std::string>& known, Sway sway, const Reading& reading) {
   for (const Field& field : mapping.members()) {
     if (field.empty() || std::ranges::count(known, field.key()) > 0) continue;

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "kube/objects/nodes/machine_sizes.hpp"
+#include "kube/objects/nodes/node_labels.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/scalers/policy_doubts.hpp"
 #include "kube/objects/slots.hpp"
@@ -94,6 +95,23 @@ bool may_be_too_small(const Requirement& choice, const Resources& requests) {
          amount_of(requests, "memory") >= (is_exact ? kGi : 32 * kGi);
 }
 
+bool can_make_room(const Workload& daemon_set, const Cluster& users) {
+  return daemon_set.pod.preempts && std::ranges::all_of(users.workloads, [&](const Workload& other) {
+           return is_daemon_set(users, other) || other.pod.priority < daemon_set.pod.priority;
+         });
+}
+
+// Than Karpenter left for the DaemonSet on a node that it launched before this template came.
+bool asks_for_more(size_t index, const std::string& resource, const Cluster& users) {
+  const Workload& workload = users.workloads[index];
+  const std::int64_t request = amount_of(workload.pod.requests, resource);
+  const size_t app = workload.of_app.value().app;
+  const Workload& first = users.workloads[templates_of(users, app).front()];
+  const bool had_room =
+      users.apps[app].workload && !users.apps[app].installed_by && first.pod.selector == workload.pod.selector;
+  return request > (had_room ? amount_of(first.pod.requests, resource) : 0);
+}
+
 }  // namespace
 
 Resources least_size(const NodePool& pool) {
@@ -124,15 +142,37 @@ void keep_tight_limits(size_t index, const Cluster& users, size_t slots, Cluster
 
 void doubt_large_pods(const NodePool& pool, const Cluster& users, Notes& notes) {
   for (const Workload& workload : users.workloads) {
-    Term choices = workload.pod.selector.always;
-    for (const Term& term : workload.pod.selector.alternatives) choices.insert(choices.end(), term.begin(), term.end());
+    const Term choices = demands_of(workload.pod.selector);
     const auto choice = std::ranges::find_if(
         choices, [&](const Requirement& each) { return may_be_too_small(each, workload.pod.requests); });
     if (choice == choices.end()) continue;
     const std::string remark = fmt::format("whether a machine of its {} holds a pod of {} {} is not modelled",
                                            choice->key, workload.origin.kind, workload.origin.name);
-    notes.influences.push_back(
-        {.remark = remark_on(pool.origin, remark), .causes = {pool.origin}, .targets = {workload.origin}});
+    doubt_one(pool.origin, remark, workload.origin, notes);
+  }
+}
+
+void doubt_late_daemons(const NodePool& pool, const Cluster& users, Notes& notes) {
+  const Resources stated = stated_size(pool.requirements);
+  Resources all_requests;
+  for (const Daemon& daemon : users.daemons) add_copies(all_requests, daemon.pod.requests, 1);
+  for (size_t index = 0; index < users.workloads.size(); ++index) {
+    const Workload& workload = users.workloads[index];
+    add_copies(all_requests, workload.pod.requests, is_daemon_set(users, workload) ? 1 : lasting_pods(users, index));
+  }
+  for (size_t index = 0; index < users.workloads.size(); ++index) {
+    const Workload& workload = users.workloads[index];
+    if (!is_daemon_set(users, workload) || can_make_room(workload, users)) continue;
+    for (const auto& [resource, least] : least_size(pool)) {
+      const bool is_sure = amount_of(stated, resource) == least || amount_of(all_requests, resource) <= least / 2;
+      if (is_sure || !asks_for_more(index, resource, users)) continue;
+      doubt_one(pool.origin,
+                fmt::format("a machine is launched only as large as its pods need, and whether it has the {} that "
+                            "DaemonSet {} asks for later is not modelled",
+                            resource, workload.origin.name),
+                workload.origin, notes);
+      break;
+    }
   }
 }
 

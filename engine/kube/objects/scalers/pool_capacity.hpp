@@ -17,4 +17,7 @@ void keep_tight_limits(size_t index, const Cluster& users, size_t slots, Cluster
 // selectors include the pool's requirements.
 void doubt_large_pods(const NodePool& pool, const Cluster& users, Notes& notes);
 
+// For the DaemonSets among `users` that an event brings or enlarges, where the pool allows machines of several sizes.
+void doubt_late_daemons(const NodePool& pool, const Cluster& users, Notes& notes);
+
 }  // namespace kr::kube

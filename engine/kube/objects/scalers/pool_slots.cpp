@@ -17,6 +17,7 @@
 #include "kube/objects/scalers/node_pools.hpp"
 #include "kube/objects/scalers/policy_doubts.hpp"
 #include "kube/objects/scalers/pool_capacity.hpp"
+#include "kube/objects/scalers/pool_offerings.hpp"
 #include "kube/objects/selectors.hpp"
 #include "kube/objects/storage/claims.hpp"
 #include "kube/objects/workloads/daemons.hpp"
@@ -38,7 +39,8 @@ Cluster pods_for(const NodePool& pool, const Cluster& cluster) {
   // So does a node that expires, as if it were drained.
   if (pool.expire_after != kUnbounded) alone.events.push_back({.name = "any", .kind = EventKind::Drains});
   for (Workload workload : cluster.workloads) {
-    if (!obstacle_to_launch(pool, workload.pod).empty()) continue;
+    const auto obstacle = is_daemon_set(cluster, workload) ? obstacle_to_use : obstacle_to_launch;
+    if (!obstacle(pool, workload.pod).empty()) continue;
     workload.present.clear();
     renumber_claims(workload, [](size_t) { return std::nullopt; });
     Term& always = workload.pod.selector.always;
@@ -82,6 +84,8 @@ void add_pool_spares(size_t index, size_t least, const Resources& roomy, Cluster
   for (const auto& [resource, limit] : pool.limits) size[resource] = std::min(size[resource], limit);
   doubt_large_pods(pool, alone, notes);
   doubt_architectures(pool, alone, notes);
+  doubt_late_daemons(pool, alone, notes);
+  doubt_offerings(pool, alone, cluster, notes);
   std::vector<std::string> names;
   for (Node node : slots) {
     const std::string made_up = std::exchange(node.name, unused_node_name(pool.origin.name, cluster.nodes));
@@ -109,9 +113,9 @@ std::string why_no_pool_suits(const Workload& workload, const Cluster& cluster) 
   std::vector<std::string> reasons;
   for (const NodePool& pool : cluster.pools) {
     const std::string obstacle = obstacle_to_launch(pool, workload.pod);
-    reasons.push_back(fmt::format("for NodePool {} ({}:{}), it {}", pool.origin.name, pool.origin.file,
-                                  pool.origin.line,
-                                  obstacle.empty() ? "selects labels that the requirements rule out" : obstacle));
+    reasons.push_back(fmt::format(
+        "for NodePool {} ({}:{}), it {}", pool.origin.name, pool.origin.file, pool.origin.line,
+        obstacle.empty() ? "selects labels that its requirements, NodeClass or region rule out" : obstacle));
   }
   return remark_on(workload.origin, join(reasons, "; "));
 }
@@ -148,13 +152,16 @@ void fill_node_pools(size_t new_nodes, Cluster& cluster, Notes& notes) {
       const auto label = node.labels.find(kPoolLabel);
       if (label != node.labels.end() && label->second == pool.origin.name) join_pool(index, pool, node, notes);
     }
+    narrow_to_offerings(index, cluster);
     add_pool_spares(index, new_nodes, roomy, cluster, notes);
   }
+  doubt_foreign_domains(cluster, notes);
   warn_of_missing_pools(cluster, notes);
   for (const Workload& workload : cluster.workloads) {
     const auto suits = [&](const Node& node) { return node.spare && is_open_to(workload, node); };
     if (std::ranges::any_of(cluster.nodes, suits)) {
       report_unknown_sizes(workload, notes);
+      if (!is_daemon_set(cluster, workload)) doubt_reserved_labels(workload, notes);
     } else if (!has_given_nodes(cluster)) {
       notes.warnings.push_back(why_no_pool_suits(workload, cluster));
     }

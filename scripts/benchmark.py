@@ -157,9 +157,10 @@ def trouble(repeats: int) -> bool:
         if not line or line.startswith("#"):
             continue
         status, _, arguments, *_ = line.split("|")
-        words = [re.sub(r"[\w-]+\.yaml", lambda name: str(folder / name[0]), word) for word in arguments.split()]
+        words = [re.sub(r"(?=[\w-]+\.yaml)", f"{folder}/", word, count=1) for word in arguments.split()]
         seconds = statistics.median(run_from_cold([KUBERACE, *words], [int(status)]).seconds for _ in range(repeats))
-        met &= target(seconds < MOST_SECONDS_A_TROUBLE, f"{seconds:5.2f} s, of under {MOST_SECONDS_A_TROUBLE}:{arguments}")
+        met &= target(seconds < MOST_SECONDS_A_TROUBLE,
+                      f"{seconds:5.2f} s, of under {MOST_SECONDS_A_TROUBLE}:{arguments}")
     return met
 
 

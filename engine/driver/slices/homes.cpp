@@ -130,7 +130,7 @@ Homes::Sets Homes::homes_of(const std::vector<size_t>& claims, const NodeSet& us
            std::ranges::none_of(claim.options, is_single);
   };
   std::vector<size_t> in_order = claims;
-  std::ranges::stable_partition(in_order, std::not_fn(is_chosen_for_it));
+  std::stable_partition(in_order.begin(), in_order.end(), std::not_fn(is_chosen_for_it));
   Sets homes{NodeSet(usable.size(), true)};
   for (const size_t claim : in_order) {
     const Sets places = places_for(claim, is_placed_once);

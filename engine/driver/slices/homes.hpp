@@ -22,7 +22,7 @@ class Homes {
  private:
   using Sets = std::set<placement::NodeSet>;
 
-  [[nodiscard]] Sets places_for(size_t claim, bool is_placed_once) const;
+  [[nodiscard]] Sets places_for(size_t index, bool is_placed_once) const;
   [[nodiscard]] bool may_go_without(const kube::Claim& claim) const;
   [[nodiscard]] Sets homes_of(const std::vector<size_t>& claims, const placement::NodeSet& usable,
                               bool is_placed_once) const;

@@ -36,7 +36,7 @@ class Reliances {
               std::initializer_list<std::optional<size_t>> stages);
   void add_webhook(const kube::Webhook& webhook);
   void add_need(size_t workload);
-  void add_quota(size_t quota, size_t family, Reliance& reliance) const;
+  void add_quota(size_t index, size_t family, Reliance& reliance) const;
   [[nodiscard]] std::int64_t lasting_use(size_t family, const kube::Quota& quota) const;
   bool learn_of_provisions(Examiner& examiner, const std::function<Surroundings(size_t family)>& around);
   void learn_of_uses(Examiner& examiner, const std::function<Surroundings(size_t family)>& around);

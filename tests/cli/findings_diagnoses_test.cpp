@@ -64,7 +64,7 @@ std::string service() {
 std::string webhook(Text name) {
   return object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", name,
                 "webhooks: [{ name: pods.example.com, admissionReviewVersions: [v1], sideEffects: None, "
-                "clientConfig: { service: { namespace: default, name: shop } }, "
+                "clientConfig: { service: { namespace: default, name: shop, port: 80 } }, "
                 "rules: [{ apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [pods] }] }]");
 }
 

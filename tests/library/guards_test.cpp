@@ -18,7 +18,7 @@ kind: ValidatingWebhookConfiguration
 metadata: {{ name: checker }}
 webhooks:
   - {{ name: pods.example.com, admissionReviewVersions: [v1], sideEffects: None, failurePolicy: {}, {}
-      clientConfig: {{ service: {{ namespace: default, name: {} }} }},
+      clientConfig: {{ service: {{ namespace: default, name: {}, port: 80 }} }},
       rules: [{{ apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods] }}] }}
 )",
                                         policy, selector, app);

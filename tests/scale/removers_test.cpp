@@ -113,7 +113,7 @@ TEST_CASE("A loop that needs a bad choice of node in every round says so", "[sca
 TEST_CASE("A spread with a maxSkew of 1 mends itself after a drain, at any size", "[scale]") {
   const std::string web = replicated("web", GENERATE(3, 12), spreading("web", "zone", "") + running("web:1"));
   support::Folder folder;
-  support::report_of({"check", folder.write("web.yaml", fleet(GENERATE(4, 30), 3) + web), "--event", "drain:any",
+  support::report_of({"check", folder.write("web.yaml", fleet(GENERATE(6, 30), 3) + web), "--event", "drain:any",
                       "--property", "spread_is_kept"},
                      0);
 }

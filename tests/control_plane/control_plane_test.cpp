@@ -183,7 +183,7 @@ TEST_CASE("Slow: random set-ups stop the pods that a real control plane stopped"
     for (size_t index = first; index < std::min(first + kBatch, lines.size()); ++index) {
       const Json& objects = lines[index].at("objects");
       items.insert(items.end(), objects.begin(), objects.end());
-      if (lines[index].at("trouble") != "")
+      if (!lines[index].at("trouble").get<std::string>().empty())
         stopped.insert(objects.front().at("metadata").at("name").get<std::string>());
     }
     INFO("from line " << first + 1);

@@ -47,6 +47,16 @@ TEST_CASE("Each wave of Argo CD waits for the one before", "[kube]") {
         Strings{"wave 2 of the Sync phase", "wave 0 of the PostSync phase"});
 }
 
+TEST_CASE("An app is in doubt if it refers to a hook that Argo CD deletes", "[kube]") {
+  const auto with_policy = [](const std::string& policy) {
+    return annotated(object("v1", "ServiceAccount", "robot", ""),
+                     "argocd.argoproj.io/hook: PreSync, argocd.argoproj.io/hook-delete-policy: " + policy) +
+           replicated("web", 1, "serviceAccountName: robot,");
+  };
+  CHECK(in_doubt(with_policy("HookSucceeded")) == "web");
+  CHECK(in_doubt(with_policy("BeforeHookCreation")).empty());
+}
+
 TEST_CASE("What a pod of a release refers to must be there in its stage", "[kube]") {
   const std::string account = object("v1", "ServiceAccount", "robot", "");
   const std::string brief = hook(account, "pre-install", "helm.sh/hook-delete-policy: hook-succeeded");

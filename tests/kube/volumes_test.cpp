@@ -197,6 +197,8 @@ TEST_CASE("A provisioner makes no volume for a selector, and no disk for many wr
   const std::string shared = replaced(volume_claim("storageClassName: fast,"), "ReadWriteOnce", "ReadWriteMany");
   CHECK(mentions(whereabouts(text + shared), "makes no ReadWriteMany file system"));
   CHECK(!mentions(whereabouts(replaced(text, "ebs", "efs") + shared), "never bound"));
+  CHECK(mentions(whereabouts(replaced(text, "ebs.csi.aws.com", "rbd.csi.ceph.com") + shared), "never bound"));
+  CHECK(in_doubt(replaced(text, "ebs.csi.aws.com", "rancher.io/local-path") + shared) == "web");
   const std::string picky = volume_claim("storageClassName: fast, selector: {matchLabels: {tier: gold}},");
   CHECK(in_doubt(text + picky) == "web");
   CHECK(mentions(whereabouts(text + picky, {.is_self_contained = true}), "none is made for a selector"));

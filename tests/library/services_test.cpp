@@ -29,6 +29,12 @@ TEST_CASE("the grace period cuts a preStop hook short", "[library][services]") {
   verdict_on(service_for("web") + app, "requests_reach_live_pods", "--event drain:any", 1);
 }
 
+TEST_CASE("so does the autoscaler's limit on a termination", "[library][services]") {
+  const auto [limit, status] = GENERATE(table<std::string, int>({{"2s", 1}, {"15s", 0}}));
+  verdict_on(node_text("a") + node_text("b") + service_for("web") + sleeper(20), "requests_reach_live_pods",
+             "--autoscaler 1.34 --set max_graceful_termination=" + limit, status);
+}
+
 TEST_CASE("a pod that is Ready too early gets requests while its liveness probe kills it", "[library][services]") {
   const auto cluster = [](const std::string& readiness) {
     const AppText app{.replicas = 1, .container = readiness + "livenessProbe: { tcpSocket: { port: 80 } },"};

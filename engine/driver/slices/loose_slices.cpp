@@ -44,7 +44,7 @@ std::vector<Slice> of_each_race(Whole& whole) {
 
 bool is_about_routes_alone(Whole& whole, const kube::Subject& subject) {
   return !subject.properties.empty() && whole.listed_in("about_routes", subject.properties) == subject.properties &&
-         !whole.cluster().overloads && whole.is_true("pods_end_only_by_themselves_or_by_deletion");
+         !whole.cluster().overloads && whole.is_true("pods_get_their_grace_periods");
 }
 
 // Any pod is taken to be deleted at some time.

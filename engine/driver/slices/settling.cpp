@@ -248,6 +248,9 @@ class Settling {
     const auto is_hurried = [&](size_t family) { return is_true_of_any("may_lose_its_grace", family); };
     if (std::vector<size_t> hurried = families_where(is_hurried); !hurried.empty())
       survey_.rulings.push_back({"need_whole_grace_periods", "the descheduler may cut it short", std::move(hurried)});
+    const auto is_cut = [&](size_t family) { return is_true_of_any("may_have_its_hook_cut", family); };
+    if (std::vector<size_t> cut = families_where(is_cut); !cut.empty())
+      survey_.rulings.push_back({"need_whole_hooks", "an eviction may cut its preStop hook short", std::move(cut)});
     if (whole_.is_true("removes_nodes")) survey_.account.push_back(account_of_nodes(is_idle));
   }
 

@@ -324,16 +324,21 @@ class EventReader {
     if (is_workload(object)) return !is_same && apply_workload(reading, before, owners);
     if (is_budget(object)) return apply_budget(reading, before);
     if (is_guard(object)) return add_guard(reading, before, cluster_);
-    if (is_custom_resource(reading)) {
-      if (is_same) return false;
-      if (before != nullptr) mark_deleted(cluster_.customs, object.origin, event);
-      add_custom_resource(reading, cluster_);
-      return true;
-    }
+    if (is_custom_resource(reading)) return !is_same && apply_custom_resource(reading, before);
     if (!is_same) doubt_new_rules(reading, before);
     others.add(reading);
+    return note_lost_keys(object, before);
+  }
+
+  bool note_lost_keys(const Object& object, const Object* before) {
     if (before == nullptr || !is_a_plain_referent(object) || !has_lost_a_key({*before, object.root})) return false;
     losses_.push_back({*before, object.root});
+    return true;
+  }
+
+  bool apply_custom_resource(const Reading& reading, const Object* before) {
+    if (before != nullptr) mark_deleted(cluster_.customs, reading.object.origin, reading.applied_by.value());
+    add_custom_resource(reading, cluster_);
     return true;
   }
 

@@ -47,6 +47,11 @@ void check_one_default(const std::vector<Object>& objects) {
   }
 }
 
+void add_node_label_keys(const Field& labels, Survey& survey) {
+  std::set<std::string>& keys = survey.node_label_keys ? *survey.node_label_keys : survey.node_label_keys.emplace();
+  for (const Field& label : labels.members()) keys.insert(label.key());
+}
+
 }  // namespace
 
 void Survey::add(const std::vector<Object>& objects) {
@@ -61,8 +66,7 @@ void Survey::add(const std::vector<Object>& objects) {
       namespaces[origin.name] = read_labels(labels);
       namespaces[origin.name][kNamespaceNameLabel] = origin.name;
     } else if (object.is("", "Node")) {
-      if (!node_label_keys) node_label_keys.emplace();
-      for (const Field& label : labels.members()) node_label_keys->insert(label.key());
+      add_node_label_keys(labels, *this);
     } else if (object.is("scheduling.k8s.io", "PriorityClass")) {
       const std::int64_t value = priority_classes[origin.name] = priority_value(object);
       if (object.root["preemptionPolicy"].one_of({"PreemptLowerPriority", "Never"}) == "Never")

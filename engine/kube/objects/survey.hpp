@@ -43,6 +43,7 @@ struct Turn {
   std::int64_t rank = 0;                  // Of its stage.
   bool is_awaited = false;                // By the later stages.
   std::optional<std::int64_t> gone_by{};  // The rank of the first stage that lacks it again.
+  bool goes_with_the_sync = false;        // Argo CD deletes it once every stage has succeeded.
 };
 
 struct Survey {

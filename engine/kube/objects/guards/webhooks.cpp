@@ -190,6 +190,7 @@ class Meddling {
     const bool sees_new_pods = intercepts(hook, {"CREATE"}, "", {"pods"});
     const bool sees_deletions = intercepts(hook, {"DELETE"}, "", {"pods"});
     const bool can_stall = !sees_new_pods && fails_closed(hook, configuration);
+    bool is_in_the_way = false;
     std::vector<Origin> stalled;
     std::vector<Origin> changed;
     std::vector<Origin> mended;
@@ -200,6 +201,7 @@ class Meddling {
       const char* made = origin.kind == "Deployment" ? "ReplicaSet" : origin.kind == "CronJob" ? "Job" : "";
       if (can_stall && (kinds.contains(made) || (sees_deletions && matches(covers, workload))))
         stalled.push_back(origin);
+      is_in_the_way = is_in_the_way || (fails_closed(hook, configuration) && kinds.contains(origin.kind));
       const bool is_seen =
           kinds.contains(origin.kind) || kinds.contains(made) || (sees_new_pods && matches(covers, workload));
       if (!mutates(configuration) || !is_seen) continue;
@@ -209,6 +211,7 @@ class Meddling {
         changed.push_back(origin);
       }
     }
+    if (is_in_the_way) assume_that_applies_pass(configuration);
     const auto doubt_those = [&](const std::vector<Origin>& targets, const char* what, Sway sway) {
       if (targets.empty()) return;
       notes_.influences.push_back(
@@ -220,6 +223,12 @@ class Meddling {
   }
 
  private:
+  void assume_that_applies_pass(const Object& configuration) const {
+    assume_once(printable(fmt::format("The webhooks of {} are up whenever a workload is applied, and admit it.",
+                                      cited(configuration.origin))),
+                notes_);
+  }
+
   const Survey& survey_;
   const Cluster& cluster_;
   Notes& notes_;

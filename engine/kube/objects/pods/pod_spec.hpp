@@ -80,14 +80,14 @@ struct PodTemplate {
   bool has_claim = false;          // A volume is a persistentVolumeClaim.
   bool has_gates = false;          // For readiness or scheduling, or a resource claim.
   bool lacks_cpu_request = false;  // In some container.
+  bool names_namespaces = false;   // In some pod affinity or anti-affinity, even one that is only preferred.
   std::optional<WarmUp> warm_up{};
 
   Resources limits{};
   std::set<std::string> unstated{};  // Such as "limits.cpu", which some container leaves out.
   std::string priority_class{};
-  bool names_namespaces = false;  // In some pod affinity or anti-affinity, even one that is only preferred.
-  std::string refusal{};          // Why the API server always refuses it.
-  std::string start_obstacle{};   // Why no kubelet can start it.
+  std::string refusal{};         // Why the API server always refuses it.
+  std::string start_obstacle{};  // Why no kubelet can start it.
   Conduct conduct{};
   std::vector<Listener> listeners{};
 

@@ -45,7 +45,7 @@ Field account_of(const Field& pod_spec) {
 }
 
 Field pod_spec_of(const Object& workload) {
-  const Field spec = workload.root["spec"];
+  Field spec = workload.root["spec"];
   if (workload.origin.kind == "Pod") return spec;
   return (workload.origin.kind == "CronJob" ? spec["jobTemplate"]["spec"] : spec)["template"]["spec"];
 }
@@ -63,6 +63,18 @@ bool is_hit_by(const Loss& loss, const Field& pod_spec) {
   });
 }
 
+// The first pods may start before the sync ends, but no later one.
+void doubt_if_it_goes_with_the_sync(const Identity& referent, const std::string& name, const Reading& reading) {
+  const auto turn = reading.survey.turns.find(referent);
+  const Origin& user = reading.object.origin;
+  if (turn == reading.survey.turns.end() || !turn->second.goes_with_the_sync || user.kind == "Job" ||
+      is_hook(reading.object))
+    return;
+  const std::string what =
+      fmt::format("its {} is a hook that Argo CD deletes after the sync, so later pods lack it", name);
+  reading.notes.influences.push_back({remark_on(user, what), {user}, Sway::Hinders, {user}});
+}
+
 // Empty if the pod gets it.
 std::string trouble_with(const Reference& reference, const Reading& reading) {
   const std::string own_name = reference.name.rendered_text();
@@ -72,6 +84,7 @@ std::string trouble_with(const Reference& reference, const Reading& reading) {
   const std::string name = reference.kind + " " + own_name;
   std::string trouble;
   if (given != reading.survey.referents.end()) {
+    doubt_if_it_goes_with_the_sync(identity, name, reading);
     const std::string key = reading.survey.is_self_contained ? missing_key(reference, given->second) : "";
     trouble = key.empty() ? untimeliness(identity, reading.object.origin, reading.survey.turns) : "has no key " + key;
   } else if (reading.survey.is_self_contained) {

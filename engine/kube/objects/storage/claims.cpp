@@ -188,10 +188,8 @@ class Gatherer {
     return suits(volume, request, storage_.class_of(request)) && named_.insert(volume.name).second;
   }
 
-  void offer_volumes(const ClaimRequest& request, size_t index, Claim& claim) {
-    const std::string name = storage_.class_of(request);
-    const auto given = storage_.classes.find(name);
-    const bool is_given = given != storage_.classes.end();
+  // Returns whether one of them can be on only one node at a time.
+  bool offer_free_volumes(const ClaimRequest& request, const std::string& name, Claim& claim) const {
     bool attaches = false;
     for (size_t site = 0; site < free_.size() && request.volume_name.empty(); ++site) {
       const Volume& volume = *free_[site];
@@ -199,6 +197,20 @@ class Gatherer {
       claim.options.insert(site);
       attaches = attaches || access_by(volume.modes, volume.attaches) != Access::Shared;
     }
+    return attaches;
+  }
+
+  static const char* why_never_bound(bool is_refused, bool is_picky) {
+    if (is_refused) return "is never bound, since its class makes no ReadWriteMany file system";
+    return is_picky ? "is never bound, since no volume suits it and none is made for a selector"
+                    : "is never bound, since no volume suits it and nothing makes one";
+  }
+
+  void offer_volumes(const ClaimRequest& request, size_t index, Claim& claim) {
+    const std::string name = storage_.class_of(request);
+    const auto given = storage_.classes.find(name);
+    const bool is_given = given != storage_.classes.end();
+    bool attaches = offer_free_volumes(request, name, claim);
     const bool is_bound = !request.volume_name.empty();
     claim.waits_for_pod = !is_bound && (is_given ? given->second.waits_for_pod : claim.options.empty());
     // Provisioners refuse a claim with a selector.
@@ -218,11 +230,9 @@ class Gatherer {
       attaches = attaches || claim.maker->attaches;
       claim.attached_by = claim.maker->attaches ? claim.maker->driver : "";
     }
-    if (!claim.maker && claim.options.empty()) {
-      claim.obstacle = is_refused ? "is never bound, since its class makes no ReadWriteMany file system"
-                       : is_picky ? "is never bound, since no volume suits it and none is made for a selector"
-                                  : "is never bound, since no volume suits it and nothing makes one";
-    }
+    if (!claim.maker && claim.options.empty()) claim.obstacle = why_never_bound(is_refused, is_picky);
+    if (claim.maker && !is_bound && may_refuse_its_modes(*claim.maker, request))
+      doubts_.push_back({index, "its class makes a ReadWriteMany volume only if it is set up to"});
     claim.access = access_by(request.modes, attaches);
   }
 

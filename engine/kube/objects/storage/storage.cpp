@@ -283,8 +283,14 @@ ClaimRequest read_claim_request(const Field& claim, const std::string& name, con
 }
 
 bool refuses_its_modes(const StorageClass& maker, const ClaimRequest& request) {
-  return request.modes.contains("ReadWriteMany") && !request.is_block && maker.extent != Extent::Node &&
-         is_a_cloud_disk(maker.driver) && !has_part(maker.driver, {"cinder"});
+  const bool makes_disks =
+      (maker.extent != Extent::Node && is_a_cloud_disk(maker.driver)) || has_part(maker.driver, {"rbd", "topolvm"});
+  return request.modes.contains("ReadWriteMany") && !request.is_block && makes_disks &&
+         !may_refuse_its_modes(maker, request);
+}
+
+bool may_refuse_its_modes(const StorageClass& maker, const ClaimRequest& request) {
+  return request.modes.contains("ReadWriteMany") && has_part(maker.driver, {"cinder", "local-path"});
 }
 
 void read_pod_claims(const Field& pod_spec, const Reading& reading, PodTemplate& pod) {

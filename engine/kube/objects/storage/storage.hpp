@@ -14,8 +14,10 @@ Storage read_storage(const std::vector<Object>& objects, std::int64_t kubernetes
 // `claim` is a PersistentVolumeClaim or a template for one, which has that name.
 ClaimRequest read_claim_request(const Field& claim, const std::string& name, const Reading& reading);
 
-// A cloud disk with a file system on it cannot be written from several nodes, so its driver makes none.
+// A disk with a file system on it cannot be written from several nodes, so its driver makes none.
 bool refuses_its_modes(const StorageClass& maker, const ClaimRequest& request);
+// That depends on settings of its driver, which are not in the input.
+bool may_refuse_its_modes(const StorageClass& maker, const ClaimRequest& request);
 
 // Its claims and ephemeral volumes, less those that a StatefulSet's templates take the place of.
 void read_pod_claims(const Field& pod_spec, const Reading& reading, PodTemplate& pod);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <tuple>
 
 #include "base/text.hpp"
 
@@ -18,7 +19,8 @@ enum class Phase : std::uint8_t { Before, Main, After };
 
 Field annotation_of(const Object& object, const char* key) {
   const Field annotations = object.root["metadata"]["annotations"];
-  return annotations.is_mapping() ? annotations[key] : Field();
+  static Field missing;
+  return annotations.is_mapping() ? annotations[key] : missing;
 }
 
 std::vector<std::string> words_in(const Field& list) {
@@ -98,7 +100,10 @@ struct Place {
   bool has_pods = false;
   std::string kind{};
 
-  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
+  bool operator<(const Place& other) const {
+    return std::tie(phase, weight, name, has_pods, kind) <
+           std::tie(other.phase, other.weight, other.name, other.has_pods, other.kind);
+  }
 };
 
 std::string name_of(const Place& place, bool is_by_argo, bool is_upgrade) {
@@ -137,6 +142,7 @@ class ReleasePlanner {
         Turn& known = plan_.turns.emplace(key_of_turn(object->origin), turn).first->second;
         known.rank = std::min(known.rank, turn.rank);
         known.gone_by = turn.gone_by;
+        known.goes_with_the_sync = turn.goes_with_the_sync;
       }
       ++rank;
     }
@@ -159,8 +165,9 @@ class ReleasePlanner {
     const std::string& kind = object.origin.kind;
     const bool ends = kind == "Job" || (kind == "Pod" && is_hook(object));
     Turn turn{stage.release, rank, kind != "CronJob" && (ends ? stage.awaits_jobs : stage.awaits_apps)};
-    const bool goes = !is_by_argo_ && is_hook(object) && goes_once_it_succeeds(object);
-    if (goes)
+    const bool goes = is_hook(object) && goes_once_it_succeeds(object);
+    turn.goes_with_the_sync = goes && is_by_argo_;
+    if (goes && !is_by_argo_)
       turn.gone_by = std::ranges::count_if(places_, [&](const auto& each) { return each.first.phase <= phase; });
     // A hook that is kept is there from its last run.
     if (is_there && !goes && !is_workload_kind(kind)) turn.rank = 0;

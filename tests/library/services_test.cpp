@@ -4,8 +4,8 @@
 namespace support {
 namespace {
 
-std::string sleeper(int seconds) {
-  return AppText{.replicas = 1,
+std::string sleeper(int seconds, int replicas = 1) {
+  return AppText{.replicas = replicas,
                  .container = fmt::format("lifecycle: {{ preStop: {{ sleep: {{ seconds: {} }} }} }},", seconds)}
       .text();
 }
@@ -31,7 +31,7 @@ TEST_CASE("the grace period cuts a preStop hook short", "[library][services]") {
 
 TEST_CASE("so does the autoscaler's limit on a termination", "[library][services]") {
   const auto [limit, status] = GENERATE(table<std::string, int>({{"2s", 1}, {"15s", 0}}));
-  verdict_on(node_text("a") + node_text("b") + service_for("web") + sleeper(20), "requests_reach_live_pods",
+  verdict_on(node_text("a") + node_text("b") + service_for("web") + sleeper(20, 2), "requests_reach_live_pods",
              "--autoscaler 1.34 --set max_graceful_termination=" + limit, status);
 }
 

@@ -150,7 +150,7 @@ TEST_CASE("Slow: a finding mends a volume or a lock that only one pod can have",
 
 TEST_CASE("Slow: a finding mends a volume out of reach", "[findings]") {
   expect({
-      {app("StatefulSet", kClaimTemplate, "nodeSelector: { topology.kubernetes.io/zone: b }") + disks("Immediate") +
+      {app("StatefulSet", kClaimTemplate, "nodeSelector: { topology.kubernetes.io/zone: a }") + disks("Immediate") +
            node("n1", "a") + node("n2", "b"),
        "", "pods_get_scheduled", "volumeBindingMode", "volumeBindingMode=WaitForFirstConsumer"},
       {app("StatefulSet", kClaimTemplate) + disks("WaitForFirstConsumer") + node("n1", "a") + node("n2", "b") +
@@ -266,7 +266,8 @@ TEST_CASE("Slow: a finding mends something that is missing", "[findings]") {
   expect({
       {app("Deployment", "", "serviceAccountName: robot",
            "envFrom: [{ configMapRef: { name: a } }, { secretRef: { name: b, optional: true } }]"),
-       "--self-contained", "replicas_converge", "serviceAccountName", "add ServiceAccount robot; add ConfigMap a"},
+       "--self-contained", "replicas_converge", "containers[0].envFrom[0].configMapRef.name",
+       "add ConfigMap a; add ServiceAccount robot"},
       {app("Deployment", "", "", "env: [{ name: A, valueFrom: { secretKeyRef: { name: db, key: user } } }]") +
            object("v1", "Secret", "db", "stringData: { password: hunter2 }"),
        "--self-contained", "replicas_converge", "containers[0].env[0].valueFrom.secretKeyRef.key", R"(data.user="")"},

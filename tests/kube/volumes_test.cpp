@@ -186,7 +186,7 @@ TEST_CASE("A claim that is not given is assumed, unless the input is self-contai
 TEST_CASE("A wave waits for good for a claim that waits for a later wave's pod", "[kube]") {
   const auto [mode, wave, status] = GENERATE(table<std::string, std::string, int>(
       {{"WaitForFirstConsumer", "-1", 1}, {"WaitForFirstConsumer", "0", 0}, {"Immediate", "-1", 0}}));
-  checked(storage_class("fast", "ebs.csi.aws.com", mode) +
+  checked(annotated(storage_class("fast", "ebs.csi.aws.com", mode), "argocd.argoproj.io/sync-wave: '-2'") +
               annotated(volume_claim("storageClassName: fast,"), "argocd.argoproj.io/sync-wave: '" + wave + "'") +
               replicated("web", 1, kMountsData),
           "--property replicas_converge", status);

@@ -6,16 +6,18 @@ namespace {
 
 using Catch::Contains;
 
-std::string disk_class(const std::string& binding = "WaitForFirstConsumer") {
+std::string disk_class(const std::string& binding = "WaitForFirstConsumer", const std::string& driver = "ebs") {
   return fmt::format(R"(---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass
 metadata: {{ name: disk }}
-provisioner: ebs.csi.aws.com
+provisioner: {}.csi.aws.com
 volumeBindingMode: {}
 )",
-                     binding);
+                     driver, binding);
 }
+
+std::string file_system_class() { return disk_class("Immediate", "efs"); }
 
 std::string claim_spec(const std::string& mode) {
   return fmt::format("{{ storageClassName: disk, accessModes: [{}], resources: {{ requests: {{ storage: 1Gi }} }} }}",
@@ -49,8 +51,9 @@ TEST_CASE("a claim's access mode decides whether a rolling update can end", "[li
   Folder folder;
   const auto check = [&](const std::string& nodes, const std::string& mode, const std::string& strategy, int status) {
     const std::string update = folder.write("new.yaml", claim_user(strategy, "app:2"));
-    return verdict_on(nodes + disk_class() + data_claim(mode) + claim_user(), "rollout_completes",
-                      "--event apply:" + update, status);
+    const std::string storage = mode == "ReadWriteMany" ? file_system_class() : disk_class();
+    return verdict_on(nodes + storage + data_claim(mode) + claim_user(), "rollout_completes", "--event apply:" + update,
+                      status);
   };
   const std::string two = node_text("a") + node_text("b");
   CHECK_THAT(story_in(check(two, "ReadWriteOnce", "", 1)), Contains("Multi-Attach error"));
@@ -101,8 +104,9 @@ TEST_CASE("older kubelets do not mount a claim that is being deleted", "[library
 
 TEST_CASE("a claim that cannot hold a pod back adds no states", "[library][volumes]") {
   const std::string nodes = node_text("a") + node_text("b");
-  CHECK(states_to_check(nodes + disk_class() + data_claim("ReadWriteMany") + claim_user(), "--event drain:any") ==
-        states_to_check(nodes + AppText{.replicas = 1}.text(), "--event drain:any"));
+  CHECK(
+      states_to_check(nodes + file_system_class() + data_claim("ReadWriteMany") + claim_user(), "--event drain:any") ==
+      states_to_check(nodes + AppText{.replicas = 1}.text(), "--event drain:any"));
 }
 
 }  // namespace

@@ -33,7 +33,23 @@ struct Remedy {
   bool limited = false;  // Its trial reached a scope limit.
 };
 
+// A field, or with no path a whole object, that the two sides of a diff do not have alike.
+struct Alteration {
+  Citation field;  // As the new side has it, unless that lacks the object.
+  std::optional<std::string> old_value;
+  bool is_added = false;
+  bool is_removed = false;
+};
+
+// What came of random runs, under the same events. They stop at the first that goes well.
+struct Odds {
+  int failed = 0;
+  bool can_go_well = false;
+};
+
 struct Advice {
+  std::vector<Alteration> alterations{};  // The likeliest to be at fault first.
+  Odds odds{};
   std::vector<Citation> causes;    // What a remedy changes, or was made to get around.
   std::vector<Citation> suspects;  // The rest that could bear on the property. Nothing was shown about these.
   std::vector<Remedy> remedies;

@@ -92,7 +92,8 @@ void merge_stats(Stats& total, const Stats& part) {
 
 void merge_into(Result& total, const Result& part) {
   for (const PropertyResult& property : part.properties) {
-    const auto known = std::ranges::find(total.properties, property.name, &PropertyResult::name);
+    const auto known =
+        std::ranges::find_if(total.properties, [&](const PropertyResult& each) { return each.answers_as(property); });
     if (known == total.properties.end()) {
       total.properties.push_back(property);
     } else {

@@ -9,7 +9,8 @@ void Options::tell_if_violated(const PropertyResult& property) const {
 // A run in which every property is vacuous has checked nothing.
 Verdict Result::verdict() const {
   const auto any = [&](Verdict verdict) {
-    return std::ranges::find(properties, verdict, &PropertyResult::verdict) != properties.end();
+    return std::ranges::any_of(properties,
+                               [&](const PropertyResult& each) { return each.verdict == verdict && !each.is_advice; });
   };
   if (any(Verdict::Violated)) return Verdict::Violated;
   const bool open =

@@ -81,6 +81,13 @@ struct PropertyResult {
 
   Basis basis = Basis::Exact;
   std::vector<Origin> undecided;  // The workloads for which it is open, if it was decided workload by workload.
+
+  std::string question{};  // Of a review, which has a result for each that it was asked under.
+  bool is_advice = false;  // It does not count towards the verdict.
+
+  [[nodiscard]] bool answers_as(const PropertyResult& other) const {
+    return name == other.name && question == other.question && is_advice == other.is_advice;
+  }
 };
 
 // The model itself went wrong: a value out of range, say.

@@ -121,6 +121,8 @@ void read_request(const Reader& reader, kube::Request& request) {
   request.workloads = reader.all("workload");
   request.name_space = reader.text("namespace");
   request.is_self_contained = reader.has("self-contained");
+  request.values = reader.all("values");
+  request.release = reader.text("release");
   request.acceptances = reader.all("ignore");
   request.events = reader.all("event");
   if (reader.has("start")) {
@@ -181,15 +183,25 @@ void read_own_options(const Reader& reader, Arguments& arguments) {
   constexpr std::uint64_t kRuns = 1000;
   constexpr std::uint64_t kSteps = 200;
   constexpr std::uint64_t kMostSteps = 100'000;
-  arguments.remedies = reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0
-                                              : arguments.command == Command::Check && !arguments.distributed;
+  const bool is_a_gate =
+      arguments.command == Command::Review || arguments.command == Command::Check || arguments.command == Command::Diff;
+  arguments.remedies =
+      reader.has("remedies") ? reader.choice("remedies", {"on", "off"}) == 0 : is_a_gate && !arguments.distributed;
+  arguments.baseline = reader.text("baseline");
+  arguments.new_baseline = reader.text("write-baseline");
+  if (arguments.baseline && arguments.new_baseline)
+    refuse("usage", "--write-baseline reads its file as well, so it cannot go with --baseline");
+  arguments.fails_on_advice = reader.choice("fail-on", {"findings", "advice"}) == 1;
+  arguments.verbose = reader.has("verbose") || !(is_a_gate || arguments.command == Command::Simulate);
   arguments.waivers = reader.all("waive");
   arguments.any_size = reader.has("any-size");
   arguments.certificate = reader.text("certificate");
   arguments.unknowns = reader.all("for");
   arguments.step = reader.text("step");
-  arguments.old_side = {read_settings(reader, "old-set"), reader.text("old-variant"), reader.text("old-library")};
-  arguments.new_side = {read_settings(reader, "new-set"), reader.text("new-variant"), reader.text("new-library")};
+  arguments.old_side = {read_settings(reader, "old-set"), reader.text("old-variant"), reader.text("old-library"),
+                        reader.all("old-values")};
+  arguments.new_side = {read_settings(reader, "new-set"), reader.text("new-variant"), reader.text("new-library"),
+                        reader.all("new-values")};
   arguments.seed = reader.text("seed") == "0" ? 0 : reader.count("seed", UINT64_MAX).value_or(1);
   arguments.runs = reader.count("runs", UINT64_MAX).value_or(kRuns);
   arguments.steps = reader.count("steps", kMostSteps).value_or(kSteps);
@@ -223,7 +235,8 @@ void require_operands(const CommandEntry& command, size_t count) {
 
 Arguments parse_arguments(const Words& words) {
   if (words.empty())
-    refuse("usage", "no command was given", {}, "try 'kuberace check scale-down-race', or see 'kuberace --help'");
+    refuse("usage", "no command was given", {},
+           "try 'kuberace review chart/' or 'kuberace check scale-down-race', or see 'kuberace --help'");
   if (words[0] == "--version") return {.text = "kuberace " KUBERACE_VERSION "\n"};
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help")
     return {.text = words.size() > 1 ? help_for(command_named(words[1])) : overview()};

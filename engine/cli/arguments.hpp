@@ -16,6 +16,7 @@ struct Side {
   Settings settings;
   std::optional<std::string> variant;
   std::optional<std::string> library;
+  std::vector<std::string> values;
 };
 
 struct ReportFile {
@@ -32,7 +33,11 @@ struct Arguments {
   std::optional<std::string> library;
   bool strict = false;
   bool remedies = false;
+  bool fails_on_advice = false;
+  bool verbose = false;
   std::vector<std::string> waivers;
+  std::optional<std::string> baseline;
+  std::optional<std::string> new_baseline;  // --write-baseline
 
   std::string format;  // One of the command's own.
   bool json = false;   // Whether it is "json".

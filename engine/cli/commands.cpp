@@ -8,6 +8,7 @@
 #include "cli/publisher.hpp"
 #include "cli/render.hpp"
 #include "cli/replay.hpp"
+#include "cli/review.hpp"
 #include "cli/simulate.hpp"
 #include "cli/solve.hpp"
 #include "cli/supervisor.hpp"
@@ -48,6 +49,7 @@ Exit run_list(const Arguments& arguments, Supervisor& supervisor) {
 
 Exit dispatch(const Arguments& arguments, Supervisor& supervisor) {
   switch (arguments.command) {
+    case Command::Review: return run_review(arguments, supervisor);
     case Command::Check: return run_check(arguments, supervisor);
     case Command::Test: return run_test(arguments, supervisor);
     case Command::List: return run_list(arguments, supervisor);

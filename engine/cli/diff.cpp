@@ -5,19 +5,39 @@
 #include <iostream>
 
 #include "base/text.hpp"
+#include "cli/diff_manifests.hpp"
 #include "cli/publisher.hpp"
 #include "cli/terminal.hpp"
 #include "cli/trace_files.hpp"
 #include "cli/waiving.hpp"
 #include "driver/likeness.hpp"
+#include "driver/redesign/old_bounds.hpp"
+#include "driver/redesign/old_properties.hpp"
+#include "kube/objects/references.hpp"
 #include "kube/scenario/roster.hpp"
 
 namespace kr::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
+// A values file inside one side stands for its counterpart in the other, or a change to it would go unseen.
+std::optional<std::string> values_for(const std::string& own, const std::string& other, const std::string& file) {
+  std::error_code ignored;
+  const fs::path inside = fs::relative(file, other, ignored);
+  if (inside.empty() || *inside.begin() == ".." || !fs::exists(file, ignored)) return file;
+  const fs::path counterpart = (own / inside).lexically_normal();
+  return fs::exists(counterpart, ignored) ? std::optional(counterpart.string()) : std::nullopt;
+}
+
 // The command line that would check this side alone.
 Arguments arguments_of(Arguments arguments, size_t operand, const Side& side) {
   kube::Request& request = arguments.request;
+  for (const std::string& file : std::exchange(request.values, {})) {
+    if (auto own = values_for(request.targets.at(operand), request.targets.at(1 - operand), file))
+      request.values.push_back(std::move(*own));
+  }
+  request.values.insert(request.values.end(), side.values.begin(), side.values.end());
   request.targets = {request.targets.at(operand)};
   request.every_variant = !arguments.old_side.variant && !arguments.new_side.variant;
   for (const auto& [name, setting] : side.settings) request.settings[name] = setting;
@@ -34,11 +54,13 @@ struct Examination {
 // OLD or NEW, with its own library.
 class Version {
  public:
-  explicit Version(Arguments own)
+  // Standard input, a chart and an overlay are read once, so `documents` has what has been.
+  Version(Arguments own, kube::DocumentCache* documents)
       : arguments(std::move(own)),
         files(library_of(arguments)),
         checker(files, arguments.options),
-        subjects(kube::load(arguments.request, files)) {
+        subjects(documents != nullptr ? kube::load(arguments.request, *documents)
+                                      : kube::load(arguments.request, files)) {
     for (kube::Subject& subject : subjects) {
       const std::vector<std::string> declared = property_names(checker.program_of(subject));
       std::ranges::copy_if(declared, std::back_inserter(properties),
@@ -71,7 +93,9 @@ class Version {
                     .gaps = census.gaps(result),
                     .premises = {census.parameters(), result.assumptions, result.limits_reached, subject->ignored},
                     .namesakes = kube::Roster(*subject).namesakes(),
-                    .strict = arguments.strict};
+                    .strict = arguments.strict,
+                    .objects = subject->cluster ? named_objects(*subject->cluster) : std::vector<Origin>(),
+                    .declared = properties};
     return Examination{std::move(report), std::move(side)};
   }
 
@@ -126,8 +150,9 @@ struct Bout {
   std::vector<gate::Waiver> waivers{};
   std::string trace_folder{};
 
-  // Returns its text and its traces.
-  Delivery add_to(report::DiffReport& report, Examination before, Examination after) {
+  // Returns its text and its traces. `cross_examine` may add to the comparison.
+  Delivery add_to(report::DiffReport& report, Examination before, Examination after,
+                  const std::function<void(gate::Comparison&)>& cross_examine = {}) {
     std::vector<Delivery::File> traces;
     if (after.report) {
       apply_waivers(*after.report, waivers, arguments, after.side.gaps);
@@ -138,6 +163,8 @@ struct Bout {
       gate::match(waivers, after.side.result, {}, {});
     }
     variant.comparison = gate::compare(before.side, after.side, waivers);
+    if (cross_examine) cross_examine(variant.comparison);
+    conclude(variant.comparison, waivers);
     if (after.report) after.report->waivers = waivers;
     add_waivers(report.waivers, waivers);
     variant.before = std::move(before.report);
@@ -160,11 +187,12 @@ LastWords cut_short_in(const Arguments& arguments, report::DiffReport report, Bo
 
 class Diff {
  public:
-  Diff(const Arguments& arguments, Supervisor& supervisor)
+  Diff(const Arguments& arguments, const Arguments& before, const Arguments& after, kube::DocumentCache& documents,
+       Supervisor& supervisor)
       : arguments_(arguments),
         supervisor_(supervisor),
-        old_(arguments_of(arguments, 0, arguments.old_side)),
-        new_(arguments_of(arguments, 1, arguments.new_side)),
+        old_(before, before.library == after.library ? &documents : nullptr),
+        new_(after, &documents),
         pairs_(pair_up(old_.subjects, new_.subjects)),
         report_{arguments.request.targets[0], arguments.request.targets[1]} {
     old_.arguments.remedies = false;
@@ -177,10 +205,7 @@ class Diff {
       return pair.before != nullptr && pair.after != nullptr &&
              driver::are_identical(*pair.before, old_.checker, *pair.after, new_.checker);
     };
-    if (std::ranges::all_of(pairs_, is_identical)) {
-      warn(report_.warnings.emplace_back(
-          "the two sides are identical in all that is modelled, so this diff can find no regression"));
-    }
+    if (std::ranges::all_of(pairs_, is_identical)) warn(report_.warnings.emplace_back(report::kIdenticalSides));
     for (const Pairing& pair : pairs_) report_.not_run.push_back(pair.either().variant);
     for (const Pairing& pair : pairs_) {
       if (!report_.variants.empty() && interrupted()) break;
@@ -188,7 +213,7 @@ class Diff {
       if (!compare(pair)) return Exit::BadInput;
     }
     if (report_.verdict() == check::Verdict::Holds) require_something_checked();
-    if (report_.not_run.empty()) warn_of_stale(report_.waivers, report_.warnings);
+    if (report_.not_run.empty()) warn_of_lapsed(report_.waivers, report_.warnings);
     return supervisor_.outlet.close(publish(arguments_, report_));
   }
 
@@ -217,7 +242,8 @@ class Diff {
             {.scenario = pair.either().scenario,
              .old_variant = variant_of(pair.before),
              .new_variant = variant_of(pair.after),
-             .input = sites_of(pair.either(), version.arguments, version.checker).input},
+             .input = sites_of(pair.either(), version.arguments, version.checker).input,
+             .verbose = arguments_.verbose},
             pair.waivers,
             pairs_.size() > 1 ? pair.either().variant : ""};
   }
@@ -236,7 +262,16 @@ class Diff {
       std::cerr << "That is on the " << (before ? "new" : "old") << " side.\n";
       return false;
     }
-    supervisor_.outlet.send(bout.add_to(report_, std::move(*before), std::move(*after)));
+    const auto cross_examine = [&](gate::Comparison& comparison) {
+      if (!before->report || !after->report) return;
+      const redesign::Side was{*pair.before, old_.files, old_.checker, old_.arguments.options, before->report->result};
+      const redesign::Side is{*pair.after, new_.files, new_.checker, new_.arguments.options, after->report->result};
+      supervisor_.spend([&](Budget& budget) {
+        hold_to_old_properties(was, is, comparison, budget);
+        hold_to_old_bounds(was, is, comparison, budget);
+      });
+    };
+    supervisor_.outlet.send(bout.add_to(report_, *before, *after, cross_examine));
     return true;
   }
 
@@ -267,7 +302,12 @@ Exit run_diff(const Arguments& arguments, Supervisor& supervisor) {
   const std::vector<std::string>& targets = arguments.request.targets;
   supervisor.if_cut_short(cut_short_in(arguments, {targets[0], targets[1]},
                                        {arguments, {.old_variant = "", .new_variant = "", .input = targets[1]}}));
-  return Diff(arguments, supervisor).run();
+  const Arguments before = arguments_of(arguments, 0, arguments.old_side);
+  const Arguments after = arguments_of(arguments, 1, arguments.new_side);
+  const Files files = library_of(after);
+  review::Workshop workshop(files, after.options, {.fails_on_advice = after.fails_on_advice, .may_show_advice = true});
+  if (asks_no_question(before, after, workshop.documents)) return diff_manifests(before, after, workshop, supervisor);
+  return Diff(arguments, before, after, workshop.documents, supervisor).run();
 }
 
 }  // namespace kr::cli

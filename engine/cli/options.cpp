@@ -13,11 +13,16 @@ std::vector<Command> with(std::vector<Command> commands, std::initializer_list<C
 std::vector<OptionEntry> make_options() {
   using enum Command;
   using enum OptionEntry::Form;
-  const std::vector searching{Check, Prove, Solve, Diff, Test, Explore};
+  const std::vector searching{Review, Check, Prove, Solve, Diff, Test, Explore};
   const std::vector running = with(searching, {Simulate, Replay});
   const std::vector loading = with(running, {List});
   const std::vector modelling = with(loading, {Conform});
-  const std::vector gating{Check, Prove, Diff, Test};
+  // A review chooses its own events and faults.
+  const auto but_review = [](std::vector<Command> commands) {
+    std::erase(commands, Review);
+    return commands;
+  };
+  const std::vector gating{Review, Check, Prove, Diff, Test};
   return {
       {"variant", Once, "NAME", "a scenario's variant; by default its first, and for test and diff all", modelling},
       {"set", Repeated, "NAME=VALUE", "set a parameter", modelling},
@@ -25,11 +30,15 @@ std::vector<OptionEntry> make_options() {
       {"library", Once, "DIR", "use the models/ and properties/ in this folder", modelling},
       {"kubernetes", Once, "RELEASE", "whose behaviour to model; by default 1.34", modelling},
       {"autoscaler", Once, "RELEASE", "model this cluster autoscaler; by default the input's, if any", modelling},
-      {"fault", Repeated, "NAME[=COUNT]", "let this go wrong, at most COUNT times if given", modelling},
-      {"event", Repeated, "SPEC", "happens once: drain:, taint:, apply:, scale: or delete:", loading},
-      {"start", Once, "settled|empty", "whether events wait until the apps have come up; by default they do", loading},
+      {"fault", Repeated, "NAME[=COUNT]", "let this go wrong, at most COUNT times if given", but_review(modelling)},
+      {"event", Repeated, "SPEC",
+       "happens once: drain:, taint:, apply:, sync:, restart:, scale: or delete:", but_review(loading)},
+      {"start", Once, "settled|empty", "whether events wait until the apps have come up; by default they do",
+       but_review(loading)},
       {"nodes", Once, "FILE|N", "use the Nodes in this file, or make up exactly N", loading},
       {"namespace", Once, "NAME", "where objects that name none go; by default, default", loading},
+      {"values", Repeated, "FILE", "a file of values, for a target that is a Helm chart", loading},
+      {"release", Once, "NAME", "of a Helm chart's release; by default release-name", loading},
       {"self-contained", Flag, "", "what a pod refers to exists only if the input has it", loading},
       {"ignore", Repeated, "KIND[/NAME]", "accept the risk that this, which is not modelled, changes a verdict",
        loading},
@@ -45,6 +54,8 @@ std::vector<OptionEntry> make_options() {
       {"new-variant", Once, "NAME", "--variant for the new side alone", {Diff}},
       {"old-library", Once, "DIR", "--library for the old side alone", {Diff}},
       {"new-library", Once, "DIR", "--library for the new side alone", {Diff}},
+      {"old-values", Repeated, "FILE", "--values for the old side alone", {Diff}},
+      {"new-values", Repeated, "FILE", "--values for the new side alone", {Diff}},
       {"seed", Once, "N", "the same seed gives the same runs; by default 1", {Simulate}},
       {"runs", Once, "N", "how many runs to make; by default 1000", {Simulate}},
       {"steps", Once, "N", "the most steps in a run; by default 200", {Simulate}},
@@ -53,11 +64,27 @@ std::vector<OptionEntry> make_options() {
       {"title", Repeated, "TEXT", "a heading: one for all the traces, or one for each", {Render}},
       {"hide", Repeated, "ACTOR", "leave out this actor's steps", {Render}},
 
-      {"waive", Repeated, "PROPERTY[:KIND/NAME]", "report this finding, but do not fail on it", {Check, Prove, Diff}},
+      {"waive",
+       Repeated,
+       "PROPERTY[:KIND/NAME]",
+       "report this finding, but do not fail on it",
+       {Review, Check, Prove, Diff}},
+      {"baseline", Once, "FILE", "do not fail on the findings in this file, until they expire", {Review, Check, Diff}},
+      {"write-baseline", Once, "FILE", "add the findings to this file, and drop those that are gone", {Review, Check}},
+      {"fail-on", Once, "findings|advice", "whether advice fails too; by default it does not", {Review, Diff}},
+      {"verbose",
+       Flag,
+       "",
+       "show advice, whole timelines, the lags and the grounds of each verdict",
+       {Review, Check, Diff, Simulate}},
       {"strict", Flag, "", "ignored input is exit 2, and a scope limit reached is exit 3",
        with(gating, {Solve, Simulate, Conform})},
       {"coverage", Flag, "", "list every action that can never fire, whatever that costs", {Check, Test}},
-      {"remedies", Once, "on|off", "try usual remedies for each finding; by default on for check", {Check, Diff, Test}},
+      {"remedies",
+       Once,
+       "on|off",
+       "try usual remedies for each finding; by default on, but for test",
+       {Review, Check, Diff, Test}},
       {"format", Once, "FORMAT", "of what goes to standard output",
        with(gating, {Solve, Simulate, Replay, Render, Conform, List})},
       {"report", Repeated, "FORMAT=FILE", "write a report to this file as well", with(gating, {Simulate})},
@@ -92,6 +119,13 @@ const std::vector<CommandEntry>& all_commands() {
   static const std::vector<std::string_view> reports{"text", "json", "junit", "sarif", "markdown"};
   static const std::vector<std::string_view> plain{"text", "json"};
   static const std::vector<CommandEntry> commands{
+      {Review,
+       "review",
+       "TARGET...",
+       "ask the usual questions: the install, rollouts, drains, an upgrade, lost nodes",
+       "0 no finding, 1 a finding, 3 inconclusive",
+       reports,
+       {"review chart/ --values prod.yaml", "review deploy/ --nodes nodes.yaml --baseline kuberace-baseline.yaml"}},
       {Check,
        "check",
        "TARGET...",
@@ -118,7 +152,7 @@ const std::vector<CommandEntry>& all_commands() {
       {Diff,
        "diff",
        "OLD NEW",
-       "what a change breaks and fixes",
+       "what a change breaks and fixes, as it rolls out and afterwards",
        "0 no regression, 1 a regression, 3 a side is inconclusive",
        reports,
        {"diff scale-down-race scale-down-race --variant taint-sleep-recheck --new-set delay=3s",

@@ -7,6 +7,7 @@
 namespace kr::cli {
 
 enum class Command {
+  Review,
   Check,
   Prove,
   Solve,

@@ -61,6 +61,8 @@ void require_outputs(const Arguments& arguments) {
   for (const std::string& target : arguments.request.targets) {
     if (fs::is_regular_file(target, ignored)) taken.insert(identity(target));
   }
+  if (const auto& baseline = arguments.baseline ? arguments.baseline : arguments.new_baseline)
+    taken.insert(identity(*baseline));
   for (const ReportFile& file : arguments.reports) {
     if (file.path.empty() || file.path == "-") {
       refuse("usage", fmt::format("--report {}= needs a file", file.format), {},
@@ -70,6 +72,7 @@ void require_outputs(const Arguments& arguments) {
     if (!fs::is_other(file.path, ignored) && !taken.insert(identity(file.path)).second)
       refuse("usage", fmt::format("--report would write over '{}', which is a target or another report", file.path));
   }
+  if (arguments.new_baseline) require_writable(*arguments.new_baseline);
   if (arguments.trace_dir) require_writable(fs::path(*arguments.trace_dir) / "trace.json");
 }
 

@@ -201,6 +201,8 @@ Exit run_replay(const Arguments& given, Supervisor& supervisor) {
   supervisor.if_cut_short(cut_short_with(given, report));
   if (given.output) trace::require_room_for_trace(*given.output);
   Arguments arguments = restore_source(given, saved.source);
+  // Services are in the model only if a property looks at them.
+  if (arguments.request.properties.empty() && !saved.property.empty()) arguments.request.properties = {saved.property};
   const Files files = library_of(arguments);
   const kube::Subject subject = load_for_replay(arguments, given, files);
   report.subject = {subject.scenario, subject.variant, subject.description};

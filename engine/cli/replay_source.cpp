@@ -1,5 +1,6 @@
 #include "cli/replay_source.hpp"
 
+#include "driver/source.hpp"
 #include "kube/scenario/targets.hpp"
 
 namespace kr::cli {
@@ -19,12 +20,12 @@ void rebase(Arguments& arguments, const Folder& from, const Folder& to) {
     if (name.is_relative() && is_there(from / name))
       path = path.substr(0, skip) + std::filesystem::proximate(from / name, to).string();
   };
-  constexpr std::string_view kApply = "apply:";
   if (arguments.library) move(*arguments.library);
   if (arguments.request.nodes) move(*arguments.request.nodes);
   for (std::string& event : arguments.request.events) {
-    if (event.starts_with(kApply)) move(event, kApply.size());
+    if (event.starts_with("apply:") || event.starts_with("sync:")) move(event, event.find(':') + 1);
   }
+  for (std::string& file : arguments.request.values) move(file);
 }
 
 // A trace that has been moved on its own has lost its way home. Its files may still be found from here.
@@ -41,28 +42,11 @@ Folder home_of(const std::string& file, const trace::Source& recorded) {
   return complete ? home : here;
 }
 
-Arguments as_recorded(const trace::Source& source) {
-  Arguments recorded{.request = {.targets = source.targets,
-                                 .variant = source.variant,
-                                 .kubernetes = source.kubernetes,
-                                 .autoscaler = source.autoscaler,
-                                 .faults = source.faults,
-                                 .events = source.events,
-                                 .start = source.start.value_or(kube::kEmptyStart),
-                                 .nodes = source.nodes,
-                                 .workloads = source.workloads,
-                                 .name_space = source.name_space,
-                                 .is_self_contained = source.is_self_contained},
-                     .library = source.library};
-  for (const auto& [name, text] : source.settings) recorded.request.settings[name] = {text};
-  return recorded;
-}
-
 }  // namespace
 
 Arguments restore_source(const Arguments& given, const trace::Source& recorded) {
   Arguments today = given;
-  Arguments then = as_recorded(recorded);
+  Arguments then = {.request = driver::request_in(recorded), .library = recorded.library};
   kube::Request& request = today.request;
   const Folder here = std::filesystem::current_path();
   const Folder home = home_of(request.targets.front(), recorded);
@@ -94,6 +78,10 @@ Arguments restore_source(const Arguments& given, const trace::Source& recorded) 
   fill(request.workloads, then.request.workloads);
   fill(request.name_space, then.request.name_space);
   fill(request.is_self_contained, then.request.is_self_contained);
+  fill(request.values, then.request.values);
+  fill(request.release, then.request.release);
+  request.synced_values = recorded.synced_values;
+  request.drops_the_question = recorded.drops_the_question;
   request.settings.merge(then.request.settings);
   request.splits = recorded.splits;
   request.expects_model = recorded.expects_model;

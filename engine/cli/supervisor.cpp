@@ -76,6 +76,12 @@ std::optional<Millis> Supervisor::time_left() const {
   return std::max<Millis>(*limits_.time - spent, 0);
 }
 
+Budget::Limits Supervisor::limits_left() const {
+  Budget::Limits left = limits_;
+  left.time = time_left();
+  return left;
+}
+
 void Supervisor::spend(const std::function<void(Budget&)>& work) {
   const auto clearing = clearing_afterwards(progress_);
   if (!budget_) backstop.start_lap();
@@ -103,6 +109,7 @@ std::optional<report::CheckReport> Supervisor::supervise(const kube::Subject& su
                              .description = subject.description,
                              .ignored = subject.ignored,
                              .coverage = arguments.options.coverage,
+                             .verbose = arguments.verbose,
                              .sites = sites_of(subject, arguments, checker),
                              .start = subject.start};
   check::Result& result = report.result;
@@ -119,11 +126,8 @@ std::optional<report::CheckReport> Supervisor::supervise(const kube::Subject& su
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   {
     const auto clearing = clearing_afterwards(progress_);
-    Budget::Limits left = limits_;
-    left.time = time_left();
-    if (arguments.command != Command::Test) driver::try_loops_with_scores(result, subject, checker, left);
-    left.time = time_left();
-    driver::advise(result, subject, checker, arguments.remedies ? std::optional(left) : std::nullopt);
+    if (arguments.command != Command::Test) driver::try_loops_with_scores(result, subject, checker, limits_left());
+    driver::advise(result, subject, checker, {arguments.remedies ? std::optional(limits_left()) : std::nullopt});
   }
   for (const std::string& warning : result.warnings) warn(warning);
   if (result.error) {

@@ -37,6 +37,7 @@ class Supervisor {
   // Of this lap.
   [[nodiscard]] double seconds() const;
   [[nodiscard]] std::optional<Millis> time_left() const;
+  [[nodiscard]] Budget::Limits limits_left() const;
 
   // The last words, for work that has stopped by throwing.
   Delivery last_words(const std::string& why);

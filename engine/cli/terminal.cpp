@@ -46,7 +46,8 @@ std::string coloured(const std::string& text, bool colour) {
       {"BROKEN", red},          {"HOLDS", green},        {"PROVED", green},
       {"SAFE", green},          {"FIXED", green},        {"ok", green},
       {"INCONCLUSIVE", yellow}, {"OPEN", yellow},        {"UNDECIDED", yellow},
-      {"WAIVED", yellow},       {"STILL FAILS", yellow}, {"ADDED", green}};
+      {"WAIVED", yellow},       {"STILL FAILS", yellow}, {"ADDED", green},
+      {"ADVICE", yellow}};
   if (!colour) return text;
   std::string result;
   std::istringstream lines(text);

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "check/saving.hpp"
+#include "driver/source.hpp"
 
 namespace kr::cli {
 namespace {
@@ -28,28 +29,17 @@ std::string stem_of(const check::PropertyResult& property, const trace::Timeline
   return as_file_name(property.name) + (names_object ? '.' + as_file_name(timeline.objects[0].name) : "");
 }
 
+trace::Source seen_from(const fs::path& file, trace::Source source, const Arguments& arguments) {
+  source.directory = fs::proximate(".", fs::absolute(file).parent_path()).string();
+  source.library = arguments.library;
+  return source;
+}
+
 }  // namespace
 
 trace::Source source_of(const Arguments& arguments, const std::string& variant, const std::string& start,
                         const fs::path& file) {
-  const kube::Request& request = arguments.request;
-  trace::Source source{.targets = request.targets,
-                       .directory = fs::proximate(".", fs::absolute(file).parent_path()).string(),
-                       .library = arguments.library,
-                       .kubernetes = request.kubernetes,
-                       .autoscaler = request.autoscaler,
-                       .faults = request.faults,
-                       .events = request.events,
-                       .start = start,
-                       .nodes = request.nodes,
-                       .workloads = request.workloads,
-                       .name_space = request.name_space,
-                       .is_self_contained = request.is_self_contained,
-                       .splits = request.splits,
-                       .expects_model = request.expects_model};
-  if (!variant.empty()) source.variant = variant;
-  for (const auto& [name, setting] : request.settings) source.settings[name] = setting.text;
-  return source;
+  return seen_from(file, driver::source_of(arguments.request, variant, start), arguments);
 }
 
 trace::Saved saved_from(const report::CheckReport& report, const check::PropertyResult& property,
@@ -66,15 +56,18 @@ std::vector<Delivery::File> trace_files(const Arguments& arguments, const report
                                         const std::string& folder) {
   if (!arguments.trace_dir) return {};
   std::vector<Delivery::File> files;
-  std::set<std::string> taken;
+  std::set<fs::path> taken;
   for (const check::PropertyResult& property : report.result.properties) {
+    const fs::path home = fs::path(*arguments.trace_dir) / as_file_name(folder) / property.question;
     for (const trace::Timeline& timeline : property.timelines) {
+      if (!property.question.empty() && !timeline.source) continue;  // A refused update is no run.
       std::string stem = stem_of(property, timeline);
-      for (int copy = 2; !taken.insert(stem).second; ++copy)
+      for (int copy = 2; !taken.insert(home / stem).second; ++copy)
         stem = fmt::format("{}.{}", stem_of(property, timeline), copy);
-      const fs::path file = fs::path(*arguments.trace_dir) / as_file_name(folder) / (stem + ".json");
+      const fs::path file = home / (stem + ".json");
       trace::Saved saved = saved_from(report, property, timeline);
-      saved.source = source_of(arguments, report.variant, report.start, file);
+      saved.source = timeline.source ? seen_from(file, *timeline.source, arguments)
+                                     : source_of(arguments, report.variant, report.start, file);
       files.push_back({file, to_json(saved), true});
     }
   }

@@ -8,7 +8,11 @@ namespace kr::cli {
 // Every property that the model declares, whether or not it applies.
 std::vector<std::string> property_names(const syntax::Program& program);
 
-// The scenario's, and then the command line's. Refuses one that is malformed, ambiguous or of none of `properties`.
+// Refuses a name that is none of `properties`.
+void require_known(const std::vector<std::string>& names, const std::vector<std::string>& properties);
+
+// The scenario's, the command line's and then the baseline's. Refuses one that is malformed, ambiguous or of none of
+// `properties`.
 std::vector<gate::Waiver> read_waivers(const kube::Subject& subject, const Arguments& arguments,
                                        const std::vector<std::string>& properties);
 
@@ -16,13 +20,17 @@ std::vector<gate::Waiver> read_waivers(const kube::Subject& subject, const Argum
 void apply_waivers(report::CheckReport& report, std::vector<gate::Waiver> waivers, const Arguments& arguments,
                    const gate::Gaps& gaps);
 
+// The same for a run that has ended, which may also have a baseline to write, and waivers to warn of.
+void settle_waivers(report::CheckReport& report, std::vector<gate::Waiver> waivers, const Arguments& arguments,
+                    const gate::Gaps& gaps, Outlet& outlet);
+
 // Supervises a search, or else `prover`, and applies the subject's and the command line's waivers: to the report, or to
 // the one that `words` is given.
 std::optional<report::CheckReport> decide_with_waivers(Supervisor& supervisor, const LastWords& words,
                                                        const kube::Subject& subject, const Arguments& arguments,
                                                        driver::Checker& checker, driver::Method* prover = nullptr);
 
-// On standard error, and in `warnings`.
-void warn_of_stale(const std::vector<gate::Waiver>& waivers, std::vector<std::string>& warnings);
+// Of those that are stale or expired: on standard error, and in `warnings`.
+void warn_of_lapsed(const std::vector<gate::Waiver>& waivers, std::vector<std::string>& warnings);
 
 }  // namespace kr::cli

@@ -6,17 +6,19 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "driver/gate/causes.hpp"
 #include "driver/trials.hpp"
+#include "language/evaluate/stepper.hpp"
+#include "runs/steer/steer.hpp"
 
 namespace kr::driver {
 namespace {
-
-constexpr size_t kMostRemedies = 3;
 
 struct Finding {
   std::string property;
   kube::Topics topics;
   trace::Timeline* timeline;
+  size_t most_remedies;
   std::map<size_t, bool> remedies{};  // By the candidate's index: whether it is known only within a scope limit.
   size_t refuted = 0;
   size_t cut_short = 0;
@@ -75,8 +77,8 @@ class Offender {
 
   [[nodiscard]] const Origin& object() const { return object_; }
 
-  void add(const std::string& property, trace::Timeline& timeline) {
-    findings_.push_back({property, kube::topics_of(property, *inventory_, object_), &timeline});
+  void add(const std::string& property, trace::Timeline& timeline, size_t most_remedies) {
+    findings_.push_back({property, kube::topics_of(property, *inventory_, object_), &timeline, most_remedies});
   }
 
   void choose_candidates(Millis routing_lag) {
@@ -132,7 +134,7 @@ class Offender {
     const kube::Candidate& candidate = candidates_[index];
     const auto does_as_much = [&](const auto& remedy) { return candidates_[remedy.first].goal == candidate.goal; };
     return !tried_[index] && !candidate.patch.empty() && (candidate.topics & finding.topics) != 0 &&
-           finding.remedies.size() < kMostRemedies && std::ranges::none_of(finding.remedies, does_as_much);
+           finding.remedies.size() < finding.most_remedies && std::ranges::none_of(finding.remedies, does_as_much);
   }
 
   [[nodiscard]] std::string note_on(const Finding& finding, const std::string& obstacle) const {
@@ -202,7 +204,7 @@ void unless_malformed(const std::function<void()>& work) {
   }
 }
 
-std::vector<Offender> offenders_in(check::Result& result, const kube::Inventory& inventory) {
+std::vector<Offender> offenders_in(check::Result& result, const kube::Inventory& inventory, const Errand& errand) {
   std::vector<Offender> offenders;
   for (check::PropertyResult& property : result.properties) {
     if (!blames_an_object(property)) continue;
@@ -212,21 +214,49 @@ std::vector<Offender> offenders_in(check::Result& result, const kube::Inventory&
       auto offender =
           std::ranges::find_if(offenders, [&](const Offender& each) { return is_same_name(each.object(), blamed); });
       if (offender == offenders.end()) offender = offenders.emplace(offender, inventory, blamed);
-      offender->add(property.name, timeline);
+      const bool is_worth_it = !errand.deserves_trials || errand.deserves_trials(property, timeline);
+      offender->add(property.name, timeline, is_worth_it ? errand.remedies : 0);
     }
   }
   return offenders;
 }
 
+// One run for each cause will do.
+void weigh_odds(check::Result& result, const kube::Subject& subject, Checker& checker, const Errand& errand) {
+  constexpr std::uint64_t kWorkForOne = 1'000'000;
+  constexpr std::uint64_t kWorkForAll = 8 * kWorkForOne;
+  const std::vector<gate::Finding> findings = gate::violations_in(result);
+  if (findings.empty()) return;
+  try {
+    Budget budget(errand.limits.value());
+    const Inputs inputs = inputs_of(subject);
+    evaluate::World world(checker.program_of(subject), subject.settings, inputs, budget);
+    for (const gate::Cause& cause : gate::causes_of(findings)) {
+      const gate::Finding& lead = findings[cause.front()];
+      check::PropertyResult& property =
+          *std::ranges::find(result.properties, lead.property.name, &check::PropertyResult::name);
+      for (trace::Timeline& run : property.timelines) {
+        if (!gate::is_same_object(gate::blamed_in(run), lead.object) || run.worst_case ||
+            (errand.deserves_trials && !errand.deserves_trials(property, run)))
+          continue;
+        const std::uint64_t most_work = std::min(world.stepper().work() + kWorkForOne, kWorkForAll);
+        run.advice.odds = steer::odds_of(world, property.name, run, "drain.cordon", most_work, budget);
+      }
+    }
+  } catch (const Stopped&) {
+    return;
+  }
+}
+
 }  // namespace
 
-void advise(check::Result& result, const kube::Subject& subject, Checker& checker,
-            const std::optional<Budget::Limits>& limits) {
+void advise(check::Result& result, const kube::Subject& subject, Checker& checker, const Errand& errand) {
+  const std::optional<Budget::Limits>& limits = errand.limits;
   const bool has_work = std::ranges::any_of(result.properties, blames_an_object) ||
                         (limits && std::ranges::any_of(result.properties, is_unreached));
   if (!subject.take_inventory || !has_work) return;
   const std::shared_ptr<const kube::Inventory> inventory = subject.take_inventory();
-  std::vector<Offender> offenders = offenders_in(result, *inventory);
+  std::vector<Offender> offenders = offenders_in(result, *inventory, errand);
   for (Offender& offender : offenders) {
     unless_malformed([&] { offender.choose_candidates(routing_lag_in(result)); });
     unless_malformed([&] { offender.list_suspects(); });
@@ -234,8 +264,9 @@ void advise(check::Result& result, const kube::Subject& subject, Checker& checke
   if (!limits) return;
 
   Trials trials(subject, result, checker, *limits);
+  unless_malformed([&] { weigh_odds(result, subject, checker, errand); });
   // Every finding has its chance of one remedy before any gets a second.
-  for (const size_t remedies : {size_t{1}, kMostRemedies}) {
+  for (const size_t remedies : {size_t{1}, errand.remedies}) {
     for (Offender& offender : offenders) offender.try_for(remedies, trials);
   }
   for (Offender& offender : offenders) offender.conclude(trials.obstacle());

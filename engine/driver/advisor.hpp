@@ -5,8 +5,14 @@
 
 namespace kr::driver {
 
-// Each trial has what is left of `limits.time`. Without limits there are no trials. Changes no verdict.
-void advise(check::Result& result, const kube::Subject& subject, Checker& checker,
-            const std::optional<Budget::Limits>& limits);
+struct Errand {
+  std::optional<Budget::Limits> limits{};  // Each trial has what is left of the time. Without them there are none.
+  size_t remedies = 3;                     // At most, for each finding.
+  // Which counterexamples are worth trials and random runs. By default, all are.
+  std::function<bool(const check::PropertyResult&, const trace::Timeline&)> deserves_trials{};
+};
+
+// Changes no verdict.
+void advise(check::Result& result, const kube::Subject& subject, Checker& checker, const Errand& errand);
 
 }  // namespace kr::driver

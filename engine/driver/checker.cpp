@@ -6,6 +6,7 @@
 #include "driver/exact/exact.hpp"
 #include "driver/hindrances.hpp"
 #include "driver/slices/inquest.hpp"
+#include "driver/slices/survey.hpp"
 #include "driver/witnesses.hpp"
 #include "kube/objects/relations.hpp"
 #include "language/evaluate/world.hpp"
@@ -40,6 +41,11 @@ bool is_settled(const check::Result& result) {
 
 core::Model Checker::model_of(const kube::Subject& subject, const Variation& variation) {
   return compile_whole(programs_, subject, variation);
+}
+
+core::Model Checker::model_with(const kube::Subject& subject, std::vector<syntax::File> more) {
+  const syntax::Program program{.files = std::move(more), .base = &programs_.of(subject)};
+  return programs_.compile(program, subject.settings, inputs_of(subject));
 }
 
 core::Model Checker::outline_of(const kube::Subject& subject) {
@@ -81,10 +87,12 @@ check::Result Checker::by_slices(const kube::Subject& subject, Method& method, B
     if (will_do || (exact && budget.exhausted())) return std::move(*exact);
   }
   slices::Brief brief{.method = method, .precedents = &precedents_};
-  if (kForShortestRuns.suits(cluster)) brief.second_opinion = [&] { return exactly(kForShortestRuns.states); };
+  if (kForShortestRuns.suits(cluster) && subject.effort != kube::Effort::Brief)
+    brief.second_opinion = [&] { return exactly(kForShortestRuns.states); };
   check::Result sliced = slices::decide_by_slices(programs_, subject, options_, brief, budget);
   const bool is_exact = sliced.account.empty();
-  if (is_exact || is_settled(sliced) || subject.is_a_trial || !kLastResort.suits(cluster)) return sliced;
+  if (is_exact || is_settled(sliced) || subject.effort != kube::Effort::Full || !kLastResort.suits(cluster))
+    return sliced;
   if (sliced.verdict() == Verdict::Violated) {
     std::optional<check::Result> exact = is_tied ? exactly(kForEveryVerdict) : std::nullopt;
     return exact && exact->stopped.empty() ? std::move(*exact) : std::move(sliced);
@@ -112,6 +120,14 @@ check::Result Checker::reach_verdicts(const kube::Subject& subject, Method& meth
     return by_slices(subject, method, budget);
   std::optional<check::Result> exact = decide_exactly(programs_, subject, method, options_, {}, budget);
   return exact ? std::move(*exact) : slices::decide_by_slices(programs_, subject, options_, {method}, budget);
+}
+
+bool Checker::is_calm(const kube::Subject& subject, Budget& budget) {
+  Method method;
+  slices::Searcher searcher(programs_, subject, method, options_, &precedents_, budget);
+  slices::Whole whole(programs_, subject, budget);
+  slices::Examiner examiner(whole, searcher);
+  return slices::is_plainly_calm(whole, examiner, budget);
 }
 
 check::Result Checker::check(const kube::Subject& subject, Budget& budget) {

@@ -10,7 +10,7 @@
 
 namespace kr::driver {
 
-// Everything here throws InputError.
+// Several threads may use one at once. Everything here throws InputError.
 class Checker {
  public:
   // The subjects choose the properties, whatever `options` says.
@@ -20,12 +20,18 @@ class Checker {
   core::Model model_of(const kube::Subject& subject, const Variation& variation = {});
   const syntax::Program& program_of(const kube::Subject& subject) { return programs_.of(subject); }
 
+  // Of the whole, with more declarations.
+  core::Model model_with(const kube::Subject& subject, std::vector<syntax::File> more);
+
   // At any size, a model that has only the parameters, and the properties without their cases.
   core::Model outline_of(const kube::Subject& subject);
 
   // Models that can do between them all that the whole can, whatever values these parameters take: slices if there are
   // such, or else the whole. They refer to the subject.
   slices::Pieces pieces_of(const kube::Subject& subject, const std::vector<std::string>& varied);
+
+  // Whether sums alone show that no workload can hinder another. The subject must be one that may be sliced.
+  bool is_calm(const kube::Subject& subject, Budget& budget);
 
   // With the loader's assumptions, warnings and limits. The budget carries on from earlier calls.
   check::Result check(const kube::Subject& subject, Budget& budget);

@@ -23,7 +23,7 @@ using kube::Sway;
 
 std::vector<Doubt> doubts_in_question(const kube::Subject& subject) {
   std::vector<Doubt> doubts = subject.doubts;
-  if (subject.chosen.empty() || doubts.empty()) return doubts;
+  if (!subject.is_narrowed() || doubts.empty()) return doubts;
   const std::vector<Origin> objects = objects_in_question(subject);
   for (Doubt& doubt : doubts)
     std::erase_if(doubt.workloads, [&](const Origin& workload) { return !is_among(workload, objects); });

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "driver/gate/findings.hpp"
 #include "kube/objects/cluster.hpp"
 
 namespace kr::driver {
 namespace {
+
+using gate::blames;
 
 // Counted in states and not in seconds, so that a report is the same on any machine. Both grow with the check itself.
 std::uint64_t states_of_a_trial(const check::Result& before) {
@@ -17,13 +20,6 @@ std::uint64_t allowance(const check::Result& before) {
 
 constexpr std::uint64_t kCostOfLoading = 12'500;
 constexpr std::uint64_t kCostOfAPod = 100;
-
-bool blames(const check::PropertyResult& property, const Origin& object) {
-  return property.verdict == check::Verdict::Violated &&
-         std::ranges::any_of(property.timelines, [&](const trace::Timeline& timeline) {
-           return !timeline.objects.empty() && is_same_name(timeline.objects.front(), object);
-         });
-}
 
 bool holds_for(const Origin& object, const check::PropertyResult& property, bool steps_were_cut) {
   if (property.verdict != check::Verdict::Violated) return property.verdict == check::Verdict::Holds;
@@ -87,7 +83,7 @@ std::optional<kube::Subject> Trials::amend(const kube::Candidate& candidate,
   }
   // What is asked for by name may apply only to the workloads that are now left out.
   amended.skips_inapplicable = true;
-  amended.is_a_trial = true;
+  amended.effort = kube::Effort::Trial;
   // A change can be neither credited with these nor blamed for them, and they cost the most.
   for (const check::PropertyResult& property : before_.properties) {
     if (property.verdict == check::Verdict::Inconclusive &&

@@ -1,4 +1,4 @@
-// The lines under a timeline that say where to look and what to change.
+// The lines beside a timeline that say where to look and what to change.
 #include "report/page.hpp"
 
 namespace kr::report {
@@ -32,7 +32,7 @@ std::string instruction(const Correction& change) {
 }
 
 // One line for what several versions of a field have in common.
-void add_changes(Page& page, const std::vector<Correction>& changes) {
+std::vector<std::string> instructions(const std::vector<Correction>& changes) {
   std::vector<std::pair<std::string, std::vector<std::string>>> lines;
   for (const Correction& change : changes) {
     const std::string text = instruction(change);
@@ -40,10 +40,13 @@ void add_changes(Page& page, const std::vector<Correction>& changes) {
     if (line == lines.end()) line = lines.insert(line, {text, {}});
     line->second.push_back(fmt::format("{}:{}", change.field.object.file, change.field.object.line));
   }
-  for (const auto& [text, places] : lines) page.line("      {} ({})", text, join(places));
+  std::vector<std::string> texts;
+  texts.reserve(lines.size());
+  for (const auto& [text, places] : lines) texts.push_back(fmt::format("{} ({})", text, join(places)));
+  return texts;
 }
 
-void add_fields(Page& page, std::string_view label, const std::vector<Citation>& fields, size_t most) {
+void add_fields(std::vector<Fact>& facts, const char* label, const std::vector<Citation>& fields, size_t most) {
   std::vector<const Citation*> distinct;
   for (const Citation& field : fields) {
     const auto repeats = [&](const Citation* earlier) {
@@ -54,39 +57,68 @@ void add_fields(Page& page, std::string_view label, const std::vector<Citation>&
   }
   for (size_t i = 0; i < std::min(distinct.size(), most); ++i) {
     const bool cut = i + 1 == most && distinct.size() > most;
-    page.line("  {}: {}{}", label, cited(*distinct[i]),
-              cut ? fmt::format(", and {} more", distinct.size() - most) : "");
+    facts.push_back({label, cited(*distinct[i]) + (cut ? fmt::format(", and {} more", distinct.size() - most) : "")});
   }
 }
 
-std::string advice_text(const trace::Timeline& timeline) {
-  constexpr size_t kMostLines = 5;
-  constexpr size_t kMostObjects = 4;
-  const Advice& advice = timeline.advice;
-  Page page;
-  std::vector<std::string> related;
-  for (size_t i = 1; i < timeline.objects.size(); ++i) {
-    related.push_back(i <= kMostObjects ? located(timeline.objects[i])
-                                        : fmt::format("and {} more", timeline.objects.size() - i));
-    if (i > kMostObjects) break;
-  }
-  if (!related.empty()) page.line("  Also involved: {}", join(related));
-  add_fields(page, "Leads to it", advice.causes, kMostLines);
-  add_fields(page, "May bear on it", advice.suspects, advice.causes.empty() ? kMostLines : 2);
-  for (const Remedy& remedy : advice.remedies) {
-    const Origin& changed = remedy.changes.front().field.object;
-    page.line("  Checked remedy: in {} {}, {}{}", changed.kind, changed.name, remedy.description,
-              remedy.limited ? " (within the scope limits)" : "");
-    add_changes(page, remedy.changes);
-  }
-  if (!advice.note.empty()) page.line("  {}", advice.note);
-  return page.text;
+std::string in_words(const Alteration& alteration) {
+  const Citation& field = alteration.field;
+  const std::string where = located(field.object);
+  if (field.path.empty()) return where + (alteration.is_added ? " is new" : " is removed");
+  if (!field.value) return fmt::format("{} is removed from {}", field.path, where);
+  if (!alteration.old_value) return fmt::format("{}: {} is added to {}", field.path, shortened(*field.value), where);
+  if (field.value == alteration.old_value) return fmt::format("{} of {}", field.path, where);
+  return fmt::format("{} from {} to {} in {}", field.path, shortened(*alteration.old_value), shortened(*field.value),
+                     where);
 }
 
 }  // namespace
 
+std::vector<Fact> advice_in(const trace::Timeline& timeline, bool all) {
+  constexpr size_t kMostLines = 5;
+  constexpr size_t kMostObjects = 4;
+  const Advice& advice = timeline.advice;
+  std::vector<Fact> facts;
+  facts.reserve(advice.alterations.size());
+  for (const Alteration& alteration : advice.alterations) facts.push_back({"Changed", in_words(alteration)});
+  std::vector<Citation> causes = advice.causes;
+  std::erase_if(causes, [&](const Citation& cause) {
+    return std::ranges::any_of(advice.alterations, [&](const Alteration& each) {
+      return each.field.path == cause.path && is_same_name(each.field.object, cause.object);
+    });
+  });
+  add_fields(facts, "Leads to it", causes, kMostLines);
+  if (all || advice.causes.empty())
+    add_fields(facts, "May bear on it", advice.suspects, advice.causes.empty() ? kMostLines : 2);
+  std::vector<std::string> related;
+  for (size_t i = 1; i < timeline.objects.size() && (all || advice.remedies.empty()); ++i) {
+    related.push_back(i <= kMostObjects ? located(timeline.objects[i])
+                                        : fmt::format("and {} more", timeline.objects.size() - i));
+    if (i > kMostObjects) break;
+  }
+  if (!related.empty()) facts.push_back({"Also involved", join(related)});
+  for (const Remedy& remedy : advice.remedies) {
+    const Origin& changed = remedy.changes.front().field.object;
+    facts.push_back({"Checked remedy",
+                     fmt::format("in {} {}, {}{}", changed.kind, changed.name, remedy.description,
+                                 remedy.limited ? " (within the scope limits)" : ""),
+                     instructions(remedy.changes)});
+  }
+  if (!advice.note.empty() && (all || advice.remedies.empty())) facts.push_back({"", advice.note});
+  return facts;
+}
+
+void add_facts(Page& page, const std::vector<Fact>& facts) {
+  for (const Fact& fact : facts) {
+    page.line("  {}{}{}", fact.label, fact.label.empty() ? "" : ": ", fact.text);
+    for (const std::string& item : fact.items) page.line("      {}", item);
+  }
+}
+
 void add_advice(Page& page, const trace::Timeline& timeline, const std::string& property) {
-  const std::string text = advice_text(timeline);
+  Page own;
+  add_facts(own, advice_in(timeline, true));
+  const std::string& text = own.text;
   if (text.empty()) return;
   const auto [first, is_new] = page.advice_given.emplace(timeline.objects.at(0).name + text, property);
   if (is_new || timeline.advice.remedies.empty() || first->second == property) {

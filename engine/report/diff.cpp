@@ -1,6 +1,8 @@
 // A diff in words. The text and the digest are made from the same cases, so they cannot disagree.
 #include "report/diff.hpp"
 
+#include <set>
+
 #include "report/digest.hpp"
 #include "report/page.hpp"
 
@@ -10,25 +12,40 @@ namespace {
 using check::Verdict;
 using gate::Change;
 
-bool shows_counterexample(const Change& change) {
-  const check::PropertyResult& property = change.finding.property;
-  return property.verdict == Verdict::Violated && !property.timelines.empty() &&
-         (change.kind == Change::Kind::Broken || change.kind == Change::Kind::Undecided);
+bool has_a_run(const gate::Finding& finding) {
+  return finding.property.verdict == Verdict::Violated && !finding.property.timelines.empty();
 }
 
 std::string gist_of(const Change& change, const VariantDiff& variant) {
   const check::PropertyResult& property = change.finding.property;
   const bool limited = variant.after && !variant.after->result.limits_reached.empty();
+  const std::string way_out = change.waiver.empty() ? "; if that is meant, --waive " + property.name : "";
   switch (change.kind) {
     case Change::Kind::Gone:
       return fmt::format("it is no longer checked, as {}{}",
-                         variant.new_variant ? "it is gone or applies to nothing" : "its variant is gone",
-                         change.waiver.empty() ? "; if that is meant, --waive " + property.name : "");
-    case Change::Kind::Vacuous: return "it is now vacuous, since " + property.note;
-    case Change::Kind::Undecided: return change.why;
+                         variant.new_variant ? "it is gone or applies to nothing" : "its variant is gone", way_out);
+    case Change::Kind::Vacuous: return "nothing puts it to the test any more, since " + property.note;
+    case Change::Kind::Hidden:
+    case Change::Kind::Weakened: return change.why + way_out;
+    case Change::Kind::Undecided: return change.why + (change.may_be_waived ? way_out : "");
     case Change::Kind::Fixed: return limited ? "no longer violated, within the scope limits" : "no longer violated";
-    default: return gist(property, limited);
+    case Change::Kind::Removed: return "it goes with the objects that it was about";
+    default: break;
   }
+  if (has_a_run(change.finding)) return in_one_line(change.finding);
+  return variant.verbose ? gist(property, limited) : plain_gist(property, limited);
+}
+
+// What fails for another reason than before is shown with both.
+std::string details_of(const Change& change, const Case& entry, const char* heading, bool verbose) {
+  Page page;
+  page.line("{} {}   {}", heading, entry.title(), change.earlier ? "but for another reason" : entry.gist);
+  if (change.earlier) {
+    page.text += tell(*change.earlier, {}, "BEFORE", verbose).text() + tell(change.finding, {}, "NOW", verbose).text();
+  } else if (has_a_run(change.finding) && change.kind == Change::Kind::Undecided) {
+    page.text += tell(change.finding, {}, "VIOLATED", verbose).text();
+  }
+  return page.text;
 }
 
 Case case_of(const Change& change, const VariantDiff& variant) {
@@ -38,29 +55,43 @@ Case case_of(const Change& change, const VariantDiff& variant) {
     const char* label;
     const char* heading;
   };
-  constexpr std::array<Wording, 8> kWordings{{{Failed, "broken", "BROKEN"},
-                                              {Failed, "gone", "BROKEN"},
-                                              {Failed, "newly vacuous", "BROKEN"},
-                                              {Open, "undecided", "UNDECIDED"},
-                                              {Passed, "fixed", "FIXED"},
-                                              {Tolerated, "still failing", "STILL FAILS"},
-                                              {Passed, "added", "ADDED"},
-                                              {Passed, "holds", "HOLDS"}}};
+  constexpr std::array<Wording, 12> kWordings{{{Failed, "broken", "BROKEN"},
+                                               {Failed, "hidden", "BROKEN"},
+                                               {Failed, "weakened", "BROKEN"},
+                                               {Failed, "gone", "BROKEN"},
+                                               {Failed, "no longer tested", "BROKEN"},
+                                               {Open, "undecided", "UNDECIDED"},
+                                               {Advised, "advice", "ADVICE"},
+                                               {Passed, "fixed", "FIXED"},
+                                               {Tolerated, "still failing", "STILL FAILS"},
+                                               {Passed, "removed", "REMOVED"},
+                                               {Passed, "added", "ADDED"},
+                                               {Passed, "holds", "HOLDS"}}};
+  const check::PropertyResult& property = change.finding.property;
   Wording wording =
       change.waiver.empty() ? kWordings.at(static_cast<size_t>(change.kind)) : Wording{Tolerated, "waived", "WAIVED"};
-  if (change.kind >= Change::Kind::Added && change.finding.property.vacuous) {
+  if (change.kind >= Change::Kind::Added && property.vacuous) {
     wording.standing = Idle;
-    if (change.kind == Change::Kind::Unchanged) wording.label = "vacuous";
+    if (change.kind == Change::Kind::Unchanged) wording.label = "untested";
+  } else if (change.kind == Change::Kind::StillFailing && property.is_advice) {
+    wording = {Idle, "old advice", "ADVICE"};
   }
   Case entry{wording.standing, wording.label, change.finding, gist_of(change, variant), {}, change.waiver};
   entry.is_new = change.kind != Change::Kind::StillFailing;
-  Page page;
-  if (change.kind != Change::Kind::Broken || !shows_counterexample(change))
-    page.line("{} {}   {}", wording.heading, entry.name(), entry.gist);
-  if (shows_counterexample(change))
-    add_verdict(page, change.finding.property, false, change.kind == Change::Kind::Broken ? wording.heading : "");
-  entry.details = page.text;
+  entry.details = details_of(change, entry, wording.heading, variant.verbose);
+  if (change.kind == Change::Kind::Hidden && change.waiver.empty() && has_a_run(change.finding)) {
+    entry.telling = tell(change.finding, {}, wording.heading, variant.verbose);
+    entry.telling->facts.insert(entry.telling->facts.begin(), {"Hidden", entry.gist});
+    entry.details = entry.telling->text();
+  }
   return entry;
+}
+
+// Of what is no regression, a line for each cause is enough.
+void fold_echoes(std::vector<Case>& cases, const char* label) {
+  std::vector<Case> grouped = cases;
+  tell_causes(grouped, label, "", false);
+  for (size_t index = 0; index < cases.size(); ++index) cases[index].is_an_echo = grouped[index].is_an_echo;
 }
 
 std::string in_words(const gate::Move& move) {
@@ -79,6 +110,7 @@ std::string in_words(const gate::Move& move) {
 }
 
 std::string in_words(const gate::ChangedPremise& premise) {
+  if (premise.kind == gate::ChangedPremise::Kind::Property) return premise.after;
   if (premise.before.empty()) return "now: " + premise.after;
   return premise.after.empty() ? "no longer: " + premise.before
                                : fmt::format("{} (was {})", premise.after, premise.before);
@@ -91,10 +123,21 @@ Chapter chapter_of(const VariantDiff& variant) {
       .variant = variant.new_variant.value_or(variant.old_variant.value_or("")),
       .notes = {{"Assumptions that changed", {}, true},
                 {"Scope limits that changed", {}, true},
-                {"Ignored input that changed", {}, true}},
+                {"Ignored input that changed", {}, true},
+                {"Time bounds that changed", {}, true},
+                {"Properties that changed", {}, true}},
       .sites = variant.after ? variant.after->sites : Sites{.input = variant.input},
       .seconds = (variant.before ? variant.before->seconds : 0) + (variant.after ? variant.after->seconds : 0)};
   for (const Change& change : comparison.changes) chapter.cases.push_back(case_of(change, variant));
+  tell_causes(chapter.cases, "broken", "BROKEN", variant.verbose);
+  if (variant.after && variant.after->is_a_review) {
+    for (const char* label : {"still failing", "waived", "advice", "fixed"}) fold_echoes(chapter.cases, label);
+    std::set<std::string> reasons;
+    for (Case& entry : chapter.cases) {
+      if (entry.standing == Case::Standing::Open) entry.is_an_echo = !reasons.insert(entry.gist).second;
+    }
+    chapter.questions = questions_in(variant.after->result);
+  }
   for (const gate::ChangedPremise& premise : comparison.premises)
     chapter.notes.at(static_cast<size_t>(premise.kind)).lines.push_back(in_words(premise));
   Chapter::Note& moves = *chapter.notes.insert(chapter.notes.begin(), {"Worst cases that moved", {}, true});
@@ -135,7 +178,16 @@ Digest digest_of(const DiffReport& report) {
   }
   add_not_run(digest, report.not_run);
   constexpr std::array kHeadlines{"found no regression", "found a regression", "is inconclusive"};
-  digest.headline = fmt::format("{}: {}", kHeadlines.at(static_cast<size_t>(digest.verdict)), tally(digest.chapters));
+  digest.headline = kHeadlines.at(static_cast<size_t>(digest.verdict));
+  std::vector<Chapter> told = digest.chapters;
+  const bool is_a_review =
+      report.variants.size() == 1 && report.variants[0].after && report.variants[0].after->is_a_review;
+  if (is_a_review) {
+    std::erase_if(told[0].cases, [](const Case& entry) {
+      return entry.is_an_echo || entry.label == "holds" || entry.standing == Case::Standing::Idle;
+    });
+  }
+  if (!is_a_review || !told[0].cases.empty()) digest.headline += ": " + tally(told);
   return digest;
 }
 
@@ -147,21 +199,29 @@ std::string to_text(const VariantDiff& variant) {
   for (size_t index = 0; index < chapter.cases.size(); ++index) {
     const Case& entry = chapter.cases[index];
     if (variant.comparison.changes[index].kind == Change::Kind::Unchanged) {
-      unchanged.push_back(entry.name() + (entry.finding.property.vacuous ? " (vacuous)" : ""));
-    } else {
-      page.text += entry.details;
+      unchanged.push_back(entry.title() + (variant.verbose && entry.finding.property.vacuous ? " (vacuous)" : ""));
+    } else if (!entry.is_an_echo && (variant.verbose || entry.label != "old advice")) {
+      page.text += entry.details + (entry.telling ? "\n" : "");
     }
   }
-  if (!unchanged.empty()) page.line("HOLDS {}", join(unchanged));
+  if (!unchanged.empty() && (variant.verbose || chapter.questions.empty())) page.line("HOLDS {}", join(unchanged));
+  if (!chapter.questions.empty()) {
+    page.line("For the workloads that {} can affect, it asked about {}.", counted(variant.alterations, "difference"),
+              chapter.questions);
+  }
   for (const Chapter::Note& note : chapter.notes) page.section(note.title, note.lines);
   for (const std::string& doubt : chapter.doubts) page.line("{}", doubt);
-  if (!page.text.ends_with("\n\n")) page.line("");
+  if (!page.text.empty() && !page.text.ends_with("\n\n")) page.line("");
   return page.text;
 }
 
 std::string summary(const DiffReport& report) {
   Page page;
-  add_waivers(page, report.waivers);
+  std::vector<gate::Waiver> waivers = report.waivers;
+  std::erase_if(waivers, [](const gate::Waiver& waiver) {
+    return !waiver.expires.empty() && waiver.status == gate::Waiver::Status::Untested;
+  });
+  add_waivers(page, waivers);
   page.section("Not compared, as the run was interrupted", report.not_run);
   page.line("The diff {}.", digest_of(report).headline);
   return page.text;

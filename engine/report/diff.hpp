@@ -14,9 +14,14 @@ struct VariantDiff {
   std::optional<CheckReport> after;
   gate::Comparison comparison;
   std::string input;  // As in Sites.
+  bool verbose = false;
+  size_t alterations = 0;  // Of manifests that were reviewed: the fields and objects that differ.
 
   [[nodiscard]] std::string title() const;
 };
+
+constexpr const char* kIdenticalSides =
+    "the two sides are identical in all that is modelled, so this diff can find no regression";
 
 struct DiffReport {
   std::string old_target;

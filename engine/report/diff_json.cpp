@@ -10,11 +10,13 @@ Json change_json(const gate::Change& change) {
   const bool is_shown = property.verdict == check::Verdict::Violated && !property.timelines.empty();
   return {{"property", property.name},
           {"object", change.finding.object ? object_json(*change.finding.object) : Json()},
+          {"question", or_null(property.question)},
           {"change", name_of(change.kind)},
           {"regression", change.is_regression()},
           {"waiver", or_null(change.waiver)},
           {"note", or_null(change.why.empty() ? property.note : change.why)},
-          {"counterexample", is_shown ? timeline_json(property.timelines[0]) : Json()}};
+          {"counterexample", is_shown ? timeline_json(property.timelines[0]) : Json()},
+          {"old_counterexample", change.earlier ? timeline_json(change.earlier->run()) : Json()}};
 }
 
 Json move_json(const gate::Move& move) {

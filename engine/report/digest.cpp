@@ -1,5 +1,8 @@
 #include "report/digest.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include "driver/gate/causes.hpp"
 #include "report/page.hpp"
 
 namespace kr::report {
@@ -17,25 +20,47 @@ Case case_of(const gate::Finding& finding, const CheckReport& report) {
     entry.label = name_of(property.verdict);
   } else if (property.vacuous) {
     entry.standing = Standing::Idle;
-    entry.label = "vacuous";
+    entry.label = report.verbose ? "vacuous" : "untested";
   }
-  const gate::Waiver* waiver = gate::waiver_for(report.waivers, property.name, finding.object);
-  if (waiver != nullptr && entry.standing == Standing::Failed) {
+  const gate::Waiver* waiver = gate::waiver_for(report.waivers, property, finding.object);
+  if (property.is_advice && property.verdict != Verdict::Holds) {
+    entry.standing = Standing::Advised;
+    entry.label = "advice";
+  } else if (waiver != nullptr && entry.standing == Standing::Failed) {
     entry.standing = Standing::Tolerated;
     entry.label = "waived";
     entry.waiver = waiver->written.text;
   }
+  if (property.verdict == Verdict::Violated && !property.timelines.empty()) return entry;
   Page page;
-  add_verdict(page, property, limited, entry.waiver.empty() ? "" : "WAIVED");
+  if (property.proof || property.obstacle || (report.verbose && !report.is_a_review)) {
+    add_verdict(page, property, limited);
+  } else {
+    if (!report.verbose) entry.gist = plain_gist(property, limited);
+    page.line("{} {}   {}", boost::to_upper_copy(std::string(name_of(property.verdict))), entry.title(), entry.gist);
+  }
   entry.details = page.text;
   return entry;
 }
 
+// A violation does not settle the question for the other workloads.
+void add_what_is_left_open(const check::PropertyResult& property, const CheckReport& report, Chapter& chapter) {
+  if (!report.is_a_review || property.verdict != Verdict::Violated || property.undecided.empty()) return;
+  check::PropertyResult rest = property;
+  rest.verdict = Verdict::Inconclusive;
+  rest.timelines.clear();
+  rest.worst_case.reset();
+  if (rest.note.empty()) rest.note = "no run was found either way";
+  chapter.cases.push_back(case_of({std::move(rest)}, report));
+}
+
 Chapter chapter_without_cases(const CheckReport& report) {
+  std::vector<std::string> assumptions = report.result.assumptions;
+  if (!report.verbose) std::erase_if(assumptions, is_a_setting);
   return {.title = title_of(report.scenario, report.variant),
           .variant = report.variant,
           .notes = {{"Scope limits reached", report.result.limits_reached, true},
-                    {"Assumptions", report.result.assumptions},
+                    {"Assumptions", assumptions},
                     {"Ignored", report.ignored}},
           .sites = report.sites,
           .seconds = report.seconds};
@@ -45,14 +70,23 @@ Digest digest_of(const CheckReport& report, std::string_view work) {
   Chapter chapter = chapter_without_cases(report);
   for (const check::PropertyResult& property : report.result.properties) {
     for (const gate::Finding& finding : gate::split(property)) chapter.cases.push_back(case_of(finding, report));
+    add_what_is_left_open(property, report, chapter);
   }
+  for (const char* label : {"violated", "waived", "advice"})
+    tell_causes(chapter.cases, label, boost::to_upper_copy(std::string(label)), report.verbose);
   std::ranges::stable_sort(chapter.cases, {}, &Case::standing);
   chapter.doubts = caveats(report, work);
   if (!report.effort.empty()) chapter.notes.insert(chapter.notes.begin(), {"Effort", {report.effort}, true});
 
+  if (report.is_a_review) {
+    chapter.notes.insert(chapter.notes.begin(), {{"A drain of each node", lines_on_nodes(report), true}});
+    chapter.questions = questions_in(report.result);
+  }
+
   Digest digest{.verdict = report.verdict, .chapters = {std::move(chapter)}, .warnings = report.result.warnings};
   constexpr std::array kHeadlines{"passed", "failed", "is inconclusive"};
-  digest.headline = fmt::format("{}: {}", kHeadlines.at(static_cast<size_t>(report.verdict)), tally(digest.chapters));
+  digest.headline = fmt::format("{}: {}", kHeadlines.at(static_cast<size_t>(report.verdict)),
+                                report.is_a_review ? tally_of_findings(digest.chapters[0]) : tally(digest.chapters));
   return digest;
 }
 
@@ -80,6 +114,36 @@ Case case_of(const check::PropertyResult& property, const VariantReport& variant
 
 std::string Case::name() const {
   return finding.property.name + (finding.object ? ':' + gate::reference_to(*finding.object) : "");
+}
+
+std::string Case::title() const {
+  const check::PropertyResult& property = finding.property;
+  if (property.question.empty()) return name();
+  return fmt::format("{} ({}{})", name(), property.question, property.is_advice ? ", as advice" : "");
+}
+
+void tell_causes(std::vector<Case>& cases, std::string_view label, const std::string& word, bool verbose) {
+  std::vector<Case*> told;
+  std::vector<gate::Finding> findings;
+  for (Case& entry : cases) {
+    const check::PropertyResult& property = entry.finding.property;
+    if (entry.label != label || property.verdict != Verdict::Violated || property.timelines.empty()) continue;
+    told.push_back(&entry);
+    findings.push_back(entry.finding);
+  }
+  for (const gate::Cause& cause : gate::causes_of(findings)) {
+    Case& lead = *told[cause.front()];
+    std::vector<const gate::Finding*> echoes;
+    for (const size_t index : std::span(cause).subspan(1)) {
+      echoes.push_back(&findings[index]);
+      told[index]->is_an_echo = true;
+      told[index]->gist = in_one_line(findings[index]);
+      told[index]->details = printable(fmt::format("It has the same cause as {}.", lead.title())) + '\n';
+    }
+    lead.telling = tell(lead.finding, echoes, word, verbose);
+    lead.gist = in_one_line(lead.finding);
+    lead.details = lead.telling->text();
+  }
 }
 
 Digest digest_of(const CheckReport& report) { return digest_of(report, "check"); }

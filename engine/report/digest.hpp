@@ -5,12 +5,13 @@
 
 #include "report/diff.hpp"
 #include "report/report.hpp"
+#include "report/telling.hpp"
 
 namespace kr::report {
 
 struct Case {
   // Tolerated is a violation that does not fail the run. Idle holds, but was never put to the test.
-  enum class Standing : std::uint8_t { Failed, Open, Tolerated, Idle, Passed };
+  enum class Standing : std::uint8_t { Failed, Open, Tolerated, Advised, Idle, Passed };
 
   Standing standing{};
   std::string label;  // "violated", "waived", "still failing"
@@ -20,9 +21,13 @@ struct Case {
   std::string waiver{};
   std::optional<Site> site{};  // Where to point, if not at the object or the property.
   std::optional<bool> is_new{};
+  std::optional<Telling> telling{};  // Of the case that stands for its cause.
+  bool is_an_echo = false;           // Another case does.
 
   // "pods_get_scheduled:Deployment/web", as --waive takes it.
   [[nodiscard]] std::string name() const;
+  // With its question, if it has one.
+  [[nodiscard]] std::string title() const;
 };
 
 // One variant.
@@ -40,6 +45,7 @@ struct Chapter {
   std::vector<Note> notes{};
   Sites sites{};
   double seconds = 0;
+  std::string questions{};  // That a review asked.
 };
 
 struct Digest {
@@ -55,6 +61,10 @@ Digest digest_of(const ProofReport& report);
 Digest digest_of(const TestReport& report);
 Digest digest_of(const DiffReport& report);
 
+// Groups those that have a counterexample and this label by cause, and words each cause. `word` heads its timeline.
+void tell_causes(std::vector<Case>& cases, std::string_view label, const std::string& word, bool verbose);
+// "2 findings, and 1 that is known"
+std::string tally_of_findings(const Chapter& chapter);
 // For the variants that an interruption left.
 void add_not_run(Digest& digest, const std::vector<std::string>& variants);
 // "2 violated, 1 waived, 3 hold"

@@ -1,6 +1,9 @@
 // docs/schemas/report.json is the schema. Fields may be added, but never removed or renamed.
 #include "report/json.hpp"
 
+#include "driver/gate/causes.hpp"
+#include "report/telling.hpp"
+
 namespace kr::report {
 namespace {
 
@@ -53,6 +56,39 @@ Json remedy_json(const Remedy& remedy) {
           {"within_limits", remedy.limited}};
 }
 
+Json alteration_json(const Alteration& alteration) {
+  Json json = field_json(alteration.field);
+  json["old_value"] = alteration.old_value ? Json(*alteration.old_value) : Json();
+  json["object_is"] = alteration.is_added ? "added" : alteration.is_removed ? "removed" : "changed";
+  return json;
+}
+
+Json node_json(const review::NodeVerdict& node) {
+  constexpr std::array kWords{"safe", "blocked", "undecided"};
+  return {{"name", node.node},
+          {"drain", kWords.at(static_cast<size_t>(node.verdict))},
+          {"workloads", array_of(node.workloads, object_json)},
+          {"note", or_null(node.why)}};
+}
+
+// Each has the places of its counterexamples, the one that tells it best first.
+Json findings_json(const CheckReport& report) {
+  const std::vector<gate::Finding> findings = gate::violations_in(report.result);
+  return array_of(gate::causes_of(findings), [&](const gate::Cause& cause) {
+    const gate::Finding& lead = findings[cause.front()];
+    const auto breach_json = [&](size_t index) {
+      const gate::Finding& finding = findings[index];
+      return Json{{"property", finding.property.name},
+                  {"question", or_null(finding.property.question)},
+                  {"object", finding.object ? object_json(*finding.object) : Json()}};
+    };
+    return Json{{"summary", in_one_line(lead)},
+                {"advice", lead.property.is_advice},
+                {"waived", lead.run().waived},
+                {"violations", array_of(cause, breach_json)}};
+  });
+}
+
 Json property_json(const check::PropertyResult& property) {
   const bool violated = property.verdict == check::Verdict::Violated;
   const Json timelines = array_of(property.timelines, timeline_json);
@@ -75,6 +111,10 @@ Json property_json(const check::PropertyResult& property) {
       {"offenders", violated ? offenders : Json::array()},
       {"other_counterexamples", timelines.size() > 1 ? Json(timelines.begin() + 1, timelines.end()) : Json::array()},
       {"witness", violated ? Json() : shortest}};
+  if (!property.question.empty()) {
+    json["question"] = property.question;
+    json["advice"] = property.is_advice;
+  }
   if (property.worst_case) {
     json["worst_case"] = property.worst_case == kUnbounded ? Json() : Json(*property.worst_case);
     json["allowed"] = property.allowed;
@@ -140,12 +180,14 @@ Json object_json(const Origin& origin) {
 }
 
 Json waiver_json(const gate::Waiver& waiver) {
-  constexpr std::array kStatuses{"untested", "stale", "matched"};
+  constexpr std::array kStatuses{"untested", "stale", "matched", "expired"};
   return {{"waiver", waiver.written.text},
           {"property", waiver.property},
           {"object", waiver.object ? object_json(*waiver.object) : Json()},
           {"status", kStatuses.at(static_cast<size_t>(waiver.status))},
-          {"note", or_null(waiver.why)}};
+          {"note", or_null(waiver.why)},
+          {"reason", or_null(waiver.reason)},
+          {"expires", or_null(waiver.expires)}};
 }
 
 Json timeline_json(const trace::Timeline& timeline) {
@@ -159,6 +201,9 @@ Json timeline_json(const trace::Timeline& timeline) {
       {"outcome", timeline.outcome},
       {"shortest", timeline.shortest},
       {"waived", timeline.waived},
+      {"occasion", or_null(timeline.occasion)},
+      {"random_runs", {{"failed", timeline.advice.odds.failed}, {"one_went_well", timeline.advice.odds.can_go_well}}},
+      {"changed_fields", array_of(timeline.advice.alterations, alteration_json)},
       {"fields", fields_json(timeline.advice)},
       {"remedies", array_of(timeline.advice.remedies, remedy_json)},
       {"remedies_note", or_null(timeline.advice.note)}};
@@ -191,6 +236,8 @@ Json check_json(const CheckReport& report) {
             {"seconds", report.seconds}}},
           {"growth", result.growth ? growth_json(*result.growth) : Json()},
           {"properties", array_of(result.properties, property_json)},
+          {"findings", findings_json(report)},
+          {"nodes", array_of(report.nodes, node_json)},
           {"waivers", array_of(report.waivers, waiver_json)},
           {"effort", or_null(report.effort)},
           {"how_checked", result.account},

@@ -42,7 +42,7 @@ struct Counts {
 
 Tree test_of(const Case& entry) {
   Tree test;
-  set(test, "name", entry.name());
+  set(test, "name", entry.title());
   if (entry.finding.object) {
     set(test, "file", entry.finding.object->file);
     set(test, "line", std::to_string(entry.finding.object->line));
@@ -86,8 +86,8 @@ Tree suite_of(const Chapter& chapter, const Digest& digest, Counts& total) {
   for (const Case& entry : chapter.cases) {
     tests.push_back(test_of(entry));
     // Readers keep only one of the cases that share a name, as the versions of one object would.
-    if (const int use = ++uses[entry.name()]; use > 1)
-      set(tests.back(), "name", fmt::format("{} ({})", entry.name(), use));
+    if (const int use = ++uses[entry.title()]; use > 1)
+      set(tests.back(), "name", fmt::format("{} ({})", entry.title(), use));
   }
   if (!chapter.doubts.empty()) tests.push_back(test_of(chapter.doubts));
 

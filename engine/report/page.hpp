@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "report/report.hpp"
+#include "report/telling.hpp"
 
 namespace kr::report {
 
@@ -37,12 +38,22 @@ size_t widest(const Items& items, Text text_of) {
 }
 
 // advice.cpp
+void add_facts(Page& page, const std::vector<Fact>& facts);
 void add_advice(Page& page, const trace::Timeline& timeline, const std::string& property);
 
 // proofs.cpp
 void add_proof(Page& page, const check::PropertyResult& property, bool limited);
 void add_obstacle(Page& page, const trace::Timeline& obstacle);
+
+// review.cpp
+std::string review_text(const CheckReport& report);
+std::vector<std::string> lines_on_nodes(const CheckReport& report);
+// "a rollout of each app, a drain of each node"
+std::string questions_in(const check::Result& result);
+
 // text.cpp
+// Of an assumption: "scheduler_lag=1s".
+bool is_a_setting(const std::string& line);
 std::string title_of(const std::string& scenario, const std::string& variant);
 void add_title(Page& page, const CheckReport& report);
 void add_waivers(Page& page, const std::vector<gate::Waiver>& waivers);
@@ -50,7 +61,14 @@ void add_waivers(Page& page, const std::vector<gate::Waiver>& waivers);
 std::vector<std::string> caveats(const CheckReport& report, std::string_view work);
 
 // verdicts.cpp
+// The first so many are folded into a line.
+void add_steps(Page& page, const trace::Timeline& timeline, size_t folded = 0);
+// With its outcome.
 void add_timeline(Page& page, const trace::Timeline& timeline);
+// "12 steps, shortest possible, certified by Z3"
+std::string warranted_gist(const check::PropertyResult& property, const trace::Timeline& timeline);
+// Of a property that has no counterexample, with none of the terms of model checking.
+std::string plain_gist(const check::PropertyResult& property, bool limited);
 // The verdict's grounds, or its first counterexample's size, in one line.
 std::string gist(const check::PropertyResult& property, bool limited);
 // `word` takes the place of VIOLATED.

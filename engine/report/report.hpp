@@ -7,6 +7,7 @@
 
 #include "check/result.hpp"
 #include "driver/gate/waivers.hpp"
+#include "driver/review/summary.hpp"
 
 namespace kr::report {
 
@@ -30,12 +31,15 @@ struct CheckReport {
   std::vector<std::string> ignored;
   double seconds = 0;
   bool coverage = false;  // Show the library's actions that never fired, too.
+  bool verbose = false;
   std::vector<gate::Waiver> waivers{};
   gate::Gaps gaps{};     // Those that keep the waivers from settling the verdict.
   std::string effort{};  // What was done, if it was no search: "up to 1,000 random runs".
   Sites sites{};
   std::string start{};  // The subject's, for its traces.
   std::string doubt{};  // Why the values that solve finds may not be those of the real cluster.
+  bool is_a_review = false;
+  std::vector<review::NodeVerdict> nodes{};  // Of the review of a dump.
 };
 
 // Here a property holds only if it is proved.

@@ -1,11 +1,14 @@
 // SARIF 2.1.0, for code scanning. Numbers in comments are sections of the standard.
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/text.hpp"
+#include "driver/gate/questions.hpp"
 #include "report/digest.hpp"
 #include "report/json.hpp"
+#include "report/page.hpp"
 
 namespace kr::report {
 namespace {
@@ -44,7 +47,14 @@ class Log {
   void add(const Chapter& chapter) {
     for (const Case& entry : chapter.cases) {
       const size_t rule = rule_for(entry.finding.property, chapter);
-      if (entry.standing <= Case::Standing::Tolerated) results_.push_back(result_of(entry, rule, chapter));
+      if (entry.is_an_echo || entry.standing > Case::Standing::Tolerated) continue;
+      // GitHub makes an alert of every result, whatever its suppressions or its kind.
+      if (!entry.waiver.empty() || entry.standing == Case::Standing::Open) {
+        notify(entry.waiver.empty() ? "error" : "note",
+               titled(chapter, fmt::format("{} ({}): {}", entry.title(), entry.label, entry.gist)));
+      } else {
+        results_.push_back(result_of(entry, rule, chapter));
+      }
     }
     for (const std::string& doubt : chapter.doubts) notify("error", titled(chapter, doubt));
     for (const Chapter::Note& note : chapter.notes) {
@@ -60,8 +70,8 @@ class Log {
 
   [[nodiscard]] Json run(const Digest& digest) const {
     const Json driver{{"name", "kuberace"}, {"version", provenance_.version}, {"rules", rules_}};
-    const Json invocation{{"executionSuccessful", digest.verdict != check::Verdict::Inconclusive},
-                          {"toolExecutionNotifications", notifications_}};
+    // GitHub rejects the upload of a run that is not successful, and its findings with it.
+    const Json invocation{{"executionSuccessful", true}, {"toolExecutionNotifications", notifications_}};
     return {{"tool", {{"driver", driver}}},
             {"originalUriBaseIds", {{kRootId, {{"uri", "file://" + as_uri(provenance_.root / "")}}}}},
             {"invocations", Json::array({invocation})},
@@ -119,6 +129,13 @@ class Log {
 
   [[nodiscard]] Site home_of(const Case& entry, const Chapter& chapter) const {
     if (entry.site) return *entry.site;
+    // A pull request shows an alert only beside a line that it changes.
+    for (const trace::Timeline& run : entry.finding.property.timelines) {
+      const Advice& advice = run.advice;
+      if (!advice.alterations.empty() && !advice.alterations[0].is_removed)
+        return site_of(advice.alterations[0].field.object);
+      if (!run.occasion.empty() && !advice.causes.empty()) return site_of(advice.causes[0].object);
+    }
     if (entry.finding.object && !entry.finding.object->file.empty()) return site_of(*entry.finding.object);
     const auto declared = chapter.sites.properties.find(entry.finding.property.name);
     const Site input{chapter.sites.input, 1};
@@ -127,7 +144,9 @@ class Log {
 
   [[nodiscard]] Json flow_of(const trace::Timeline& timeline, const Site& home, const Sites& sites) const {
     Json steps = Json::array();
-    for (size_t index = 0; index < timeline.steps.size(); ++index) {
+    constexpr size_t kMostSteps = 999;  // GitHub shows 1,000 places of a result, and rejects 10,000.
+    for (size_t index = timeline.steps.size() - std::min(timeline.steps.size(), kMostSteps);
+         index < timeline.steps.size(); ++index) {
       const trace::Step& step = timeline.steps[index];
       const auto declared = sites.steps.find(step.id);
       const std::string text =
@@ -140,30 +159,30 @@ class Log {
                        {"importance", step.stale.empty() ? "important" : "essential"}});
     }
     steps.push_back({{"location", location_at(home, timeline.outcome.empty() ? "The end." : timeline.outcome)},
-                     {"executionOrder", steps.size() + 1},
+                     {"executionOrder", timeline.steps.size() + 1},
                      {"importance", "essential"}});
     return {{"threadFlows", Json::array({{{"locations", steps}}})}};
   }
 
   [[nodiscard]] Json related_to(const trace::Timeline& timeline) const {
+    constexpr size_t kMostRelated = 50;
     Json related = Json::array();
     const auto relate = [&](const Origin& object, const std::string& text) {
       related.push_back(location_at(site_of(object), text));
       related.back()["id"] = related.size();
     };
     for (const Citation& cause : timeline.advice.causes) relate(cause.object, "Leads to it: " + cause.path);
-    for (size_t index = 1; index < timeline.objects.size(); ++index)
+    for (size_t index = 1; index < std::min(timeline.objects.size(), kMostRelated); ++index)
       relate(timeline.objects[index], "Also involved: " + gate::reference_to(timeline.objects[index]));
     return related;
   }
 
-  static std::string text_of(const Case& entry, const trace::Timeline* timeline) {
-    std::string text = printable(fmt::format("{} ({}): {}.", entry.name(), entry.label, entry.gist));
-    if (timeline == nullptr) return text;
-    if (!timeline->outcome.empty()) text += ' ' + printable(timeline->outcome);
-    for (const Remedy& remedy : timeline->advice.remedies)
-      text += fmt::format("\nChecked remedy: {}.", printable(remedy.description));
-    return text;
+  static std::string text_of(const Case& entry) {
+    if (!entry.telling) return printable(fmt::format("{} ({}): {}", entry.name(), entry.label, entry.gist));
+    Page page;
+    page.line("{}", gate::without_places(entry.telling->consequence));
+    add_facts(page, entry.telling->facts);
+    return page.text.substr(0, page.text.size() - 1);
   }
 
   Json result_of(const Case& entry, size_t rule, const Chapter& chapter) {
@@ -171,23 +190,23 @@ class Log {
     const trace::Timeline* timeline = property.timelines.empty() ? nullptr : property.timelines.data();
     const Site home = home_of(entry, chapter);
     // It has no path, line or step in it, so it outlasts edits. One object can offend in several versions.
-    const std::string identity = (chapter.variant.empty() ? "" : chapter.variant + '/') + entry.name();
-    constexpr std::array kLevels{"error", "none", "note"};
-    Json result{{"ruleId", property.name},
-                {"ruleIndex", rule},
-                {"kind", entry.standing == Case::Standing::Open ? "open" : "fail"},
-                {"level", kLevels.at(static_cast<size_t>(entry.standing))},
-                {"message", message(titled(chapter, text_of(entry, timeline)))},
-                {"locations", Json::array({location_at(home)})},
-                {"partialFingerprints", {{"kuberaceFinding/v1", fmt::format("{}#{}", identity, ++uses_[identity])}}},
-                {"suppressions", Json::array()}};
+    std::string identity = (chapter.variant.empty() ? "" : chapter.variant + '/') + entry.name();
+    if (!property.question.empty()) identity += fmt::format("/{}", gate::kin_of(property.question));
+    const int use = ++uses_[identity];
+    Json result{
+        {"ruleId", property.name},
+        {"ruleIndex", rule},
+        {"kind", "fail"},
+        {"level", entry.standing == Case::Standing::Failed ? "error" : "note"},
+        {"message", message(titled(chapter, text_of(entry)))},
+        {"locations", Json::array({location_at(home)})},
+        // GitHub reads only the first.
+        {"partialFingerprints",
+         {{"primaryLocationLineHash", fmt::format("{:016x}:{}", XXH3_64bits(identity.data(), identity.size()), use)},
+          {"kuberaceFinding/v1", fmt::format("{}#{}", identity, use)}}}};
     if (timeline != nullptr) {
       result["codeFlows"] = Json::array({flow_of(*timeline, home, chapter.sites)});
       result["relatedLocations"] = related_to(*timeline);
-    }
-    if (!entry.waiver.empty()) {
-      result["suppressions"].push_back(
-          {{"kind", "external"}, {"status", "accepted"}, {"justification", "waived by " + entry.waiver}});
     }
     if (entry.is_new) result["baselineState"] = *entry.is_new ? "new" : "unchanged";
     return result;

@@ -1,3 +1,5 @@
+#include "kube/tables/excerpt.hpp"
+#include "report/digest.hpp"
 #include "report/page.hpp"
 #include "report/report.hpp"
 
@@ -61,7 +63,32 @@ void add_entries(Page& page, std::string_view heading, const std::vector<Catalog
   page.line("");
 }
 
+// One finding for each cause, and then a line for each other property.
+void add_plain_verdicts(Page& page, const CheckReport& report) {
+  const Digest digest = digest_of(report);
+  for (const Case& entry : digest.chapters.front().cases) {
+    if (entry.telling) page.text += entry.details + '\n';
+  }
+  std::string last_reason;
+  for (const check::PropertyResult& property : report.result.properties) {
+    const std::string whom = kube::describe(property.undecided);
+    if (property.verdict == check::Verdict::Violated && !property.timelines.empty()) {
+      if (property.kind == core::PropertyKind::Invariant && !property.note.empty())
+        page.line("Note: {}.", property.note);
+      if (!whom.empty()) page.line("{} is undecided for {}.", property.name, whom);
+    } else if (!whom.empty() && std::exchange(last_reason, property.note) == property.note) {
+      page.line("INCONCLUSIVE {}   for {}, for the same reason", property.name, whom);
+    } else {
+      const auto is_it = [&](const Case& entry) { return entry.finding.property.name == property.name; };
+      page.text += std::ranges::find_if(digest.chapters.front().cases, is_it)->details;
+    }
+  }
+  if (!page.text.ends_with("\n\n")) page.line("");
+}
+
 }  // namespace
+
+bool is_a_setting(const std::string& line) { return line.find('=') < line.find(' '); }
 
 std::string title_of(const std::string& scenario, const std::string& variant) {
   return variant.empty() ? scenario : fmt::format("{}, variant {}", scenario, variant);
@@ -80,7 +107,7 @@ std::vector<std::string> caveats(const CheckReport& report, std::string_view wor
       std::ranges::count(result.properties, check::Verdict::Inconclusive, &check::PropertyResult::verdict) > 0)
     return found;
   if (std::ranges::all_of(result.properties, &check::PropertyResult::vacuous))
-    return {"Every property is vacuous, so nothing was checked: this is inconclusive."};
+    return {"No property was put to the test, so this is inconclusive. --verbose says what each would need."};
   return {"With --strict, reaching a scope limit is inconclusive."};
 }
 
@@ -98,15 +125,18 @@ void add_title(Page& page, const CheckReport& report) {
 }
 
 std::string to_text(const CheckReport& report) {
+  if (report.is_a_review) return review_text(report);
   const check::Result& result = report.result;
+  std::vector<std::string> assumptions = result.assumptions;
+  if (!report.verbose) std::erase_if(assumptions, is_a_setting);
   Page page;
   add_title(page, report);
-  add_verdicts(page, result);
+  report.verbose ? add_verdicts(page, result) : add_plain_verdicts(page, report);
   add_waivers(page, report.waivers);
-  page.section("How it was checked", result.account);
+  if (report.verbose) page.section("How it was checked", result.account);
   page.section("Scope limits reached", result.limits_reached);
   page.section("Never fired", report.coverage ? result.never_fired : result.own_never_fired);
-  page.section("Assumptions", result.assumptions);
+  page.section("Assumptions", assumptions);
   page.section("Ignored", report.ignored);
   const check::Stats& stats = result.stats;
   if (!report.effort.empty()) {

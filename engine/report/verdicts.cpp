@@ -94,7 +94,7 @@ std::string format_amount(core::PropertyKind kind, core::Int amount) {
   return kind == core::PropertyKind::Rate && amount != kUnbounded ? std::to_string(amount) : format_duration(amount);
 }
 
-void add_timeline(Page& page, const trace::Timeline& timeline) {
+void add_steps(Page& page, const trace::Timeline& timeline, size_t folded) {
   std::vector<std::string> start;
   for (const auto& [variable, value] : timeline.start) start.push_back(fmt::format("{} = {}", variable, value));
   if (!start.empty()) page.line("   It starts with {}.", join(start));
@@ -106,15 +106,17 @@ void add_timeline(Page& page, const trace::Timeline& timeline) {
     if (trace::background_stretch(timeline, index) == 0)
       actor_width = std::max(actor_width, timeline.steps[index].actor.size());
   }
-  for (size_t index = 0; index < steps; ++index) {
+  if (folded > 0)
+    page.line("      ... {} in which the apps come up, which --verbose shows ...", counted(folded, "step"));
+  for (size_t index = folded; index < steps; ++index) {
     if (const size_t skipped = repetitive_steps(timeline, index)) {
       page.line("      ... {} more like these, which --format json has ...", skipped);
       index += skipped;
     }
     if (timeline.loop_start == index) page.line("      {}", loop_note(timeline) + ":");
-    if (const size_t folded = trace::background_stretch(timeline, index)) {
-      page.line("      ... {} ...", trace::background_note(folded));
-      index += folded - 1;
+    if (const size_t stretch = trace::background_stretch(timeline, index)) {
+      page.line("      ... {} ...", trace::background_note(stretch));
+      index += stretch - 1;
       continue;
     }
     const trace::Step& step = timeline.steps[index];
@@ -125,7 +127,23 @@ void add_timeline(Page& page, const trace::Timeline& timeline) {
     page.line("      {}", timeline.worst_case ? "No deadline is running, so this can last any length of time."
                                               : "Nothing that bears on this ever has to happen again.");
   }
+}
+
+void add_timeline(Page& page, const trace::Timeline& timeline) {
+  add_steps(page, timeline);
   if (!timeline.outcome.empty()) page.line("{}", timeline.outcome);
+}
+
+std::string warranted_gist(const PropertyResult& property, const trace::Timeline& timeline) {
+  return fmt::format("{}, {}", counterexample(property, timeline), warrant(property));
+}
+
+std::string plain_gist(const PropertyResult& property, bool limited) {
+  if (property.vacuous) return "nothing here puts it to the test";
+  const bool says_no_more = property.verdict == check::Verdict::Holds && !property.worst_case &&
+                            property.timelines.empty() && property.note.empty();
+  if (!says_no_more) return grounds(property, limited);
+  return limited ? "in every run within the scope limits" : "in every run";
 }
 
 std::string gist(const PropertyResult& property, bool limited) {
@@ -147,8 +165,8 @@ void add_verdict(Page& page, const PropertyResult& property, bool limited, const
   }
   for (const trace::Timeline& timeline : property.timelines) {
     const std::string own = timeline.waived ? "WAIVED" : word;
-    page.line("{}   {}, {}", own.empty() ? heading(property) : own + " " + property.name,
-              counterexample(property, timeline), warrant(property));
+    page.line("{}   {}", own.empty() ? heading(property) : own + " " + property.name,
+              warranted_gist(property, timeline));
     add_timeline(page, timeline);
     add_advice(page, timeline, property.name);
     if (property.kind == core::PropertyKind::Invariant && !property.note.empty() &&

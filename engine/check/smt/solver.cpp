@@ -97,6 +97,18 @@ bool Solver::true_in_all(core::Expr condition, const core::Valuations& table) {
   });
 }
 
+bool Solver::is_valid(core::Expr condition) {
+  return guarded([&] {
+    Encoding& encoding = *encoding_;
+    z3::expr_vector facts(encoding.context);
+    for (const Op when : {Op::Slot, Op::Old}) {
+      for (const int slot : model_.pool.reads(std::vector{condition}, when))
+        facts.push_back(encoding.between(encoding.variable(slot, when), model_.slots[slot].range));
+    }
+    return ask(encoding, !encoding.truth(condition) && z3::mk_and(facts)) == z3::unsat;
+  });
+}
+
 bool Solver::preserves(const core::Action& action, core::Expr condition) {
   return guarded([&] {
     Encoding& encoding = *encoding_;

@@ -53,6 +53,8 @@ class Solver {
 
   // Whether `condition` is true in every row.
   bool true_in_all(core::Expr condition, const core::Valuations& table);
+  // Whether it is true whatever values the slots have, now and before the step. False may mean "unknown".
+  bool is_valid(core::Expr condition);
   // Whether a step invariant is true across this action from any state at all. False may mean "unknown".
   bool preserves(const core::Action& action, core::Expr condition);
 

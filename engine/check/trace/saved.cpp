@@ -66,6 +66,10 @@ void fields(Source& source, Visit field) {
   field("workloads", source.workloads);
   field("namespace", source.name_space, Presence::Optional);
   field("self_contained", source.is_self_contained, Presence::Optional);
+  field("values", source.values, Presence::Optional);
+  field("synced_values", source.synced_values, Presence::Optional);
+  field("release", source.release, Presence::Optional);
+  field("reviewed", source.drops_the_question, Presence::Optional);
   field("reduce", source.splits);
   field("own_model", source.expects_model);
 }

@@ -27,6 +27,10 @@ struct Source {
   std::vector<std::string> workloads{};
   std::optional<std::string> name_space{};
   bool is_self_contained = false;
+  std::vector<std::string> values{};
+  std::optional<std::vector<std::string>> synced_values{};
+  std::optional<std::string> release{};
+  bool drops_the_question = false;
   bool splits = true;
   bool expects_model = false;
 };

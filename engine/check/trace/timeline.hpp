@@ -1,6 +1,7 @@
 // A run in words. It stands alone: showing it needs no model.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ struct Step {
   bool background = false;  // It has to do only with other objects than those that the run is about.
 };
 
+struct Source;
+
 struct Timeline {
   std::vector<Change> start;  // What sets this initial state apart, if the model has several.
   std::vector<Change> state;  // The first value of each variable that some step changes.
@@ -39,6 +42,9 @@ struct Timeline {
   std::vector<Origin> objects;  // The one that is blamed, if any, and then those that have to do with it.
   Advice advice{};
   bool waived = false;
+  // Of a review: the check that it comes from, and when it happens, as in "when a node is drained".
+  std::shared_ptr<const Source> source{};
+  std::string occasion{};
   bool shortest = true;  // False if a shorter run to the same end may exist.
 
   // The steps from here on repeat for ever. If there are none, the run ends at rest.

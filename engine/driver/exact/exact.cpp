@@ -115,7 +115,7 @@ std::vector<Origin> objects_in_question(const kube::Subject& subject) {
 
 core::Model compile_whole(Programs& programs, const kube::Subject& subject, const Variation& variation) {
   core::Model model = programs.compile(programs.of(subject), subject.settings, inputs_of(subject), variation);
-  if (subject.chosen.empty()) return model;
+  if (!subject.keeps_to_the_chosen()) return model;
   const std::vector<Origin> objects = objects_in_question(subject);
   for (core::Property& property : model.properties) {
     std::erase_if(property.cases, [&](const core::Property::Case& instance) {

@@ -7,7 +7,7 @@
 
 namespace kr::driver {
 
-const syntax::Program& Programs::of(const kube::Subject& subject, const char* with) {
+std::vector<Path> Programs::roots_of(const kube::Subject& subject) const {
   std::vector<Path> roots;
   if (subject.has_manifests) {
     roots.push_back({"models/kubernetes.kr", true});
@@ -15,11 +15,20 @@ const syntax::Program& Programs::of(const kube::Subject& subject, const char* wi
                          [](const Path& path) { return path.name.extension() == ".kr"; });
   }
   roots.insert(roots.end(), subject.models.begin(), subject.models.end());
+  return roots;
+}
+
+syntax::Program Programs::parse(const kube::Subject& subject) const {
+  return syntax::load_program(roots_of(subject), files_);
+}
+
+const syntax::Program& Programs::of(const kube::Subject& subject, const char* with) {
+  std::vector<Path> roots = roots_of(subject);
   if (with != nullptr) roots.push_back({with, true});
+  const std::scoped_lock lock(mutex_);
   auto program = std::ranges::find_if(parsed_, [&](const auto& entry) { return entry.first == roots; });
   if (program != parsed_.end()) return program->second;
-  syntax::Program parsed =
-      with == nullptr ? syntax::load_program(roots, files_) : syntax::extend_program(of(subject), roots.back(), files_);
+  syntax::Program parsed = with == nullptr ? parse(subject) : syntax::extend_program(of(subject), roots.back(), files_);
   return parsed_.emplace_back(std::move(roots), std::move(parsed)).second;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <list>
+#include <mutex>
 
 #include "core/model.hpp"
 #include "kube/objects/scope.hpp"
@@ -17,13 +18,18 @@ class Programs {
 
   // With one more file of the library, if that is given.
   const syntax::Program& of(const kube::Subject& subject, const char* with = nullptr);
+  // A copy of its own.
+  [[nodiscard]] syntax::Program parse(const kube::Subject& subject) const;
   [[nodiscard]] core::Model compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs,
                                     Variation variation = {}) const;
   [[nodiscard]] bool is_library_built_in() const { return is_library_built_in_; }
 
  private:
+  [[nodiscard]] std::vector<Path> roots_of(const kube::Subject& subject) const;
+
   const Files& files_;
   bool is_library_built_in_;
+  std::recursive_mutex mutex_;
   std::list<std::pair<std::vector<Path>, syntax::Program>> parsed_;
 };
 

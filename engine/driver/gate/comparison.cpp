@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 
 namespace kr::gate {
@@ -75,13 +76,20 @@ class Comparer {
     }
     for (const PropertyResult& property : before_.result.properties) {
       if (property_of(after_, property.name) != nullptr) continue;
-      unless_in_doubt(Kind::Gone, without_timelines(property), "on the new side, ", doubt_about(after_, property.name));
+      const bool went_with_them = has_lost_objects() && std::ranges::count(after_.declared, property.name) > 0;
+      unless_in_doubt(went_with_them ? Kind::Removed : Kind::Gone, without_timelines(property), "on the new side, ",
+                      doubt_about(after_, property.name));
     }
-    std::ranges::stable_sort(comparison_.changes, {}, &Change::kind);
     return std::move(comparison_);
   }
 
  private:
+  [[nodiscard]] bool has_lost_objects() const {
+    return std::ranges::any_of(before_.objects, [&](const Origin& old) {
+      return std::ranges::none_of(after_.objects, [&](const Origin& object) { return is_same_name(object, old); });
+    });
+  }
+
   void add(Kind kind, Finding finding, std::string why = {}) {
     comparison_.changes.push_back({kind, std::move(finding), std::move(why)});
   }
@@ -95,7 +103,8 @@ class Comparer {
     const std::vector<Finding> are = violations_of(&property);
     for (size_t index = 0; index < are.size(); ++index) {
       if (has_counterpart(are, index, after_, were)) {
-        add(Kind::StillFailing, are[index]);
+        const auto is_alike = [&](const Finding& each) { return is_same_object(each.object, are[index].object); };
+        comparison_.changes.push_back(still_failing(*std::ranges::find_if(were, is_alike), are[index]));
       } else {
         unless_in_doubt(Kind::Broken, are[index], "it is violated, but that may not be new: on the old side, ",
                         doubt_about(before_, property.name));
@@ -116,7 +125,7 @@ class Comparer {
     if (property.verdict != Verdict::Holds) return;
     Finding finding = split(property).front();
     if (earlier == nullptr) return add(before_.result.stopped.empty() ? Kind::Added : Kind::Unchanged, finding);
-    if (property.vacuous && !earlier->vacuous) {
+    if (property.vacuous && !earlier->vacuous && !has_lost_objects()) {
       return unless_in_doubt(Kind::Vacuous, std::move(finding),
                              "it is vacuous, but that may not be new: on the old side, ",
                              earlier->verdict == Verdict::Inconclusive ? doubt_about(before_, property.name) : "");
@@ -145,9 +154,10 @@ class Comparer {
 
 void waive(Change& change, std::vector<Waiver>& waivers) {
   const bool violated = change.kind != Kind::Fixed && change.finding.property.verdict == Verdict::Violated;
-  if (change.kind > Kind::Vacuous && !violated) return;
+  if (change.kind > Kind::Undecided && !violated) return;
+  if (change.kind == Kind::Undecided && !violated && !change.may_be_waived) return;
   for (Waiver& waiver : waivers) {
-    if (!waiver.covers(change.finding.property.name, change.finding.object)) continue;
+    if (!waiver.covers(change.finding.property, change.finding.object)) continue;
     waiver.status = Waiver::Status::Matched;
     waiver.why.clear();
     if (change.waiver.empty()) change.waiver = waiver.written.text;
@@ -161,9 +171,8 @@ Verdict Comparison::verdict() const {
   return old_doubt.empty() && new_doubt.empty() ? Verdict::Holds : Verdict::Inconclusive;
 }
 
-Comparison compare(const Side& before, const Side& after, std::vector<Waiver>& waivers) {
+Comparison compare(const Side& before, const Side& after, const std::vector<Waiver>& waivers) {
   Comparison comparison = Comparer(before, after).run();
-  for (Change& change : comparison.changes) waive(change, waivers);
   comparison.old_doubt = doubt_about(before, waivers);
   comparison.new_doubt = doubt_about(after, waivers);
   if (!before.result.properties.empty() && !after.result.properties.empty())
@@ -171,8 +180,34 @@ Comparison compare(const Side& before, const Side& after, std::vector<Waiver>& w
   return comparison;
 }
 
+void conclude(Comparison& comparison, std::vector<Waiver>& waivers) {
+  std::ranges::stable_sort(comparison.changes, {}, &Change::kind);
+  for (Change& change : comparison.changes) waive(change, waivers);
+  const auto open = std::ranges::find_if(
+      comparison.changes, [](const Change& change) { return change.kind == Kind::Undecided && change.waiver.empty(); });
+  if (open != comparison.changes.end() && comparison.old_doubt.empty() && comparison.new_doubt.empty())
+    comparison.new_doubt = fmt::format("{} is left open: {}", open->finding.property.name, open->why);
+}
+
+// The steps of a cluster's run vary with much that has no part in the failure, so there only the outcome counts.
+Change still_failing(const Finding& before, const Finding& after) {
+  const auto reason_in = [](const Finding& finding) {
+    std::set<std::string> reason;
+    for (const trace::Timeline& run : finding.property.timelines) {
+      reason.insert(without_places(run.outcome));
+      for (const trace::Step& step : finding.object ? std::vector<trace::Step>() : run.steps)
+        reason.insert(step.actor.substr(0, step.actor.find('[')) + '.' + step.action);
+    }
+    return reason;
+  };
+  return {.kind = Kind::StillFailing,
+          .finding = after,
+          .earlier = reason_in(before) == reason_in(after) ? std::nullopt : std::optional(before)};
+}
+
 const char* name_of(Change::Kind kind) {
-  constexpr std::array kNames{"broken", "gone", "vacuous", "undecided", "fixed", "still_failing", "added", "unchanged"};
+  constexpr std::array kNames{"broken", "hidden", "weakened",      "gone",    "vacuous", "undecided",
+                              "advice", "fixed",  "still_failing", "removed", "added",   "unchanged"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

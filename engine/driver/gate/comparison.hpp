@@ -13,15 +13,33 @@ struct Side {
   Premises premises{};
   std::vector<Origin> namesakes{};  // Each of these names belongs to several objects.
   bool strict = false;
+  // Of manifests: the workloads and the other objects that properties are about.
+  std::vector<Origin> objects{};
+  std::vector<std::string> declared{};  // Every property, whether or not it applies.
 };
 
 struct Change {
-  enum class Kind : std::uint8_t { Broken, Gone, Vacuous, Undecided, Fixed, StillFailing, Added, Unchanged };
+  enum class Kind : std::uint8_t {
+    Broken,
+    Hidden,    // It is violated, but for a change to the property itself or to a time bound.
+    Weakened,  // The property allows more than it did.
+    Gone,
+    Vacuous,
+    Undecided,
+    Advised,  // New, but only advice.
+    Fixed,
+    StillFailing,
+    Removed,  // With the objects that it was about.
+    Added,
+    Unchanged
+  };
 
   Kind kind{};
-  Finding finding;       // The old side's if it is gone or fixed, and otherwise the new side's.
-  std::string why{};     // It is undecided.
-  std::string waiver{};  // The one that covers it, as it was written.
+  Finding finding;                   // The old side's if it is gone or fixed, and otherwise the new side's.
+  std::string why{};                 // It is undecided, hidden or weakened.
+  std::string waiver{};              // The one that covers it, as it was written.
+  std::optional<Finding> earlier{};  // If it still fails, but failed for another reason.
+  bool may_be_waived = false;        // Though it is undecided: the doubt is only whether it has been loosened.
 
   [[nodiscard]] bool is_regression() const { return kind <= Kind::Vacuous && waiver.empty(); }
 };
@@ -51,8 +69,14 @@ struct Comparison {
   [[nodiscard]] check::Verdict verdict() const;
 };
 
-// A waiver of a whole property also covers its going, or becoming vacuous, and is then marked as matched.
-Comparison compare(const Side& before, const Side& after, std::vector<Waiver>& waivers);
+Comparison compare(const Side& before, const Side& after, const std::vector<Waiver>& waivers);
+
+// Sorts the changes, and marks those that are waived. A waiver of a whole property also covers its going, or becoming
+// weaker or vacuous, and is then marked as matched.
+void conclude(Comparison& comparison, std::vector<Waiver>& waivers);
+
+// It is violated on both sides.
+Change still_failing(const Finding& before, const Finding& after);
 
 const char* name_of(Change::Kind kind);
 

@@ -4,24 +4,12 @@
 #include <array>
 #include <set>
 
+#include "driver/gate/findings.hpp"
+
 namespace kr::gate {
 namespace {
 
 using Lines = std::vector<std::string>;
-
-// A place is "(file:line)", or "file:line:" at the start.
-std::string without_places(std::string text) {
-  for (size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
-    const size_t end = text.find_first_not_of("0123456789", colon + 1);
-    if (end == colon + 1 || end == std::string::npos) continue;
-    const size_t start = text[end] == ')' ? text.rfind('(', colon) : 0;
-    const bool leads = text[end] == ':' && colon == text.find(':');
-    if (start == std::string::npos || (text[end] != ')' && !leads)) continue;
-    text.erase(start, end - start);
-    colon = start;
-  }
-  return text;
-}
 
 Lines only_in(const Lines& own, const Lines& others) {
   std::multiset<std::string> known;
@@ -61,7 +49,7 @@ std::vector<ChangedPremise> changes_between(const Premises& before, const Premis
 }
 
 const char* name_of(ChangedPremise::Kind kind) {
-  constexpr std::array kNames{"assumption", "limit", "ignored"};
+  constexpr std::array kNames{"assumption", "limit", "ignored", "bound", "property"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

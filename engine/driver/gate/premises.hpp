@@ -16,7 +16,7 @@ struct Premises {
 };
 
 struct ChangedPremise {
-  enum class Kind : std::uint8_t { Assumption, Limit, Ignored };
+  enum class Kind : std::uint8_t { Assumption, Limit, Ignored, Bound, Property };
 
   Kind kind{};
   std::string before;  // Empty if it is new. A parameter is "delay=5s".

@@ -7,7 +7,7 @@ namespace kr::gate {
 
 struct Waiver {
   // Untested: the run could not tell whether the finding is still there.
-  enum class Status : std::uint8_t { Untested, Stale, Matched };
+  enum class Status : std::uint8_t { Untested, Stale, Matched, Expired };
 
   Setting written;
   std::string property;
@@ -15,13 +15,26 @@ struct Waiver {
   std::optional<Origin> object{};  // which is unset if the input has none of that name.
   Status status = Status::Untested;
   std::string why{};  // It did not match.
+  // Of a baseline's entry.
+  std::vector<std::string> questions{};  // Empty for all.
+  std::vector<std::string> causes{};     // As fields_behind() gives them. Empty for any.
+  std::string reason{};
+  std::string expires{};  // The last day on which it applies, as in 2030-12-31.
 
-  [[nodiscard]] bool covers(const std::string& name, const std::optional<Origin>& blamed) const;
+  [[nodiscard]] bool is_about(const check::PropertyResult& result, const std::optional<Origin>& blamed) const;
+  // It is about that finding, and not known to be for another cause.
+  [[nodiscard]] bool is_for(const check::PropertyResult& result, const std::optional<Origin>& blamed) const;
+  [[nodiscard]] bool covers(const check::PropertyResult& result, const std::optional<Origin>& blamed) const {
+    return status != Status::Expired && is_for(result, blamed);
+  }
 };
 
 // The first that covers it, if any does.
-const Waiver* waiver_for(const std::vector<Waiver>& waivers, const std::string& property,
+const Waiver* waiver_for(const std::vector<Waiver>& waivers, const check::PropertyResult& property,
                          const std::optional<Origin>& blamed);
+
+// Whether the cause of a finding is still of interest: it is not waived, or only for certain causes.
+bool needs_a_cause(const std::vector<Waiver>& waivers, const Finding& finding);
 
 // What a run was told to leave out, and so says nothing about.
 struct Narrowing {

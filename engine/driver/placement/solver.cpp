@@ -289,6 +289,7 @@ Solver::~Solver() = default;
 Answer Solver::answer(const Question& question) {
   // In Z3's own units of work, so that the answer is the same on any machine. It comes to some seconds.
   constexpr unsigned kEffort = 12'000'000;
+  constexpr unsigned kCountingSimplex = 2;  // The newer one can pivot for minutes, and count none of it.
   constexpr int kMostHalvings = 5;  // Like questions tend to be as hard, so each that is too hard leaves the rest less.
   budget_.check();
   if (question.tallies.empty() && !question.counts_closures_alone()) return {.is_safe = true};
@@ -303,6 +304,7 @@ Answer Solver::answer(const Question& question) {
     if (session_->refuted.contains(whole.id())) return {.is_safe = true};
     z3::solver solver(context, z3::solver::simple());
     solver.set("ctrl_c", false);
+    solver.set("arith.solver", kCountingSimplex);
     solver.set("rlimit", kEffort >> std::min(session_->given_up, kMostHalvings));
     solver.add(whole);
     const z3::check_result result = solver.check();

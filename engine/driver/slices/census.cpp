@@ -31,7 +31,8 @@ void count_pods(Crowd& crowd, const Facts& facts, Moment moment, bool grows, Who
   const bool is_gone = is_over && facts.contains(kPodsEndUpGone);
   if (is_gone) crowd.reach.assign(crowd.reach.size(), false);
   if (is_gone || !facts.contains(kPodsStayPut)) crowd.fixtures.clear();
-  const bool none_terminates = facts.contains(kPodsStayPut) || (is_over && facts.contains(kCountsEndUpUsual));
+  const bool none_terminates = facts.contains(kPodsStayPut) || facts.contains(kOnlyDrainsTakePods) ||
+                               (is_over && facts.contains(kCountsEndUpUsual));
   if (!none_terminates && !facts.contains(kCountsStayUsual)) {
     crowd.most = crowd.most_of_a_workload = crowd.most_on_a_node = slots;
     if (is_boundless) crowd.most = crowd.most_of_a_workload = whole.number("countless");

@@ -20,6 +20,8 @@ constexpr const char* kThePodHoldsUpNoDrain = "the_pod_holds_up_no_drain";
 constexpr const char* kNoDrainIsRefusedForLong = "no_drain_is_refused_for_long";
 constexpr const char* kLongRefusalsEnd = "long_refusals_end";
 constexpr const char* kDrainsGetThrough = "drains_get_through";
+// Examiner tells this one.
+constexpr const char* kOnlyDrainsTakePods = "only_drains_take_pods";
 
 using Facts = std::set<std::string>;
 

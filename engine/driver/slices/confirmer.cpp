@@ -11,8 +11,8 @@ namespace kr::slices {
 Confirmer::Confirmer(Whole& whole, const kube::Subject& subject, std::vector<std::string> properties, Budget& budget)
     : whole_(whole),
       properties_(std::move(properties)),
-      objects_(subject.chosen.empty() ? std::vector<Origin>() : driver::objects_in_question(subject)),
-      is_a_trial_(subject.is_a_trial),
+      objects_(subject.keeps_to_the_chosen() ? driver::objects_in_question(subject) : std::vector<Origin>()),
+      effort_(subject.effort),
       budget_(budget) {}
 
 bool Confirmer::has(const std::string& property, const std::optional<Origin>& blamed) const {
@@ -22,16 +22,20 @@ bool Confirmer::has(const std::string& property, const std::optional<Origin>& bl
          });
 }
 
-// A run costs about as much as the cluster has pods, and a failure as much as several runs. Until something is found,
+// A run costs about as much as the cluster has pods, and a failure as much as several runs, each of which
+// goes through every node of an upgrade. Until something is found,
 // the verdict itself is at stake; after that, only the list of offenders.
 bool Confirmer::is_spent(const std::string& property) const {
   constexpr size_t kAllowance = 12'000;
   constexpr size_t kCostOfFailure = 4;
-  constexpr size_t kMostFailuresOfATrial = 3;
+  constexpr size_t kMostFailuresInHaste = 3;
   constexpr size_t kMostFailuresInARow = 6;
-  const size_t cost = (attempts_ + kCostOfFailure * failures_) * std::max<size_t>(whole_.cluster().pods.size(), 40);
+  const bool is_upgraded = std::ranges::any_of(whole_.cluster().events, &kube::ClusterEvent::rolls);
+  const size_t cost_of_failure = kCostOfFailure + (is_upgraded ? whole_.cluster().nodes.size() : 0);
+  const size_t cost = (attempts_ + cost_of_failure * failures_) * std::max<size_t>(whole_.cluster().pods.size(), 40);
   const bool is_at_stake = runs_.empty();
-  return cost >= (is_at_stake ? 8 : 1) * kAllowance || (is_a_trial_ && failures_ >= kMostFailuresOfATrial) ||
+  if (effort_ != kube::Effort::Full && failures_ >= kMostFailuresInHaste) return true;
+  return cost >= (is_at_stake ? 8 : 1) * kAllowance ||
          lately_failed_.count(property) >= (is_at_stake ? 2 : 1) * kMostFailuresInARow;
 }
 
@@ -48,8 +52,9 @@ bool Confirmer::confirm(const steer::Aim& aim) {
   if (has(aim.property, aim.blamed)) return true;
   if (is_spent(aim.property)) return false;
   constexpr size_t kFailuresAtFullEffort = 8;
-  const steer::Effort effort =
-      runs_.empty() && !is_a_trial_ && failures_ < kFailuresAtFullEffort ? steer::Effort::Full : steer::Effort::Brief;
+  const steer::Effort effort = runs_.empty() && effort_ == kube::Effort::Full && failures_ < kFailuresAtFullEffort
+                                   ? steer::Effort::Full
+                                   : steer::Effort::Brief;
   steer::Findings findings = steer::steer(whole_.world(), aim, properties_, effort, budget_);
   ++attempts_;
   if (findings.all.empty()) {

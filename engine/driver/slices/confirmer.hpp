@@ -12,7 +12,7 @@ namespace kr::slices {
 
 class Confirmer {
  public:
-  // If the subject has chosen workloads, what blames any other is dropped.
+  // If the subject keeps to some workloads, what blames any other is dropped.
   Confirmer(Whole& whole, const kube::Subject& subject, std::vector<std::string> properties, Budget& budget);
 
   // Whether there is such a run by now. Once its allowance is spent it tries no more. Throws Stopped.
@@ -41,7 +41,7 @@ class Confirmer {
   Whole& whole_;
   std::vector<std::string> properties_;
   std::vector<Origin> objects_;
-  bool is_a_trial_;
+  kube::Effort effort_;
   Budget& budget_;
   std::map<std::string, std::vector<trace::Timeline>> runs_;
   size_t attempts_ = 0;

@@ -5,21 +5,25 @@
 
 namespace kr::slices {
 
-Docket::Docket(Whole& whole, const std::vector<Origin>& chosen)
-    : whole_(whole), chosen_(chosen), families_(whole.families()) {
+Docket::Docket(Whole& whole, const kube::Subject& subject)
+    : whole_(whole), families_(whole.families()), is_chosen_(families_.size()) {
   std::ranges::stable_sort(families_, {}, [&](const kube::Members& family) { return slots_in(family); });
-  waiting_ = all_chosen();
+  const auto is_named = [&](size_t workload) {
+    return std::ranges::count(subject.chosen, whole.cluster().workloads[workload].origin) > 0;
+  };
+  for (size_t family = 0; family < families_.size(); ++family) {
+    if (!subject.is_narrowed() || std::ranges::any_of(families_[family], is_named)) choose(family);
+  }
+}
+
+void Docket::choose(size_t family) {
+  if (!is_chosen_[family]) waiting_.insert(std::ranges::lower_bound(waiting_, family), family);
+  is_chosen_[family] = true;
 }
 
 size_t Docket::slots_in(const kube::Members& family) const {
   return std::transform_reduce(family.begin(), family.end(), size_t{0}, std::plus(),
                                [&](size_t workload) { return whole_.slots_of(workload).size(); });
-}
-
-bool Docket::is_chosen(size_t family) const {
-  return chosen_.empty() || std::ranges::any_of(families_[family], [&](size_t workload) {
-           return std::ranges::count(chosen_, whole_.cluster().workloads[workload].origin) > 0;
-         });
 }
 
 std::vector<size_t> Docket::all_chosen() const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "check/merge.hpp"
+#include "driver/slices/census.hpp"
 #include "driver/slices/removal_aims.hpp"
 #include "kube/objects/relations.hpp"
 
@@ -40,6 +41,10 @@ bool Opinion::finds_nothing() const {
 Examiner::Examiner(Whole& whole, Searcher& searcher)
     : whole_(whole), searcher_(searcher), cutter_(whole.cluster(), whole.strikes()) {}
 
+bool Examiner::is_drained_pod_by_pod(const kube::Members& family) {
+  return whole_.is_true("is_drained_pod_by_pod", {static_cast<core::Int>(family.front())});
+}
+
 // Counting takes three searches where naming takes one, and each thing that can befall a pod multiplies the states of
 // every named one.
 bool Examiner::is_worth_counting(const kube::Members& family, const Surroundings& around) {
@@ -50,7 +55,8 @@ bool Examiner::is_worth_counting(const kube::Members& family, const Surroundings
     slots += whole_.slots_of(workload).size();
     is_upset = is_upset || whole_.is_true("has_eventful_pods", {static_cast<core::Int>(workload)});
   }
-  return (counts_always || slots > (is_upset ? 1 : 4)) && cutter_.has_only_nameless_pods(family);
+  return (counts_always || is_drained_pod_by_pod(family) || slots > (is_upset ? 1 : 4)) &&
+         cutter_.has_only_nameless_pods(family);
 }
 
 void Examiner::consult(const Slice& slice, const kube::Members& family, const Searcher::Request& request,
@@ -116,7 +122,8 @@ Opinion Examiner::by_counting(const kube::Members& family, const Surroundings& a
   }
   const bool counts_to_a_number = whole_.lists_any("counts_to_a_fixed_number", request.properties);
   const auto most_changing = counts_to_a_number ? std::nullopt : std::optional(kMostChanging);
-  consult(cutter_.counted(family, around, fates, most_changing), family, request, opinion);
+  consult(cutter_.counted(family, around, fates, most_changing, is_drained_pod_by_pod(family)), family, request,
+          opinion);
   return opinion;
 }
 
@@ -182,6 +189,21 @@ std::set<std::string> Examiner::facts(const kube::Members& family, const Surroun
                                       const std::vector<std::string>& asked) {
   const Opinion opinion = examine(family, around, {asked, false, states_for_a_fact(around)});
   return opinion.lacks_slots ? std::set<std::string>() : those_that_hold(opinion.result);
+}
+
+// Each drain begins when the cluster is quiet. An app that never changes is then as it was before the first, but that
+// its pods are where a new one can be; and one drain of counted pods may already evict any number.
+bool Examiner::loses_pods_only_to_drains(const kube::Members& family, const Surroundings& around) {
+  const auto is_fixed = [&](size_t workload) {
+    return whole_.cluster().workloads[workload].of_app &&
+           whole_.is_true("is_fixed", {static_cast<core::Int>(workload)});
+  };
+  if (!whole_.is_true("has_nothing_but_an_upgrade") || around.exposure.to_evictions() || around.exposure.nodes_go ||
+      !(std::ranges::all_of(family, is_fixed) || is_worth_counting(family, around)))
+    return false;
+  return Examiner(whole_, searcher_, cutter_.with_one_drain(), counts_always)
+      .facts(family, around, {kPodsStayPut})
+      .contains(kPodsStayPut);
 }
 
 bool Examiner::bears_out(const kube::Members& family, const Surroundings& around,

@@ -55,7 +55,14 @@ class Examiner {
 
   Searcher& searcher() { return searcher_; }
 
+  // Under an upgrade: whether no pod ever goes but from the node that is being drained.
+  bool loses_pods_only_to_drains(const kube::Members& family, const Surroundings& around);
+
  private:
+  Examiner(Whole& whole, Searcher& searcher, const Cutter& cutter, bool counts_always)
+      : counts_always(counts_always), whole_(whole), searcher_(searcher), cutter_(cutter) {}
+
+  bool is_drained_pod_by_pod(const kube::Members& family);
   bool is_worth_counting(const kube::Members& family, const Surroundings& around);
   Opinion by_naming(const kube::Members& family, const Surroundings& around, const Searcher::Request& request,
                     bool is_a_second_look);

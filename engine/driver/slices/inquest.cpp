@@ -42,7 +42,7 @@ class Inquest {
                  .assumptions = whole_.world().assumptions()},
         names_(driver::selected_properties(outline_, subject, brief.method)),
         of_races_alone_(whole_.listed_in("about_the_race", names_)),
-        docket_(whole_, subject.chosen),
+        docket_(whole_, subject),
         examiner_(whole_, searcher),
         confirmer_(whole_, subject, names_, budget) {
     brief.method.see_outline(outline_);
@@ -85,6 +85,7 @@ class Inquest {
       return try_without_advice();
     }
     survey_ = survey(families_, whole_, examiner_, budget_);
+    if (subject_.adds_the_hindered) add_the_hindered();
     // Where no slice can show that anything holds, they still show where to look.
     if (!survey_.obstacle.empty() && has_second_opinion()) return;
     if (whole_.lists_any("about_skews", names_))
@@ -100,6 +101,18 @@ class Inquest {
       if (!waiting_.empty()) budget_.check();
     }
     if (!answer_) survey_.obstacle.empty() ? judge_idle_properties() : try_without_advice();
+  }
+
+  void add_the_hindered() {
+    for (size_t family = 0; family < families_.size(); ++family) {
+      if (!survey_.obstacle.empty() || !survey_.prospects[family].around.are_calm()) docket_.choose(family);
+    }
+    account_.workloads = docket_.workloads_in(waiting_).size();
+  }
+
+  [[nodiscard]] bool leaves_out_idle_properties() const {
+    return subject_.is_narrowed() &&
+           (subject_.properties.empty() || (subject_.skips_inapplicable && subject_.effort != kube::Effort::Trial));
   }
 
   [[nodiscard]] std::vector<std::string> about_races() {
@@ -180,7 +193,8 @@ class Inquest {
       if (property.verdict == Verdict::Inconclusive) confirmer_.confirm({property.name});
       fails = fails || confirmer_.has(property.name, {});
     }
-    if (was_given_up && !fails && !is_enlarged(family)) opinion = examine(family, {}, waiting_.size());
+    if (was_given_up && !fails && !is_enlarged(family) && subject_.effort != kube::Effort::Brief)
+      opinion = examine(family, {}, waiting_.size());
   }
 
   // If the budget runs out, those that are done are still returned.
@@ -211,7 +225,7 @@ class Inquest {
     std::erase_if(idle, [&](const std::string& name) {
       return std::ranges::count(total_.properties, name, &PropertyResult::name) > 0;
     });
-    if (idle.empty() || (!subject_.chosen.empty() && subject_.properties.empty())) return;
+    if (idle.empty() || leaves_out_idle_properties()) return;
     const Opinion opinion =
         examiner_.examine(families_[liveliest_.second], {.turnover = survey_.prospects.front().around.turnover},
                           {.properties = idle, .is_for_the_user = true, .takes_all = true});
@@ -326,7 +340,9 @@ class Inquest {
     check::Result result = searcher_.summary();
     for (const std::string& name : names_) {
       const bool is_idle = std::ranges::count(total_.properties, name, &PropertyResult::name) == 0;
-      if (is_idle && !subject_.chosen.empty() && subject_.properties.empty() && waiting_.empty()) continue;
+      if (is_idle && leaves_out_idle_properties() && waiting_.empty() && total_.stopped.empty() &&
+          survey_.obstacle.empty())
+        continue;
       result.properties.push_back(verdict_on(declared(name)));
     }
     for (const std::string& assumption : outline_.assumptions) {

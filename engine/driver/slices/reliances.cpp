@@ -12,6 +12,7 @@ using core::Int;
 // The properties of those names in models/slices/reliance.kr.
 constexpr const char* kAlwaysProvides = "always_provides";
 constexpr const char* kEndsUpProviding = "ends_up_providing";
+constexpr const char* kProvidesThroughEvents = "provides_through_events";
 constexpr const char* kEndsUpWithNoSurge = "ends_up_with_no_surge";
 constexpr const char* kEndsUpWithItsSurgeAtMost = "ends_up_with_its_surge_at_most";
 
@@ -43,6 +44,7 @@ Reliances::Reliances(const std::vector<kube::Members>& families, Whole& whole)
   }
   for (const kube::Webhook& webhook : cluster_.webhooks) add_webhook(webhook);
   for (size_t workload = 0; workload < family_of_.size(); ++workload) add_need(workload);
+  for (size_t service = 0; service < cluster_.services.size(); ++service) add_service(service);
   if (cluster_.quotas.empty()) return;
   lasting_pods_.assign(family_of_.size(), kVast);
   for (size_t index = 0; index < cluster_.quotas.size(); ++index) {
@@ -65,12 +67,27 @@ void Reliances::depend(size_t family, bool is_on_a_webhook, const kube::Members&
     if (family_of_[workload] != family && std::ranges::any_of(stages, has_come_by))
       by_family[family_of_[workload]].push_back(workload);
   }
-  Dependence& dependence = dependences_.emplace(family, Dependence{is_on_a_webhook})->second;
+  dependences_.emplace(family, Dependence{is_on_a_webhook, provisions_by(by_family)});
+}
+
+std::vector<size_t> Reliances::provisions_by(const std::map<size_t, kube::Members>& by_family) {
+  std::vector<size_t> found;
   for (const auto& [provider, workloads] : by_family) {
-    dependence.provisions.push_back(std::ranges::find(provisions_, workloads, &Provision::workloads) -
-                                    provisions_.begin());
-    if (dependence.provisions.back() == provisions_.size()) provisions_.push_back({provider, workloads});
+    found.push_back(std::ranges::find(provisions_, workloads, &Provision::workloads) - provisions_.begin());
+    if (found.back() == provisions_.size()) provisions_.push_back({provider, workloads});
   }
+  return found;
+}
+
+// A slice knows it by name, so there must be no other version or part of it.
+void Reliances::add_service(size_t service) {
+  const kube::Service& shared = cluster_.services[service];
+  const auto is_it = [&](const kube::Service& other) { return is_same_name(other.origin, shared.origin); };
+  std::map<size_t, kube::Members> by_family;
+  for (const size_t workload : workloads_where(cluster_, [&](const auto& each) { return is_behind(shared, each); }))
+    by_family[family_of_[workload]].push_back(workload);
+  if (by_family.size() > 1 && cluster_.starts_settled && std::ranges::count_if(cluster_.services, is_it) == 1)
+    shared_services_[service] = provisions_by(by_family);
 }
 
 void Reliances::add_webhook(const kube::Webhook& webhook) {
@@ -130,6 +147,14 @@ Reliance Reliances::of(size_t family) const {
   for (const auto& [quota, users] : users_) {
     if (users.contains(family)) add_quota(quota, family, reliance);
   }
+  for (const auto& [service, provisions] : shared_services_) {
+    const auto is_own = [&](size_t provision) { return provisions_[provision].family == family; };
+    const auto stands_in = [&](size_t provision) {
+      return !is_own(provision) && provisions_[provision].outlasts_events;
+    };
+    if (std::ranges::any_of(provisions, is_own) && std::ranges::any_of(provisions, stands_in))
+      reliance.served_elsewhere.insert(kube::identity_of(cluster_.services[service].origin));
+  }
   const auto [first, last] = dependences_.equal_range(family);
   std::for_each(first, last, [&](const auto& entry) {
     Shortage least = Shortage::Lasting;
@@ -173,13 +198,16 @@ bool Reliances::learn_of_provisions(Examiner& examiner, const std::function<Surr
   for (const Provision& provision : provisions_) {
     known.push_back(around(provision.family));
     known.back().reliance = of(provision.family);
+    known.back().reliance.served_elsewhere.clear();
     known.back().reliance.relied_on = provision.workloads;
   }
   bool has_learnt = false;
   examiner.searcher().side_by_side(provisions_.size(), [&](size_t task) {
     Provision& provision = provisions_[task];
     if (provision.shortage == Shortage::Absent) return;
-    const Facts facts = examiner.facts(families_[provision.family], known[task], {kAlwaysProvides, kEndsUpProviding});
+    const Facts facts = examiner.facts(families_[provision.family], known[task],
+                                       {kAlwaysProvides, kEndsUpProviding, kProvidesThroughEvents});
+    provision.outlasts_events = provision.outlasts_events || facts.contains(kProvidesThroughEvents);
     const Shortage shown = facts.contains(kAlwaysProvides)    ? Shortage::Absent
                            : facts.contains(kEndsUpProviding) ? Shortage::Brief
                                                               : Shortage::Lasting;

@@ -24,6 +24,7 @@ class Reliances {
     size_t family;
     kube::Members workloads;
     Shortage shortage = Shortage::Lasting;
+    bool outlasts_events = false;
   };
 
   // Any one of its provisions will do.
@@ -35,6 +36,8 @@ class Reliances {
   void depend(size_t family, bool is_on_a_webhook, const kube::Members& providers,
               std::initializer_list<std::optional<size_t>> stages);
   void add_webhook(const kube::Webhook& webhook);
+  std::vector<size_t> provisions_by(const std::map<size_t, kube::Members>& by_family);
+  void add_service(size_t service);
   void add_need(size_t workload);
   void add_quota(size_t index, size_t family, Reliance& reliance) const;
   [[nodiscard]] std::int64_t lasting_use(size_t family, const kube::Quota& quota) const;
@@ -46,9 +49,10 @@ class Reliances {
   const kube::Cluster& cluster_;
   std::vector<size_t> family_of_;
   std::vector<Provision> provisions_;
-  std::multimap<size_t, Dependence> dependences_;  // By family.
-  std::map<size_t, std::set<size_t>> users_;       // The families under each quota that can refuse a pod.
-  std::vector<std::int64_t> lasting_pods_;         // By workload: the most that its owner keeps for good.
+  std::multimap<size_t, Dependence> dependences_;          // By family.
+  std::map<size_t, std::vector<size_t>> shared_services_;  // Each with its provisions.
+  std::map<size_t, std::set<size_t>> users_;               // The families under each quota that can refuse a pod.
+  std::vector<std::int64_t> lasting_pods_;                 // By workload: the most that its owner keeps for good.
 };
 
 }  // namespace kr::slices

@@ -61,7 +61,10 @@ Outcome outcome_of(check::Result result, const core::Model& model, const std::ve
 
 }  // namespace
 
-const Outcome& Searcher::search(const Slice& slice, const Request& request) {
+const Outcome& Searcher::search(const Slice& slice, Request request) {
+  constexpr std::uint64_t kStatesOfABriefLook = 60'000;
+  if (subject_.effort == kube::Effort::Brief)
+    request.states = std::min(request.states.value_or(kStatesOfABriefLook), kStatesOfABriefLook);
   const std::string key =
       fmt::format("{} {} {} {} {} {}", slice.model, request.is_for_the_user, request.takes_all,
                   join(request.properties), request.states.value_or(0), kube::shape_of(slice.inputs));
@@ -94,14 +97,22 @@ void Searcher::side_by_side(size_t tasks, const std::function<void(size_t task)>
   turns_.share(keeps_order ? 1 : search::thread_count(options_.search), tasks, work);
 }
 
-// A remedy changes few slices, so its trial needs to search only those.
+// A remedy, a change or another question alters few slices, so only those need a search. But a limit names the object
+// that reached it, and --max-states counts every search.
 Outcome Searcher::follow_precedent(std::string key, const Slice& slice, const Request& request) {
-  for (const auto& [name, setting] : subject_.settings) key += fmt::format(" {}={}", name, setting.text);
+  for (const auto& [name, setting] : subject_.settings) {
+    if (name != kube::kMinServiceReplicas) key += fmt::format(" {}={}", name, setting.text);
+  }
   if (precedents_ == nullptr || !method_.searches()) return recall_or_decide(key, slice, request);
-  if (const auto known = precedents_->find(key); known != precedents_->end() && subject_.is_a_trial)
-    return known->second;
+  std::unique_lock lock(precedents_->mutex);
+  if (const auto known = precedents_->outcomes.find(key); known != precedents_->outcomes.end()) {
+    const bool is_as_good = known->second.result.limits_reached.empty() && !budget_.limits_states();
+    if (is_as_good || subject_.effort == kube::Effort::Trial) return known->second;
+  }
+  lock.unlock();
   Outcome outcome = recall_or_decide(key, slice, request);
-  if (!budget_.exhausted()) precedents_->insert_or_assign(std::move(key), outcome);
+  lock.lock();
+  if (!budget_.exhausted()) precedents_->outcomes.insert_or_assign(std::move(key), outcome);
   return outcome;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include "driver/exact/method.hpp"
 #include "driver/exact/programs.hpp"
@@ -12,7 +13,10 @@
 namespace kr::slices {
 
 // What the slices of earlier checks, with the same library and options, came to.
-using Precedents = std::map<std::string, Outcome>;
+struct Precedents {
+  std::mutex mutex;
+  std::map<std::string, Outcome> outcomes;
+};
 
 class Searcher {
  public:
@@ -34,7 +38,7 @@ class Searcher {
   };
 
   // Throws Stopped if the budget has run out before it starts.
-  const Outcome& search(const Slice& slice, const Request& request);
+  const Outcome& search(const Slice& slice, Request request);
 
   // The searches that these tasks ask for overlap, unless their order matters. Nothing else of the tasks does.
   void side_by_side(size_t tasks, const std::function<void(size_t task)>& work);

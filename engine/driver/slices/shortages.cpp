@@ -41,13 +41,15 @@ Shortages::Shortages(const std::vector<kube::Members>& families, const Removals&
   }
 }
 
-void Shortages::find_brief_ones() {
-  if (doubts_.empty() && std::ranges::all_of(tallies_, &std::vector<Tally>::empty)) return;
+bool Shortages::are_ruled_out_by_sums() {
+  if (doubts_.empty() && std::ranges::all_of(tallies_, &std::vector<Tally>::empty)) return true;
   narrow_doubts(Moment::Any, true);
-  const bool may_overfill = overfilled_node().has_value();
-  if (doubts_.empty() && !may_overfill) return;
+  return doubts_.empty() && !overfilled_node();
+}
 
-  learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, may_overfill);
+void Shortages::find_brief_ones() {
+  if (are_ruled_out_by_sums()) return;
+  learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, overfilled_node().has_value());
   std::erase_if(doubts_, [&](const auto& doubt) { return facts_of(doubt.first).contains(kNoPodComes); });
   narrow_doubts(Moment::Any, false);
   find_obstacle();
@@ -146,8 +148,11 @@ void Shortages::learn(const std::vector<std::string>& names, Shortage if_in_doub
     if (!of_all && !is_in_doubt(family) && !weighs_on_a_doubt(family)) return;
     budget_.announce(fmt::format("counting the pods of workload {} of {}", family + 1, families_.size()));
     const Surroundings& around = survey_.prospects[family].around;
-    facts_[family].merge(
-        examiner_.facts(families_[family], is_in_doubt(family) ? around.with(if_in_doubt) : around, names));
+    const Surroundings assumed = is_in_doubt(family) ? around.with(if_in_doubt) : around;
+    facts_[family].merge(examiner_.facts(families_[family], assumed, names));
+    if (std::ranges::count(names, kPodsStayPut) > 0 && !facts_[family].contains(kPodsStayPut) &&
+        examiner_.loses_pods_only_to_drains(families_[family], assumed))
+      facts_[family].insert(kOnlyDrainsTakePods);
   });
 }
 

@@ -21,6 +21,8 @@ class Shortages {
 
   // Whether a pod may have to wait at all.
   void find_brief_ones();
+  // Its first step, which needs no facts.
+  bool are_ruled_out_by_sums();
   // These two are for the time between.
   [[nodiscard]] std::vector<size_t> workloads_that_may_wait() const;
   const Census& census_of_all();

@@ -133,6 +133,9 @@ void fill_in_reliance(const Reliance& reliance, Slice& slice) {
   slice.inputs["unmet_needs"] = shortage_data(reliance.unmet_needs);
   slice.inputs["others_shares"] =
       kube::tables::list_of(slice.excerpt.quotas, [&](size_t quota) { return Data{reliance.others_shares.at(quota)}; });
+  slice.inputs["served_elsewhere"] = kube::tables::set_where(
+      slice.excerpt.cluster.services,
+      [&](const kube::Service& own) { return reliance.served_elsewhere.contains(kube::identity_of(own.origin)); });
   slice.inputs["relied_on"] = kube::tables::set_where(
       slice.excerpt.workloads, [&](size_t workload) { return std::ranges::count(reliance.relied_on, workload) > 0; });
 }
@@ -168,7 +171,15 @@ Slice Cutter::placeless(const char* model, const kube::Members& family, const Su
   return slice;
 }
 
-bool Cutter::is_upgraded() const { return std::ranges::any_of(whole_.events, &kube::ClusterEvent::rolls); }
+Cutter Cutter::with_one_drain() const {
+  Cutter cutter = *this;
+  cutter.follows_upgrades_ = false;
+  return cutter;
+}
+
+bool Cutter::is_upgraded() const {
+  return follows_upgrades_ && std::ranges::any_of(whole_.events, &kube::ClusterEvent::rolls);
+}
 
 // A slice's one drain is never undone. Where an upgrade has come to its end, that drain is of this node.
 void Cutter::add_idle_node(kube::Cluster& cluster) const {
@@ -344,7 +355,7 @@ std::vector<Life> Cutter::lives(size_t workload, const Surroundings& around, boo
 }
 
 Slice Cutter::counted(const kube::Members& family, const Surroundings& around, const std::vector<Fate>& fates,
-                      std::optional<std::int64_t> most_changing) const {
+                      std::optional<std::int64_t> most_changing, bool is_one_on_a_node) const {
   Slice slice = placeless("models/slices/counted.kr", family, around);
   kube::Cluster& cluster = slice.excerpt.cluster;
   if (most_changing && cluster.quotas.empty() && (family.size() > 1 || cluster.apps.front().hpa))
@@ -369,6 +380,7 @@ Slice Cutter::counted(const kube::Members& family, const Surroundings& around, c
   fill_tables(slice, around, is_upgraded());
   slice.inputs["most_pods"] = {std::max<std::int64_t>(most_pods, 1) * std::ssize(family)};
   slice.inputs["counts_are_lowered"] = {!slice.limit.empty()};
+  slice.inputs["drain_finds_one_pod"] = {is_one_on_a_node};
   slice.inputs["pods_have_identities"] = {has_identities};
   slice.inputs["fates"] = {std::move(fate_table)};
   return slice;

@@ -69,10 +69,13 @@ class Cutter {
   [[nodiscard]] std::vector<Life> lives(size_t workload, const Surroundings& around, bool may_be_scaled_down) const;
   // With `most_changing`, a rollout or an HPA's range of more pods is cut down to that many.
   [[nodiscard]] Slice counted(const kube::Members& family, const Surroundings& around, const std::vector<Fate>& fates,
-                              std::optional<std::int64_t> most_changing) const;
+                              std::optional<std::int64_t> most_changing, bool is_one_on_a_node) const;
 
   // One pod of the workload, or none, and the remover on this one node.
   [[nodiscard]] Slice race(size_t workload, size_t node, const Racer& racer) const;
+
+  // Its slices have the drain of any one node in place of an upgrade.
+  [[nodiscard]] Cutter with_one_drain() const;
 
  private:
   [[nodiscard]] Slice placeless(const char* model, const kube::Members& family, const Surroundings& around) const;
@@ -86,6 +89,7 @@ class Cutter {
 
   const kube::Cluster& whole_;
   Strikes strikes_;
+  bool follows_upgrades_ = true;
 };
 
 }  // namespace kr::slices

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "driver/placement/question.hpp"
+#include "kube/objects/survey.hpp"
 
 namespace kr::slices {
 
@@ -30,6 +32,8 @@ struct Reliance {
   // For each quota of the whole that the slice follows: the most that the others can keep of it for good.
   std::map<size_t, std::int64_t> others_shares{};
   std::vector<size_t> relied_on{};  // Workloads of the whole.
+  // Services that another family keeps a Ready pod behind, from when events may happen.
+  std::set<kube::Identity> served_elsewhere{};
 
   bool operator==(const Reliance&) const = default;
 };
@@ -40,6 +44,10 @@ struct Surroundings {
   std::shared_ptr<const placement::Turnover> turnover = std::make_shared<const placement::Turnover>();
   Reliance reliance{};
 
+  // The family would do just the same if it were alone.
+  [[nodiscard]] bool are_calm() const {
+    return shortage == Shortage::Absent && !exposure.nodes_go && !exposure.to_evictions() && reliance == Reliance{};
+  }
   [[nodiscard]] Surroundings with(Shortage other) const { return {other, exposure, turnover, reliance}; }
 };
 

@@ -124,6 +124,18 @@ class Surveyor {
 
 }  // namespace
 
+bool is_plainly_calm(Whole& whole, Examiner& examiner, Budget& budget) {
+  const std::vector<kube::Members> families = whole.families();
+  const Removals removals(whole, false, false);
+  const Reliances reliances(families, whole);
+  for (size_t family = 0; family < families.size(); ++family) {
+    if (!removals.around(families[family]).are_calm() || reliances.of(family) != Reliance{}) return false;
+  }
+  Survey unused;
+  return !whole.cluster().overloads &&
+         Shortages(families, removals, whole, examiner, budget, unused).are_ruled_out_by_sums();
+}
+
 Survey survey(const std::vector<kube::Members>& families, Whole& whole, Examiner& examiner, Budget& budget) {
   return Surveyor(families, whole, examiner, budget).run();
 }

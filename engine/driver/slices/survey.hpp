@@ -34,7 +34,9 @@ struct Survey {
   bool grows = false;
 };
 
-// Throws Stopped.
+// Whether no family can hinder another, as far as that can be told without a search. These two throw Stopped.
+bool is_plainly_calm(Whole& whole, Examiner& examiner, Budget& budget);
+
 Survey survey(const std::vector<kube::Members>& families, Whole& whole, Examiner& examiner, Budget& budget);
 
 }  // namespace kr::slices

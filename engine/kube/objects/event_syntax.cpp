@@ -17,8 +17,10 @@ struct EventForm {
   std::string_view usage;
 };
 
-constexpr std::array<EventForm, 5> kEventForms{
+constexpr std::array<EventForm, 7> kEventForms{
     {{"apply", EventKind::Applies, "a file", "apply:FILE"},
+     {"sync", EventKind::Applies, "a file or a folder", "sync:TARGET"},
+     {"restart", EventKind::Applies, "an app", "restart:KIND/NAME"},
      {"drain", EventKind::Drains, "a node", "drain:NODE, drain:any or drain:each"},
      {"taint", EventKind::Taints, "a node, a key and an effect", "taint:NODE:KEY[=VALUE]:EFFECT"},
      {"scale", EventKind::Scales, "an object and a count", "scale:KIND/NAME=N"},
@@ -76,7 +78,7 @@ Event read_event(const Setting& request) {
   }
   const std::string rest = colon == std::string::npos ? "" : request.text.substr(colon + 1);
   if (rest.empty()) refuse_form(*form, request.span);
-  if (form->kind == EventKind::Applies) return {rest, request.span};
+  if (word == "apply" || word == "sync") return {.file = rest, .span = request.span, .prunes = word == "sync"};
   Event event{.span = request.span, .kind = form->kind, .target = rest};
   if (event.kind == EventKind::Taints) split_taint(*form, event);
   if (event.kind == EventKind::Scales) split_count(*form, event);

@@ -5,22 +5,19 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "kube/objects/doubts/losses.hpp"
 #include "kube/objects/doubts/other_kinds.hpp"
+#include "kube/objects/fixtures.hpp"
 #include "kube/objects/guards/guards.hpp"
-#include "kube/objects/nodes/kubelet.hpp"
 #include "kube/objects/pods/pod_security.hpp"
 #include "kube/objects/pods/referents.hpp"
 #include "kube/objects/references.hpp"
 #include "kube/objects/repeats.hpp"
-#include "kube/objects/scalers/autoscaler.hpp"
-#include "kube/objects/scalers/descheduler.hpp"
-#include "kube/objects/scalers/node_pools.hpp"
 #include "kube/objects/storage/storage.hpp"
 #include "kube/objects/validation/immutable_fields.hpp"
 #include "kube/objects/validation/validation.hpp"
 #include "kube/objects/workloads/apps.hpp"
 #include "kube/objects/workloads/budgets.hpp"
-#include "kube/objects/workloads/hpas.hpp"
 #include "kube/objects/workloads/stages.hpp"
 #include "kube/objects/workloads/workloads.hpp"
 
@@ -28,24 +25,6 @@ namespace kr::kube {
 namespace {
 
 using Referents = std::map<Identity, Field>;
-
-bool is_same_object(const Object& a, const Object& b) {
-  return a.group == b.group && is_same_name(a.origin, b.origin) && !a.is_generated() && !b.is_generated();
-}
-
-bool is_unchanged(const Object& before, const Object& after) {
-  // A CronJob's own labels and annotations do not reach its Jobs.
-  if (after.is("batch", "CronJob")) return before.root["spec"].same_as(after.root["spec"]);
-  const auto agrees = [&](const Field& member) {
-    const std::string& key = member.key();
-    if (key == "metadata") {
-      return before.root[key]["labels"].same_as(after.root[key]["labels"]) &&
-             before.root[key]["annotations"].same_as(after.root[key]["annotations"]);
-    }
-    return key == "apiVersion" || key == "kind" || key == "status" || before.root[key].same_as(after.root[key]);
-  };
-  return std::ranges::all_of(before.root.members(), agrees) && std::ranges::all_of(after.root.members(), agrees);
-}
 
 [[noreturn]] void refuse_change(const Object& object, std::string_view verb, std::string hint) {
   const Origin& origin = object.origin;
@@ -88,7 +67,7 @@ class EventReader {
   void add(const Event& event) {
     switch (event.kind) {
       case EventKind::Applies:
-      case EventKind::Installs: return apply(event);
+      case EventKind::Installs: return event.file.empty() ? restart(event) : apply(event);
       case EventKind::Drains: return drain(event);
       case EventKind::Taints: return taint(event);
       case EventKind::Scales: return scale(event);
@@ -97,7 +76,7 @@ class EventReader {
   }
 
   void doubt_losses() const {
-    for (const Loss& loss : losses_) doubt_loss(loss, objects_, notes_);
+    for (const Loss& loss : losses_) doubt_loss(loss, objects_, cluster_, notes_);
   }
 
  private:
@@ -149,6 +128,21 @@ class EventReader {
            fmt::format("{} {} is scaled to {}", origin.kind, origin.name, event.replicas));
   }
 
+  void restart(const Event& event) {
+    const Origin origin = find_object({event.target, event.span}, named_objects(cluster_));
+    const App* app = app_named(origin);
+    const auto object =
+        std::ranges::find_if(objects_, [&](const Object& each) { return is_same_name(each.origin, origin); });
+    if (app == nullptr || app->kind == AppKind::ReplicaSet || object == objects_.end()) {
+      refuse("bad-event", fmt::format("an event cannot restart {} {}", origin.kind, origin.name), event.span,
+             "only a Deployment, StatefulSet or DaemonSet has rollouts");
+    }
+    Notes repeated;
+    apps_.restart({*object, cluster_.kubernetes, repeated, index(), survey_}, app - cluster_.apps.data());
+    record(event, fmt::format("a new pod template to {}/{}", origin.kind, origin.name),
+           fmt::format("{} {} is rolled out", origin.kind, origin.name));
+  }
+
   void remove(const Event& event) {
     const size_t slash = event.target.find('/');
     if (slash != std::string::npos && slash + 1 < event.target.size() &&
@@ -157,28 +151,48 @@ class EventReader {
       return record(event, "Node/" + node, fmt::format("Node {} is deleted", node), node);
     }
     const Origin origin = find_object({event.target, event.span}, deletable_objects(cluster_, objects_));
-    if (App* app = app_named(origin)) app->changes.push_back({.event = index(), .deletes = true});
-    mark_deleted(cluster_.cron_jobs, origin, index());
-    mark_deleted(cluster_.budgets, origin, index());
-    mark_deleted(cluster_.customs, origin, index());
-    delete_guard(origin, index(), cluster_);
-    if (origin.kind == "PersistentVolumeClaim") cluster_.storage.deletions.emplace(qualified_name(origin), index());
-    for (Workload& workload : cluster_.workloads) remove_from(workload, origin);
-    for (const Object& object : objects_) {
-      if (is_a_plain_referent(object) && is_same_name(object.origin, origin)) losses_.push_back({object});
-    }
-    std::erase_if(objects_, [&](const Object& object) { return is_same_name(object.origin, origin); });
+    delete_object(origin, index());
     record(event, origin.kind + "/" + origin.name, fmt::format("{} {} is deleted", origin.kind, origin.name));
   }
 
-  void remove_from(Workload& workload, const Origin& origin) const {
+  void delete_object(const Origin& origin, size_t event, bool is_pruned = false) {
+    if (App* app = app_named(origin)) app->changes.push_back({.event = event, .deletes = true});
+    mark_deleted(cluster_.cron_jobs, origin, event);
+    mark_deleted(cluster_.budgets, origin, event);
+    mark_deleted(cluster_.customs, origin, event);
+    delete_guard(origin, event, cluster_);
+    if (origin.kind == "PersistentVolumeClaim") cluster_.storage.deletions.emplace(qualified_name(origin), event);
+    for (Workload& workload : cluster_.workloads) remove_from(workload, origin, event);
+    for (const Object& object : objects_) {
+      // A claim or a Service that is deleted by name is followed for the run. A sync is also asked what it leaves
+      // behind.
+      if ((is_pruned || is_a_plain_referent(object)) && is_same_name(object.origin, origin))
+        losses_.push_back({object});
+    }
+    std::erase_if(objects_, [&](const Object& object) { return is_same_name(object.origin, origin); });
+  }
+
+  static void remove_from(Workload& workload, const Origin& origin, size_t event) {
     if (is_same_name(workload.origin, origin)) {
-      if (origin.kind == "Job" || origin.kind == "Pod") workload.deleted_by.insert(index());
+      if (origin.kind == "Job" || origin.kind == "Pod") workload.deleted_by.insert(event);
     } else if (origin.kind == "Pod" && origin.name_space == workload.origin.name_space) {
       for (PresentPod& pod : workload.present) {
-        if (pod.name == origin.name) pod.deleted_by.insert(index());
+        if (pod.name == origin.name) pod.deleted_by.insert(event);
       }
     }
+  }
+
+  // A dump has much that belongs to no release, so nothing of one is pruned.
+  [[nodiscard]] std::vector<Origin> left_behind_by(const std::vector<Object>& applied) const {
+    std::set<Identity> kept;
+    for (const Object& object : applied) kept.insert(identity_of(object.origin));
+    std::vector<Origin> gone;
+    for (const Object& old : objects_) {
+      const bool is_kept = old.root["metadata"]["annotations"]["helm.sh/resource-policy"].text() == "keep";
+      if (!kept.contains(identity_of(old.origin)) && !old.is_stamped() && !is_hook(old) && !is_kept)
+        gone.push_back(old.origin);
+    }
+    return gone;
   }
 
   void apply(const Event& event) {
@@ -199,11 +213,15 @@ class EventReader {
     survey_.enforce(applied);
     for (const Object* hook : never_applied(plan)) leave_as_it_was(*hook, earlier, survey_.referents);
     survey_.turns = plan.turns;
+    const std::vector<Origin> gone = event.prunes ? left_behind_by(applied) : std::vector<Origin>();
+    is_syncing_ = event.prunes;
     bool changes = false;
+    size_t last_stage = first;  // That has more than hooks.
     OtherKinds others;
     releases_.apply(plan, {.name = event.file, .span = event.span},
                     [&](const Object& object, std::optional<size_t> stage) {
                       Object* const before = namesake_of(object);
+                      if (!is_hook(object)) last_stage = std::max(last_stage, stage.value_or(first));
                       Referents upcoming = hold_back(object, plan, earlier);
                       changes |= apply_object({object, cluster_.kubernetes, notes_, stage.value_or(first), survey_},
                                               before, owners, others);
@@ -211,14 +229,16 @@ class EventReader {
                       (before == nullptr ? objects_.emplace_back() : *before) = object;
                     });
     others.report(notes_);
-    if (!changes) {
+    if (event.prunes && last_stage == index()) cluster_.events.push_back({.name = event.file, .span = event.span});
+    for (const Origin& origin : gone) delete_object(origin, last_stage, true);
+    if (!changes && !event.prunes) {
       apps_.refuse_new_strategy(first);
       if (notes_.influences.size() > influences) notes_.ignored.push_back(notes_.influences[influences].remark);
       const bool all_known = notes_.ignored.size() == ignored;
       refuse("bad-event", fmt::format("applying '{}' changes nothing that is modelled", event.file), event.span,
              all_known ? "each of its objects is there already, or cannot change a verdict" : notes_.ignored[ignored]);
     }
-    tell_of(event.file + " is applied");
+    tell_of(event.file + (event.prunes ? " is applied, and what it lacks is deleted," : " is applied"));
   }
 
   // A hook that is not run now is there only if an earlier run has left it.
@@ -287,8 +307,7 @@ class EventReader {
 
   // These become constants of the model.
   [[nodiscard]] bool is_fixed_for_a_run(const Object& object) const {
-    return object.is("", "Node") || (object.is("apps", "DaemonSet") && survey_.takes_daemon_sets_for_room()) ||
-           kubelet_configuration(object) || is_autoscaler(object);
+    return is_of_the_machines(object) || (object.is("apps", "DaemonSet") && survey_.takes_daemon_sets_for_room());
   }
 
   // `before` is the object of the same name that is already there, if any. False if nothing modelled changes.
@@ -301,7 +320,7 @@ class EventReader {
           object, before == nullptr ? "add" : "change",
           "Nodes, the kubelet, the autoscaler and DaemonSets beside an autoscaler stay as they are for a run");
     }
-    if (is_hpa(object) || is_node_pool(object) || descheduler_policy(object)) {
+    if (is_a_scaling_policy(object)) {
       if (!is_same) {
         notes_.influences.push_back(
             {.remark = remark_on(object.origin, "not modelled, as no event can add or change one"),
@@ -347,8 +366,8 @@ class EventReader {
     const auto is_its_last_run = [&](const Workload& workload) { return is_same_name(workload.origin, hook.origin); };
     if (before != nullptr && !goes_once_it_succeeds(*before) && !makes_way_for_its_next_run(hook) &&
         (before->is_stamped() || std::ranges::any_of(cluster_.workloads, is_its_last_run))) {
-      refuse_change(hook, "run the hook",
-                    "its last run is still there, so add before-hook-creation to its delete policy");
+      refuse_update(hook, hook.root["metadata"]["name"], "is that of the hook's last run, which is still there",
+                    "add before-hook-creation to its delete policy");
     }
     return apply_workload(reading, nullptr, owners);
   }
@@ -362,9 +381,16 @@ class EventReader {
     return true;
   }
 
+  static bool keep_running(const Reading& reading, const Object& before) {
+    const Field spec = reading.object.root["spec"];
+    if (!spec.same_as(before.root["spec"])) reading.doubt(spec.key_span(), "a change to it as it runs is not modelled");
+    return false;
+  }
+
   bool apply_workload(const Reading& reading, const Object* before, const Owners& owners) {
     const Object& object = reading.object;
     if (before != nullptr && !object.is("batch", "CronJob")) {
+      if (is_syncing_) return keep_running(reading, *before);
       refuse_change(
           object, "change",
           fmt::format("it differs from the one at {}; give it a new name to add it", place(before->root.span())));
@@ -385,6 +411,7 @@ class EventReader {
   Releases& releases_;
   Cluster& cluster_;
   Notes& notes_;
+  bool is_syncing_ = false;
 };
 
 }  // namespace
@@ -395,6 +422,7 @@ void apply_events(const std::vector<Event>& events, const std::vector<Object>& o
   EventReader reader(objects, survey, apps, releases, cluster, notes);
   for (const Event& event : events) reader.add(event);
   reader.doubt_losses();
+  apps.doubt_new_strategies(notes);
   apps.drop_idle_changes();
 }
 

@@ -17,9 +17,10 @@ struct Event {
   Span span;
   std::vector<Field> documents{};
   EventKind kind = EventKind::Applies;
-  std::string target{};  // The node that it drains or taints, or the KIND/NAME that it scales or deletes.
+  std::string target{};  // The node that it drains or taints, or the KIND/NAME that it acts on.
   std::optional<Taint> taint{};
   std::int64_t replicas = 0;
+  bool prunes = false;  // It deletes what its documents lack.
 };
 
 // The caller finds the file, if there is one, and fills in the documents.

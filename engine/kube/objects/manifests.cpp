@@ -7,6 +7,7 @@
 #include "kube/objects/doubts/outsiders.hpp"
 #include "kube/objects/doubts/symptoms.hpp"
 #include "kube/objects/faults.hpp"
+#include "kube/objects/fixtures.hpp"
 #include "kube/objects/guards/guards.hpp"
 #include "kube/objects/nodes/kubelet.hpp"
 #include "kube/objects/nodes/nodes.hpp"
@@ -114,7 +115,6 @@ bool has_broken_daemon_set(const Cluster& cluster, const Settings& settings) {
 }
 
 Survey survey_for(const Choices& choices, bool follows_daemon_sets) {
-  const auto helm_wait = choices.settings.find("helm_wait");
   return {.has_autoscaler = choices.autoscaler.has_value(),
           .follows_daemon_sets = follows_daemon_sets,
           .models_custom_resources = choices.models_custom_resources,
@@ -124,7 +124,11 @@ Survey survey_for(const Choices& choices, bool follows_daemon_sets) {
           .has_models = choices.has_models,
           .needs_preferences = choices.settings.contains("scheduler_scores"),
           .is_self_contained = choices.is_self_contained,
-          .helm_waits = helm_wait != choices.settings.end() && helm_wait->second.text == "true"};
+          .helm_waits = is_set_to(choices.settings, "helm_wait", "true"),
+          .unready_endpoints_matter =
+              is_set_to(choices.settings, "follows_endpoints", "true") || choices.settings.contains("unready_images") ||
+              choices.settings.contains("missing_images") || std::ranges::any_of(choices.faults, &Fault::allowed),
+          .min_service_replicas = choices.min_service_replicas};
 }
 
 // A dump shows what has been installed, and a template is for the user's own controller to make Jobs from.
@@ -214,7 +218,11 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
 
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes) {
   const std::int64_t kubernetes = choices.kubernetes.value_or(kDefaultRelease);
-  return read_cluster(read_applied_objects(documents, choices.usual_namespace(), kubernetes, notes), choices, notes);
+  std::vector<Object> objects = read_applied_objects(documents, choices.usual_namespace(), kubernetes, notes);
+  for (const Event& event : choices.events) {
+    if (event.prunes) take_fixtures_from(read_objects(event.documents, choices.usual_namespace()), objects, notes);
+  }
+  return read_cluster(objects, choices, notes);
 }
 
 Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices, Notes& notes) {

@@ -27,9 +27,14 @@ struct Choices {
   bool is_self_contained = false;
   bool follows_services = false;
   bool pre_stop_sleep_is_set = false;
+  std::int64_t min_service_replicas = 0;
 
   [[nodiscard]] std::string usual_namespace() const { return name_space.value_or(kDefaultNamespace); }
 };
+
+inline bool is_set_to(const Settings& settings, const std::string& name, std::string_view text) {
+  return settings.contains(name) && settings.at(name).text == text;
+}
 
 // The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes);

@@ -113,6 +113,12 @@ std::optional<Object> object_held_in(const std::vector<Field>& entries, std::str
   return {};
 }
 
+Origin placed_at(const Span& span, Origin object) {
+  if (span.file) object.file = span.file->name;
+  object.line = span.line;
+  return object;
+}
+
 std::string remark_on(const Origin& origin, std::string_view remark) {
   return printable(fmt::format("{}:{}: {}{}{}: {}", origin.file, origin.line, origin.kind,
                                origin.name.empty() ? "" : " ", origin.name, remark));
@@ -123,9 +129,7 @@ std::string cited(const Origin& origin) {
 }
 
 std::string Reading::remark_at(const Span& span, std::string_view remark) const {
-  Origin origin = object.origin;
-  origin.line = span.line;
-  return remark_on(origin, remark);
+  return remark_on(placed_at(span, object.origin), remark);
 }
 
 void Reading::warn(const Span& span, std::string_view remark) const {

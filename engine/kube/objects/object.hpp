@@ -50,6 +50,9 @@ std::vector<Object> read_objects(const std::vector<Field>& documents, const std:
 // The first object of this kind in the text of one of a ConfigMap's entries.
 std::optional<Object> object_held_in(const std::vector<Field>& entries, std::string_view group, std::string_view kind);
 
+// With the file and line of one of its parts.
+Origin placed_at(const Span& span, Origin object);
+
 // "file:line: Kind name: remark".
 std::string remark_on(const Origin& origin, std::string_view remark);
 

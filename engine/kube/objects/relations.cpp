@@ -41,6 +41,8 @@ std::int64_t most_replicas(const App& app) {
   return most;
 }
 
+std::int64_t fewest_replicas(const App& app) { return std::max(app.replicas, app.hpa ? app.hpa->min_replicas : 0); }
+
 std::int64_t rounded_up(const Amount& amount, std::int64_t replicas) {
   return amount.percent ? (amount.value * replicas + 99) / 100 : amount.value;
 }

@@ -18,6 +18,8 @@ bool has_daemon_set(const Cluster& cluster);
 std::vector<size_t> templates_of(const Cluster& cluster, size_t app);
 // At the start, after any event, or by its HPA.
 std::int64_t most_replicas(const App& app);
+// At the start, with its HPA at the minimum.
+std::int64_t fewest_replicas(const App& app);
 
 // As the Deployment controller rounds them, for so many replicas. 0 unless the strategy is RollingUpdate.
 std::int64_t surge_of(const Template& rollout, std::int64_t replicas);

@@ -177,9 +177,7 @@ std::int64_t lasting_pods(const Cluster& cluster, size_t workload) {
     const std::optional<Template>& of_app = cluster.workloads[index].of_app;
     if (of_app && templates.size() > 1) surge = std::max(surge, surge_of(*of_app, replicas));
   }
-  // One surge pod at a time is enough for a rollout to go on, but one that is stuck keeps them all.
-  const bool sticks = std::ranges::any_of(templates, [&](size_t index) { return is_broken(cluster.workloads[index]); });
-  return replicas + std::min(surge, sticks ? replicas : std::min<std::int64_t>(replicas, 1));
+  return replicas + std::min(surge, replicas);
 }
 
 void check_pod_count(const Cluster& cluster) {

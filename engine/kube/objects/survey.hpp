@@ -64,6 +64,8 @@ struct Survey {
 
   bool is_self_contained = false;
   bool helm_waits = false;
+  bool unready_endpoints_matter = false;  // Requests are followed, or a fault or a bad image can keep a pod unready.
+  std::int64_t min_service_replicas = 0;
   std::map<Identity, Field> referents{};  // What a pod can refer to.
 
   // As they stand for the objects that are being read, which an event may change. The first two are by namespace.

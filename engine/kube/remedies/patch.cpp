@@ -64,6 +64,7 @@ std::string one_line(const yaml::Node& node, bool is_private = false) {
 
 // Whatever reads a value may point at it, so each part of the copy is placed where `at` is, if that is anywhere.
 yaml::Node copied(yaml::Node node, const Span& at, yaml::Store& store) {
+  node.file = at.file ? store.number_of(at.file->name) : 0;
   if (at.line > 0) {
     node.line = at.line;
     node.column = at.column;
@@ -174,8 +175,8 @@ std::vector<Spot> Spot::members() const {
 }
 
 Citation Spot::cite() const {
-  Citation citation{object_->origin, {}, {}};
-  citation.object.line = field_.key_span().line;
+  Citation citation;
+  citation.object = placed_at(field_.key_span(), object_->origin);
   for (const Step& step : steps_) {
     if (const auto* index = std::get_if<size_t>(&step)) {
       citation.path += fmt::format("[{}]", *index);

@@ -57,7 +57,7 @@ std::optional<Doubt> doubt_about_namespaces(const std::vector<Field>& documents,
   if (choices.name_space) return {};
   const std::vector<Object> objects = read_objects(documents);
   Choices applying = choices;
-  std::erase_if(applying.events, [](const Event& event) { return event.kind != EventKind::Applies; });
+  std::erase_if(applying.events, [](const Event& event) { return event.file.empty(); });
   std::optional<Origin> loose;
   std::set<std::string> named;
   const auto see = [&](const Object& object) {

@@ -22,6 +22,18 @@
 #include "kube/tables/replica_limit.hpp"
 
 namespace kr::kube {
+namespace {
+
+void halt_removers(Cluster& cluster) {
+  cluster.descheduler.reset();
+  if (cluster.autoscaler) cluster.autoscaler->settings["scale_down_enabled"] = {"false"};
+  for (NodePool& pool : cluster.pools) {
+    pool.removes_empty = pool.removes_underused = false;
+    pool.expire_after = kUnbounded;
+  }
+}
+
+}  // namespace
 
 std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes) {
   take_nodes(recipe.nodes, cluster, notes);
@@ -43,6 +55,7 @@ std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& 
     check_node_names(cluster);
   }
   apply_kubelet_settings(recipe.choices.settings, recipe.nodes.count.has_value(), cluster, notes);
+  if (is_set_to(recipe.choices.settings, "removers_act", "false")) halt_removers(cluster);
   place_volumes(cluster, notes);
   number_zones(cluster, notes);
   doubt_failing_zones(cluster, notes);
@@ -88,13 +101,17 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   return subject;
 }
 
+// What runs already cannot be mended, so findings and remedies are then about what is synced.
+bool syncs(const Recipe& recipe) { return std::ranges::any_of(recipe.choices.events, &Event::prunes); }
+
 std::shared_ptr<const Inventory> inventory_of(const Recipe& recipe) {
   Notes already_made;
   Cluster cluster = read_cluster(recipe.manifests, recipe.choices, already_made);
   std::vector<App> uncapped = cluster.apps;
   lay_out(cluster, recipe, already_made);
   cluster.apps = std::move(uncapped);
-  std::vector<Object> objects = read_objects(recipe.manifests, recipe.choices.usual_namespace());
+  std::vector<Object> objects;
+  if (!syncs(recipe)) objects = read_objects(recipe.manifests, recipe.choices.usual_namespace());
   for (const Event& event : recipe.choices.events) {
     std::ranges::move(read_objects(event.documents, recipe.choices.usual_namespace()), std::back_inserter(objects));
   }
@@ -116,9 +133,9 @@ Subject make_subject(Recipe recipe) {
     Recipe amended = *original;
     for (const auto& [name, setting] : amendment.settings)
       amended.base.settings[name] = amended.choices.settings[name] = setting;
-    amendment.edit(amended.manifests, false);
+    if (!syncs(amended)) amendment.edit(amended.manifests, false);
     for (Event& event : amended.choices.events) {
-      if (!event.documents.empty()) amendment.edit(event.documents, true);
+      if (!event.documents.empty()) amendment.edit(event.documents, !event.prunes);
     }
     // A remedy is judged by what is modelled. The finding that it mends is shown beside the doubts.
     Subject trial = follow(amended, amendment.objects);

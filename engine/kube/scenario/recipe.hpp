@@ -16,8 +16,9 @@ struct Recipe {
   bool is_separable = false;       // Only the built-in library acts on the cluster.
 };
 
-// One for each variant that is asked for. These three throw InputError.
+// One for each variant that is asked for. Everything here throws InputError.
 std::vector<Recipe> read_recipes(const Request& request, const Files& files);
+std::vector<Recipe> read_recipes(const Request& request, DocumentCache& cache);
 
 // Gives a cluster that has just been read its nodes and their groups. Returns the apps that max_replicas cuts down.
 std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& notes);

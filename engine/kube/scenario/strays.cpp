@@ -62,7 +62,7 @@ bool is_own_output(const Field& document) {
   const yaml::Node& node = *document.value().node;
   if (node.find("apiVersion") != nullptr) return false;
   const auto has = [&](const char* key) { return node.find(key) != nullptr; };
-  return node.text_at("format") == "kuberace-trace" || text_below(node, "#meta", "format") == "ITF" ||
+  return node.text_at("format").starts_with("kuberace-") || text_below(node, "#meta", "format") == "ITF" ||
          is_own_sarif(node) ||
          (has("format_version") && std::ranges::any_of(std::array{"verdict", "passed", "outcome", "scenarios"}, has));
 }

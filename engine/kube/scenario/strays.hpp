@@ -14,7 +14,7 @@ bool is_manifest(const Path& path);
 // Also true of a near miss, such as `Kind` for `kind` or a bare list of objects, which is refused when it is read.
 bool looks_like_object(const Field& document);
 
-// A trace or a report.
+// A trace, a report or a baseline.
 bool is_own_output(const Field& document);
 
 // The shell makes this file, empty, before the program starts.

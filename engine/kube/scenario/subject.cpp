@@ -54,9 +54,11 @@ std::vector<Event> chosen_events(const Request& request, const Variant& variant,
   std::vector<Event> events;
   for (const Setting& chosen : chosen_list(request.events, variant.events)) {
     Event& event = events.emplace_back(read_event(chosen));
-    if (event.kind != EventKind::Applies) continue;
+    if (event.file.empty()) continue;
     const Path path = scenario && request.events.empty() ? scenario->file.sibling(event.file) : Path{event.file};
-    event.documents = sources.take_for_event({path, event.span});
+    event.documents = event.prunes
+                          ? sources.manifests_of({path, event.span}, request.synced_values.value_or(request.values))
+                          : sources.take_for_event({path, event.span});
   }
   return events;
 }
@@ -117,9 +119,14 @@ void choose_services(const Request& request, Subject& subject, Choices& choices)
   const std::string routing = "requests_reach_live_pods";
   const auto varies = [&](const char* parameter) { return std::ranges::count(request.varied, parameter) > 0; };
   if (subject.properties.empty() && (varies("pre_stop_sleep") || varies("proxy_lag"))) subject.properties = {routing};
-  if (asks_for(routing, subject)) subject.settings.emplace("follows_endpoints", Setting{"true"});
+  if (asks_for(routing, subject)) {
+    for (Settings* settings : {&subject.settings, &choices.settings})
+      settings->emplace("follows_endpoints", Setting{"true"});
+  }
   choices.follows_services = choices.has_models || subject.settings.contains("follows_endpoints") ||
                              asks_for("services_stay_available", subject);
+  if (const auto least = subject.settings.find(kMinServiceReplicas); least != subject.settings.end())
+    choices.min_service_replicas = parse_integer(least->second.text).value_or(0);
   choices.pre_stop_sleep_is_set = varies("pre_stop_sleep") || subject.settings.contains("pre_stop_sleep");
 }
 
@@ -142,8 +149,25 @@ bool asks_only_about_nodes(const Subject& subject) {
   });
 }
 
+ChartOptions chart_options_of(const Request& request) {
+  const std::int64_t kubernetes =
+      chosen_release("--kubernetes", request.kubernetes, {}, true).value_or(kDefaultRelease);
+  return {request.values, request.release.value_or("release-name"),
+          chosen_namespace(request, {}).value_or(kDefaultNamespace),
+          fmt::format("{}.{}", format_release(kubernetes), parse_patch(request.kubernetes.value_or("")).value_or(0))};
+}
+
+Variant without_its_question(Variant variant) {
+  variant.events = variant.faults = variant.start = {};
+  variant.properties.clear();
+  variant.expectations.clear();
+  return variant;
+}
+
 Recipe recipe_of(const Request& request, Sources sources, const Variant& variant, const Files& files) {
   sources.add_variant(variant);
+  if (!sources.has_a_chart() && (!request.values.empty() || request.release))
+    refuse("unusable-option", "--values and --release need a Helm chart, and no target is one");
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
   const std::vector<Event> events = chosen_events(request, variant, sources);
   const NodeChoice nodes = chosen_nodes(request, variant, sources);
@@ -204,11 +228,16 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
 
 std::vector<Recipe> read_recipes(const Request& request, const Files& files) {
   DocumentCache cache(files);
-  Sources sources(cache);
+  return read_recipes(request, cache);
+}
+
+std::vector<Recipe> read_recipes(const Request& request, DocumentCache& cache) {
+  Sources sources(cache, chart_options_of(request));
   for (const std::string& target : request.targets) sources.add_target(target);
   std::vector<Recipe> recipes;
   for (const Variant& variant : chosen_variants(request, sources.scenario())) {
-    recipes.push_back(recipe_of(request, sources, variant, files));
+    recipes.push_back(recipe_of(request, sources, request.drops_the_question ? without_its_question(variant) : variant,
+                                cache.files()));
   }
   return recipes;
 }
@@ -243,8 +272,13 @@ std::optional<Subject> with_more_nodes(const Subject& subject) {
 }
 
 std::vector<Subject> load(const Request& request, const Files& files) {
+  DocumentCache cache(files);
+  return load(request, cache);
+}
+
+std::vector<Subject> load(const Request& request, DocumentCache& cache) {
   std::vector<Subject> subjects;
-  for (Recipe& recipe : read_recipes(request, files)) {
+  for (Recipe& recipe : read_recipes(request, cache)) {
     subjects.push_back(recipe.base.has_manifests ? make_subject(std::move(recipe)) : std::move(recipe.base));
   }
   return subjects;

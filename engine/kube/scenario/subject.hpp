@@ -16,12 +16,16 @@
 
 namespace kr::kube {
 
+class DocumentCache;
 class Inventory;
 struct Cluster;
 
 // Whether events wait until the apps have come up.
 constexpr const char* kSettledStart = "settled";
 constexpr const char* kEmptyStart = "empty";
+
+// Only the loader reads this parameter.
+constexpr const char* kMinServiceReplicas = "min_service_replicas";
 
 // What the command line says. It beats the variant, which beats the scenario, which beats flags in manifests.
 struct Request {
@@ -40,6 +44,10 @@ struct Request {
   std::optional<std::string> name_space{};
   std::vector<std::string> acceptances{};  // --ignore
   bool is_self_contained = false;
+  std::vector<std::string> values{};                        // For charts,
+  std::optional<std::vector<std::string>> synced_values{};  // unless an event syncs to one, and has its own.
+  std::optional<std::string> release{};
+  bool drops_the_question = false;    // Of a scenario: its events, faults and properties.
   std::vector<std::string> varied{};  // Parameters that will take other values once it is loaded.
   bool splits = false;                // It may be checked in slices.
   // As if a .kr file were among the targets: no steps are merged, and nothing is checked apart.
@@ -65,6 +73,12 @@ struct Amendment {
   Settings settings{};
 };
 
+enum class Effort : std::uint8_t {
+  Full,
+  Trial,  // Of a remedy: what matters is whether it passes, and not every way in which it fails.
+  Brief,  // Nothing hangs on the answer, so what is hard is left undecided.
+};
+
 // One model with its inputs: a scenario's variant, or the plain targets.
 struct Subject {
   std::string scenario;  // Empty without one, as is `variant`.
@@ -75,7 +89,9 @@ struct Subject {
   std::shared_ptr<const Cluster> cluster;  // With its nodes and slots.
   Inputs more_inputs;                      // Those that do not come from the cluster.
   std::vector<Origin> chosen;              // The workloads that are asked about. Empty for all.
-  bool may_be_sliced = false;              // Only the built-in library acts on it, and the user has not ruled that out.
+  // Those that the rest can hinder are judged as well, and then `chosen` may be empty for none.
+  bool adds_the_hindered = false;
+  bool may_be_sliced = false;  // Only the built-in library acts on it, and the user has not ruled that out.
   Settings settings;
   std::vector<std::string> properties;  // Empty for the defaults.
   std::vector<Expectation> expectations;
@@ -91,9 +107,12 @@ struct Subject {
   // Its objects, for findings to point at. Set where `reload` is.
   std::function<std::shared_ptr<const Inventory>()> take_inventory;
   std::string start = kEmptyStart;
-  bool is_a_trial = false;              // Of a remedy: what matters is whether it passes, and not how it fails.
+  Effort effort = Effort::Full;
   bool skips_inapplicable = false;      // Of `properties`, rather than refusing them.
   std::vector<std::string> left_out{};  // Properties that are not checked, though they are selected.
+
+  [[nodiscard]] bool is_narrowed() const { return !chosen.empty() || adds_the_hindered; }
+  [[nodiscard]] bool keeps_to_the_chosen() const { return !chosen.empty() && !adds_the_hindered; }
 };
 
 // The tables of the whole cluster.
@@ -106,6 +125,7 @@ std::optional<Subject> with_more_nodes(const Subject& subject);
 
 // Never empty. Throws InputError.
 std::vector<Subject> load(const Request& request, const Files& files);
+std::vector<Subject> load(const Request& request, DocumentCache& cache);
 
 struct ScenarioSummary {
   struct Variant {

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "kube/scenario/strays.hpp"
+#include "kube/tools/kustomize.hpp"
 
 namespace kr::kube {
 namespace {
@@ -34,7 +35,6 @@ std::string shown_name(const Path& path) { return path.name == "-" ? "<stdin>" :
 }
 
 std::vector<Path> files_named_in(const Variant& variant, const Path& scenario, const Files& files) {
-  constexpr std::string_view kApply = "apply:";
   std::vector<Path> paths;
   for (const NamedPath& named : variant.manifests) {
     const std::vector<Path> below = files.is_directory(named.path) ? files.list(named.path) : std::vector<Path>();
@@ -42,7 +42,8 @@ std::vector<Path> files_named_in(const Variant& variant, const Path& scenario, c
     paths.push_back(named.path);
   }
   for (const std::string& event : variant.events.texts()) {
-    if (event.starts_with(kApply)) paths.push_back(scenario.sibling(event.substr(kApply.size())));
+    if (event.starts_with("apply:") || event.starts_with("sync:"))
+      paths.push_back(scenario.sibling(event.substr(event.find(':') + 1)));
   }
   if (variant.nodes) paths.push_back(scenario.sibling(variant.nodes.text()));
   return paths;
@@ -69,9 +70,52 @@ const std::vector<Field>& DocumentCache::documents(const Path& path, const Span&
   return parsed_.emplace(key, documents_in(files_.load(path, named_at))).first->second;
 }
 
+const std::vector<Field>& DocumentCache::rendered(const Path& path, const ChartOptions& options) {
+  const auto key = std::pair(identity(path), options);
+  if (const auto known = rendered_.find(key); known != rendered_.end()) return known->second;
+  return rendered_[key] = is_chart(path.name) ? render_chart(path.name, options) : build_kustomization(path.name);
+}
+
+bool Sources::add_rendered(Path path) {
+  if (path.in_library) return false;
+  if (is_one_of(path.name.filename().string(), {"Chart.yaml", "kustomization.yaml", "kustomization.yml"}))
+    path.name = (path.name / "..").lexically_normal();
+  if (!is_chart(path.name) && !kustomization_in(path.name)) return false;
+  has_a_chart_ = has_a_chart_ || is_chart(path.name);
+  if (seen_.insert(identity(path)).second)
+    std::ranges::copy(cache_->rendered(path, charts_), std::back_inserter(manifests_));
+  return true;
+}
+
+// Its bases and patches, taken as they stand, are not what any cluster would be given.
+void Sources::refuse_if_it_needs_rendering(const Path& directory) const {
+  if (directory.in_library) return;
+  std::set<fs::path> folders;
+  for (const Path& path : cache_->files().list(directory)) folders.insert(path.name.parent_path());
+  std::vector<std::string> found;
+  for (const fs::path& folder : folders) {
+    const bool is_a_subchart = folder.parent_path().filename() == "charts" && is_chart(folder / "../..");
+    if ((is_chart(folder) && !is_a_subchart) || kustomization_in(folder)) found.push_back(folder.string());
+  }
+  if (found.empty()) return;
+  refuse("needs-rendering",
+         fmt::format("'{}' holds Helm charts or Kustomize folders, which have to be rendered", directory.name.string()),
+         {}, "run kuberace on the one that you deploy: " + abridged(found));
+}
+
+std::vector<Field> Sources::manifests_of(const NamedPath& target, const std::vector<std::string>& values) const {
+  Sources other(*cache_, charts_);
+  other.charts_.values = values;
+  other.add_target(target.path.name.string());
+  if (other.scenario_ || !other.models_.empty())
+    refuse("bad-event", fmt::format("'{}' has more than manifests", target.path.name.string()), target.named_at);
+  return other.manifests_;
+}
+
 void Sources::add_target(const std::string& target) {
   const Files& files = cache_->files();
   const Path path{target};
+  if (files.exists(path) && add_rendered(path)) return;
   if (target != "-" && !files.exists(path)) {
     if (!files.exists(bundled_scenario_path(target))) {
       refuse("unknown-target", fmt::format("'{}' is not a file, a directory or a bundled scenario", target), {},
@@ -93,7 +137,9 @@ void Sources::add_variant(const Variant& variant) {
   const std::vector<Path> other_models = std::exchange(models_, {});
   const std::vector<Field> other_manifests = std::exchange(manifests_, {});
   for (const NamedPath& named : variant.manifests) {
+    if (add_rendered(named.path)) continue;
     if (files.is_directory(named.path)) {
+      refuse_if_it_needs_rendering(named.path);
       for (const Path& path : files_below(named, is_manifest, ".yaml, .yml or .json")) {
         add_documents(path, Found::InDirectory, named.named_at);
       }
@@ -160,6 +206,7 @@ void Sources::add_directory(const Path& directory) {
     }
     return;
   }
+  refuse_if_it_needs_rendering(directory);
   for (const Path& path : paths) {
     if (is_model(path)) {
       add_model(path);
@@ -188,7 +235,7 @@ void Sources::add_documents(const Path& path, Found found, const Span& named_at)
   for (const Field& document : documents) {
     if (is_own_output(document)) {
       if (found == Found::InDirectory) continue;
-      refuse("not-a-manifest", "this is a trace or a report that kuberace wrote", document.span(),
+      refuse("not-a-manifest", "this is a trace, a report or a baseline that kuberace wrote", document.span(),
              "'kuberace replay' and 'kuberace render' take a trace");
     }
     if (is_scenario(document)) {

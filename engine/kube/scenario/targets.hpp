@@ -9,6 +9,7 @@
 
 #include "base/files.hpp"
 #include "kube/scenario/scenario.hpp"
+#include "kube/tools/helm.hpp"
 
 namespace kr::kube {
 
@@ -22,22 +23,29 @@ class DocumentCache {
 
   [[nodiscard]] const Files& files() const { return files_; }
   const std::vector<Field>& documents(const Path& path, const Span& named_at = {});
+  // Of a chart or a Kustomize folder.
+  const std::vector<Field>& rendered(const Path& path, const ChartOptions& options);
 
  private:
   const Files& files_;
   std::map<std::string, std::vector<Field>> parsed_;
+  std::map<std::pair<std::string, ChartOptions>, std::vector<Field>> rendered_;
 };
 
 // What a request loads. A file counts once, under whatever names it is added. Copy it to add a variant's own files.
 class Sources {
  public:
-  explicit Sources(DocumentCache& cache) : cache_(&cache) {}
+  Sources(DocumentCache& cache, ChartOptions charts) : cache_(&cache), charts_(std::move(charts)) {}
 
   void add_target(const std::string& target);
   void add_variant(const Variant& variant);
   // The documents of a file that an event applies. If only a directory brought them in, they stop being manifests.
   std::vector<Field> take_for_event(const NamedPath& file);
 
+  // The manifests of a target that is no part of these sources.
+  [[nodiscard]] std::vector<Field> manifests_of(const NamedPath& target, const std::vector<std::string>& values) const;
+
+  [[nodiscard]] bool has_a_chart() const { return has_a_chart_; }
   [[nodiscard]] const std::optional<Scenario>& scenario() const { return scenario_; }
   [[nodiscard]] const std::vector<Path>& models() const { return models_; }
   [[nodiscard]] const std::vector<Field>& manifests() const { return manifests_; }
@@ -53,6 +61,9 @@ class Sources {
     std::string_view reason;
   };
 
+  // False if it is neither a chart nor a Kustomize folder.
+  bool add_rendered(Path path);
+  void refuse_if_it_needs_rendering(const Path& directory) const;
   void add_directory(const Path& directory);
   void note_strays(const Path& directory, std::string_view reason);
   void add_model(const Path& path);
@@ -63,6 +74,8 @@ class Sources {
                                               std::string_view extensions) const;
 
   DocumentCache* cache_;
+  ChartOptions charts_;
+  bool has_a_chart_ = false;
   std::set<std::string> seen_;
   std::set<std::string> named_;       // Those of them that were asked for by name.
   std::set<std::string> spoken_for_;  // By an event, or by any variant.

@@ -141,7 +141,7 @@ void Field::allow_only(const std::vector<std::string>& keys) const {
 
 std::string Field::text(std::string_view fallback) const {
   expect_shape(is_scalar(), "a single value");
-  return std::string(empty() ? fallback : node_->text());
+  return std::string(node_ == nullptr || empty() ? fallback : node_->text());
 }
 
 std::string Field::rendered_text() const {

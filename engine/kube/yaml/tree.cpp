@@ -1,5 +1,6 @@
 #include "kube/yaml/tree.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kr::kube::yaml {
@@ -16,9 +17,17 @@ std::string_view Node::text_at(std::string_view key) const {
   return entry == nullptr ? std::string_view() : entry->value.text();
 }
 
-Store::Store(std::string file_name) : file_(std::make_shared<SourceFile>(SourceFile{std::move(file_name), {}})) {}
+Store::Store(std::string file_name) : files_{std::make_shared<SourceFile>(SourceFile{std::move(file_name), {}})} {}
 
-Store::Store(std::shared_ptr<const Store> original) : file_(original->file_), original_(std::move(original)) {}
+Store::Store(std::shared_ptr<const Store> original) : files_(original->files_), original_(std::move(original)) {}
+
+std::uint8_t Store::number_of(const std::string& file_name) {
+  const auto known = std::ranges::find(files_, file_name, &SourceFile::name);
+  const std::ptrdiff_t number = known - files_.begin();
+  if (number > UINT8_MAX) return 0;
+  if (known == files_.end()) files_.push_back(std::make_shared<SourceFile>(SourceFile{file_name, {}}));
+  return static_cast<std::uint8_t>(number);
+}
 
 template <typename Element>
 Node Store::with(Node node, std::span<const Element> contents) {

@@ -25,6 +25,7 @@ struct Node {
   Type type = Type::Null;
   bool is_folded = false;     // Written over several lines, without `|` or `>`.
   bool is_merge_key = false;  // An unquoted `<<`.
+  std::uint8_t file = 0;      // Among those of its store.
 
   [[nodiscard]] bool is_collection() const { return type == Type::List || type == Type::Mapping; }
   // Each is empty for a node of another type.
@@ -47,7 +48,8 @@ inline std::span<Entry> Node::entries() const {
   return {static_cast<Entry*>(contents), type == Type::Mapping ? size : 0};
 }
 
-// Owns the nodes of one file. It does not have the file's text, so no message about them can quote a line of it.
+// Owns the nodes of one file, or of a document that was put together from several. It does not have their text, so no
+// message about them can quote a line of it.
 class Store {
  public:
   explicit Store(std::string file_name = {});
@@ -60,14 +62,17 @@ class Store {
   Node with_entries(Node node, std::span<const Entry> entries);
   const Node* keep(const Node& node);
 
-  [[nodiscard]] Span span(int line, int column) const { return {file_, line, column}; }
-  [[nodiscard]] Span span(const Node& node) const { return span(node.line, node.column); }
+  // For Node::file. Once there are no more numbers, that of the first.
+  std::uint8_t number_of(const std::string& file_name);
+
+  [[nodiscard]] Span span(int line, int column) const { return {files_.front(), line, column}; }
+  [[nodiscard]] Span span(const Node& node) const { return {files_[node.file], node.line, node.column}; }
 
  private:
   template <typename Element>
   Node with(Node node, std::span<const Element> contents);
 
-  std::shared_ptr<const SourceFile> file_;
+  std::vector<std::shared_ptr<const SourceFile>> files_;
   std::shared_ptr<const Store> original_;
   std::pmr::monotonic_buffer_resource memory_;
 };

@@ -182,11 +182,33 @@ void Pilot::wander() {
   }
 }
 
-void Pilot::go_on() {
+bool Pilot::go_on() {
   while (advance_anywhere()) {
-    if (!look_for_loop()) return;
+    if (!look_for_loop()) return true;
   }
-  shows(walker_.size());
+  return shows(walker_.size()) || !(is_over() || met_a_limit_);
+}
+
+std::optional<bool> Pilot::coast(std::optional<int> fork, std::uint64_t most_work) {
+  walker_.start(manner_.initial);
+  if (!fork) return go_on() ? std::optional(found_) : std::nullopt;
+  while (advance(Part::Any, Rank::Deviates) && walker_.visits().size() == 1) {
+  }
+  std::vector<Instance> ways;
+  walker_.stepper.each_enabled(*fork, [&](Instance way, Binding) {
+    ways.push_back(way);
+    return true;
+  });
+  const size_t here = walker_.size();
+  bool is_sure = !ways.empty();
+  for (size_t way = 0; way < ways.size() && !found_; ++way) {
+    if (walker_.stepper.work() > most_work) return {};
+    back_to(here);
+    neglected_.clear();
+    loops_judged_ = 0;
+    is_sure = take(ways[way]) && go_on() && is_sure;
+  }
+  return found_ || is_sure ? std::optional(found_) : std::nullopt;
 }
 
 // A run that goes on for ever must still end in the same state, and is then judged again.

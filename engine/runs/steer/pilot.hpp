@@ -16,6 +16,10 @@ class Pilot {
 
   // If it finds something, the walker holds that run.
   bool fly();
+  // Takes fair steps for as long as it can without the held-back ones. Then it tries each enabled instance of that
+  // family in turn, if one is given, and goes on fairly. Whether any of these runs shows something; nothing if it
+  // cannot tell.
+  std::optional<bool> coast(std::optional<int> fork, std::uint64_t most_work);
   // From where that run repeats, or its length if it ends at rest.
   [[nodiscard]] std::optional<size_t> loop_start() const { return loop_start_; }
   // Whether the script gave this step.
@@ -41,7 +45,8 @@ class Pilot {
   bool descend(const Pattern& cue, Int furthest, int depth);
   bool run_until(const Pattern& cue);
   void wander();
-  void go_on();
+  // False if it gave up.
+  bool go_on();
   void trim();
 
   walk::Walker& walker_;

@@ -43,7 +43,39 @@ std::vector<Finding> tell(walk::Walker& walker, const Guide& guide, const Pilot&
   return told;
 }
 
+std::optional<int> fork_in(const trace::Timeline& run, const std::string& choice, const std::vector<Family>& families) {
+  for (const trace::Step& step : run.steps) {
+    const auto family = std::ranges::find_if(families, [&](const Family& each) {
+      return each.name == step.action && each.actor == step.actor.substr(0, step.actor.find('['));
+    });
+    if (family != families.end() && family->role == Family::Role::Action &&
+        (family->declared == choice || family->fairness == core::Fairness::None))
+      return static_cast<int>(family - families.begin());
+  }
+  return {};
+}
+
 }  // namespace
+
+Odds odds_of(evaluate::World& world, const std::string& property, const trace::Timeline& run, const std::string& choice,
+             std::uint64_t most_work, Budget& budget) {
+  constexpr std::uint32_t kRuns = 12;
+  evaluate::Stepper& stepper = world.stepper();
+  const walk::Question question{stepper.claim(property),
+                                run.objects.empty() ? std::nullopt : std::optional(run.objects.front())};
+  const std::optional<int> fork = fork_in(run, choice, stepper.families());
+  Aim aim;
+  if (fork) aim.held_back = {{stepper.families()[*fork].declared}};
+  const Guide guide(stepper, aim);
+  Odds odds;
+  for (std::uint32_t seed = 1; seed <= kRuns && !odds.can_go_well && stepper.work() < most_work; ++seed) {
+    walk::Walker walker(stepper);
+    const std::optional<bool> fails = Pilot(walker, guide, question, {.seed = seed}, budget).coast(fork, most_work);
+    odds.failed += fails == true ? 1 : 0;
+    odds.can_go_well = fails == false;
+  }
+  return odds;
+}
 
 Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Effort effort,
                Budget& budget) {

@@ -31,6 +31,11 @@ struct Findings {
 Findings steer(evaluate::World& world, const Aim& aim, const std::vector<std::string>& properties, Effort effort,
                Budget& budget);
 
+// Whether fair random runs fail as this one does. The first step of it that need never happen, or else the first of
+// `choice`, is tried in every way there is. It gives up once the world has done so much work.
+Odds odds_of(evaluate::World& world, const std::string& property, const trace::Timeline& run, const std::string& choice,
+             std::uint64_t most_work, Budget& budget);
+
 // What each instance of an action says at the end of one fair run, which is at rest if the model comes to rest soon.
 std::vector<std::string> last_words(evaluate::World& world, const std::string& declared, Budget& budget);
 

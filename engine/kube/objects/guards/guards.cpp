@@ -50,7 +50,8 @@ void link_guards(const std::vector<Object>& objects, const Survey& survey, Clust
     if (is_guard(object)) versions.emplace(identity_of(object.origin), &object);
   }
   link_webhooks(versions, survey.is_self_contained, cluster, notes);
-  link_services(versions, cluster, notes);
+  drop_services_with_fewer_replicas(survey.min_service_replicas, cluster);
+  link_services(versions, survey.unready_endpoints_matter, cluster, notes);
   link_quotas(objects, cluster, notes);
   doubt_meddling(objects, survey, cluster, notes);
   if (!cluster.follows_services) cluster.services.clear();

@@ -28,6 +28,20 @@ class Demand {
     }
   }
 
+  // A load balancer has node ports too, unless it declines them.
+  void add_exposed_services() {
+    for (const auto& [identity, object] : tenants_.objects) {
+      if (!object->is("", "Service")) continue;
+      const Field spec = object->root["spec"];
+      const bool is_balanced = spec["type"].text() == "LoadBalancer";
+      const bool has_node_ports =
+          is_balanced ? spec["allocateLoadBalancerNodePorts"].text() != "false" : spec["type"].text() == "NodePort";
+      Wide& total = object->is_stamped() ? stored_ : wanted_;
+      if (quota_.resource == "services.loadbalancers" && is_balanced) ++total;
+      if (quota_.resource == "services.nodeports" && has_node_ports) total += std::ssize(spec["ports"].items());
+    }
+  }
+
   void add_claims() {
     for (const auto& [identity, object] : tenants_.objects) {
       if (!object->is("", "PersistentVolumeClaim")) continue;
@@ -131,6 +145,8 @@ bool may_run_out_of_objects(const Quota& quota, const Tenants& tenants, const Cl
   Demand demand(quota, tenants, cluster);
   if (resource.ends_with("requests.storage") || resource.ends_with("persistentvolumeclaims")) {
     demand.add_claims();
+  } else if (resource.starts_with("services.")) {
+    demand.add_exposed_services();
   } else if (resource == "count/pods") {
     demand.add_pods_if_any_finish();
   } else if (resource.starts_with("count/") || resource.find('.') == std::string::npos) {

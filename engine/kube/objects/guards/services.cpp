@@ -171,7 +171,29 @@ std::map<std::string, Service> ports_of(const Service& service, const Object& so
   return parts;
 }
 
-void link_services(const Versions& versions, Cluster& cluster, Notes& notes) {
+// A DaemonSet may have any number. A headless Service over several apps lets them find each other, and they do not
+// stand in for one another.
+void drop_services_with_fewer_replicas(std::int64_t least, Cluster& cluster) {
+  if (least == 0) return;
+  const LabelIndex labels(cluster.workloads);
+  const auto replicas_of = [&](const Workload& workload) {
+    const App* app = app_of(cluster, workload);
+    if (app == nullptr) return std::int64_t{1};
+    return app->kind == AppKind::DaemonSet ? least : fewest_replicas(*app);
+  };
+  std::erase_if(cluster.services, [&](const Service& service) {
+    std::set<Identity> counted;
+    std::int64_t replicas = 0;
+    for (const size_t index : labels.candidates(service.selector)) {
+      const Workload& workload = cluster.workloads[index];
+      if (is_behind(service, workload) && counted.insert(identity_of(workload.origin)).second)
+        replicas += replicas_of(workload);
+    }
+    return replicas < least || (service.is_headless && counted.size() > 1);
+  });
+}
+
+void link_services(const Versions& versions, bool unready_endpoints_matter, Cluster& cluster, Notes& notes) {
   if (!cluster.follows_services) return;
   if (!cluster.has_own_model && std::erase_if(cluster.services, is_for_finding_peers) > 0)
     assume_once("A headless Service with publishNotReadyAddresses only lets peers find each other, and is left out.",
@@ -181,8 +203,12 @@ void link_services(const Versions& versions, Cluster& cluster, Notes& notes) {
   std::vector<Service> parts;
   for (Service& service : cluster.services) {
     if (service.publishes_unready_pods && !cluster.has_own_model) {
-      doubt_and_leave_idle(service, notes);
-      continue;
+      const auto may_stay_unready = [&](size_t index) { return is_broken(cluster.workloads[index]); };
+      if (unready_endpoints_matter || std::ranges::any_of(splitter.behind(service), may_stay_unready)) {
+        doubt_and_leave_idle(service, notes);
+        continue;
+      }
+      assume_once("A Service with publishNotReadyAddresses is of no use without a Ready pod.", notes);
     }
     const std::vector<size_t> behind = splitter.behind(service);
     for (const size_t index : behind) link(service, cluster.workloads[index], notes);

@@ -23,6 +23,8 @@ const Object* source_of(const Origin& origin, const Versions& versions);
 std::map<std::string, Service> ports_of(const Service& service, const Object& source);
 
 // Once every workload is known: how long each holds off its SIGTERM, and what is to be said of idle Services.
-void link_services(const Versions& versions, Cluster& cluster, Notes& notes);
+void drop_services_with_fewer_replicas(std::int64_t least, Cluster& cluster);
+
+void link_services(const Versions& versions, bool unready_endpoints_matter, Cluster& cluster, Notes& notes);
 
 }  // namespace kr::kube

@@ -5,24 +5,14 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "kube/objects/doubts/other_kinds.hpp"
 #include "kube/objects/pods/pod_references.hpp"
 #include "kube/objects/pods/pod_template.hpp"
 #include "kube/objects/workloads/hooks.hpp"
-#include "kube/objects/workloads/owners.hpp"
 
 namespace kr::kube {
 namespace {
 
 using Reference = PodReference<Field>;
-
-std::vector<Field> stores_of(const Field& given) { return {given["data"], given["stringData"], given["binaryData"]}; }
-
-bool has_key(const Field& given, const std::string& key) {
-  return std::ranges::any_of(stores_of(given), [&](const Field& store) {
-    return store.is_mapping() && store[key].type() != Field::Type::Missing;
-  });
-}
 
 // One with no data at all is there to be filled in, or has been stripped.
 std::string missing_key(const Reference& reference, const Field& given) {
@@ -38,29 +28,6 @@ std::string missing_key(const Reference& reference, const Field& given) {
 std::string lateness_of(const Identity& referent, const std::string& noun, const Reading& reading) {
   const std::string trouble = untimeliness(referent, reading.object.origin, reading.survey.turns);
   return trouble.empty() ? "" : printable(fmt::format("its {} {} {}", noun, std::get<2>(referent), trouble));
-}
-
-Field account_of(const Field& pod_spec) {
-  return pod_spec[pod_spec["serviceAccountName"].empty() ? "serviceAccount" : "serviceAccountName"];
-}
-
-Field pod_spec_of(const Object& workload) {
-  Field spec = workload.root["spec"];
-  if (workload.origin.kind == "Pod") return spec;
-  return (workload.origin.kind == "CronJob" ? spec["jobTemplate"]["spec"] : spec)["template"]["spec"];
-}
-
-bool is_hit_by(const Loss& loss, const Field& pod_spec) {
-  const Origin& lost = loss.before.origin;
-  std::vector<Reference> references = needed_to_start(pod_spec, all_containers(pod_spec));
-  references.push_back({"ServiceAccount", account_of(pod_spec)});
-  const auto is_gone = [&](const Field& key) {
-    return has_key(loss.before.root, key.text()) && !has_key(loss.after, key.text());
-  };
-  return std::ranges::any_of(references, [&](const Reference& reference) {
-    return reference.kind == lost.kind && reference.name.text() == lost.name &&
-           (!loss.after || std::ranges::any_of(reference.keys, is_gone));
-  });
 }
 
 // The first pods may start before the sync ends, but no later one.
@@ -126,26 +93,16 @@ std::string untimeliness(const Identity& referent, const Origin& user, const std
   return {};
 }
 
-bool has_lost_a_key(const Loss& loss) {
-  const auto is_gone = [&](const Field& entry) { return !has_key(loss.after, entry.key()); };
-  return std::ranges::any_of(stores_of(loss.before.root), [&](const Field& store) {
-    return store.is_mapping() && std::ranges::any_of(store.members(), is_gone);
+std::vector<Field> stores_of(const Field& given) { return {given["data"], given["stringData"], given["binaryData"]}; }
+
+bool has_key(const Field& given, const std::string& key) {
+  return std::ranges::any_of(stores_of(given), [&](const Field& store) {
+    return store.is_mapping() && store[key].type() != Field::Type::Missing;
   });
 }
 
-void doubt_loss(const Loss& loss, const std::vector<Object>& objects, Notes& notes) {
-  const Origin& lost = loss.before.origin;
-  if (is_in_every_namespace(lost.kind, lost.name)) return;
-  const char* what = loss.after ? "removes a key that new pods need" : "deletes it, though new pods need it";
-  Influence influence{remark_on(lost, fmt::format("an event {}, which is not modelled", what)), {lost}};
-  for (const Object& object : objects) {
-    // A hook has had its turn, and an owner stands for what it has made.
-    if (is_workload_kind(object.origin.kind) && is_built_in(object.group) &&
-        object.origin.name_space == lost.name_space && !(loss.after && is_run_anew(object)) &&
-        !controller_of(object.root["metadata"]) && is_hit_by(loss, pod_spec_of(object)))
-      influence.targets.push_back(object.origin);
-  }
-  if (!influence.targets.empty()) notes.influences.push_back(std::move(influence));
+Field account_of(const Field& pod_spec) {
+  return pod_spec[pod_spec["serviceAccountName"].empty() ? "serviceAccount" : "serviceAccountName"];
 }
 
 void read_referents(const Field& pod_spec, const Reading& reading, PodTemplate& result) {

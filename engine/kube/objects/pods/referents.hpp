@@ -15,16 +15,11 @@ std::optional<Identity> referent_given_by(const Object& object);
 // Why `user` cannot count on the referent in its own stage of their release. Empty if it can.
 std::string untimeliness(const Identity& referent, const Origin& user, const std::map<Identity, Turn>& turns);
 
-// What an event leaves of a Secret, a ConfigMap or a ServiceAccount.
-struct Loss {
-  Object before;
-  Field after{};  // Missing if it is deleted.
-};
+// Where a Secret or a ConfigMap has its keys.
+std::vector<Field> stores_of(const Field& given);
+bool has_key(const Field& given, const std::string& key);
 
-bool has_lost_a_key(const Loss& loss);
-
-// A template's pods all start or none do, so this falls on those of the workloads that need what is gone.
-void doubt_loss(const Loss& loss, const std::vector<Object>& objects, Notes& notes);
+Field account_of(const Field& pod_spec);
 
 // Fills in the pod's refusal or its obstacle to starting, or notes what is taken to exist.
 void read_referents(const Field& pod_spec, const Reading& reading, PodTemplate& result);

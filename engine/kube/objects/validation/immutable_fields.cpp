@@ -34,6 +34,7 @@ FixedFields fixed_fields_of(const Object& before) {
       {"ReplicaSet", {{selector}}},
       {"DaemonSet", {{selector}}},
       {"StatefulSet", {{selector, {"serviceName"}, {"volumeClaimTemplates"}}}},
+      {"Job", {{selector, {"completionMode", Counts, "NonIndexed"}, {"podFailurePolicy"}}}},
       {"Service", {{Fixed{"clusterIP", KeepsValue}}}},
       {"ResourceQuota", {{Fixed{"scopes"}}}},
       {"PersistentVolumeClaim",
@@ -57,6 +58,7 @@ FixedFields fixed_fields_of(const Object& before) {
     fixed.at_the_top.insert(fixed.at_the_top.end(),
                             {{"immutable"}, {"data"}, {"binaryData"}, {"stringData", KeepsValue}});
   // A dump spells out the defaults inside these.
+  if (before.is("batch", "Job") && !before.is_stamped()) fixed.of_spec.push_back({"template"});
   if (before.is("", "PersistentVolume") && !before.is_stamped())
     fixed.of_spec.insert(fixed.of_spec.end(), {{"csi"}, {"hostPath"}, {"local"}, {"nfs"}});
   return fixed;
@@ -94,9 +96,9 @@ bool differs(const Fixed& fixed, const Field& old, const Field& field, const Obj
 void refuse_if_changed(const Fixed& fixed, const Field& old_holder, const Field& holder, const Object& before) {
   const Field old = old_holder[fixed.key];
   if (!differs(fixed, old, holder[fixed.key], before)) return;
-  holder[fixed.key].fail("bad-event", "is immutable, so Kubernetes would refuse this change",
-                         fmt::format("it differs from the one at {}; delete the {} first, or give it a new name",
-                                     place(old ? old.key_span() : before.root.span()), before.origin.kind));
+  refuse_update(before, holder[fixed.key], "is immutable, so Kubernetes would refuse this change",
+                fmt::format("it differs from the one at {}; delete the {} first, or give it a new name",
+                            place(old ? old.key_span() : before.root.span()), before.origin.kind));
 }
 
 Field size_of_claim(const Object& claim) { return claim.root["spec"]["resources"]["requests"]["storage"]; }
@@ -106,6 +108,14 @@ bool is_smaller(const Field& size, const Field& other) {
 }
 
 }  // namespace
+
+void refuse_update(const Object& object, const Field& field, std::string_view complaint, std::string hint) {
+  try {
+    field.fail("bad-event", complaint, std::move(hint));
+  } catch (const InputError& error) {
+    throw RefusedUpdate(error, {placed_at(field.key_span(), object.origin), field.path(), {}});
+  }
+}
 
 void check_immutable_fields(const Object& before, const Reading& reading) {
   const Field& root = reading.object.root;
@@ -117,15 +127,15 @@ void check_immutable_fields(const Object& before, const Reading& reading) {
     reading.doubt(root["spec"]["selector"].key_span(), "a new selector is not modelled");
   if (before.is("", "Service") && root["spec"]["clusterIP"].text() == "None" &&
       before.root["spec"]["clusterIP"].empty() && before.root["spec"]["type"].text() != "ExternalName")
-    root["spec"]["clusterIP"].fail("bad-event", "is immutable, and the Service has been given an address");
+    refuse_update(before, root["spec"]["clusterIP"], "is immutable, and the Service has been given an address");
   if (before.is("", "PersistentVolumeClaim") && is_smaller(size_of_claim(reading.object), size_of_claim(before)))
-    size_of_claim(reading.object).fail("bad-event", "cannot shrink, so Kubernetes would refuse this change");
+    refuse_update(before, size_of_claim(reading.object), "cannot shrink, so Kubernetes would refuse this change");
 }
 
 void refuse_growth(const Object& before, const Object& claim) {
   if (!is_smaller(size_of_claim(before), size_of_claim(claim))) return;
-  size_of_claim(claim).fail("bad-event", "cannot grow, so Kubernetes would refuse this change",
-                            "that takes a StorageClass with allowVolumeExpansion: true");
+  refuse_update(claim, size_of_claim(claim), "cannot grow, so Kubernetes would refuse this change",
+                "that takes a StorageClass with allowVolumeExpansion: true");
 }
 
 }  // namespace kr::kube

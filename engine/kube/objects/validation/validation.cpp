@@ -235,6 +235,7 @@ void validate(const Reading& reading) {
   const Object& object = reading.object;
   refuse_misplaced_conduct(object);
   const ServedKind* served = served_kind(object);
+  if (object.is("", "Service") && !object.is_stamped()) check_service_ports(object.root["spec"]);
   if (served == nullptr) return;
   warn_if_removed(*served, reading);
   if (served->kind == "KubeletConfiguration") return;  // It is a file of the kubelet's.

@@ -145,6 +145,22 @@ void check_revision_label(const Field& stateful_set, const Reading& /*reading*/)
              "characters. The API server refuses a pod with a label of over 63");
 }
 
+void check_service_ports(const Field& spec) {
+  const std::vector<Field> ports = spec["ports"].items();
+  std::set<std::string> names;
+  std::set<std::string> numbers;
+  for (const Field& port : ports) {
+    const Field name = port["name"];
+    if (name.empty() && ports.size() > 1) name.fail("missing-field", "is required, as the Service has several ports");
+    if (!names.insert(name.text()).second)
+      name.fail("bad-value", "is the same as an earlier one", "each must be unique");
+    if (!numbers.insert(port["port"].text() + '/' + port["protocol"].text("TCP")).second)
+      port["port"].fail("bad-value", "is the same as an earlier one", "each must be unique for its protocol");
+    if (spec["type"].text("ClusterIP") == "ClusterIP" && port["nodePort"].text("0") != "0")
+      port["nodePort"].fail("bad-value", "must not be set in a Service of the type ClusterIP");
+  }
+}
+
 ServerRule rule_for(std::string_view definition) {
   static const std::map<std::string_view, ServerRule> rules{
       {"Annotations", check_annotations},   {"CronJob", check_cron_job}, {"Deployment", check_deployment},

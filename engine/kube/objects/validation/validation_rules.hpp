@@ -19,6 +19,9 @@ ServerRule pod_rule_for(std::string_view definition);
 // The Pod itself, or a workload's template.
 Field pod_in(const Object& object);
 
+// A Service has no schema here, as the model reads little of it.
+void check_service_ports(const Field& spec);
+
 // The API server stores a workload that fails these, and then refuses each of its pods.
 void check_admission(const Field& spec, const Reading& reading);
 void check_revision_label(const Field& stateful_set, const Reading& reading);

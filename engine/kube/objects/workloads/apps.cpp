@@ -8,8 +8,10 @@
 
 #include "base/text.hpp"
 #include "kube/objects/pods/pod_template.hpp"
+#include "kube/objects/relations.hpp"
 #include "kube/objects/selectors.hpp"
 #include "kube/objects/storage/storage.hpp"
+#include "kube/objects/validation/immutable_fields.hpp"
 #include "kube/objects/workloads/daemons.hpp"
 #include "kube/objects/workloads/strategy.hpp"
 #include "kube/objects/workloads/workloads.hpp"
@@ -199,7 +201,7 @@ bool AppReader::apply(const Reading& reading, size_t event) {
   }
   const App before = after_changes(cluster_.apps[index]);
   const Field spec = object.root["spec"];
-  if (read->ordered != before.ordered) spec["podManagementPolicy"].fail("bad-event", "cannot be changed");
+  if (read->ordered != before.ordered) refuse_update(object, spec["podManagementPolicy"], "cannot be changed");
   if (read->first_ordinal != before.first_ordinal) {
     reading.doubt(spec["ordinals"].span(), "a change of spec.ordinals.start is not modelled");
   }
@@ -214,14 +216,29 @@ bool AppReader::apply(const Reading& reading, size_t event) {
     if (!earlier || earlier->app != index || !is_same_template(pod, spec["template"])) continue;
     change.workload = workload;
     if (!is_same_strategy(*earlier, strategy)) {
-      reading.doubt(spec.key_span(), "a new strategy, partition or pause is not modelled without a new template", {},
-                    Sway::Rewrites);
+      Notes aside;
+      Reading{object, reading.kubernetes, aside}.doubt(
+          spec.key_span(), "a new strategy, partition or pause is not modelled without a new template", {},
+          Sway::Rewrites);
+      strategy_doubts_.emplace(index, aside.influences.front());
       new_strategies_[event] = spec.key_span();
     }
   }
   if (!change.workload) change.workload = add_template(index, {&object}, strategy, reading);
   cluster_.apps[index].changes.push_back(change);
   return alters(change, before);
+}
+
+void AppReader::restart(const Reading& reading, size_t app) {
+  const size_t workload =
+      add_template(app, {&reading.object}, read_strategy(cluster_.apps[app].kind, reading), reading);
+  cluster_.apps[app].changes.push_back({.event = reading.applied_by.value(), .workload = workload});
+}
+
+void AppReader::doubt_new_strategies(Notes& notes) const {
+  for (const auto& [app, doubt] : strategy_doubts_) {
+    if (templates_of(cluster_, app).size() > 1) notes.influences.push_back(doubt);
+  }
 }
 
 void AppReader::refuse_new_strategy(size_t event) const {

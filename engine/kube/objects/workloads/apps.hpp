@@ -26,6 +26,10 @@ class AppReader {
   void add(const Reading& reading, const Owners& owners);
   // What an event brings. False if that leaves the app as the earlier events did.
   bool apply(const Reading& reading, size_t event);
+  // As kubectl rollout restart: a new template that is like the last. `reading` is of the app as it then is.
+  void restart(const Reading& reading, size_t app);
+  // A strategy matters only to an app that has several templates.
+  void doubt_new_strategies(Notes& notes) const;
   // Throws if the event gives an app a new strategy without a new template.
   void refuse_new_strategy(size_t event) const;
   // Drops the changes of an app that no event alters, in whichever order they happen.
@@ -37,8 +41,9 @@ class AppReader {
   Cluster& cluster_;
   Adoptions& adoptions_;
   std::map<size_t, Field> written_;  // The template of each workload that is added here, unless only a Pod shows it.
-  std::map<size_t, Span> new_strategies_;         // By event.
-  std::map<size_t, bool> applied_with_replicas_;  // By app.
+  std::map<size_t, Span> new_strategies_;             // By event.
+  std::multimap<size_t, Influence> strategy_doubts_;  // By app.
+  std::map<size_t, bool> applied_with_replicas_;      // By app.
 };
 
 }  // namespace kr::kube

@@ -12,12 +12,14 @@ import { program, read, root, scratch, write } from "./support.mjs";
 const example = (name) => read(root, "docs/examples", name);
 const manifest = (name) => read(root, "models/scenarios/manifest-pitfalls", name);
 
-const github = YAML.parse(example("github-actions.yml")).jobs.gate.steps.find((step) => step.env?.BASE).run;
-const gitlab = YAML.parse(example("gitlab-ci.yml")).kuberace.script.join("\n");
+const github = (name) => YAML.parse(example("github-actions.yml")).jobs.gate.steps.find((step) => step.run?.includes(`kuberace ${name}`)).run;
+const gitlab = (name) => YAML.parse(example("gitlab-ci.yml"))[`kuberace-${name}`].script.join("\n");
 
 for (const [name, script, reports] of [
-  ["github", github, ["summary.md", "kuberace.sarif"]],
-  ["gitlab", gitlab, ["kuberace.xml"]],
+  ["github-diff", github("diff"), ["summary.md", "kuberace.sarif"]],
+  ["github-review", github("review"), ["summary.md", "kuberace.sarif"]],
+  ["gitlab-diff", gitlab("diff"), ["kuberace.xml"]],
+  ["gitlab-review", gitlab("review"), ["kuberace.xml"]],
   ["pre-commit", "pre-commit run", []],
 ]) {
   for (const [status, budget] of [[0, `# A comment.\n${manifest("loose-budget.yaml")}`], [1, manifest("strict-budget.yaml")]]) {
@@ -30,12 +32,13 @@ for (const [name, script, reports] of [
       for (const file of ["nodes.yaml", "web.yaml"]) write(`${clone}/deploy/${file}`, manifest(file));
       write(`${clone}/deploy/budget.yaml`, manifest("loose-budget.yaml"));
       write(`${clone}/.pre-commit-config.yaml`, example("pre-commit-config.yaml"));
+      assert.equal(shell("kuberace review deploy --write-baseline kuberace-baseline.yaml").status, 0);
       assert.equal(shell("git init; git add .; git -c user.name=test -c user.email=test commit --message base").status, 0);
       write(`${clone}/deploy/budget.yaml`, budget);
 
       const outcome = shell(`git add .\n${script}`);
       assert.equal(outcome.status, status, outcome.stdout + outcome.stderr);
-      assert.match(outcome.stdout, status === 0 ? /no regression|Passed/ : /(BROKEN|VIOLATED) drain_completes/);
+      assert.match(outcome.stdout, status === 0 ? /no regression|review passed|Passed/ : /(BROKEN|VIOLATED) drain_completes/);
       for (const report of reports) assert.ok(fs.existsSync(path.join(scratch, clone, report)));
     });
   }

@@ -39,6 +39,7 @@ const select = (text, type, selector) =>
 
 const everyFormat = "--report json=r.json --report junit=r.xml --report sarif=r.sarif --report markdown=r.md --trace-dir traces";
 const models = path.join(root, "tests/models");
+const gate = path.join(root, "tests/gate/cases");
 const sleeping = "diff scale-down-race scale-down-race --variant taint-sleep-recheck";
 
 for (const [status, command, failures, errors, skipped] of [
@@ -47,6 +48,8 @@ for (const [status, command, failures, errors, skipped] of [
   [3, "check scale-down-race --variant two-loops --property no_pod_on_deleted_node --max-states 5", 0, 2, 0],
   [1, "check manifest-pitfalls --variant never-scheduled --property pods_get_scheduled", 1, 0, 0],
   [1, "check crash-loop-backoff", 1, 0, 0],
+  [1, `review ${gate}/two-no-pdb.yaml --property services_stay_available`, 2, 0, 3],
+  [1, `diff ${gate}/base.yaml ${gate}/new-selector.yaml --property drain_completes`, 1, 1, 0],
   [0, `prove ${models}/scale_down.kr`, 0, 0, 0],
   [0, "test restart-count", 0, 0, 0],
   [1, "test scale-down-race --variant taint-sleep-recheck --set delay=3s", 1, 0, 0],
@@ -68,10 +71,14 @@ for (const [status, command, failures, errors, skipped] of [
 
     const sarif = JSON.parse(read("r.sarif"));
     assert.ok(isSarif(sarif), JSON.stringify(isSarif.errors));
-    assert.equal(sarif.runs[0].results.filter((result) => result.level === "error").length, failures);
-    assert.equal(sarif.runs[0].invocations[0].executionSuccessful, status !== 3);
+    const alerts = sarif.runs[0].results.filter((result) => result.level === "error");
+    assert.equal(alerts.length, Math.min(failures, 1));
+    assert.ok(sarif.runs[0].results.every((result) => result.kind === "fail" && !result.suppressions && result.partialFingerprints.primaryLocationLineHash));
+    assert.equal(sarif.runs[0].invocations[0].executionSuccessful, true);
 
-    assert.equal((await select(marked(read("r.md")), "text/html", "td > strong")).length > 0, status !== 0);
+    const markdown = marked(read("r.md"));
+    const findings = (await select(markdown, "text/html", "p > strong")).filter(({ text }) => text.startsWith("1. "));
+    assert.equal(findings.length + (await select(markdown, "text/html", "td > strong")).length > 0, status !== 0);
   });
 }
 
@@ -109,7 +116,7 @@ test("a model's text stays text in every report", async () => {
   assert.ok((await select(read("r.xml"), "text/xml", "failure"))[0].text.includes(awkward));
   const html = marked(read("r.md"));
   assert.equal((await select(html, "text/html", "b, a, em, script")).length, 0);
-  assert.equal((await select(html, "text/html", "li"))[0].text, awkward);
+  assert.ok((await select(html, "text/html", "li")).some((item) => item.text === awkward));
   const [result] = JSON.parse(read("r.sarif")).runs[0].results;
   assert.equal(result.locations[0].physicalLocation.region.startLine, 6);
   const { message, physicalLocation } = result.codeFlows[0].threadFlows[0].locations[0].location;

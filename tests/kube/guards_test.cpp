@@ -223,9 +223,9 @@ TEST_CASE("A Service has the pods with its port, and leaves out what it cannot f
   };
   CHECK(load("ports: [{port: 80, targetPort: http}],").warnings.empty());
   CHECK(mentions(load("ports: [{port: 80, targetPort: http, protocol: UDP}],").warnings, "match no pod"));
-  checked(web + service("web", "publishNotReadyAddresses: true,") + replicated("api", 2) +
-              guarded("api", "minAvailable: 1") + service("api"),
-          "--event drain:any --property services_stay_available", 3);
+  const std::string published = web + service("web", "publishNotReadyAddresses: true,");
+  checked(published, "--event drain:any --property services_stay_available", 1);
+  checked(published, "--event drain:any --property requests_reach_live_pods", 3);
   CHECK(load("publishNotReadyAddresses: true, clusterIP: None,").cluster->services.empty());
 }
 

@@ -29,7 +29,7 @@ inline constexpr std::array kPlantedFaults{
     PlantedFault{"a budget never refuses counted pods", "counted.kr",
                  "!disruption.allows(budgets_of(w), actual == Ready)", "false", 40},
     PlantedFault{"counted pods are never lost", "counted.kr", "when fates[w].may_be_lost &&", "when false &&", 134},
-    PlantedFault{"no counted pod is new", "counted.kr", "standing_so(w, Unready) == 0", "true", 20},
+    PlantedFault{"no counted pod is new", "counted.kr", "{ standing_so(w, Unready) == 0 }", "{ true }", 20},
 };
 
 }  // namespace clusters

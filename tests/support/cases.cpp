@@ -1,6 +1,8 @@
 #include "support/cases.hpp"
 
+#include <boost/algorithm/string.hpp>
 #include <catch2/catch.hpp>
+#include <fstream>
 
 #include "support/program.hpp"
 
@@ -33,6 +35,20 @@ void expect_verdicts(const std::string& folder, const std::vector<Case>& cases) 
       CHECK_THAT(account_of(each, with_paths(folder, each.command)), Catch::Contains(each.phrase));
     }
   }
+}
+
+void expect_listed_verdicts(const std::string& folder) {
+  std::vector<Case> cases;
+  std::ifstream list(SOURCE_ROOT "/tests/" + folder + "/cases.txt");
+  for (std::string line; std::getline(list, line);) {
+    if (line.empty() || line.starts_with('#')) continue;
+    std::vector<std::string> cells;
+    boost::iter_split(cells, line, boost::first_finder("|"));
+    for (std::string& cell : cells) boost::trim(cell);
+    cases.push_back({cells.at(3), cells.at(2), std::stoi(cells.at(0)), cells.at(1), cells.at(4)});
+  }
+  REQUIRE(!cases.empty());
+  expect_verdicts(folder, cases);
 }
 
 }  // namespace support

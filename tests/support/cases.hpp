@@ -17,4 +17,7 @@ struct Case {
 // Each case is a section. The files that its command names are in `folder`, which is relative to tests/.
 void expect_verdicts(const std::string& folder, const std::vector<Case>& cases);
 
+// The same, for the cases that the folder lists in its cases.txt.
+void expect_listed_verdicts(const std::string& folder);
+
 }  // namespace support

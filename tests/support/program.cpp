@@ -129,11 +129,12 @@ std::string refusal_of(const Words& arguments, const Setup& setup) {
 }
 
 Json property_in(const Json& report, const std::string& name) {
+  Json found;
   for (const Json& property : report.at("properties")) {
-    if (property.at("name") == name) return property;
+    if (property.at("name") == name && (found.is_null() || property.at("verdict") == "violated")) found = property;
   }
-  FAIL("the report has no property " << name);
-  return {};
+  if (found.is_null()) FAIL("the report has no property " << name);
+  return found;
 }
 
 Json steps_of(const Json& property) {

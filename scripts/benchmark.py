@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 import bundles
+import gate
 import ladder
 import loading
 import speed
@@ -291,11 +292,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only",
                         choices=["peers", "engine", "library", "orders", "scenarios", "incidents", "manifests",
-                                 "loading", "ladder", "trouble", "real", "proofs", "explore", "histories"])
+                                 "loading", "ladder", "trouble", "real", "gate", "proofs", "explore", "histories"])
     parser.add_argument("--charts", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
-                        help="rendered charts to time beside a cluster autoscaler")
+                        help="rendered charts to time in a review, and beside a cluster autoscaler")
     parser.add_argument("--dumps", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
-                        help="dumps of clusters to time under a drain of any node")
+                        help="dumps of clusters to time in a review, and under a drain of any node")
     parser.add_argument("--bundle", type=lambda name: Path(name).resolve(),
                         help="healthy manifests to time from cold, in place of twelve generated Deployments")
     rungs = {rung.name: rung for rung in ladder.rungs()}
@@ -332,6 +333,9 @@ def main() -> int:
             met &= trouble(arguments.repeats)
         if arguments.only in (None, "real"):
             met &= real_inputs(arguments.charts, arguments.dumps, arguments.repeats)
+        if arguments.only in (None, "gate"):
+            met &= gate.reviews(arguments.charts, arguments.dumps, arguments.repeats)
+            met &= gate.small_change(arguments.repeats)
         if arguments.only in (None, "proofs"):
             met &= proofs(arguments.repeats)
         if arguments.only in (None, "explore"):

@@ -1,6 +1,9 @@
 # Save as .github/workflows/kuberace.yml. Set the variable KUBERACE_DEB to the address of your kuberace package.
 name: kuberace
-on: pull_request
+on:
+  pull_request:
+  push:
+    branches: [main]
 
 permissions:
   contents: read
@@ -11,24 +14,37 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
+      - name: Restore the package and the compiled models
+        uses: actions/cache@v4
+        with:
+          path: ~/.cache/kuberace*
+          key: kuberace-${{ vars.KUBERACE_DEB }}
+
       - name: Install kuberace
         env:
           KUBERACE_DEB: ${{ vars.KUBERACE_DEB }}
         run: |
           apt-get update && apt-get install --yes ca-certificates curl git
-          curl --fail --location --output /tmp/kuberace.deb "$KUBERACE_DEB"
-          apt-get install --yes /tmp/kuberace.deb
+          test -f ~/.cache/kuberace.deb || curl --fail --location --create-dirs --output ~/.cache/kuberace.deb "$KUBERACE_DEB"
+          apt-get install --yes ~/.cache/kuberace.deb
 
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
 
       - name: Compare with the base
+        if: github.event_name == 'pull_request'
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
         run: |
           git -c safe.directory="$PWD" worktree add --detach "$RUNNER_TEMP/base" "$BASE"
-          kuberace diff "$RUNNER_TEMP/base/deploy" deploy --event drain:any --timeout 10m \
+          kuberace diff "$RUNNER_TEMP/base/deploy" deploy --baseline kuberace-baseline.yaml --timeout 10m \
+            --report markdown="$GITHUB_STEP_SUMMARY" --report sarif=kuberace.sarif --trace-dir traces
+
+      - name: Review the whole
+        if: github.event_name == 'push'
+        run: |
+          kuberace review deploy --baseline kuberace-baseline.yaml --timeout 10m \
             --report markdown="$GITHUB_STEP_SUMMARY" --report sarif=kuberace.sarif --trace-dir traces
 
       - name: Show findings at their lines

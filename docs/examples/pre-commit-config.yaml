@@ -5,7 +5,7 @@ repos:
       - id: kuberace
         name: kuberace
         # A race is between objects, so the whole folder is checked whichever of its files has changed.
-        entry: kuberace check deploy --event drain:any --timeout 1m
+        entry: kuberace review deploy --baseline kuberace-baseline.yaml --timeout 1m
         language: system
         files: ^deploy/
         pass_filenames: false

@@ -22,9 +22,17 @@ bool Confirmer::has(const std::string& property, const std::optional<Origin>& bl
          });
 }
 
-// A run costs about as much as the cluster has pods, and a failure as much as several runs, each of which
-// goes through every node of an upgrade. Until something is found,
-// the verdict itself is at stake; after that, only the list of offenders.
+// A hang that a few steps bring about is likely. Far-fetched suspicions must not use up its allowance.
+bool Confirmer::is_plain(const steer::Aim& aim) const {
+  constexpr size_t kMostCues = 3;
+  constexpr size_t kMostFailures = 4;
+  return aim.blamed && aim.loop_start && aim.script.size() <= kMostCues && !runs_.contains(aim.property) &&
+         effort_ == kube::Effort::Full && plain_failures_.count(aim.property) < kMostFailures;
+}
+
+// A run costs about as much as the cluster has pods, and a failure as much as several runs, each of which goes through
+// every node of an upgrade. Until something is found, the verdict itself is at stake; after that, only the list of
+// offenders.
 bool Confirmer::is_spent(const std::string& property) const {
   constexpr size_t kAllowance = 12'000;
   constexpr size_t kCostOfFailure = 4;
@@ -50,7 +58,7 @@ void Confirmer::keep(const std::string& property, trace::Timeline timeline) {
 
 bool Confirmer::confirm(const steer::Aim& aim) {
   if (has(aim.property, aim.blamed)) return true;
-  if (is_spent(aim.property)) return false;
+  if (is_spent(aim.property) && !is_plain(aim)) return false;
   constexpr size_t kFailuresAtFullEffort = 8;
   const steer::Effort effort = runs_.empty() && effort_ == kube::Effort::Full && failures_ < kFailuresAtFullEffort
                                    ? steer::Effort::Full
@@ -60,6 +68,7 @@ bool Confirmer::confirm(const steer::Aim& aim) {
   if (findings.all.empty()) {
     ++failures_;
     lately_failed_.insert(aim.property);
+    if (is_plain(aim)) plain_failures_.insert(aim.property);
   } else {
     lately_failed_.erase(aim.property);
   }

@@ -35,6 +35,7 @@ class Confirmer {
   std::function<void(const std::string&, const trace::Timeline&)> on_kept;
 
  private:
+  [[nodiscard]] bool is_plain(const steer::Aim& aim) const;
   [[nodiscard]] bool is_spent(const std::string& property) const;
   void keep(const std::string& property, trace::Timeline timeline);
 
@@ -47,6 +48,7 @@ class Confirmer {
   size_t attempts_ = 0;
   size_t failures_ = 0;
   std::multiset<std::string> lately_failed_;  // Each property, as often as it has failed since it last did not.
+  std::multiset<std::string> plain_failures_;
   bool was_cut_short_ = false;
 };
 

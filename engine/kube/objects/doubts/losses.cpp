@@ -8,6 +8,7 @@
 #include "kube/objects/pods/pod_references.hpp"
 #include "kube/objects/pods/pod_template.hpp"
 #include "kube/objects/pods/referents.hpp"
+#include "kube/objects/validation/validation_rules.hpp"
 #include "kube/objects/workloads/hooks.hpp"
 #include "kube/objects/workloads/owners.hpp"
 
@@ -16,14 +17,8 @@ namespace {
 
 using Reference = PodReference<Field>;
 
-Field pod_spec_of(const Object& workload) {
-  Field spec = workload.root["spec"];
-  if (workload.origin.kind == "Pod") return spec;
-  return (workload.origin.kind == "CronJob" ? spec["jobTemplate"]["spec"] : spec)["template"]["spec"];
-}
-
 std::vector<Reference> needs_of(const Object& workload, const std::vector<Object>& objects) {
-  const Field spec = pod_spec_of(workload);
+  const Field spec = pod_in(workload)["spec"];
   std::vector<Reference> needs = needed_to_start(spec, all_containers(spec));
   needs.insert(needs.end(), {{"ServiceAccount", account_of(spec)},
                              {"PriorityClass", spec["priorityClassName"]},

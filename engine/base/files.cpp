@@ -90,6 +90,12 @@ Path Path::sibling(const std::string& relative) const {
   return {(name.parent_path() / relative).lexically_normal(), in_library};
 }
 
+fs::path real_name(const fs::path& name) {
+  std::error_code failure;
+  const fs::path real = fs::weakly_canonical(name, failure);
+  return failure ? name : real;
+}
+
 Files::Files() : library_(bundled_files()) {}
 
 Files::Files(const fs::path& directory) : Files() {
@@ -106,8 +112,17 @@ Files::Files(const fs::path& directory) : Files() {
   }
 }
 
+void Files::substitute(const Path& path, std::string text) {
+  from_disk_ = from_disk_ || path.in_library;
+  (path.in_library ? library_[path.name.string()] : substitutes_[real_name(path.name)]) = std::move(text);
+}
+
 SourceFile Files::load(const Path& path, const Span& named_at) const {
   const std::string name = path.name.string();
+  if (!path.in_library && !substitutes_.empty()) {
+    if (const auto found = substitutes_.find(real_name(path.name)); found != substitutes_.end())
+      return {name, found->second};
+  }
   if (!path.in_library) return {name == "-" ? "<stdin>" : name, read_bytes(path.name, named_at)};
   const auto found = library_.find(name);
   if (found == library_.end()) refuse("unreadable-file", fmt::format("the library has no file '{}'", name), named_at);
@@ -121,7 +136,7 @@ std::shared_ptr<const SourceFile> Files::read(const Path& path, const Span& name
 bool Files::exists(const Path& path) const {
   if (path.in_library) return library_.contains(path.name.string()) || is_directory(path);
   std::error_code ignored;
-  return fs::exists(path.name, ignored);
+  return fs::exists(path.name, ignored) || (!substitutes_.empty() && substitutes_.contains(real_name(path.name)));
 }
 
 bool Files::is_directory(const Path& path) const {

@@ -24,6 +24,9 @@ struct Path {
   bool operator==(const Path&) const = default;
 };
 
+// The same for every name of one file on disk, which need not exist.
+std::filesystem::path real_name(const std::filesystem::path& name);
+
 // The files built into the program, by their path in the source tree.
 std::map<std::string, std::string> bundled_files();
 
@@ -35,6 +38,9 @@ class Files {
   Files();
   // Takes the library from `directory`, which holds models/ and properties/. Bundled scenarios that it lacks remain.
   explicit Files(const std::filesystem::path& directory);
+
+  // From now on the file reads as `text`, whether it exists or not: an editor's buffer that has not been saved.
+  void substitute(const Path& path, std::string text);
 
   // The bytes as they are. Refuses a file that is missing, unreadable or too large.
   [[nodiscard]] SourceFile load(const Path& path, const Span& named_at = {}) const;
@@ -48,6 +54,7 @@ class Files {
 
  private:
   std::map<std::string, std::string> library_;
+  std::map<std::filesystem::path, std::string> substitutes_;  // For files on disk, by real_name.
   bool from_disk_ = false;
 };
 

@@ -26,6 +26,7 @@ struct CustomResource {
   Origin origin;
   std::optional<size_t> applied_by{};
   std::set<size_t> deleted_by{};
+  std::set<size_t> reapplied_by{};
 };
 
 // A pod that is there from the start.
@@ -67,6 +68,7 @@ struct Workload {
   std::optional<Millis> pre_stop{};  // The shortest, of the containers behind a Service.
   std::vector<size_t> claims{};      // Those that all its pods have.
   std::map<std::int64_t, std::vector<size_t>> claims_by_ordinal{};
+  bool is_template = false;  // Only a model of the user's creates its object.
 };
 
 // What has room set aside on a node, and goes with it: a DaemonSet or one of its Pods, a mirror Pod, or a Pod whose
@@ -109,6 +111,8 @@ struct ClusterEvent {
   std::optional<size_t> release{};    // Of which it is a stage.
   bool is_by_helm = false;
   bool may_be_held_up = false;  // In an excerpt: for good, by something that is left out.
+  std::string name_space{};     // That it marks for deletion.
+  std::set<size_t> follows{};   // Beyond the events that change the same entry of a table.
 };
 
 struct Cluster {
@@ -145,6 +149,9 @@ struct Cluster {
   Storage storage{};  // Until the claims have their sites.
   std::vector<Claim> claims{};
   std::vector<Site> sites{};
+
+  // If not, a workload with no name fills the place, and never has a pod.
+  [[nodiscard]] bool has_workloads() const { return !workloads.empty() && !workloads.front().origin.kind.empty(); }
 };
 
 template <typename Entry>

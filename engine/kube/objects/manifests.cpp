@@ -31,6 +31,7 @@
 #include "kube/objects/workloads/hpas.hpp"
 #include "kube/objects/workloads/live_pods.hpp"
 #include "kube/objects/workloads/stages.hpp"
+#include "kube/objects/workloads/template_annotation.hpp"
 #include "kube/objects/workloads/workloads.hpp"
 
 namespace kr::kube {
@@ -131,11 +132,10 @@ Survey survey_for(const Choices& choices, bool follows_daemon_sets) {
           .min_service_replicas = choices.min_service_replicas};
 }
 
-// A dump shows what has been installed, and a template is for the user's own controller to make Jobs from.
+// A dump shows what has been installed, and a template is for the user's own controller to make objects from.
 Plan plan_of_install(const std::vector<Object>& objects, const Owners& owners, bool helm_waits) {
   const auto is_installed = [&](const Object& object) {
-    return object.is_stamped() || !owners.dependents_of(object).empty() ||
-           (object.is("batch", "Job") && object.root["metadata"]["annotations"]["kuberace/template"]);
+    return object.is_stamped() || !owners.dependents_of(object).empty() || template_count(object) > 0;
   };
   return plan_for(
       objects, [](const Object&) { return false; }, is_installed, helm_waits);
@@ -193,6 +193,7 @@ bool add_objects_and_events(const std::vector<Object>& objects, const Choices& c
       ignore_dependents(reading, owners);
   });
   others.report(notes);
+  refuse_idle_templates(objects, choices.has_model_files, cluster);
   // An HPA decides whether an event changes its target, which an event may also be what brings.
   const auto attaches = [&](const Object* hpa) { return attach_hpa({*hpa, cluster.kubernetes, notes}, cluster); };
   std::erase_if(hpas, attaches);
@@ -240,6 +241,8 @@ Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices,
     std::tie(cluster, notes) = before;
     add_objects_and_events(objects, choices, true, cluster, notes);
   }
+  if (cluster.workloads.empty() && choices.has_model_files)
+    cluster.workloads.push_back({.pod = {.restart_policy = "Always"}});
   if (cluster.workloads.empty()) {
     refuse_nothing_to_check(cluster.daemons.empty() ? "the input has no workload that is modelled"
                                                     : "the only pods modelled are DaemonSet or mirror pods",

@@ -28,6 +28,8 @@ struct Choices {
   bool follows_services = false;
   bool pre_stop_sleep_is_set = false;
   std::int64_t min_service_replicas = 0;
+  std::int64_t spare_replicas = 0;
+  bool has_model_files = false;  // The prompt counts as a model in `has_models`, but creates nothing.
 
   [[nodiscard]] std::string usual_namespace() const { return name_space.value_or(kDefaultNamespace); }
 };
@@ -36,7 +38,8 @@ inline bool is_set_to(const Settings& settings, const std::string& name, std::st
   return settings.contains(name) && settings.at(name).text == text;
 }
 
-// The cluster has at least one workload, and as yet no slots, groups or made-up nodes. Throws InputError.
+// The cluster has at least one workload, if only to fill the place, and as yet no slots, groups or made-up nodes.
+// Throws InputError.
 Cluster read_cluster(const std::vector<Field>& documents, const Choices& choices, Notes& notes);
 Cluster read_cluster(const std::vector<Object>& objects, const Choices& choices, Notes& notes);
 

@@ -38,7 +38,7 @@ std::vector<size_t> templates_of(const Cluster& cluster, size_t app) {
 std::int64_t most_replicas(const App& app) {
   std::int64_t most = std::max(app.replicas, app.hpa ? app.hpa->max_replicas : 0);
   for (const Change& change : app.changes) most = std::max(most, change.replicas.value_or(0));
-  return most;
+  return most + app.spare_replicas;
 }
 
 std::int64_t fewest_replicas(const App& app) { return std::max(app.replicas, app.hpa ? app.hpa->min_replicas : 0); }

@@ -82,6 +82,8 @@ OwnModels survey_models(const std::vector<Path>& models, const Files& files) {
   OwnModels found;
   if (models.empty()) return found;
   for (const syntax::File& file : syntax::load_program(models, files).files) {
+    found.use_the_cluster |= file.in_library && std::ranges::count(file.declarations, syntax::Declaration::Kind::Input,
+                                                                   &syntax::Declaration::kind) > 0;
     if (file.in_library) continue;
     found.change_the_library |= std::ranges::any_of(file.declarations, &syntax::Declaration::replaces);
     syntax::Lexer lexer(syntax::text_of(file.source), {file.source});

@@ -22,6 +22,7 @@ void refuse_if_in_scope(const std::string& parameter);
 
 // Of the user's models, and the files that they import.
 struct OwnModels {
+  bool use_the_cluster = false;     // They import a part of the library that reads the tables.
   bool change_the_library = false;  // They have a `replace`.
   bool use_custom_resources = false;
 };

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "kube/objects/nodes/nodes.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/workloads/template_annotation.hpp"
 #include "kube/objects/workloads/workloads.hpp"
 
 namespace kr::kube {
@@ -113,10 +114,21 @@ std::int64_t slots_with(const Cluster& cluster, size_t index, std::int64_t empti
   return std::max({count, std::ssize(workload.present), std::int64_t{1}}) + workload.spare_slots;
 }
 
+// Several copies of a template are lettered, as Jobs are.
+std::string bare_pod_name(const Cluster& cluster, size_t index) {
+  const Workload& workload = cluster.workloads[index];
+  const auto is_a_copy = [&](const Workload& other) {
+    return other.is_template && is_same_name(other.origin, workload.origin);
+  };
+  if (!workload.is_template || std::ranges::count_if(cluster.workloads, is_a_copy) == 1) return workload.origin.name;
+  const size_t first = std::ranges::find_if(cluster.workloads, is_a_copy) - cluster.workloads.begin();
+  return with_suffix(workload.origin.name, letters(index - first));
+}
+
 std::string slot_name(const Cluster& cluster, size_t index, std::int64_t number) {
   const Workload& workload = cluster.workloads[index];
   if (workload.job) return with_suffix(workload.owner_name, std::to_string(number));
-  if (!workload.of_app) return workload.origin.name;
+  if (!workload.of_app) return bare_pod_name(cluster, index);
   const App& app = cluster.apps[workload.of_app->app];
   const std::vector<size_t> templates = templates_of(cluster, workload.of_app->app);
   number += app.first_ordinal;

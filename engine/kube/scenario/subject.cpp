@@ -36,7 +36,7 @@ std::vector<Variant> chosen_variants(const Request& request, const std::optional
 
 [[noreturn]] void refuse_without_manifests(std::string_view what, const Span& span) {
   refuse("unusable-option", fmt::format("{} needs manifests, and there are only .kr models", what), span,
-         "add the manifests, or set the model's own parameters with --set");
+         "add the manifests, import \"kubernetes\" in the model, or set its own parameters with --set");
 }
 
 // Options replace the scenario's whole list.
@@ -63,11 +63,11 @@ std::vector<Event> chosen_events(const Request& request, const Variant& variant,
   return events;
 }
 
-NodeChoice chosen_nodes(const Request& request, const Variant& variant, Sources& sources) {
+NodeChoice chosen_nodes(const Request& request, const Variant& variant, Sources& sources, bool has_manifests) {
   constexpr std::int64_t kMostMadeUp = 1000;
   if (!request.nodes && !variant.nodes) return {};
   const Setting chosen = request.nodes ? Setting{*request.nodes} : Setting{variant.nodes.text(), variant.nodes.span()};
-  if (sources.manifests().empty()) refuse_without_manifests("a choice of nodes", chosen.span);
+  if (!has_manifests) refuse_without_manifests("a choice of nodes", chosen.span);
   if (const std::optional<std::int64_t> count = parse_integer(chosen.text)) {
     if (*count < 1 || *count > kMostMadeUp) {
       refuse("bad-value", fmt::format("the number of nodes must be from 1 to {}, not {}", kMostMadeUp, *count),
@@ -170,12 +170,14 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
     refuse("unusable-option", "--values and --release need a Helm chart, and no target is one");
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
   const std::vector<Event> events = chosen_events(request, variant, sources);
-  const NodeChoice nodes = chosen_nodes(request, variant, sources);
+  const OwnModels models = survey_models(sources.models(), files);
+  const bool has_manifests = !sources.manifests().empty() || models.use_the_cluster;
+  const NodeChoice nodes = chosen_nodes(request, variant, sources, has_manifests);
   const std::vector<Setting> workloads = chosen_list(request.workloads, variant.workloads);
   Subject subject{.scenario = sources.scenario() ? sources.scenario()->name : "",
                   .variant = variant.name,
                   .description = variant.description,
-                  .has_manifests = !sources.manifests().empty(),
+                  .has_manifests = has_manifests,
                   .models = sources.models(),
                   .settings = request.settings,
                   .properties = request.properties.empty() ? variant.properties : request.properties,
@@ -189,7 +191,6 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   if (!subject.has_manifests && !events.empty()) refuse_without_manifests("an event", events.front().span);
   if (!subject.has_manifests && !workloads.empty())
     refuse_without_manifests("a choice of workloads", workloads.front().span);
-  const OwnModels models = subject.has_manifests ? survey_models(subject.models, files) : OwnModels();
   subject.start = chosen_start(request, variant, subject, !events.empty(), models);
   // Inserting keeps what is there, so the strongest source goes first.
   subject.settings.insert(variant.settings.begin(), variant.settings.end());
@@ -208,6 +209,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   std::ranges::for_each(request.varied, refuse_if_in_scope);
   // To merge steps at the prompt is to ask for the model that `check` searches, whose traces then fit.
   choices.records_all = !subject.models.empty() || (has_model && subject.settings.at("detailed_pods").text == "true");
+  choices.has_model_files = !subject.models.empty();
   choices.starts_settled = subject.start == kSettledStart;
   choices.models_custom_resources = models.use_custom_resources;
   choices.name_space = chosen_namespace(request, variant);
@@ -241,6 +243,8 @@ std::vector<Recipe> read_recipes(const Request& request, DocumentCache& cache) {
   }
   return recipes;
 }
+
+bool Subject::has_workloads() const { return cluster && cluster->has_workloads(); }
 
 Inputs inputs_of(const Subject& subject) {
   Inputs inputs = subject.more_inputs;

@@ -84,7 +84,8 @@ struct Subject {
   std::string scenario;  // Empty without one, as is `variant`.
   std::string variant;
   std::string description;
-  bool has_manifests = false;  // If so, the Kubernetes library is part of the model and `cluster` feeds it.
+  // Or a model imports the Kubernetes library. If so, that is part of the model and `cluster` feeds it.
+  bool has_manifests = false;
   std::vector<Path> models;
   std::shared_ptr<const Cluster> cluster;  // With its nodes and slots.
   Inputs more_inputs;                      // Those that do not come from the cluster.
@@ -110,7 +111,10 @@ struct Subject {
   Effort effort = Effort::Full;
   bool skips_inapplicable = false;      // Of `properties`, rather than refusing them.
   std::vector<std::string> left_out{};  // Properties that are not checked, though they are selected.
+  // Its cluster laid out again, with room for so many more replicas of each app. Set only beside a model of the user's.
+  std::function<Cluster(std::int64_t)> with_spare_replicas{};
 
+  [[nodiscard]] bool has_workloads() const;
   [[nodiscard]] bool is_narrowed() const { return !chosen.empty() || adds_the_hindered; }
   [[nodiscard]] bool keeps_to_the_chosen() const { return !chosen.empty() && !adds_the_hindered; }
 };

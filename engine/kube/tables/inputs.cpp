@@ -6,6 +6,7 @@
 #include "kube/objects/nodes/nodes.hpp"
 #include "kube/objects/relations.hpp"
 #include "kube/objects/storage/claims.hpp"
+#include "kube/objects/workloads/workloads.hpp"
 #include "kube/tables/guard_tables.hpp"
 #include "kube/tables/node_tables.hpp"
 #include "kube/tables/pod_tables.hpp"
@@ -47,7 +48,9 @@ Data event_data(const ClusterEvent& event, const Cluster& cluster) {
                  {"unselects", number_or_none(event.unselects)},
                  {"release", number_or_none(event.release)},
                  {"is_by_helm", {event.is_by_helm}},
-                 {"may_be_held_up", {event.may_be_held_up}}}};
+                 {"may_be_held_up", {event.may_be_held_up}},
+                 {"namespace", {event.name_space}},
+                 {"follows", set_of(event.follows)}}};
 }
 
 Data custom_data(const CustomResource& custom) {
@@ -56,6 +59,7 @@ Data custom_data(const CustomResource& custom) {
                  {"namespace", {custom.origin.name_space}},
                  {"origin", {custom.origin}},
                  {"applied_by", number_or_none(custom.applied_by)},
+                 {"reapplied_by", set_of(custom.reapplied_by)},
                  {"deleted_by", set_of(custom.deleted_by)}}};
 }
 
@@ -80,8 +84,15 @@ Data status_data(const PresentPod& pod, const Workload& workload, const Cluster&
                  {"terminating", {pod.terminating}}}};
 }
 
+std::string object_name_of(const PodSlot& slot, const Cluster& cluster) {
+  const App* app = app_of(cluster, cluster.workloads[slot.workload]);
+  if (app == nullptr || app->kind != AppKind::StatefulSet) return slot.name;
+  return with_suffix(app->origin.name, std::to_string(app->first_ordinal + slot.ordinal));
+}
+
 Data pod_data(const PodSlot& slot, const Cluster& cluster) {
   return {Record{{"name", {slot.name}},
+                 {"object_name", {object_name_of(slot, cluster)}},
                  {"workload", number(slot.workload)},
                  {"ordinal", {slot.ordinal}},
                  {"start", slot.start ? status_data(*slot.start, cluster.workloads[slot.workload], cluster) : Data{}},

@@ -8,9 +8,10 @@ namespace kr::kube {
 namespace {
 
 bool is_only_for_show(const std::string& field) {
-  static const std::set<std::string> fields{
-      "name",    "namespace",      "owner_name", "origin",      "image",  "labels",   "most_labels", "local_volume",
-      "refusal", "start_obstacle", "need",       "never_exits", "killer", "resource", "obstacle",    "backend"};
+  static const std::set<std::string> fields{"name",    "namespace",   "owner_name",   "origin",   "image",
+                                            "labels",  "most_labels", "local_volume", "refusal",  "start_obstacle",
+                                            "need",    "never_exits", "killer",       "resource", "obstacle",
+                                            "backend", "object_name"};
   return fields.contains(field);
 }
 

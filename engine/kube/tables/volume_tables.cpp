@@ -21,6 +21,7 @@ Data site_data(const Site& site, const Cluster& cluster) {
 
 Data claim_data(const Claim& claim, const Cluster& cluster) {
   return {Record{{"name", {claim.origin.name}},
+                 {"namespace", {claim.origin.name_space}},
                  {"origin", {claim.origin}},
                  {"site", tables::number_or_none(claim.site)},
                  {"options", set_of(claim.options)},
@@ -29,6 +30,7 @@ Data claim_data(const Claim& claim, const Cluster& cluster) {
                  {"attached_to", node_named(claim.attached_to, cluster)},
                  {"obstacle", {claim.obstacle}},
                  {"is_from_template", {claim.is_from_template}},
+                 {"starts_gone", {claim.starts_gone}},
                  {"goes_when_scaled", {claim.goes_when_scaled}},
                  {"goes_when_deleted", {claim.goes_when_deleted}},
                  {"deleted_by", set_of(claim.deleted_by)}}};

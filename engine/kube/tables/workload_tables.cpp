@@ -45,7 +45,7 @@ Data success_policy_data(const std::optional<SuccessPolicy>& policy) {
 
 }  // namespace
 
-Data job_data(const Job& job) {
+Data job_data(const Job& job, bool is_template) {
   return {Record{{"suspended", {job.suspended}},
                  {"parallelism", {job.parallelism}},
                  {"completions", {job.completions}},
@@ -62,7 +62,7 @@ Data job_data(const Job& job) {
                  {"cron_job", number_or_none(job.cron_job)},
                  {"revision", number(job.revision)},
                  {"slot", number(job.slot)},
-                 {"is_template", {job.is_template}},
+                 {"is_template", {is_template}},
                  {"succeeded", {job.succeeded}},
                  {"failed", {job.failed}},
                  {"keeps_pods", {job.keeps_pods}}}};
@@ -85,9 +85,12 @@ Data app_data(const App& app) {
   }
   return {Record{{"kind", enumerator(app.kind, {"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"})},
                  {"name", {app.origin.name}},
+                 {"namespace", {app.origin.name_space}},
                  {"origin", {app.origin}},
+                 {"is_template", {app.is_template}},
                  {"template", number_or_none(app.workload)},
                  {"replicas", {app.replicas}},
+                 {"spare_replicas", {app.spare_replicas}},
                  {"ordered", {app.ordered}},
                  {"changes", {std::move(changes)}},
                  {"installed_by", number_or_none(app.installed_by)},

@@ -5,7 +5,7 @@
 
 namespace kr::kube {
 
-Data job_data(const Job& job);
+Data job_data(const Job& job, bool is_template);
 Data cron_job_data(const CronJob& cron_job);
 Data app_data(const App& app);
 Data template_data(const Template& of_app, const Conduct& conduct);

@@ -56,7 +56,7 @@ Symbols::Symbols(const syntax::Program& program) {
     }
   }
   for (Symbol& symbol : symbols_) {
-    if (symbol.actor != nullptr) continue;
+    if (symbol.actor != nullptr || (symbol.is_property() && properties_.at(symbol.name()) != &symbol)) continue;
     all_.push_back(&symbol);
     all_.insert(all_.end(), symbol.in_order.begin(), symbol.in_order.end());
   }
@@ -65,7 +65,10 @@ Symbols::Symbols(const syntax::Program& program) {
 void Symbols::declare(const syntax::Declaration& declaration, bool in_library) {
   Symbol& symbol = symbols_.emplace_back(Symbol{&declaration, in_library});
   if (symbol.is_property()) {
-    add_to(properties_, symbol);
+    // The user's hides the library's, so that a new one there breaks no model.
+    const auto [entry, fresh] = properties_.emplace(symbol.name(), &symbol);
+    if (!fresh && entry->second->in_library == in_library) refuse_duplicate(declaration.name, entry->second->span());
+    if (!in_library) entry->second = &symbol;
   } else if (symbol.kind() == Declared::Restarts) {
     if (restarts_ != nullptr) refuse_duplicate({"restarts when", symbol.span()}, restarts_->span());
     restarts_ = &symbol;

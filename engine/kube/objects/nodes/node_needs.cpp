@@ -112,6 +112,7 @@ size_t nodes_needed(const Cluster& cluster, size_t workload, size_t filled) {
 // The node controller evicts nothing unless some node is left, the autoscaler needs one to remove, the descheduler does
 // nothing with a single one, and a user's model may ask where pods are.
 size_t least_nodes(const Cluster& cluster) {
+  if (!cluster.has_workloads() && !cluster.autoscaler) return 1;
   return cluster.autoscaler || cluster.descheduler || cluster.has_own_model || node_failures(cluster, 1) > 0 ? 2 : 1;
 }
 

@@ -54,6 +54,7 @@ void size_made_up_nodes(Cluster& cluster, bool are_counted, Notes& notes) {
     node.allocatable = size;
     names.push_back(node.name);
   }
+  if (!cluster.has_workloads()) return;
   const char* spare = "";
   if (!are_counted && nodes_taken(cluster) > 0) spare = " and leave a spare";
   if (!are_counted && cluster.autoscaler) spare = " and allow a scale-down";

@@ -78,6 +78,10 @@ class Gatherer {
     for (const PresentPod& pod : workload.present) note_use(pod, workload);
   }
 
+  void add_unused_claims() {
+    for (const auto& [name, request] : storage_.claims) claim_named(name, request, false);
+  }
+
   [[nodiscard]] const std::vector<ClaimDoubt>& doubts() const { return doubts_; }
 
  private:
@@ -96,6 +100,7 @@ class Gatherer {
         Claim& claim = cluster_.claims[index];
         claim.is_from_template = true;
         claim.ordinal = ordinal;
+        claim.starts_gone = app.is_template && !storage_.claims.contains(name);
         claim.goes_when_scaled = may_shrink && workload.pod.drops_claims_when_scaled;
         claim.goes_when_deleted = may_shrink && workload.pod.drops_claims_when_deleted;
         if (claim.site && !claim.maker && claim.options.empty() && claim.may_be_made_again())
@@ -131,6 +136,7 @@ class Gatherer {
                                 fallback.origin.name)),
           notes_);
     }
+    cluster_.claims[index].is_beside_a_model = cluster_.has_own_model;
     const auto [first, last] = storage_.deletions.equal_range(name);
     std::for_each(first, last,
                   [&](const auto& deletion) { cluster_.claims[index].deleted_by.insert(deletion.second); });
@@ -301,10 +307,11 @@ void gather_claims(bool is_self_contained, bool follows_all, Cluster& cluster, N
   const auto has_claims = [](const Workload& workload) {
     return workload.pod.has_claim || !workload.pod.ephemeral_claims.empty();
   };
-  if (std::ranges::none_of(cluster.workloads, has_claims)) return;
+  if (!cluster.has_own_model && std::ranges::none_of(cluster.workloads, has_claims)) return;
   check_pod_count(cluster);
   Gatherer gatherer(is_self_contained, cluster, notes);
   for (size_t index = 0; index < cluster.workloads.size(); ++index) gatherer.add_claims_of(index);
+  if (cluster.has_own_model) gatherer.add_unused_claims();
   doubt_claims(gatherer.doubts(), cluster, notes);
   if (!follows_all) forget_harmless_access_modes(cluster);
 }

@@ -97,12 +97,16 @@ struct Claim {
   bool is_bound = false;  // Even if its volume is not in the input.
   std::string used_on{};  // The node of a dump's pod that has it.
   bool is_ephemeral = false;
-  std::string attached_by{};  // A driver.
+  std::string attached_by{};       // A driver.
+  bool is_beside_a_model = false;  // Which may read it, delete it and have it made anew.
+  bool starts_gone = false;
 
   // Beyond where it ties its pods to, which the question of placement answers for.
-  [[nodiscard]] bool is_followed() const { return access != Access::Shared || !deleted_by.empty(); }
+  [[nodiscard]] bool is_followed() const {
+    return is_beside_a_model || access != Access::Shared || !deleted_by.empty();
+  }
   [[nodiscard]] bool may_be_made_again() const {
-    return is_from_template && (goes_when_scaled || goes_when_deleted || !deleted_by.empty());
+    return is_beside_a_model || (is_from_template && (goes_when_scaled || goes_when_deleted || !deleted_by.empty()));
   }
 };
 

@@ -14,6 +14,7 @@
 #include "kube/objects/validation/validation_kinds.hpp"
 #include "kube/objects/validation/validation_schema.hpp"
 #include "kube/objects/workloads/owners.hpp"
+#include "kube/objects/workloads/template_annotation.hpp"
 
 namespace kr::kube {
 namespace {
@@ -234,6 +235,7 @@ bool is_modelled_kind(const std::string& kind) { return current_version(kind) !=
 void validate(const Reading& reading) {
   const Object& object = reading.object;
   refuse_misplaced_conduct(object);
+  refuse_misplaced_template(reading);
   const ServedKind* served = served_kind(object);
   if (object.is("", "Service") && !object.is_stamped()) check_service_ports(object.root["spec"]);
   if (served == nullptr) return;

@@ -14,6 +14,7 @@
 #include "kube/objects/validation/immutable_fields.hpp"
 #include "kube/objects/workloads/daemons.hpp"
 #include "kube/objects/workloads/strategy.hpp"
+#include "kube/objects/workloads/template_annotation.hpp"
 #include "kube/objects/workloads/workloads.hpp"
 
 namespace kr::kube {
@@ -108,7 +109,7 @@ App after_changes(App app) {
 }
 
 bool alters(const Change& change, const App& app) {
-  return change.deletes || (change.workload && change.workload != app.workload) ||
+  return change.deletes || app.is_template || (change.workload && change.workload != app.workload) ||
          change.replicas.value_or(app.replicas) != app.replicas || (change.replicas && app.hpa);
 }
 
@@ -155,6 +156,7 @@ size_t AppReader::add_template(size_t app, const Revision& revision, const Templ
                     .owner_kind = kind == AppKind::Deployment ? "ReplicaSet" : origin.kind,
                     .owner_name = origin.name,
                     .of_app = strategy};
+  workload.is_template = cluster_.apps[app].is_template;
   workload.of_app->app = app;
   workload.of_app->starting_replicas = revision.replicas;
   if (kind == AppKind::DaemonSet) add_daemon_tolerations(workload.pod, pod["spec"]["hostNetwork"].boolean());
@@ -171,13 +173,22 @@ void AppReader::add(const Reading& reading, const Owners& owners) {
   const Origin& origin = reading.object.origin;
   app->replicas = written_replicas(app->kind, reading.object).value_or(usual_replicas(app->kind));
   app->installed_by = reading.applied_by;
+  const size_t templates = template_count(reading.object);
+  app->is_template = templates > 0;
   const size_t index = cluster_.apps.size();
   cluster_.apps.push_back(*app);
   applied_with_replicas_[index] = was_applied_with_replicas(reading.object);
   const Template strategy = read_strategy(app->kind, reading);
-  const std::vector<Revision> revisions = revisions_of(*app, reading, owners);
+  const std::vector<Revision> revisions =
+      app->is_template ? std::vector<Revision>{{&reading.object}} : revisions_of(*app, reading, owners);
   for (const Revision& revision : revisions) {
     cluster_.apps[index].workload = add_template(index, revision, strategy, reading);
+  }
+  if (app->is_template) ignore_dependents(reading, owners);
+  for (size_t later = 1; later < templates; ++later) {
+    Notes repeated;
+    add_template(index, {&reading.object}, strategy,
+                 {reading.object, reading.kubernetes, repeated, {}, reading.survey});
   }
   if (revisions.size() > 1) {
     reading.notes.assumptions.push_back(

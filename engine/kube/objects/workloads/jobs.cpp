@@ -11,6 +11,7 @@
 #include "kube/objects/workloads/hooks.hpp"
 #include "kube/objects/workloads/indexes.hpp"
 #include "kube/objects/workloads/schedule.hpp"
+#include "kube/objects/workloads/template_annotation.hpp"
 
 namespace kr::kube {
 namespace {
@@ -100,27 +101,6 @@ Workload job_named(const std::string& name, const Job& job, const Field& spec, c
   return {reading.object.origin, std::move(pod), job, "Job", name};
 }
 
-// a to z, then aa, ab and so on.
-std::string letters(size_t index) {
-  constexpr size_t kAlphabet = 26;
-  return (index < kAlphabet ? "" : letters(index / kAlphabet - 1)) + static_cast<char>('a' + index % kAlphabet);
-}
-
-size_t template_copies(const Field& annotation, const Reading& reading) {
-  constexpr std::int64_t kMostCopies = 8;
-  const std::int64_t copies = parse_integer(annotation.text()).value_or(0);
-  if (copies < 1 || copies > kMostCopies) {
-    annotation.fail("bad-value", fmt::format("must be a count from 1 to {}, not '{}'", kMostCopies, annotation.text()),
-                    "it says how many Jobs your controller can make from this one");
-  }
-  if (!reading.survey.has_models) {
-    annotation.fail("missing-model", "marks a Job that only your own controller creates, and there is no .kr model",
-                    "add the controller's model to the targets, or remove the annotation");
-  }
-  if (reading.applied_by) annotation.fail("bad-event", "cannot be in a Job that an event applies");
-  return copies;
-}
-
 void note_time_zone(const Field& field, std::string zone, const Reading& reading) {
   if (reading.honours(field, release(1, 25))) {
     if (!zone.empty()) field.fail("bad-value", "must not be set when the schedule has TZ or CRON_TZ");
@@ -173,10 +153,10 @@ void add_job(const Reading& reading, const Owners& owners, Cluster& cluster) {
 
   const Field spec = root["spec"].required();
   Job job = read_job_spec(spec, reading);
-  if (const Field annotation = root["metadata"]["annotations"]["kuberace/template"]) {
-    job.is_template = true;
-    for (const size_t copies = template_copies(annotation, reading); job.slot < copies; ++job.slot) {
+  if (const size_t copies = template_count(reading.object); copies > 0) {
+    for (; job.slot < copies; ++job.slot) {
       cluster.workloads.push_back(job_named(with_suffix(origin.name, letters(job.slot)), job, spec, reading));
+      cluster.workloads.back().is_template = true;
     }
     return ignore_dependents(reading, owners);
   }

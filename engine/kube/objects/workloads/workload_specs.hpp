@@ -36,7 +36,6 @@ struct Job {
   bool indexed = false;
   bool replaces_only_failed = false;
   bool has_failure_policy = false;
-  bool is_template = false;
   std::int64_t parallelism = 1;
   std::int64_t completions = 1;
   std::int64_t backoff_limit = 0;
@@ -88,6 +87,8 @@ struct App {
   std::optional<Hpa> hpa{};
   std::optional<size_t> installed_by{};  // These two are stages of its release.
   std::set<size_t> awaited_by{};
+  bool is_template = false;
+  std::int64_t spare_replicas = 0;  // Room for a model of the user's to ask for more than any manifest does.
 };
 
 enum class Strategy : std::uint8_t { RollingUpdate, Recreate, OnDelete };

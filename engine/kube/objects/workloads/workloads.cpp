@@ -9,6 +9,7 @@
 #include "kube/objects/workloads/daemons.hpp"
 #include "kube/objects/workloads/dumps.hpp"
 #include "kube/objects/workloads/jobs.hpp"
+#include "kube/objects/workloads/template_annotation.hpp"
 
 namespace kr::kube {
 namespace {
@@ -35,9 +36,12 @@ void add_pod(const Reading& reading, const Owners& owners, Cluster& cluster) {
     if (!pod.refusal.empty())
       refuse("refused-pod", fmt::format("the API server would refuse Pod {}: {}", origin.name, pod.refusal),
              root.span());
-    cluster.workloads.push_back({origin, std::move(pod), {}, owner_kind, owner_name, reading.applied_by});
+    const size_t copies = template_count(reading.object);
+    Workload workload{origin, std::move(pod), {}, owner_kind, owner_name, reading.applied_by};
+    workload.is_template = copies > 0;
     // The API server drops the status of a pod that is applied.
-    if (!reading.applied_by) cluster.workloads.back().present.push_back(read_present_pod(reading.object));
+    if (!reading.applied_by && !workload.is_template) workload.present.push_back(read_present_pod(reading.object));
+    cluster.workloads.insert(cluster.workloads.end(), std::max<size_t>(copies, 1), workload);
   }
 }
 

@@ -1,7 +1,7 @@
 #include "base/error.hpp"
 
 #include <fmt/core.h>
-#include <utf8/unchecked.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <string_view>
@@ -20,13 +20,21 @@ std::string_view line_of(std::string_view text, int line) {
   return text.substr(0, text.find_first_of("\r\n"));
 }
 
+// An escape in the printed line is wider than the character that it stands for.
+int printed_column(const Span& span) {
+  const std::u32string letters = utf8::utf8to32(utf8::replace_invalid(line_of(span.file->text, span.line)));
+  const std::u32string before = letters.substr(0, std::max(span.column - 1, 0));
+  return span.column + static_cast<int>(utf8::utf8to32(printable(utf8::utf32to8(before))).size() - before.size());
+}
+
 // Only a model has its text here: a span into YAML or JSON, which may hold secrets, has none. A long line is cut to a
 // window around the column.
 std::string excerpt(const Span& span) {
   constexpr int kWindow = 160;
   const std::string line = printable(line_of(span.file->text, span.line));
   if (line.empty()) return {};
-  const int skipped = span.column > kWindow ? span.column - kWindow / 2 : 0;
+  const int column = printed_column(span);
+  const int skipped = column > kWindow ? column - kWindow / 2 : 0;
   const auto advance = [&](auto from, int characters) {
     for (; characters > 0 && from != line.end(); --characters) utf8::unchecked::next(from);
     return from;
@@ -34,7 +42,7 @@ std::string excerpt(const Span& span) {
   const auto first = advance(line.begin(), skipped);
   std::string text = fmt::format("\n{:>5} | {}", span.line, std::string(first, advance(first, kWindow)));
   if (span.column > 0) {
-    text += fmt::format("\n      | {}{}", std::string(span.column - skipped - 1, ' '),
+    text += fmt::format("\n      | {}{}", std::string(column - skipped - 1, ' '),
                         std::string(std::clamp(span.length, 1, kWindow), '^'));
   }
   return text;

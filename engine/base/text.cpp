@@ -8,6 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/direction.hpp"
+
 namespace kr {
 namespace {
 
@@ -73,7 +75,7 @@ std::string printable(std::string_view text) {
   std::u32string characters = utf8::utf8to32(utf8::replace_invalid(text));
   std::ranges::replace_if(
       characters, [](char32_t c) { return c < U' ' || (c >= 0x7F && c < 0xA0); }, U' ');
-  return utf8::utf32to8(characters);
+  return with_directions_escaped(utf8::utf32to8(characters));
 }
 
 }  // namespace kr

@@ -1,6 +1,7 @@
 // docs/schemas/report.json is the schema. Fields may be added, but never removed or renamed.
 #include "report/json.hpp"
 
+#include "base/direction.hpp"
 #include "driver/gate/causes.hpp"
 #include "report/telling.hpp"
 
@@ -167,7 +168,9 @@ Json entries_json(const std::vector<Catalogue::Entry>& entries, const char* deta
 
 }  // namespace
 
-std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+std::string dump(const Json& json) {
+  return with_directions_escaped(json.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
+}
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 

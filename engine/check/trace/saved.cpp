@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/direction.hpp"
 #include "base/files.hpp"
 #include "base/output.hpp"
 
@@ -208,7 +209,7 @@ std::string to_json(const Saved& saved) {
   Document document{{"format", kTraceFormat}, {"format_version", kTraceVersion}};
   document.update(written(copy));
   document["checksum"] = checksum_of(document);
-  return dumped(document, 2) + '\n';
+  return with_directions_escaped(dumped(document, 2)) + '\n';
 }
 
 void require_room_for_trace(const std::filesystem::path& path) {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/direction.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "driver/gate/causes.hpp"
@@ -59,7 +60,7 @@ Waiver read_entry(const kube::Field& entry, Day today) {
 
 // JSON's strings are YAML's too.
 std::string in_quotes(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return with_directions_escaped(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 std::string object_in(const Waiver& waiver) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/direction.hpp"
 #include "base/text.hpp"
 #include "report/render/render.hpp"
 
@@ -102,7 +103,7 @@ std::string to_itf(const Request& request) {
     states.push_back(state);
   }
   if (timeline.loop_start) document["loop"] = *timeline.loop_start;
-  return document.dump(2, ' ', false, Itf::error_handler_t::replace) + '\n';
+  return with_directions_escaped(document.dump(2, ' ', false, Itf::error_handler_t::replace)) + '\n';
 }
 
 }  // namespace kr::drawing

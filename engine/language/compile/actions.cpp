@@ -119,8 +119,25 @@ void ActionBuilder::build(const Recipe& recipe, std::vector<core::Action>& actio
     enable(recipe, action);
     std::ranges::move(std::exchange(machine_.context.errors, {}), std::back_inserter(errors));
     perform(recipe, action);
+    if (recipe.step.idle) idle_.insert(actions.size());
     actions.push_back(std::move(action));
   });
+}
+
+void ActionBuilder::hold_back_idle_actions() {
+  core::Pool& pool = machine_.pool;
+  std::vector<core::Action>& actions = machine_.model.actions;
+  Expr busy = kFalse;
+  for (size_t i = 0; i < actions.size() && !idle_.empty(); ++i) {
+    const core::Action& action = actions[i];
+    const Expr is_owed =
+        action.fairness != core::Fairness::None ? kTrue : pool.less(action.within, pool.constant(kUnbounded));
+    if (!idle_.contains(i)) busy = pool.either(busy, pool.both(action.guard, is_owed));
+  }
+  for (const size_t i : idle_) {
+    actions[i].guard = pool.both(actions[i].guard, pool.negate(busy));
+    actions[i].fires = pool.both(actions[i].fires, pool.negate(busy));
+  }
 }
 
 }  // namespace kr::compile

@@ -28,6 +28,8 @@ class ActionBuilder {
   // Appends the family to `actions`, and the errors in its guards and bounds to `errors`.
   void build(const Recipe& recipe, std::vector<core::Action>& actions, std::vector<core::Remark>& errors);
   void build(const Recipe& recipe) { build(recipe, machine_.model.actions, machine_.model.errors); }
+  // Once all are built.
+  void hold_back_idle_actions();
 
  private:
   [[nodiscard]] core::Action label(const Recipe& recipe, const Binding& indices, const Binding& arguments) const;
@@ -36,6 +38,7 @@ class ActionBuilder {
 
   Elaborator& elaborator_;
   Machine& machine_;
+  std::set<size_t> idle_;
 };
 
 core::Fairness fairness_of(const Symbol& owner, const syntax::Step& step);

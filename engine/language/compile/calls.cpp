@@ -168,7 +168,8 @@ Expr Elaborator::position_of(const Meaning& process, const Span& span) {
 }
 
 Expr Elaborator::unused(const Value& member, const Span& span) {
-  if (!member.type->is(Kind::Symmetric)) refuse("type", "unused() needs a member of a symmetric type", span);
+  if (!member.type->is(Kind::Symmetric) && !(member.type->is(Kind::Enum) && frame.owner->in_library))
+    refuse("type", "unused() needs a member of a symmetric type", span);
   // Until then only types are wanted, and any unknown truth will do. Each must differ, or they would cancel.
   if (!state_complete) return pool_.slot(-static_cast<int>(work_), {0, 1});
   const std::vector<core::Slot>& slots = machine.model.slots;
@@ -177,7 +178,8 @@ Expr Elaborator::unused(const Value& member, const Span& span) {
   Expr in_use = kFalse;
   for (int slot = 0; slot < std::ssize(slots); ++slot) {
     const Expr value = machine.before_step(slot);
-    if (slots[slot].type->symmetric == type) in_use = pool_.either(in_use, pool_.equal(value, member.scalar()));
+    if (slots[slot].type == member.type || slots[slot].type->element == member.type)
+      in_use = pool_.either(in_use, pool_.equal(value, member.scalar()));
     for (const core::Coordinate& at : slots[slot].coordinates) {
       if (at.type != type) continue;
       const Expr its_own = pool_.equal(member.scalar(), pool_.constant(at.member));

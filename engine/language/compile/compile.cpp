@@ -38,6 +38,7 @@ class Compiler {
     model_.initial = {machine_.start()};
     for (Symbol* symbol : symbols_.all()) build(*symbol);
     if (restarts_) restarts_->build();
+    builder_.hold_back_idle_actions();
     for (const Symbol* symbol : symbols_.all()) {
       if (symbol->is_property()) model_.properties.push_back(build_property(elaborator_, *symbol));
     }

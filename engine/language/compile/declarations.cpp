@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "language/compile/elaborator.hpp"
+#include "language/compile/idioms.hpp"
 
 namespace kr::compile {
 
@@ -91,7 +92,7 @@ void Elaborator::resolve_variable(Symbol& symbol) {
     if (element == nullptr) element = starts[0].type;
   });
   const Type* all = indexed_by(actor_indices(symbol), element, symbol.span());
-  symbol.place = machine.allocate(symbol.full_name(), all, symbol.span());
+  symbol.place = machine.allocate(symbol.full_name(), all, symbol.span(), declaration.is_made);
   for (size_t i = 0; i < starts.size(); ++i) {
     machine.set_start(symbol.place.part(element, static_cast<int>(i) * element->cells), starts[i]);
   }
@@ -155,6 +156,10 @@ const Type* Elaborator::type(const syntax::Type& type) {
       return types.queue(capacity, this->type(*type.element), type.span);
     }
     case Form::Named: break;
+  }
+  if (const syntax::Expr* sample = sample_of(type)) {
+    const Scoped only_typed(machine.context, {});
+    return machine.storable({evaluate(*sample)}, type.span);
   }
   const Type* basic = type.first->kind == syntax::Expr::Kind::Name ? types.named(type.first->text) : nullptr;
   const Type* named = basic != nullptr ? basic : meaning(*type.first).type;

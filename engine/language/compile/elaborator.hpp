@@ -168,6 +168,7 @@ class Elaborator {
   void branch(const syntax::Statement& statement);
   void loop(const syntax::Statement& statement);
   void leave(const syntax::Statement& statement);
+  void start_over(const Span& span);
 
   // assignments.cpp
   void local(const syntax::Statement& statement);

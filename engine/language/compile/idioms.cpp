@@ -31,6 +31,11 @@ std::optional<Accumulation> accumulation(const syntax::Statement& statement, boo
   return Accumulation{found->second, value.operands[first + 1].get()};
 }
 
+const syntax::Expr* sample_of(const syntax::Type& type) {
+  const syntax::Expr& written = *type.first;
+  return written.kind == Form::Call && written.operands[0]->text == "typeof" ? written.operands.at(1).get() : nullptr;
+}
+
 bool is_builtin(const syntax::Expr& callee, const Symbols& symbols, const Symbol& user) {
   static const std::set<std::string> builtins{"min", "max", "old", "unused", "running"};
   if (callee.kind != Form::Name || !builtins.contains(callee.text)) return false;

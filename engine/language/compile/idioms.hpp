@@ -15,6 +15,9 @@ struct Accumulation {
 // Recognises `x += e`, `x = x + e`, `x = max(x, e)`, `x = x || e` and their like.
 std::optional<Accumulation> accumulation(const syntax::Statement& statement, bool value_is_builtin);
 
+// Of a template's `typeof(e)`, which is the narrowest type that has all values of e.
+const syntax::Expr* sample_of(const syntax::Type& type);
+
 bool is_builtin(const syntax::Expr& callee, const Symbols& symbols, const Symbol& user);
 inline bool declares_local(const syntax::Statement& statement) {
   return statement.kind == syntax::Statement::Kind::Let || statement.kind == syntax::Statement::Kind::Var;
@@ -42,6 +45,11 @@ constexpr const char* kRestarts = "restarts, and forgets what it was doing";
 constexpr const char* kListsFromBehind = "it lists from an API server that is behind";
 std::string standby_catches_up(const Symbol& watch);
 std::string full_history(const Symbol& watch);
+
+// What decides when a watch's standby catches up.
+inline const syntax::Step& standby_step(const Symbol& watch) {
+  return watch.declaration->standby.guard ? watch.declaration->standby : watch.declaration->step;
+}
 
 // In a restart.
 bool is_lost(const Symbol* member);

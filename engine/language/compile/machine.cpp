@@ -59,6 +59,13 @@ Place Machine::allocate(const std::string& name, const Type* type, const Span& s
   return place;
 }
 
+Value Machine::start_of(const Place& variable) {
+  Value start{variable.type, {}};
+  for (int slot = variable.choices[0].offset; std::ssize(start.cells) < variable.type->cells; ++slot)
+    start.cells.push_back(open_start_.contains(slot) ? open_start_[slot] : pool.constant(start_[slot]));
+  return start;
+}
+
 void Machine::set_start(const Place& variable, const Value& constant) {
   for (size_t i = 0; i < constant.cells.size(); ++i) {
     const int slot = variable.choices[0].offset + static_cast<int>(i);

@@ -72,7 +72,7 @@ class Machine {
   void set_start(const Place& variable, const Value& constant);
   [[nodiscard]] const core::State& start() const { return start_; }
   [[nodiscard]] const std::map<int, Expr>& open_start() const { return open_start_; }
-  Expr start_of(int slot) { return open_start_.contains(slot) ? open_start_[slot] : pool.constant(start_[slot]); }
+  Value start_of(const Place& variable);
   [[nodiscard]] bool is_state(const Place& place) const { return place.storage == state_; }
   [[nodiscard]] Expr before_step(int slot);
   [[nodiscard]] size_t births() const { return births_; }

@@ -76,11 +76,7 @@ void Restarts::restart(const Symbol& controller) {
 
 void Restarts::reset(const Symbol& variable) {
   const Place place = elaborator_.at(variable.place, elaborator_.frame.instance, variable.span());
-  Value start{place.type, {}};
-  for (int cell = 0; cell < place.type->cells; ++cell) {
-    start.cells.push_back(machine_.start_of(place.choices[0].offset + cell));
-  }
-  machine_.write(place, start, variable.span());
+  machine_.write(place, machine_.start_of(place), variable.span());
 }
 
 }  // namespace kr::compile

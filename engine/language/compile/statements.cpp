@@ -35,6 +35,7 @@ void Elaborator::execute(const syntax::Statement& statement) {
     case StatementKind::Return:
     case StatementKind::Stop:
     case StatementKind::Goto: return leave(statement);
+    case StatementKind::StartOver: return start_over(statement.span);
     case StatementKind::Limit: return limit(sentence(statement.sentence), statement.span);
     case StatementKind::Call:
       if (call(*statement.target) && is_builtin(*statement.target->operands[0])) {
@@ -88,6 +89,22 @@ void Elaborator::loop(const syntax::Statement& statement) {
   });
   context.loops.pop_back();
   context.cut = cut_in_any;
+}
+
+// Init blocks and histories are left out, so a model that has any must not do this.
+void Elaborator::start_over(const Span& span) {
+  const auto reset = [&](const Place& all) { machine.write(all, machine.start_of(all), span); };
+  for (const Symbol* symbol : symbols_.all()) {
+    if (symbol->kind() == Declared::Var || symbol->kind() == Declared::Process) reset(symbol->place);
+    for (const auto& [name, variable] : symbol->variables) reset(variable.first);
+  }
+  for (const Symbol* watch : watches) {
+    for_each(actor_indices(*watch), span, [&](const Binding& instance) {
+      const Scoped own(frame, {.owner = watch, .instance = instance});
+      bind(watch->actor->declaration->indices, instance);
+      machine.write(at(watch->place, instance, span), evaluate_as(*watch->declaration->value, watch->type), span);
+    });
+  }
 }
 
 void Elaborator::go_to(Int stage, const Span& span) {

@@ -25,7 +25,7 @@ struct Symbol {
   const syntax::Declaration* declaration;
   bool in_library;
   Symbol* actor = nullptr;
-  bool is_known_to_library = in_library;  // It stays so once a user has replaced it.
+  bool is_known_to_library = in_library || declaration->is_made;  // It stays so once a user has replaced it.
 
   // Of an actor. Actions and processes have names of their own, so `action taint` can call `func taint`.
   Scope members{};

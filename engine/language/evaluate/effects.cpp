@@ -47,7 +47,7 @@ bool Effects::of(const syntax::Block& block, const Symbol& owner, std::vector<st
   using Form = syntax::Statement::Kind;
   for (const syntax::Statement& statement : block) {
     const syntax::Expr* changed = changed_by(statement);
-    if (statement.kind == Form::Say || statement.kind == Form::Limit ||
+    if (statement.kind == Form::Say || statement.kind == Form::Limit || statement.kind == Form::StartOver ||
         (changed != nullptr && std::ranges::find(locals, root_of(*changed).text) == locals.end()) ||
         (statement.target && of(*statement.target, owner)) || (statement.value && of(*statement.value, owner)) ||
         of(statement.body, owner, locals) || of(statement.otherwise, owner, locals)) {

@@ -43,6 +43,7 @@ Families::Families(Lowering& lowering) : lowering_(lowering), terms_(lowering.te
       default: break;
     }
   }
+  hold_back_idle_families();
   if (may_restart()->is(0)) return;
   for (Symbol* symbol : lowering.symbols.all()) {
     if (compile::has_something_to_lose(symbol)) add_restart(*symbol);
@@ -97,13 +98,14 @@ void Families::add_clauses(const syntax::Expr& guard, std::vector<Clause>& claus
 
 void Families::add(const Recipe& recipe) {
   Symbol& owner = *recipe.owner;
+  if (recipe.step->idle) idle_.insert(code.size());
   const FamilyCode& made = code.emplace_back(lower(recipe));
   const bool is_standby = recipe.role == Family::Role::Standby;
   Family family{.role = recipe.role,
                 .actor = owner.actor->name(),
                 .owner = owner.name(),
                 .suffix = recipe.suffix,
-                .name = recipe.step->name.text + (is_standby ? recipe.suffix : ""),
+                .name = is_standby ? owner.name() + recipe.suffix : recipe.step->name.text,
                 .declared = owner.full_name() + recipe.suffix,
                 .span = recipe.step->name.span,
                 .in_library = is_standby ? lowering_.symbols.restarts()->in_library : owner.in_library,
@@ -122,6 +124,22 @@ void Families::add(const Recipe& recipe) {
   }
   if (!choices_of(made.variables)) refuse("too-large", "this has more than 2^63 instances", family.span);
   families.push_back(std::move(family));
+}
+
+void Families::hold_back_idle_families() {
+  Nodes busy;
+  for (size_t i = 0; i < code.size() && !idle_.empty(); ++i) {
+    if (idle_.contains(i)) continue;
+    const bool is_fair = families[i].fairness != core::Fairness::None;
+    Node is_owed = terms_.all(
+        {code[i].guard, terms_.any({terms_.truth(is_fair), terms_.less(code[i].within, terms_.constant(kUnbounded))})});
+    for (const Node variable : code[i].variables) is_owed = terms_.exists(variable, is_owed);
+    busy.push_back(is_owed);
+  }
+  for (const size_t i : idle_) {
+    code[i].guard = terms_.all({code[i].guard, terms_.negate(terms_.any(busy))});
+    code[i].enabled = std::make_unique<Query>(lowering_.machine, code[i].variables, code[i].guard);
+  }
 }
 
 void Families::say(std::string text) {

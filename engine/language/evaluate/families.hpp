@@ -60,6 +60,7 @@ class Families {
   void add(const Recipe& recipe);
   void add_clauses(const syntax::Expr& guard, std::vector<Clause>& clauses);
   void say(std::string text);
+  void hold_back_idle_families();
 
   void add_process(Symbol& process);
   Node enter_stage(Symbol& process, const Binding& indices, Int stage);
@@ -72,6 +73,7 @@ class Families {
   Value cache(Symbol& watch, const Binding& instance);
   Node is_behind(const Value& held, Symbol& watch, const Binding& instance);
   void add_watch(Symbol& watch);
+  Node keeps_standby(Symbol& watch, const Binding& instance, bool before_the_step);
   void run_block(Symbol& watch, const Binding& instance);
   void record_history(Symbol& watch, const Storage& history);
   Node may_restart();
@@ -82,6 +84,7 @@ class Families {
   Terms& terms_;
   Values& values_;
   std::map<const Symbol*, Extras> extras_;
+  std::set<size_t> idle_;
   syntax::Declaration restart_action_;
   std::deque<Symbol> restart_symbols_;
 };

@@ -121,8 +121,9 @@ Value Lowering::builtin(const syntax::Expr& expr) {
   }
   Value result = evaluate(argument);
   if (name == "unused") {
-    used_unused = true;
     const Value member = values.unwrap(result, argument.span);
+    if (member.type->is(Kind::Enum)) return values.boolean(terms.negate(is_held(member)));
+    used_unused = true;
     Column& uses = machine.store.uses(member.type);
     const Node count = terms.load(mode.earlier ? machine.store.earlier(uses) : uses, {member.term});
     return values.boolean(terms.equal(count, terms.constant(0)));
@@ -130,6 +131,23 @@ Value Lowering::builtin(const syntax::Expr& expr) {
   for (size_t i = 2; i < expr.operands.size(); ++i)
     result = values.arithmetic(name == "min" ? Op::Min : Op::Max, result, evaluate(*expr.operands[i]), expr.span);
   return result;
+}
+
+// At the start of the step.
+Node Lowering::is_held(const Value& enumerator) {
+  Nodes holders;
+  for (size_t i = 0; i < machine.store.columns().size(); ++i) {
+    Column& column = machine.store.column(i);
+    if (column.role != Column::Role::State ||
+        (column.type != enumerator.type && column.type->element != enumerator.type))
+      continue;
+    Nodes indices;
+    for (const Column::Axis& axis : column.axes) indices.push_back(terms.variable({axis.lo, axis.lo + axis.count - 1}));
+    Node holds = terms.equal(terms.load(machine.store.earlier(column), indices), enumerator.term);
+    for (const Node index : indices) holds = terms.exists(index, holds);
+    holders.push_back(holds);
+  }
+  return terms.any(holders);
 }
 
 Node Lowering::running(const syntax::Expr& argument) {

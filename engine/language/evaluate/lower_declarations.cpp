@@ -159,7 +159,8 @@ void Lowering::resolve_state(Symbol& symbol, Entity& entity) {
     const Value value = declared_value(symbol, variables(indices));
     if (symbol.type == nullptr) symbol.type = symbol.kind() == Declared::Watch ? storable(value) : value.type;
   }
-  entity.storage = values.allocate(symbol.full_name(), indices, symbol.type, Column::Role::State);
+  entity.storage =
+      values.allocate(symbol.full_name(), indices, symbol.type, Column::Role::State, symbol.declaration->is_made);
   if (symbol.kind() == Declared::Watch) watches.push_back(&symbol);
 }
 
@@ -251,6 +252,7 @@ const Type* Lowering::type(const syntax::Type& type) {
     case Written::Queue: return types.queue(constant(*type.first, Kind::Int), this->type(*type.element), type.span);
     case Written::Named: break;
   }
+  if (const syntax::Expr* sample = compile::sample_of(type)) return storable(evaluate(*sample));
   const Type* basic = type.first->kind == syntax::Expr::Kind::Name ? types.named(type.first->text) : nullptr;
   const Type* named = basic != nullptr ? basic : meaning(*type.first).type;
   if (named == nullptr) refuse("type", fmt::format("'{}' is not a type", type.first->text), type.span);

@@ -94,6 +94,21 @@ void Lowering::leave(const syntax::Statement& statement) {
   emit({.kind = Statement::Kind::Leave});
 }
 
+void Lowering::start_over() {
+  const auto reset = [&](Symbol& symbol, const Storage& storage, bool is_declared) {
+    const Binding instance = variables(indices_of(symbol));
+    const Value start = is_declared ? declared_value(symbol, instance) : values.first(storage.type);
+    emit(values.assignment(read(storage, instance), start, terms_of(instance)));
+  };
+  for (Symbol* symbol : symbols.all()) {
+    if (symbol->kind() == Declared::Var) reset(*symbol, resolve(*symbol).storage, true);
+    if (symbol->kind() != Declared::Process) continue;
+    reset(*symbol, resolve(*symbol).storage, false);
+    for (const ProcessVariable& variable : variables_of(*symbol)) reset(*symbol, variable.storage, false);
+  }
+  for (Symbol* watch : watches) reset(*watch, resolve(*watch).storage, true);
+}
+
 void Lowering::execute(const syntax::Statement& statement) {
   using Written = syntax::Statement::Kind;
   const auto has_effects = [&](const syntax::ExprPtr& expr) {
@@ -123,6 +138,7 @@ void Lowering::execute(const syntax::Statement& statement) {
     case Written::Return:
     case Written::Stop:
     case Written::Goto: return leave(statement);
+    case Written::StartOver: return start_over();
     case Written::Call: {
       const Scoped pinning(mode.pinning, has_effects(statement.target));
       if (const std::optional<Value> result = call(*statement.target)) hold(*result);

@@ -165,6 +165,7 @@ class Lowering {
   std::optional<Value> call(const syntax::Expr& expr);
   Value builtin(const syntax::Expr& expr);
   Node running(const syntax::Expr& argument);
+  Node is_held(const Value& enumerator);
   std::optional<Value> method(const syntax::Expr& expr, const Value& receiver);
   Value pure_call(const Symbol& function, const Binding& instance, const Binding& arguments, const Type* result);
   struct Returned {
@@ -180,6 +181,7 @@ class Lowering {
   void local(const syntax::Statement& statement);
   void loop(const syntax::Statement& statement, size_t binder, const std::vector<const Type*>& of);
   void leave(const syntax::Statement& statement);
+  void start_over();
 
   Settings settings_;
   const Inputs& inputs_;

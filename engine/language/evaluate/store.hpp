@@ -141,6 +141,7 @@ class Store {
   // Works out the strides and the size.
   Column& add(Column column);
   [[nodiscard]] const std::deque<Column>& columns() const { return columns_; }
+  Column& column(size_t id) { return columns_[id]; }
   int new_variable() { return variables_++; }
   Column& earlier(Column& column);
   Column& uses(const Type* symmetric);

@@ -13,10 +13,25 @@ namespace kr::syntax {
 
 constexpr int kDeepestNesting = 200;
 
+// A part of the tree, which is copied along with what holds it.
+template <class Part>
+class Box : public std::unique_ptr<Part> {
+ public:
+  using std::unique_ptr<Part>::unique_ptr;
+  Box(std::unique_ptr<Part> part) : std::unique_ptr<Part>(std::move(part)) {}  // NOLINT(*-explicit-*)
+  Box(const Box& other) : std::unique_ptr<Part>(other ? std::make_unique<Part>(*other) : nullptr) {}
+  Box(Box&&) noexcept = default;
+  Box& operator=(Box other) noexcept {
+    this->swap(other);
+    return *this;
+  }
+  ~Box() = default;
+};
+
 struct Expr;
 struct Type;
-using ExprPtr = std::unique_ptr<Expr>;
-using TypePtr = std::unique_ptr<Type>;
+using ExprPtr = Box<Expr>;
+using TypePtr = Box<Type>;
 
 struct Name {
   std::string text;
@@ -83,7 +98,7 @@ struct Statement;
 using Block = std::vector<Statement>;
 
 struct Statement {
-  enum class Kind { Let, Var, Assign, If, For, Call, Return, Say, Limit, Stop, Goto };
+  enum class Kind { Let, Var, Assign, If, For, Call, Return, Say, Limit, Stop, Goto, StartOver };
   Kind kind{};
   Span span;
   Name name;  // Let, Var: the variable. Assign: the operator. Goto: the step.
@@ -100,6 +115,7 @@ struct Statement {
 struct Step {
   Name name;
   bool strong = false;
+  bool idle = false;  // It waits until no step is fair or has a deadline, those like itself aside.
   Binders parameters;
   ExprPtr guard;
   ExprPtr after;
@@ -154,22 +170,49 @@ struct Declaration {
   bool optional = false;
   bool durable = false;
   bool scope = false;
+  bool is_made = false;  // For the library to use, from an operator's declarations. A variable is then not shown.
   TypePtr type;
   ExprPtr value;                          // An initialiser, a size, a watch's source or a property's condition.
   ExprPtr named;                          // Of a symmetric type.
   ExprPtr history;                        // Of a watch.
   Binders indices;                        // Of an actor or process; also a struct's fields and an enum's values.
   Step step;                              // Parameters, guard, bounds and body, for each kind that has some of them.
+  Step standby;                           // Of a watch, if it has a guard: when one is kept, and its deadline.
   std::vector<std::vector<Step>> stages;  // A process's steps, each with its alternatives.
   std::vector<Declaration> members;
   Sentence sentence;
   PropertyClauses clauses;
 };
 
+// A declaration of an operator's model. language/operators turns it into those above.
+struct OperatorDeclaration {
+  enum class Kind { Resource, User, Reconciler, Goal };
+  Kind kind{};
+  Name name;     // Of a reconciler, a goal's variable, or the user's object.
+  Name of;       // The kind of object.
+  Binders spec;  // Also the fields that the user chooses.
+  Binders status;
+  std::vector<ExprPtr> rules;  // Also a goal's condition.
+  std::vector<Name> verbs;
+  ExprPtr times;
+  std::vector<Name> owns;
+  std::vector<Name> watches;
+  ExprPtr options;  // As a struct.
+  std::vector<Declaration> memory;
+  Block body;
+};
+
+// What only operators' models have is written as a call of one of these, which no function can be named.
+constexpr const char* kObjectForm = "an object";        // The kind, and then the name's pieces of text and values.
+constexpr const char* kNamedForm = "a named argument";  // The name, and the value.
+constexpr const char* kTryForm = "?";
+constexpr const char* kAmongForm = "in";  // In place of a variable's type.
+
 struct File {
   std::shared_ptr<const SourceFile> source;
   bool in_library = false;
   std::vector<Declaration> declarations;
+  std::vector<OperatorDeclaration> operators{};
 };
 
 // Each file comes after those that it imports.

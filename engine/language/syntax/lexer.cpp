@@ -57,6 +57,8 @@ std::string comment_above(const Token& token, std::string_view text) {
   return std::string(trimmed(comment));
 }
 
+bool Lexer::is_in_word(size_t ahead) const { return is_word_part(peek(ahead)) || (in_template_ && peek(ahead) == '$'); }
+
 void Lexer::advance(size_t bytes) {
   const std::string_view passed = rest_.substr(0, bytes);
   at_.column += width_of(passed);
@@ -132,9 +134,9 @@ Token Lexer::next() {
   size_t length = 0;
   if (is_digit(peek())) {
     length = read_number(token);
-  } else if (is_word_part(peek())) {
+  } else if (is_in_word(0)) {
     token.kind = Token::Kind::Word;
-    while (is_word_part(peek(length))) ++length;
+    while (is_in_word(length)) ++length;
   } else if (peek() == '"') {
     token.kind = Token::Kind::String;
     length = string_length();

@@ -26,12 +26,15 @@ std::string_view text_of(const std::shared_ptr<const SourceFile>& file);
 class Lexer {
  public:
   // `text` is the part of the file that begins at `start`.
-  Lexer(std::string_view text, Span start) : rest_(text), at_(std::move(start)) {}
+  // In a template, a word can have a `$` in it.
+  Lexer(std::string_view text, Span start, bool in_template = false)
+      : rest_(text), at_(std::move(start)), in_template_(in_template) {}
 
   Token next();
 
  private:
   [[nodiscard]] char peek(size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead] : '\0'; }
+  [[nodiscard]] bool is_in_word(size_t ahead) const;
   void advance(size_t bytes);
   bool skip_blanks();
   size_t read_number(Token& token) const;
@@ -40,6 +43,7 @@ class Lexer {
 
   std::string_view rest_;
   Span at_;
+  bool in_template_;
 };
 
 // The number of characters in UTF-8 text.

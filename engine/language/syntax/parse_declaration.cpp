@@ -50,14 +50,15 @@ constexpr std::array<Keyword, 23> kKeywords{{
 std::vector<Declaration> Parser::whole_file() {
   std::vector<Declaration> declarations;
   while (!at(Token::Kind::End)) {
-    if (!accept(";")) declarations.push_back(declaration(false));
+    if (!accept(";") && !operator_declaration()) declarations.push_back(declaration(false));
   }
-  if (declarations.empty()) refuse("empty-model", "the file is empty: it declares nothing", {file_});
+  if (declarations.empty() && operators.empty() && !in_template_)
+    refuse("empty-model", "the file is empty: it declares nothing", {file_});
   return declarations;
 }
 
 Declared Parser::declaration_kind(bool in_actor) {
-  std::vector<std::string> words{"replace", "strong", "optional", "durable", "scope"};
+  std::vector<std::string> words{"replace", "strong", "optional", "durable", "scope", "resource", "reconciler", "goal"};
   for (const Keyword& keyword : kKeywords) {
     words.emplace_back(keyword.text);
     if (!at(keyword.text)) continue;
@@ -74,13 +75,14 @@ Declared Parser::declaration_kind(bool in_actor) {
 
 Declaration Parser::declaration(bool in_actor) {
   Declaration result;
-  if (peek().starts_line) result.comment = comment_above(peek(), text_);
+  if (peek().starts_line && !text_.empty()) result.comment = comment_above(peek(), text_);
   const Span start = span_of(peek());
   result.replaces = !in_actor && accept("replace");
   result.optional = accept("optional");
   result.durable = accept("durable");
   result.scope = accept("scope");
   result.step.strong = accept("strong");
+  result.step.idle = in_template_ && accept("idle");
   result.kind = declaration_kind(in_actor || result.replaces);
   const bool behaves = result.kind == Declared::Action || result.kind == Declared::Process;
   if (result.step.strong && !behaves) refuse("syntax", "only an action or a process can be strong", start);
@@ -190,6 +192,10 @@ void Parser::watch(Declaration& declaration) {
   declaration.value = header_expression();
   if (accept("within")) declaration.step.within = header_expression();
   if (accept("history")) declaration.history = header_expression();
+  if (in_template_ && at("standby")) {
+    declaration.standby.name = word();
+    clauses(declaration.standby);
+  }
   if (at("{")) declaration.step.body = block();
 }
 

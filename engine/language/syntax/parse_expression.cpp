@@ -1,6 +1,7 @@
 // Expressions and types.
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <utility>
 
 #include "base/units.hpp"
@@ -145,7 +146,11 @@ ExprPtr Parser::postfix() {
     } else if (at_on_this_line("(")) {
       take();
       expr = node(Form::Call, span, std::move(expr));
-      operands_until(")", *expr);
+      for (bool first = true; more_items(")", first); first = false) expr->operands.push_back(argument());
+      if (in_reconciler_ && at("?")) expr = form(kTryForm, span_of(take()), std::move(expr));
+    } else if (expr->kind == Form::Name && at(Token::Kind::String) && !peek().starts_line &&
+               std::isupper(static_cast<unsigned char>(expr->text[0])) != 0) {
+      expr = object(std::move(expr));
     } else if (at_on_this_line("{") && !in_header_ && is_path(*expr)) {
       expr = node(Form::Struct, span, std::move(expr));
       fields_of(*expr);
@@ -198,7 +203,8 @@ ExprPtr Parser::word_expression() {
   if (accept("unbounded")) return literal(Form::Duration, span, kUnbounded);
   if (accept("none")) return node(Form::None, span);
   if (at("if")) return if_expression();
-  const bool adds_up = (at("count") || at("sum")) && at(Token::Kind::Word, 1) && !peek(1).starts_line && at(":", 2);
+  const bool adds_up =
+      (at("count") || at("sum")) && at(Token::Kind::Word, 1) && !peek(1).starts_line && (at(":", 2) || at("in", 2));
   if (!at("forall") && !at("exists") && !adds_up) return worded(Form::Name, name());
   ExprPtr quantifier = worded(Form::Quantifier, word());
   quantifier->binders = binders();
@@ -268,7 +274,7 @@ TypePtr Parser::unsuffixed_type() {
   if (accept("..")) {
     result->kind = Type::Kind::Range;
     result->last = chain(kSum);
-  } else if (!is_path(*result->first)) {
+  } else if (!is_path(*result->first) && !(in_template_ && result->first->kind == Form::Call)) {
     refuse("syntax", "expected a type", result->span, "a range is written 0..3");
   }
   return result;
@@ -279,7 +285,9 @@ Binders Parser::binders() {
   Binders list;
   do {
     list.push_back({name(), nullptr});
-    if (!at(",")) {
+    if (at("in")) {
+      list.back().type = among();
+    } else if (!at(",")) {
       expect(":");
       list.back().type = type();
     }

@@ -38,6 +38,8 @@ Statement Parser::statement() {
   } else if (at("stop") && at_line_end(1)) {
     take();
     result.kind = Kind::Stop;
+  } else if (in_template_ && accept("start_over")) {
+    result.kind = Kind::StartOver;
   } else if (at("goto") && at(Token::Kind::Word, 1)) {
     take();
     result.kind = Kind::Goto;

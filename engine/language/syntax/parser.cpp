@@ -28,6 +28,9 @@ Parser::Parser(const std::shared_ptr<const SourceFile>& file) : Parser(text_of(f
 
 Parser::Parser(std::string_view text, const Span& start) : text_(text), file_(start.file), lexer_(text, start) {}
 
+Parser::Parser(std::deque<Token> tokens, std::string_view text, const Span& start)
+    : text_(text), file_(start.file), lexer_({}, start), ahead_(std::move(tokens)), in_template_(true) {}
+
 Parser::Nested::Nested(Parser& parser, bool in_header)
     : parser_(parser), depth_(parser.depth_), in_header_(parser.in_header_) {
   parser.deepen();

@@ -11,13 +11,21 @@
 
 namespace kr::syntax {
 
+// A call of one of the forms that ast.hpp names, with its first operand.
+ExprPtr form(const char* name, const Span& span, ExprPtr first);
+
 class Parser {
  public:
   explicit Parser(const std::shared_ptr<const SourceFile>& file);
   Parser(std::string_view text, const Span& start);
+  // Of a template, or of code that the program makes. `text` has the comments, if there are any.
+  Parser(std::deque<Token> tokens, std::string_view text, const Span& start);
 
   std::vector<Declaration> whole_file();
   ExprPtr whole_expression();
+  Block block();
+
+  std::vector<OperatorDeclaration> operators;  // Those that whole_file has met.
 
  private:
   // One level of nesting, for as long as it lives. As in Go, `Name {` in a header opens the block, not a struct.
@@ -77,7 +85,6 @@ class Parser {
   Binders binders_between(std::string_view opener, std::string_view closer);
 
   // parse_statement.cpp
-  Block block();
   Statement statement();
   void local(Statement& statement);
   void conditional(Statement& statement);
@@ -96,6 +103,16 @@ class Parser {
   void property(Declaration& declaration);
   void rate(Declaration& declaration);
 
+  // parse_operator.cpp
+  bool operator_declaration();
+  void resource(OperatorDeclaration& resource);
+  void user(OperatorDeclaration& user);
+  void reconciler(OperatorDeclaration& reconciler);
+  std::vector<Name> names();
+  ExprPtr argument();
+  ExprPtr object(ExprPtr kind);
+  TypePtr among();
+
   std::string_view text_;
   std::shared_ptr<const SourceFile> file_;
   Lexer lexer_;
@@ -103,6 +120,8 @@ class Parser {
   int depth_ = 0;
   bool in_header_ = false;
   bool in_liveness_ = false;
+  bool in_reconciler_ = false;
+  bool in_template_ = false;
   std::optional<std::vector<Token>> recording_;  // While it is set, gets each token that is taken.
 };
 

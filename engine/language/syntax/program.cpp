@@ -26,7 +26,9 @@ class Importer {
     if (!program_.identities.insert(identity.empty() ? path.name.string() : identity.string()).second) return;
     // A bundled scenario's own models are written as a user's would be.
     File file{files_.read(path, named_at), path.in_library && !path.name.string().starts_with("models/scenarios/")};
-    file.declarations = Parser(file.source).whole_file();
+    Parser parser(file.source);
+    file.declarations = parser.whole_file();
+    file.operators = std::move(parser.operators);
     for (const Declaration& declaration : file.declarations) {
       if (declaration.kind != Declaration::Kind::Import) continue;
       add(resolve(declaration.name, path), declaration.name.span, depth + 1);

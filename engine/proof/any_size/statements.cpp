@@ -33,6 +33,7 @@ void Translator::execute(const syntax::Statement& statement) {
     case Does::Return:
     case Does::Stop:
     case Does::Goto: return leave(statement);
+    case Does::StartOver: throw InternalError("only the Kubernetes library starts over");
     case Does::Limit: return machine.limit(statement.span);
     case Does::Call: call(*statement.target); return;
     case Does::Say: return;

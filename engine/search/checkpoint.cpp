@@ -1,3 +1,8 @@
+// A checkpoint is two files of 64-bit little-endian words.
+//   head    "kuberace", the version, how many bytes of `levels` count, and their XXH3-128. It is replaced atomically.
+//   levels  Records, only ever appended: the number of a search, a depth, a length and that many words. Depth 0 is a
+//           digest of the model. Every other depth has a record of the transitions and the actions fired so far, and
+//           then records of packed states with their zones.
 #include "search/checkpoint.hpp"
 
 #include <fmt/core.h>

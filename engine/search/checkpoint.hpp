@@ -1,6 +1,6 @@
 // The finished levels of a check's searches, on disk. A check makes the same searches in the same order every time, so
 // to resume is to run it again from the start, with each search reading its levels instead of working them out.
-// docs/large-searches.md has the format. Whatever reads or writes throws InputError.
+// checkpoint.cpp has the format. Whatever reads or writes throws InputError.
 #pragma once
 
 #include <chrono>

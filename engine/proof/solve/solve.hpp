@@ -1,4 +1,4 @@
-// The values of some parameters with which every property holds. docs/solving.md explains the method.
+// The values of some parameters with which every property holds. docs/proofs.md explains the method.
 #pragma once
 
 #include "base/budget.hpp"

@@ -1,4 +1,4 @@
-# From KEP-4603, "Tune CrashLoopBackOff", and its review; see docs/crash-loop-backoff.md.
+# From KEP-4603, "Tune CrashLoopBackOff", and its review; see docs/incidents.md.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: crash-loop-backoff }

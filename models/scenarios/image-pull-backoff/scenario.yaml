@@ -1,4 +1,4 @@
-# From the kubernetes/kubernetes issue "BackoffLimit does not work for pods in Jobs"; see docs/image-pull-backoff.md.
+# From the kubernetes/kubernetes issue "BackoffLimit does not work for pods in Jobs"; see docs/incidents.md.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: image-pull-backoff }

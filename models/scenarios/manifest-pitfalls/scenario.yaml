@@ -1,4 +1,4 @@
-# Objects that each pass a linter, and fail together. See docs/checking-manifests.md.
+# Objects that each pass a linter, and fail together. See docs/start.md.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: manifest-pitfalls }

@@ -1,5 +1,5 @@
 # From kubernetes/kubernetes pull request 6794, "Kubelet: persist restart count of a container"; see
-# docs/restart-count.md.
+# docs/incidents.md.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: restart-count }

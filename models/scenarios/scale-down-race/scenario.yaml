@@ -1,4 +1,4 @@
-# The incident and the designs are from a kubernetes/autoscaler issue; docs/scale-down-race.md tells the story.
+# The incident and the designs are from a kubernetes/autoscaler issue; docs/incidents.md tells the story.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: scale-down-race }

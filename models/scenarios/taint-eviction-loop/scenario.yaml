@@ -1,4 +1,4 @@
-# From a bug report against a forensics controller that ran its worker as a Job; see docs/taint-eviction-loop.md.
+# From a bug report against a forensics controller that ran its worker as a Job; see docs/incidents.md.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: taint-eviction-loop }

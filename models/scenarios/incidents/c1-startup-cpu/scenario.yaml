@@ -1,4 +1,5 @@
 # Source: https://github.com/bingzheliu/Kivi/blob/81e6c253573b0cc41727885948c1240892d1a6e2/kivi/cases/case_generator.py (H1)
+# Unlike the source: after its start-up a pod takes its share of the load, where Kivi's uses a fixed 3/8 of its request.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: c1-startup-cpu }

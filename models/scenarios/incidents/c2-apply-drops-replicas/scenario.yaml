@@ -1,4 +1,6 @@
 # Source: https://github.com/bingzheliu/Kivi/blob/81e6c253573b0cc41727885948c1240892d1a6e2/kivi/cases/case_generator.py (H2)
+# Unlike the source: the manifest had replicas before. An apply leaves alone a field that it never set, though Kivi's
+# does not.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: c2-apply-drops-replicas }

@@ -1,4 +1,5 @@
 # Source: https://github.com/bingzheliu/Kivi/blob/81e6c253573b0cc41727885948c1240892d1a6e2/documents/failure_cases.md
+# Unlike the source: the HPA's minimum is 5, not 1.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: c3-two-spreads }

@@ -1,4 +1,6 @@
 # Source: https://github.com/bingzheliu/Kivi/blob/81e6c253573b0cc41727885948c1240892d1a6e2/kivi/cases/case_generator.py (S4)
+# Unlike the source: two nodes and one replica, with a DaemonSet for the other two pods on each node. Three replicas
+# pass 1.7 million states.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: c4-packed-nodes-crash }

@@ -1,4 +1,5 @@
 # Source: https://github.com/bingzheliu/Kivi/blob/81e6c253573b0cc41727885948c1240892d1a6e2/kivi/cases/case_generator.py (S1)
+# Unlike the source: the policy evicts one pod in a run.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: c5-duplicates-return }

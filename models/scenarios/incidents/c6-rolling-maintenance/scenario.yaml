@@ -1,4 +1,5 @@
 # Source: https://github.com/bingzheliu/Kivi/blob/81e6c253573b0cc41727885948c1240892d1a6e2/kivi/cases/case_generator.py (S6)
+# Unlike the source: a node goes down by being drained, which is what lets a budget help.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: c6-rolling-maintenance }

@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes-sigs/karpenter/issues/651
+# With the fix: the pod still lands on the tainted node. The drain then waits for it.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i02-protected-pod-evicted }

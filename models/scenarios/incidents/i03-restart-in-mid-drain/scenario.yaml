@@ -1,4 +1,6 @@
 # Source: https://github.com/kubernetes/autoscaler/issues/3949
+# Unlike the source: the clean-up passes over the node because the autoscaler has cordoned it, not because it is
+# unready.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i03-restart-in-mid-drain }

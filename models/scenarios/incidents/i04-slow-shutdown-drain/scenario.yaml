@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/autoscaler/issues/5273
+# Unlike the source: --max-pod-eviction-time exists only from autoscaler 1.25, so the fix needs an upgrade too.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i04-slow-shutdown-drain }

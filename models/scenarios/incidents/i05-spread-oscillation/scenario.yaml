@@ -1,4 +1,8 @@
 # Source: https://github.com/kubernetes/autoscaler/issues/9287
+# Unlike the source: two nodes and two replicas. The fault is in autoscaler 1.32.3 and later patches, 1.33.0 to 1.33.4,
+# 1.34.0 to 1.34.3 and 1.35.0.
+# With the fix: the fixed autoscaler never removes the node. With nodeTaintsPolicy: Honor it does, and the count
+# settles.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i05-spread-oscillation }

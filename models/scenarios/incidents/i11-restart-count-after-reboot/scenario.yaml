@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/pull/99748
+# With the fix: the count still falls if the reboot takes the logs too.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i11-restart-count-after-reboot }

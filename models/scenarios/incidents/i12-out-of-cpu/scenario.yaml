@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/106884
+# Unlike the source: the two pods are a Job's.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i12-out-of-cpu }

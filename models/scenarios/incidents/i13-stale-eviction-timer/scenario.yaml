@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/90794
+# Unlike the source: the taint that comes and goes is unreachable, not not-ready.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i13-stale-eviction-timer }

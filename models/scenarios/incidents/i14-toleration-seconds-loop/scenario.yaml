@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/117520
+# With the fix: the churn stops because the pod stays Pending.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i14-toleration-seconds-loop }

@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/72775
+# Unlike the source: the HPA's maximum is 4.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i15-hpa-and-surge }

@@ -1,4 +1,6 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/94245
+# Unlike the source: failed pods leave their slots, so they do not pile up.
+# With the fix: the churn stops because the pod stays Pending.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i16-disk-pressure-flood }

@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/54870
+# Unlike the source: it runs as Kubernetes 1.18, which is later than the report.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i18-backoff-limit-restarts }

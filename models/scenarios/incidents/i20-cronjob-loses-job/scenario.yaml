@@ -1,4 +1,7 @@
 # Source: https://github.com/kubernetes/kubernetes/pull/120649
+# Unlike the source: the property has a deadline, since a Job that is lost still ends some day. The delay to the next
+# run is not shown.
+# With the fix: the Job is still lost if the next run falls due before the retry.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i20-cronjob-loses-job }

@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/98215
+# Unlike the source: two replicas on two nodes, not five on three.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i21-skew-after-rollout }

@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/113139
+# Unlike the source: a drain cordons the node and removes the pod. The node does not die.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i22-claim-not-made-again }

@@ -1,4 +1,6 @@
 # Source: https://github.com/groundlight/edge-endpoint/pull/374
+# With the fix: the sleep is enough only while the endpoints and the proxies together lag by less. solve gives the least
+# that is safe.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i24-sigterm-before-proxies }

@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/89209
+# The report gives no fix, so the second variant has the usual one.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i25-full-quota }

@@ -1,4 +1,5 @@
 # Source: https://github.com/kubernetes/kubernetes/issues/112835
+# Unlike the source: the pod is a Deployment's, and only its CPU is limited.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i26-default-limit-too-low }

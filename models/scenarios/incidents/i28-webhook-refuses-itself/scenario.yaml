@@ -1,4 +1,6 @@
 # Source: https://github.com/confidential-containers/cloud-api-adaptor/issues/305
+# The report gives no fix, so the second variant has the usual one.
+# Unlike the source: the node is drained, not restarted, and the webhook is a validating one.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i28-webhook-refuses-itself }

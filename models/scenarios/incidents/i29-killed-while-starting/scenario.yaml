@@ -1,4 +1,5 @@
 # Source: https://github.com/treeverse/charts/issues/143
+# Unlike the source: the report says only that the start takes over 30 s. Here it takes 45 s.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i29-killed-while-starting }

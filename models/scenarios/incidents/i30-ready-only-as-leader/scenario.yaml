@@ -1,4 +1,5 @@
 # Source: https://github.com/pravega/zookeeper-operator/issues/101
+# With the fix: the new pod is Ready before it leads, so for a while nothing does the operator's work.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i30-ready-only-as-leader }

@@ -1,4 +1,6 @@
 # Source: https://github.com/GoogleCloudPlatform/anthos-service-mesh-packages/issues/1315
+# The report gives no fix, so the second variant has the usual one.
+# Unlike the source: the proxy is written into the Job, not injected.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: i31-sidecar-never-exits }

@@ -52,6 +52,7 @@ add_layer(driver kr_gate kr_replay kr_slices)
 add_layer(driver/review kr_driver)
 add_layer(driver/redesign kr_driver)
 add_layer(report kr_conform kr_redesign kr_replay kr_review kr_solve nlohmann_json::nlohmann_json)
+add_layer(editor kr_exact nlohmann_json::nlohmann_json)
 add_layer(cli/prompt kr_explore kr_scenario kr_report)
 
 # The library, and the styles and script of timelines, travel inside the program, so that a copy of it works anywhere.
@@ -67,17 +68,18 @@ function(embed layer header function root)
   target_sources(kr_${layer} PRIVATE ${layer}_files.cpp)
 endfunction()
 embed(base base/files.hpp kr::bundled_files ${PROJECT_SOURCE_DIR} models/* properties/*)
+embed(editor editor/workspace.hpp kr::editor::assets ${CMAKE_CURRENT_SOURCE_DIR}/editor/assets *)
 embed(render report/render/canvas.hpp kr::drawing::assets ${CMAKE_CURRENT_SOURCE_DIR}/report/render/assets *)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(kuberace ${cli_sources})
-target_link_libraries(kuberace PRIVATE kr_any_size kr_history kr_mpi kr_prompt kr_prove kr_render kr_simulate
+target_link_libraries(kuberace PRIVATE kr_any_size kr_editor kr_history kr_mpi kr_prompt kr_prove kr_render kr_simulate
                                       Boost::program_options PkgConfig::EDIT)
 target_compile_definitions(kuberace PRIVATE KUBERACE_VERSION="${PROJECT_VERSION}")
 set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Little of a run is spent in these, and much of a build would be.
-foreach(target kr_driver kr_exact kr_explore kr_gate kr_history kr_prompt kr_prove kr_reach kr_redesign kr_remedies kr_render kr_report
+foreach(target kr_driver kr_editor kr_exact kr_explore kr_gate kr_history kr_prompt kr_prove kr_reach kr_redesign kr_remedies kr_render kr_report
                kr_review kr_scenario kr_slices kr_solve kr_tools kuberace)
   target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 endforeach()

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 import bundles
+import editing
 import gate
 import ladder
 import loading
@@ -292,7 +293,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only",
                         choices=["peers", "engine", "library", "orders", "scenarios", "incidents", "manifests",
-                                 "loading", "ladder", "trouble", "real", "gate", "proofs", "explore", "histories"])
+                                 "loading", "ladder", "trouble", "real", "gate", "proofs", "explore", "lsp",
+                                 "histories"])
     parser.add_argument("--charts", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
                         help="rendered charts to time in a review, and beside a cluster autoscaler")
     parser.add_argument("--dumps", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
@@ -340,6 +342,8 @@ def main() -> int:
             met &= proofs(arguments.repeats)
         if arguments.only in (None, "explore"):
             met &= typed_invariants(arguments.repeats)
+        if arguments.only in (None, "lsp"):
+            met &= editing.diagnostics(arguments.repeats)
         if arguments.only in (None, "histories"):
             met &= histories(arguments.repeats)
     return 0 if met else 1

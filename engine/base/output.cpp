@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <fstream>
 
 #include "base/error.hpp"
@@ -55,6 +56,16 @@ void draft(const fs::path& path, std::string_view contents, bool adopt) {
 }
 
 }  // namespace
+
+fs::path cache_directory() {
+  const auto folder_in = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && value[0] == '/' ? fs::path(value) : fs::path();
+  };
+  if (const fs::path base = folder_in("XDG_CACHE_HOME"); !base.empty()) return base / "kuberace";
+  const fs::path home = folder_in("HOME");
+  return home.empty() ? home : home / ".cache/kuberace";
+}
 
 void require_writable(const fs::path& path) {
   if (!is_stream(path)) draft(path, {}, false);

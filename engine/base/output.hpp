@@ -6,6 +6,9 @@
 
 namespace kr {
 
+// Where kuberace keeps what it can make again. Empty if the user has no such place.
+std::filesystem::path cache_directory();
+
 // For before any work is done. It leaves no file behind, but makes the folders on the way.
 void require_writable(const std::filesystem::path& path);
 

@@ -4,6 +4,7 @@
 #include "cli/conform.hpp"
 #include "cli/diff.hpp"
 #include "cli/explore.hpp"
+#include "cli/lsp.hpp"
 #include "cli/prove.hpp"
 #include "cli/publisher.hpp"
 #include "cli/render.hpp"
@@ -61,6 +62,7 @@ Exit dispatch(const Arguments& arguments, Supervisor& supervisor) {
     case Command::Replay: return run_replay(arguments, supervisor);
     case Command::Render: return run_render(arguments, supervisor);
     case Command::Conform: return run_conform(arguments, supervisor);
+    case Command::Lsp:
     case Command::Completion:
     case Command::Manual:
     case Command::Print: break;
@@ -71,6 +73,7 @@ Exit dispatch(const Arguments& arguments, Supervisor& supervisor) {
 }  // namespace
 
 Exit run(const Arguments& arguments) {
+  if (arguments.command == Command::Lsp) return run_lsp(arguments);
   if (!arguments.distributed) require_outputs(arguments);
   Supervisor supervisor(arguments);
   try {

@@ -19,6 +19,7 @@ enum class Command {
   Render,
   Conform,
   List,
+  Lsp,
   Completion,
   Manual,
   Print

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/output.hpp"
 #include "search/native/generate.hpp"
 #include "search/native/privacy.hpp"
 
@@ -30,12 +31,6 @@ std::string contents(const fs::path& path) {
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
-}
-
-fs::path cache_directory() {
-  if (const fs::path base = environment("XDG_CACHE_HOME"); base.is_absolute()) return base / "kuberace";
-  const fs::path home = environment("HOME");
-  return home.is_absolute() ? home / ".cache/kuberace" : fs::path();
 }
 
 // Not -march=native: a CI cache is restored on all sorts of processors. This flag is part of an entry's name.

@@ -1,0 +1,96 @@
+#include "editor/diagnosis.hpp"
+
+#include "base/text.hpp"
+#include "driver/exact/programs.hpp"
+#include "editor/index.hpp"
+#include "editor/mending.hpp"
+#include "editor/text.hpp"
+
+namespace kr::editor {
+namespace {
+
+// Some of the library's files have inputs that a command supplies, and not the loader. Their first values will do.
+Inputs inputs_for(const kube::Subject& subject, const syntax::Program& program) {
+  Inputs inputs = inputs_of(subject);
+  for (const syntax::File& file : program.files) {
+    for (const syntax::Declaration& declaration : file.declarations) {
+      if (file.in_library && subject.has_manifests && declaration.kind == syntax::Declaration::Kind::Input)
+        inputs.try_emplace(declaration.name.text);
+    }
+  }
+  return inputs;
+}
+
+std::optional<Diagnostic> first_error(const kube::Request& request, const std::vector<Path>& more, const Files& files) {
+  try {
+    kube::Subject subject = kube::load(request, files).front();
+    subject.models.insert(subject.models.end(), more.begin(), more.end());
+    driver::Programs programs(files);
+    const syntax::Program& program = programs.of(subject);
+    static_cast<void>(programs.compile(program, subject.settings, inputs_for(subject, program)));
+    return {};
+  } catch (const InputError& error) {
+    return error.diagnostic();
+  }
+}
+
+bool is_in_a_model(const Diagnostic& error) { return error.span.file && error.span.file->name.ends_with(".kr"); }
+
+// Types have sizes, and those of the library's come from the cluster, as do the values of its constants.
+bool may_depend_on_the_cluster(const Diagnostic& error) {
+  const auto says = [&](std::string_view words) { return error.message.find(words) != std::string::npos; };
+  if (error.code != "type")
+    return is_one_of(error.code, {"too-large", "bad-constant", "bad-start"}) || !is_in_a_model(error);
+  const bool has_two_arrays = std::ranges::count(error.message, '[') > 1;
+  return has_two_arrays || says(" element, not ") || says(" elements, not ") || says(" is empty") || says(" room ");
+}
+
+Diagnosis diagnose_in(const Company& company, const View& view) {
+  if (company.scenario) {
+    kube::Request request{.targets = {company.scenario->string()}};
+    if (!company.variant.empty()) request.variant = company.variant;
+    const std::optional<Diagnostic> error = first_error(request, {}, view.files);
+    if (!error || (is_in_a_model(*error) && !is_one_of(error->code, {"too-large", "missing-input"})))
+      return {company, error};
+  }
+  Files files = view.files;
+  kube::Request request{.expects_model = company.has_manifests};
+  if (company.has_manifests) {
+    const Path sample{"/sample/cluster.yaml"};
+    files.substitute(sample, assets().at("cluster.yaml"));
+    request.targets.push_back(sample.name);
+  }
+  std::vector<Path> of_library;
+  for (const Path& model : company.models)
+    model.in_library ? of_library.push_back(model) : request.targets.push_back(model.name);
+  const std::optional<Diagnostic> error = first_error(request, of_library, files);
+  return {company, error, !(error && company.has_manifests && may_depend_on_the_cluster(*error))};
+}
+
+std::string name_at(const Span& span) {
+  const Text text(span.file->text);
+  return std::string(text.spelling(text.tokens_before({span.line, span.column})));
+}
+
+}  // namespace
+
+Diagnosis diagnose(const View& view) {
+  const Company usual = usual_company(view);
+  try {
+    // Its own syntax comes before whatever else is wrong.
+    parsed(view.files.load(view.path));
+  } catch (const InputError& error) {
+    return {.company = usual, .error = error.diagnostic(), .parses = false};
+  }
+  Diagnosis diagnosis = diagnose_in(usual, view);
+  if (!diagnosis.error || diagnosis.error->code != "unknown-name" || !is_in_a_model(*diagnosis.error)) return diagnosis;
+  const std::string name = name_at(diagnosis.error->span);
+  for (const Company& wider : wider_companies(view, usual, name)) {
+    if (!Index(view, wider).declares(name)) continue;
+    diagnosis = diagnose_in(wider, view);
+    if (!diagnosis.error || diagnosis.error->code != "unknown-name") break;
+  }
+  return diagnosis;
+}
+
+}  // namespace kr::editor

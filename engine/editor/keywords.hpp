@@ -1,0 +1,13 @@
+// The language's own words, by where they can stand. editors/vscode has them again, for colours.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace kr::editor {
+
+enum class Place { Top, Actor, Resource, Code, Reconciler };
+
+std::vector<std::string_view> keywords_at(Place place);
+
+}  // namespace kr::editor

@@ -41,7 +41,8 @@ std::string overview() {
 }
 
 std::string help_for(const CommandEntry& command) {
-  std::string text = fmt::format("kuberace {} {}: {}.\n", command.name, command.operands, command.summary);
+  std::string text = fmt::format("kuberace {}{}{}: {}.\n", command.name, command.operands.empty() ? "" : " ",
+                                 command.operands, command.summary);
   if (command.operands.find("TARGET") != std::string_view::npos) text += fmt::format("\n{}\n", kTargets);
   text += "\nExamples:\n";
   for (const std::string_view example : command.examples) text += fmt::format("  kuberace {}\n", example);

@@ -86,7 +86,7 @@ TEST_CASE("a mistake on the command line is refused with a way out", "[cli]") {
 
 TEST_CASE("help lists the commands and their options", "[cli]") {
   const std::string command = GENERATE("check", "prove", "solve", "diff", "test", "explore", "simulate", "replay",
-                                       "render", "list", "completion", "manual");
+                                       "render", "list", "lsp", "completion", "manual");
   CHECK_THAT(run({"--help"}).out, Contains("kuberace " + command));
   const Outcome help = run({command, "--help"});
   CHECK(help.status == 0);

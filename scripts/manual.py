@@ -9,7 +9,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,18 +23,22 @@ def first_sentence(entry: dict[str, str]) -> str:
     return entry["description"].split(". ")[0].removesuffix(".")
 
 
+def table(heading: str, rows: Iterable[str]) -> str:
+    return f"\n{heading}\n|---|---|\n" + "".join(f"{row}\n" for row in sorted(rows))
+
+
 def properties(entries: Entries) -> str:
-    return "\n".join(
-        f"- `{entry['name']}`{'*' if entry['description'].endswith('Only if asked for.') else ''}: "
-        f"{first_sentence(entry)}." for entry in entries)
+    return table("| Property | Says |", (
+        f"| `{entry['name']}`{'*' if entry['description'].endswith('Only if asked for.') else ''} "
+        f"| {first_sentence(entry)} |" for entry in entries))
 
 
 def faults(entries: Entries) -> str:
-    return "\n".join(f"- `{entry['name']}`: {entry['description']}" for entry in entries)
+    return table("| Fault | Does |", (f"| `{entry['name']}` | {entry['description']} |" for entry in entries))
 
 
 def parameters(entries: Entries) -> str:
-    return ",\n".join(sorted(f"`{entry['name']}={entry['value']}`" for entry in entries)) + "."
+    return "\n" + ",\n".join(sorted(f"`{entry['name']}={entry['value']}`" for entry in entries)) + ".\n"
 
 
 # Each is named for its key in `kuberace list --format json`.

@@ -43,7 +43,7 @@ class Replayer {
   void try_subject(const kube::Subject& first) {
     std::optional<kube::Subject> subject = first;
     for (int round = 0; subject && round <= driver::kMostEnlargements && !has_steps(*subject); ++round)
-      subject = driver::enlarged(*subject, true, true);
+      subject = driver::enlarged(*subject);
   }
 
   report::ReplayReport result() {

@@ -225,9 +225,9 @@ TEST_CASE("Custom resources and template Jobs need a model", "[kube]") {
   const Request request{.targets = {folder.write("operator.kr", "const unused = 0\n")},
                         .events = {"apply:" + changed, "delete:backups/nightly"}};
   const Subject subject = load_text(backup + copies + object("networking.k8s.io/v1", "Ingress", "i", ""), request);
-  CHECK(names(subject, "customs") == Strings{"nightly", "nightly"});
-  CHECK(members(input(subject, "customs")[0]["deleted_by"]) == Numbers{0, 1});
-  CHECK(input(subject, "customs")[1]["applied_by"].number() == 0);
+  CHECK(names(subject, "customs") == Strings{"nightly"});
+  CHECK(members(input(subject, "customs")[0]["reapplied_by"]) == Numbers{0});
+  CHECK(members(input(subject, "customs")[0]["deleted_by"]) == Numbers{1});
   const View workloads = input(subject, "workloads");
   CHECK(workloads.column<std::string>("owner_name") == Strings{"run-a", "run-b"});
   CHECK(workloads[1]["job"]["is_template"].flag());

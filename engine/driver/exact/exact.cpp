@@ -38,12 +38,23 @@ bool lacks_nodes(const check::Result& result) {
   });
 }
 
+Wants wants_of(const check::Result& result, const Settings& settings) {
+  const bool lacks_pods = lacks_slots(result, settings);
+  const auto is_of_replicas = [](const std::string& limit) { return limit.find("more replicas") != std::string::npos; };
+  return {lacks_pods, lacks_pods && std::ranges::any_of(result.limits_reached, is_of_replicas), lacks_nodes(result)};
+}
+
 }  // namespace
 
-std::optional<kube::Subject> enlarged(const kube::Subject& subject, bool for_pods, bool for_nodes) {
-  const std::optional<kube::Subject> wider = for_nodes ? with_more_nodes(subject) : std::nullopt;
-  const std::optional<kube::Subject> fuller = for_pods ? with_more_slots(wider.value_or(subject)) : std::nullopt;
-  return fuller ? fuller : wider;
+std::optional<kube::Subject> enlarged(const kube::Subject& subject, const Wants& wants) {
+  std::optional<kube::Subject> larger;
+  const auto take = [&](std::optional<kube::Subject> next) {
+    if (next) larger = std::move(next);
+  };
+  if (wants.replicas) take(with_more_replicas(subject));
+  if (wants.nodes) take(with_more_nodes(larger.value_or(subject)));
+  if (wants.pods) take(with_more_slots(larger.value_or(subject)));
+  return larger;
 }
 
 // The library's words for it are in the actions that ask for another pod.
@@ -142,7 +153,7 @@ std::optional<check::Result> decide_exactly(Programs& programs, const kube::Subj
   for (int round = 0; round < kMostEnlargements && needs_more() && result->stopped.empty(); ++round) {
     const auto is_violated = [](const check::PropertyResult& each) { return each.verdict == check::Verdict::Violated; };
     if (std::ranges::all_of(result->properties, is_violated) ||
-        !(larger = enlarged(*larger, lacks_slots(*result, subject.settings), lacks_nodes(*result))))
+        !(larger = enlarged(*larger, wants_of(*result, subject.settings))))
       break;
     const bool has_finding = result->verdict() == check::Verdict::Violated;
     const auto allowance = has_finding ? kBriefTry : states;

@@ -12,8 +12,14 @@ constexpr int kMostEnlargements = 3;
 // Whether a run was cut for want of a pod slot, where the user has not set their number.
 bool lacks_slots(const check::Result& result, const Settings& settings);
 
+struct Wants {
+  bool pods = true;
+  bool replicas = true;
+  bool nodes = true;
+};
+
 // With more slots of those kinds. Nothing if there can be no more.
-std::optional<kube::Subject> enlarged(const kube::Subject& subject, bool for_pods, bool for_nodes);
+std::optional<kube::Subject> enlarged(const kube::Subject& subject, const Wants& wants = {});
 
 // Such a limit is no ground for a pass.
 void leave_for_want_of_slots(check::Result& result);

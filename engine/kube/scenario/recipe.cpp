@@ -42,6 +42,7 @@ std::vector<std::string> lay_out(Cluster& cluster, const Recipe& recipe, Notes& 
     if (auto change = limit_replicas(cluster, app, recipe.choices.scope.max_replicas))
       limited.push_back(std::move(*change));
   }
+  for (App& app : cluster.apps) app.spare_replicas = app.kind == AppKind::DaemonSet ? 0 : recipe.choices.spare_replicas;
   const bool sees_delays = cluster.has_own_model || recipe.choices.settings.contains("reaction_time");
   gather_claims(recipe.choices.is_self_contained, sees_delays, cluster, notes);
   if (recipe.nodes.count || (cluster.nodes.empty() && cluster.pools.empty()))
@@ -86,6 +87,9 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   check_node_count(cluster.nodes.size());
   cluster.pods = pod_slots(cluster);
   settle_doubts(cluster, recipe.choices.acceptances, notes);
+  // No slice has the controller that deletes the pods of a namespace.
+  if (!std::ranges::all_of(cluster.events, &std::string::empty, &ClusterEvent::name_space))
+    subject.may_be_sliced = false;
   subject.cluster = std::make_shared<const Cluster>(std::move(cluster));
   // What a controller or a property of the user's blames need not be what it is about.
   if (recipe.is_separable && !wanted.empty()) {
@@ -98,6 +102,18 @@ Subject follow(const Recipe& recipe, std::vector<Origin> wanted) {
   subject.doubts = std::move(notes.doubts);
   subject.ignored = std::move(notes.ignored);
   subject.warnings = std::move(notes.warnings);
+  return subject;
+}
+
+// Claims and made-up nodes depend on the replicas, so more of those take the whole recipe again.
+Subject follow_with_room_to_grow(const std::shared_ptr<const Recipe>& recipe, const std::vector<Origin>& wanted) {
+  Subject subject = follow(*recipe, wanted);
+  if (!recipe->choices.has_model_files || subject.cluster->apps.empty()) return subject;
+  subject.with_spare_replicas = [recipe](std::int64_t spare) {
+    Recipe roomier = *recipe;
+    roomier.choices.spare_replicas = spare;
+    return *follow(roomier, {}).cluster;
+  };
   return subject;
 }
 
@@ -124,10 +140,10 @@ std::shared_ptr<const Inventory> inventory_of(const Recipe& recipe) {
 }  // namespace
 
 Subject make_subject(Recipe recipe) {
-  Subject subject = follow(recipe, {});
-  if (std::optional<Doubt> doubt = doubt_about_namespaces(recipe.manifests, recipe.choices, *subject.cluster))
-    subject.doubts.push_back(std::move(*doubt));
   const auto original = std::make_shared<const Recipe>(std::move(recipe));
+  Subject subject = follow_with_room_to_grow(original, {});
+  if (std::optional<Doubt> doubt = doubt_about_namespaces(original->manifests, original->choices, *subject.cluster))
+    subject.doubts.push_back(std::move(*doubt));
   subject.take_inventory = [original] { return inventory_of(*original); };
   subject.reload = [original](const Amendment& amendment) {
     Recipe amended = *original;
@@ -138,7 +154,7 @@ Subject make_subject(Recipe recipe) {
       if (!event.documents.empty()) amendment.edit(event.documents, !event.prunes);
     }
     // A remedy is judged by what is modelled. The finding that it mends is shown beside the doubts.
-    Subject trial = follow(amended, amendment.objects);
+    Subject trial = follow_with_room_to_grow(std::make_shared<const Recipe>(std::move(amended)), amendment.objects);
     trial.doubts.clear();
     return trial;
   };

@@ -265,6 +265,22 @@ std::optional<Subject> with_more_slots(const Subject& subject, std::vector<size_
   return larger;
 }
 
+std::optional<Subject> with_more_replicas(const Subject& subject) {
+  if (!subject.with_spare_replicas) return {};
+  const Cluster& before = *subject.cluster;
+  const std::int64_t spare = std::ranges::max(before.apps, {}, &App::spare_replicas).spare_replicas;
+  auto cluster = std::make_shared<Cluster>(subject.with_spare_replicas(2 * spare + 1));
+  for (size_t index = 0; index < before.workloads.size(); ++index)
+    cluster->workloads[index].spare_slots = before.workloads[index].spare_slots;
+  const auto spare_nodes = [](const Cluster& of) { return std::ranges::count_if(of.nodes, &Node::spare); };
+  while (spare_nodes(*cluster) < spare_nodes(before) && add_spare_nodes(*cluster)) {
+  }
+  cluster->pods = pod_slots(*cluster);
+  Subject larger = subject;
+  larger.cluster = std::move(cluster);
+  return larger;
+}
+
 std::optional<Subject> with_more_nodes(const Subject& subject) {
   if (!subject.cluster || subject.settings.contains("new_nodes_per_group")) return {};
   auto cluster = std::make_shared<Cluster>(*subject.cluster);

@@ -124,7 +124,10 @@ Inputs inputs_of(const Subject& subject);
 
 // With more slots for those workloads, or for all if there are none, unless none can use any.
 std::optional<Subject> with_more_slots(const Subject& subject, std::vector<size_t> workloads = {});
-// Likewise with more slots for the nodes that can be added, unless the user has set their number.
+// With room for a model of the user's to give each app more replicas, and so more claims, unless there is no such
+// model.
+std::optional<Subject> with_more_replicas(const Subject& subject);
+// With more slots for the nodes that can be added, unless the user has set their number.
 std::optional<Subject> with_more_nodes(const Subject& subject);
 
 // Never empty. Throws InputError.

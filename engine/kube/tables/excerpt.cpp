@@ -50,6 +50,7 @@ void visit_events(Cluster& cluster, const Renumbering& visit) {
   both(cluster.services);
   both(cluster.quotas);
   both(cluster.webhooks);
+  for (CustomResource& custom : cluster.customs) renumber(custom.reapplied_by, visit);
   for (Claim& claim : cluster.claims) renumber(claim.deleted_by, visit);
   for (Workload& workload : cluster.workloads) {
     for (PresentPod& pod : workload.present) renumber(pod.deleted_by, visit);
@@ -90,7 +91,9 @@ void take_events(const Cluster& whole, Excerpt& excerpt) {
     numbers[event] = excerpt.events.size();
     excerpt.events.push_back(event);
     ClusterEvent& taken = excerpt.cluster.events.emplace_back(whole.events[event]);
-    taken.may_be_held_up = taken.release.has_value();
+    taken.may_be_held_up = taken.release || std::ranges::any_of(taken.follows, [&](size_t earlier) {
+                             return whole.events[earlier].release.has_value();
+                           });
   }
   const auto number_of = [&](size_t event) {
     return numbers.contains(event) ? std::optional(numbers.at(event)) : std::nullopt;
@@ -98,6 +101,7 @@ void take_events(const Cluster& whole, Excerpt& excerpt) {
   visit_events(excerpt.cluster, number_of);
   for (Workload& workload : excerpt.cluster.workloads) renumber(workload.awaited_by, number_of);
   for (App& app : excerpt.cluster.apps) renumber(app.awaited_by, number_of);
+  for (ClusterEvent& event : excerpt.cluster.events) renumber(event.follows, number_of);
 }
 
 // Copies the entry on first sight, and gives its new index.
@@ -199,10 +203,11 @@ bool is_behind(const Workload& workload, const Origin& object, const Cluster& cl
 
 std::vector<Members> families_in(const Cluster& cluster, bool jobs_together) {
   const std::vector<Workload>& workloads = cluster.workloads;
-  enum class Bond { App, CronJob, Jobs, Budget, Claim, Service };
+  enum class Bond { App, CronJob, Jobs, Budget, Claim, Service, PodName };
   const std::vector<const Service*> switched = switched_services(cluster);
   boost::disjoint_sets_with_storage<> sets(workloads.size());
   std::map<std::pair<Bond, size_t>, size_t> first_with;
+  std::map<Identity, size_t> deleted_pods;  // One that is applied again has to find its name free.
   for (size_t index = 0; index < workloads.size(); ++index) {
     const Workload& workload = workloads[index];
     const auto tie = [&](Bond bond, size_t which) {
@@ -210,6 +215,10 @@ std::vector<Members> families_in(const Cluster& cluster, bool jobs_together) {
     };
     if (workload.of_app) tie(Bond::App, workload.of_app->app);
     if (workload.job && workload.job->cron_job) tie(Bond::CronJob, *workload.job->cron_job);
+    if (workload.origin.kind == "Pod" && !workload.deleted_by.empty())
+      deleted_pods.emplace(identity_of(workload.origin), index);
+    if (const auto first = deleted_pods.find(identity_of(workload.origin)); first != deleted_pods.end())
+      tie(Bond::PodName, first->second);
     if (workload.job && jobs_together) tie(Bond::Jobs, 0);
     for (size_t budget = 0; budget < cluster.budgets.size(); ++budget) {
       if (matches_any_pod(cluster.budgets[budget].selector, workload)) tie(Bond::Budget, budget);

@@ -99,7 +99,13 @@ void add_custom_resource(const Reading& reading, Cluster& cluster) {
       reading.notes.influences.push_back(std::move(*influence));
   }
   if (reading.object.root["metadata"]["deletionTimestamp"]) return reading.ignore_object("it is being deleted");
-  cluster.customs.push_back({reading.object.origin, reading.applied_by});
+  const auto namesake = std::ranges::find_if(
+      cluster.customs, [&](const CustomResource& other) { return is_same_name(other.origin, reading.object.origin); });
+  if (reading.applied_by && namesake != cluster.customs.end() && !reading.object.is_generated()) {
+    namesake->reapplied_by.insert(*reading.applied_by);
+  } else {
+    cluster.customs.push_back({reading.object.origin, reading.applied_by});
+  }
 }
 
 void OtherKinds::add(const Reading& reading) {

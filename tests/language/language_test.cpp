@@ -50,15 +50,15 @@ struct Expectation {
   std::string text;
 };
 
-struct Case {
+struct ModelCase {
   std::string flags;
   int status = -1;
   Words limits{};
   std::vector<Expectation> expectations{};
 };
 
-std::vector<Case> cases_in(const fs::path& model) {
-  std::vector<Case> cases;
+std::vector<ModelCase> cases_in(const fs::path& model) {
+  std::vector<ModelCase> cases;
   std::ifstream file(model);
   for (std::string line; std::getline(file, line);) {
     if (!line.starts_with("//!")) continue;
@@ -168,7 +168,7 @@ void expect_error(const std::string& err, const fs::path& model, const Expectati
   CHECK_THAT(err, Catch::Contains((placed ? model.string() + ":" : "") + expected.text));
 }
 
-void check_case(const fs::path& model, const Case& expected, const Mode& mode) {
+void check_case(const fs::path& model, const ModelCase& expected, const Mode& mode) {
   const Words arguments = Words{"check", model, "--format", "json"} + split(expected.flags) + mode.flags();
   const Outcome outcome = run(arguments);
   INFO(fmt::format("kuberace {}\n{}", fmt::join(arguments, " "), outcome.err));
@@ -196,9 +196,9 @@ TEST_CASE("each model gets the answers that its comments state", "[language]") {
   REQUIRE_FALSE(models.empty());
   for (const fs::path& model : models) {
     DYNAMIC_SECTION(model.lexically_relative(root).string()) {
-      const std::vector<Case> cases = cases_in(model);
+      const std::vector<ModelCase> cases = cases_in(model);
       REQUIRE_FALSE(cases.empty());
-      for (const Case& each : cases) {
+      for (const ModelCase& each : cases) {
         for (const Mode& mode : kModes) check_case(model, each, mode);
       }
     }

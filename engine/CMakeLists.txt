@@ -9,6 +9,7 @@ endfunction()
 add_layer(base fmt::fmt Threads::Threads)
 target_include_directories(kr_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 add_layer(language/syntax kr_base)
+add_layer(language/operators kr_syntax)
 add_layer(core kr_base)
 add_layer(language/compile kr_syntax kr_core)
 add_layer(language/evaluate kr_compile)
@@ -19,7 +20,8 @@ target_sources(kr_objects PRIVATE ${readers})
 add_layer(kube/tables kr_objects)
 add_layer(kube/remedies kr_tables)
 add_layer(kube/tools kr_yaml Boost::filesystem)
-add_layer(kube/scenario kr_remedies kr_tools)
+add_layer(kube/resources kr_objects kr_operators)
+add_layer(kube/scenario kr_resources kr_remedies kr_tools)
 add_layer(kube/history kr_scenario)
 add_layer(search/interpreter kr_core)
 add_layer(runs/conform kr_interpreter)
@@ -80,6 +82,7 @@ set_target_properties(kuberace PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 
 # Little of a run is spent in these, and much of a build would be.
 foreach(target kr_driver kr_editor kr_exact kr_explore kr_gate kr_history kr_prompt kr_prove kr_reach kr_redesign kr_remedies kr_render kr_report
+               kr_operators kr_resources
                kr_review kr_scenario kr_slices kr_solve kr_tools kuberace)
   target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 endforeach()

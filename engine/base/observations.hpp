@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Observation {
   struct Change {
     Cell cell;
     std::int64_t value = 0;
+    std::optional<std::string> text{};  // In place of the value, as a manifest has it. Empty for the first value.
   };
   struct Condition {
     Cell cell;
@@ -38,7 +40,7 @@ struct Observation {
   std::vector<Change> side_effects{};   // They may come with the changes, or on the way to them.
   std::vector<Condition> conditions{};  // They hold as the last change is made.
   Agent agent = Agent::Any;
-  std::vector<std::string> outside_actions{};  // Those that may bring it about, as "actor.action".
+  std::vector<std::string> outside_actions{};  // Those that may bring it about, as "actor.action" or "actor.".
   Source source = Source::Seen;
   Span span{};
   std::string text{};

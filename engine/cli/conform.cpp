@@ -1,7 +1,7 @@
 #include "cli/conform.hpp"
 
 #include "base/text.hpp"
-#include "kube/history/question.hpp"
+#include "kube/history/operator_question.hpp"
 #include "report/conformance.hpp"
 
 namespace kr::cli {
@@ -51,7 +51,8 @@ class Hearing {
     kube::history::Question question;
     core::Model model;
     try {
-      question = kube::history::pose(recipe_, history_, spare);
+      question = recipe_.operators ? kube::history::pose_for_operators(recipe_, history_)
+                                   : kube::history::pose(recipe_, history_, spare);
       model = checker_.model_of(question.subject, {.widest_state = kWidestState});
     } catch (const InputError&) {
       if (report_.observations.empty()) throw;

@@ -45,7 +45,7 @@ core::Model Checker::model_of(const kube::Subject& subject, const Variation& var
 
 core::Model Checker::model_with(const kube::Subject& subject, std::vector<syntax::File> more) {
   const syntax::Program program{.files = std::move(more), .base = &programs_.of(subject)};
-  return programs_.compile(program, subject.settings, inputs_of(subject));
+  return programs_.compile(program, subject.settings, inputs_of(subject), fitted_to(subject, {}));
 }
 
 core::Model Checker::outline_of(const kube::Subject& subject) {

@@ -8,6 +8,7 @@
 #include "check/agenda.hpp"
 #include "check/merge.hpp"
 #include "driver/exact/shrinking.hpp"
+#include "kube/resources/operator_model.hpp"
 #include "kube/tables/excerpt.hpp"
 
 namespace kr::driver {
@@ -47,6 +48,8 @@ Wants wants_of(const check::Result& result, const Settings& settings) {
 }  // namespace
 
 std::optional<kube::Subject> enlarged(const kube::Subject& subject, const Wants& wants) {
+  if (subject.operators && wants.pods)
+    return subject.with_more_room ? std::optional(subject.with_more_room()) : std::nullopt;
   std::optional<kube::Subject> larger;
   const auto take = [&](std::optional<kube::Subject> next) {
     if (next) larger = std::move(next);
@@ -60,6 +63,7 @@ std::optional<kube::Subject> enlarged(const kube::Subject& subject, const Wants&
 // The library's words for it are in the actions that ask for another pod.
 bool lacks_slots(const check::Result& result, const Settings& settings) {
   return std::ranges::any_of(result.limits_reached, [&](const std::string& limit) {
+    if (limit.find(kube::kOperatorRoom) != std::string::npos) return !settings.contains(kube::kOperatorRoom);
     const char* parameter = "max_replicas";
     for (const char* named : {"pods_per_job", "jobs_per_cronjob"}) {
       if (limit.find(named) != std::string::npos) parameter = named;
@@ -124,8 +128,16 @@ std::vector<Origin> objects_in_question(const kube::Subject& subject) {
   return objects;
 }
 
+// Each copy of an object has every field of its kind, and most of those never change.
+Variation fitted_to(const kube::Subject& subject, Variation variation) {
+  constexpr int kWidestWithObjects = 32768;
+  if (subject.operators) variation.widest_state = std::max(variation.widest_state, kWidestWithObjects);
+  return variation;
+}
+
 core::Model compile_whole(Programs& programs, const kube::Subject& subject, const Variation& variation) {
-  core::Model model = programs.compile(programs.of(subject), subject.settings, inputs_of(subject), variation);
+  core::Model model =
+      programs.compile(programs.of(subject), subject.settings, inputs_of(subject), fitted_to(subject, variation));
   if (!subject.keeps_to_the_chosen()) return model;
   const std::vector<Origin> objects = objects_in_question(subject);
   for (core::Property& property : model.properties) {

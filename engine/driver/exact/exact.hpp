@@ -48,4 +48,6 @@ std::vector<Origin> objects_in_question(const kube::Subject& subject);
 
 bool is_among(const Origin& object, const std::vector<Origin>& objects);
 
+Variation fitted_to(const kube::Subject& subject, Variation variation);
+
 }  // namespace kr::driver

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/compile/compile.hpp"
+#include "language/operators/lower.hpp"
 #include "language/syntax/program.hpp"
 
 namespace kr::driver {
@@ -19,17 +20,19 @@ std::vector<Path> Programs::roots_of(const kube::Subject& subject) const {
 }
 
 syntax::Program Programs::parse(const kube::Subject& subject) const {
-  return syntax::load_program(roots_of(subject), files_);
+  syntax::Program program = syntax::load_program(roots_of(subject), files_);
+  if (subject.operators) lower(program, *subject.operators, files_);
+  return program;
 }
 
 const syntax::Program& Programs::of(const kube::Subject& subject, const char* with) {
   std::vector<Path> roots = roots_of(subject);
   if (with != nullptr) roots.push_back({with, true});
   const std::scoped_lock lock(mutex_);
-  auto program = std::ranges::find_if(parsed_, [&](const auto& entry) { return entry.first == roots; });
+  auto program = std::ranges::find_if(parsed_, [&](const auto& entry) { return entry.first == Key{roots, subject.operators}; });
   if (program != parsed_.end()) return program->second;
   syntax::Program parsed = with == nullptr ? parse(subject) : syntax::extend_program(of(subject), roots.back(), files_);
-  return parsed_.emplace_back(std::move(roots), std::move(parsed)).second;
+  return parsed_.emplace_back(Key{std::move(roots), subject.operators}, std::move(parsed)).second;
 }
 
 core::Model Programs::compile(const syntax::Program& program, const Settings& settings, const Inputs& inputs,

@@ -30,7 +30,8 @@ class Programs {
   const Files& files_;
   bool is_library_built_in_;
   std::recursive_mutex mutex_;
-  std::list<std::pair<std::vector<Path>, syntax::Program>> parsed_;
+  using Key = std::pair<std::vector<Path>, std::shared_ptr<const operators::Setup>>;
+  std::list<std::pair<Key, syntax::Program>> parsed_;
 };
 
 }  // namespace kr::driver

@@ -192,6 +192,12 @@ std::int64_t lasting_pods(const Cluster& cluster, size_t workload) {
   return replicas + std::min(surge, replicas);
 }
 
+std::string object_name_of(const PodSlot& slot, const Cluster& cluster) {
+  const App* app = app_of(cluster, cluster.workloads[slot.workload]);
+  if (app == nullptr || app->kind != AppKind::StatefulSet) return slot.name;
+  return with_suffix(app->origin.name, std::to_string(app->first_ordinal + slot.ordinal));
+}
+
 void check_pod_count(const Cluster& cluster) {
   std::uint64_t total = 0;
   for (size_t index = 0; index < cluster.workloads.size(); ++index) total += slot_count(cluster, index);

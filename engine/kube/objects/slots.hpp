@@ -26,4 +26,7 @@ bool add_slots_for(const std::vector<size_t>& workloads, Cluster& cluster);
 
 void warn_of_wide_jobs(const Cluster& cluster, Notes& notes);
 
+// What Kubernetes calls the pod in that slot.
+std::string object_name_of(const PodSlot& slot, const Cluster& cluster);
+
 }  // namespace kr::kube

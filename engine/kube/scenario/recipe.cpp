@@ -20,6 +20,7 @@
 #include "kube/scenario/namespaces.hpp"
 #include "kube/tables/excerpt.hpp"
 #include "kube/tables/replica_limit.hpp"
+#include "language/operators/lower.hpp"
 
 namespace kr::kube {
 namespace {
@@ -137,9 +138,45 @@ std::shared_ptr<const Inventory> inventory_of(const Recipe& recipe) {
   return std::make_shared<const Inventory>(std::move(cluster), std::move(objects));
 }
 
+bool disturbs_nodes(const Choices& choices) {
+  const auto strikes_a_node = [](const Fault& fault) {
+    return fault.allowed && (fault.name.starts_with("node-") || fault.name == "zone-loss");
+  };
+  return std::ranges::any_of(choices.faults, strikes_a_node) || std::ranges::count(choices.events, EventKind::Drains, &Event::kind) > 0;
+}
+
+// One node does for pods of which nothing is known, unless they may have to move.
+Subject make_operator_subject(const Recipe& recipe) {
+  const OperatorModel& model = *recipe.operators;
+  auto setup = std::make_shared<operators::Setup>(set_up(model, recipe.manifests, recipe.choices));
+  const operators::Census census = take_census(model.program, *setup, model.files);
+  Recipe plain = recipe;
+  plain.operators = nullptr;
+  plain.choices.models_custom_resources |= models_all_kinds(census, recipe.manifests);
+  plain.choices.spare_replicas = std::max(setup->room - operators::Setup().room, 0);
+  std::ranges::move(sketches_for(census, *setup, recipe.manifests), std::back_inserter(plain.manifests));
+  const bool has_room_to_move = disturbs_nodes(recipe.choices) || !recipe.nodes.documents.empty();
+  if (!setup->has_workloads && !plain.nodes.count && !has_room_to_move) plain.nodes.count = 1;
+  Subject subject = make_subject(std::move(plain));
+  add_dependents(*subject.cluster, *setup);
+  subject.operators = setup;
+  subject.reload = nullptr;
+  subject.take_inventory = nullptr;
+  if (recipe.choices.settings.contains(kOperatorRoom)) return subject;
+  subject.with_more_room = [recipe] {
+    auto roomier = std::make_shared<OperatorModel>(*recipe.operators);
+    roomier->setup.room += (roomier->setup.room + 1) / 2;
+    Recipe larger = recipe;
+    larger.operators = std::move(roomier);
+    return make_subject(std::move(larger));
+  };
+  return subject;
+}
+
 }  // namespace
 
 Subject make_subject(Recipe recipe) {
+  if (recipe.operators) return make_operator_subject(recipe);
   const auto original = std::make_shared<const Recipe>(std::move(recipe));
   Subject subject = follow_with_room_to_grow(original, {});
   if (std::optional<Doubt> doubt = doubt_about_namespaces(original->manifests, original->choices, *subject.cluster))

@@ -3,6 +3,7 @@
 
 #include "kube/objects/manifests.hpp"
 #include "kube/objects/nodes/nodes.hpp"
+#include "kube/resources/operator_model.hpp"
 #include "kube/scenario/subject.hpp"
 
 namespace kr::kube {
@@ -14,6 +15,7 @@ struct Recipe {
   NodeChoice nodes;
   std::vector<Setting> workloads;  // KIND/NAME
   bool is_separable = false;       // Only the built-in library acts on the cluster.
+  std::shared_ptr<const OperatorModel> operators{};
 };
 
 // One for each variant that is asked for. Everything here throws InputError.

@@ -171,7 +171,8 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   const std::vector<Setting> faults = chosen_list(request.faults, variant.faults);
   const std::vector<Event> events = chosen_events(request, variant, sources);
   const OwnModels models = survey_models(sources.models(), files);
-  const bool has_manifests = !sources.manifests().empty() || models.use_the_cluster;
+  const std::shared_ptr<const OperatorModel> operators = operator_model_of(sources.models(), files);
+  const bool has_manifests = !sources.manifests().empty() || models.use_the_cluster || operators;
   const NodeChoice nodes = chosen_nodes(request, variant, sources, has_manifests);
   const std::vector<Setting> workloads = chosen_list(request.workloads, variant.workloads);
   Subject subject{.scenario = sources.scenario() ? sources.scenario()->name : "",
@@ -203,7 +204,9 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
                   has_model,
                   nodes.documents};
   if (!subject.has_manifests) return {.base = std::move(subject)};
-  if (has_model) subject.settings.emplace("detailed_pods", Setting{"true"});
+  if (has_model) subject.settings.emplace("detailed_pods", Setting{operators ? "false" : "true"});
+  if (operators && !subject.properties.empty() && !asks_for("ends_the_same", subject))
+    subject.settings.emplace("compares_ends", Setting{"false"});
   add_implied_settings(request, variant, subject);
   choose_services(request, subject, choices);
   std::ranges::for_each(request.varied, refuse_if_in_scope);
@@ -223,7 +226,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
   subject.may_be_sliced = is_separable && request.splits;
   choices.follows_daemon_sets = (subject.may_be_sliced && request.varied.empty() && !asks_only_about_nodes(subject)) ||
                                 (choices.follows_services && !has_model);
-  return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable};
+  return {std::move(subject), sources.manifests(), std::move(choices), nodes, workloads, is_separable, operators};
 }
 
 }  // namespace

@@ -14,6 +14,10 @@
 #include "kube/objects/doubts/influence.hpp"
 #include "kube/yaml/field.hpp"
 
+namespace kr::operators {
+struct Setup;
+}
+
 namespace kr::kube {
 
 class DocumentCache;
@@ -113,6 +117,9 @@ struct Subject {
   std::vector<std::string> left_out{};  // Properties that are not checked, though they are selected.
   // Its cluster laid out again, with room for so many more replicas of each app. Set only beside a model of the user's.
   std::function<Cluster(std::int64_t)> with_spare_replicas{};
+  // For a model that has resources or reconcilers. The second is unset if the user has chosen the room.
+  std::shared_ptr<const operators::Setup> operators{};
+  std::function<Subject()> with_more_room{};
 
   [[nodiscard]] bool has_workloads() const;
   [[nodiscard]] bool is_narrowed() const { return !chosen.empty() || adds_the_hindered; }

@@ -5,6 +5,7 @@
 
 #include "kube/objects/nodes/nodes.hpp"
 #include "kube/objects/relations.hpp"
+#include "kube/objects/slots.hpp"
 #include "kube/objects/storage/claims.hpp"
 #include "kube/objects/workloads/workloads.hpp"
 #include "kube/tables/guard_tables.hpp"
@@ -82,12 +83,6 @@ Data status_data(const PresentPod& pod, const Workload& workload, const Cluster&
                  {"stuck", {pod.stuck}},
                  {"relabelled_for", relabelled_for(pod, workload, cluster)},
                  {"terminating", {pod.terminating}}}};
-}
-
-std::string object_name_of(const PodSlot& slot, const Cluster& cluster) {
-  const App* app = app_of(cluster, cluster.workloads[slot.workload]);
-  if (app == nullptr || app->kind != AppKind::StatefulSet) return slot.name;
-  return with_suffix(app->origin.name, std::to_string(app->first_ordinal + slot.ordinal));
 }
 
 Data pod_data(const PodSlot& slot, const Cluster& cluster) {

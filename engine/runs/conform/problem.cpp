@@ -13,14 +13,40 @@ bool has_prefix(const core::Action& action, std::string_view prefix) {
   return action.in_library && action.declared.starts_with(prefix);
 }
 
-std::map<Cell, core::Expr> cells_of(const core::Model& model) {
-  std::map<Cell, core::Expr> cells;
+struct Offer {
+  core::Expr value;
+  const core::Type* type;
+};
+
+// A part of a field is named by its path, as in "spec.replicas".
+void add_cells(const Cell& whole, const core::Type& type, const core::Expr* values, std::map<Cell, Offer>& cells) {
+  const auto part = [&](const std::string& name) {
+    return Cell{whole.view, whole.index, whole.field.empty() ? name : whole.field + "." + name};
+  };
+  if (type.cells > 0) cells[whole] = {*values, &type};
+  for (const core::Type::Field& field : type.fields) add_cells(part(field.name), *field.type, values + field.offset, cells);
+  for (size_t i = 0; type.is(core::Type::Kind::Array) && i < type.index->enumerators.size(); ++i)
+    add_cells(part(type.index->enumerators[i]), *type.element, values + i * type.element->cells, cells);
+}
+
+// What is no value of the type becomes one that no state has.
+core::Int value_of(const Observation::Change& change, const core::Model& model, const core::Type& type) {
+  constexpr core::Int kMostTried = 1 << 16;
+  if (!change.text) return change.value;
+  core::Int value = type.range.lo;
+  while (!change.text->empty() && value <= std::min(type.range.hi, type.range.lo + kMostTried) &&
+         format_value(model, type, {&value, 1}) != *change.text)
+    ++value;
+  return value;
+}
+
+std::map<Cell, Offer> cells_of(const core::Model& model) {
+  std::map<Cell, Offer> cells;
   for (const core::Action& action : model.actions) {
     if (!has_prefix(action, "watcher.") || action.says.empty()) continue;
     for (const core::Phrase& phrase : action.says.front().sentence) {
-      if (phrase.type == nullptr) continue;
-      for (const core::Type::Field& field : phrase.type->fields)
-        cells[{action.name, static_cast<size_t>(action.binding.at(0)), field.name}] = phrase.cells[field.offset];
+      if (phrase.type != nullptr)
+        add_cells({action.name, static_cast<size_t>(action.binding.at(0)), {}}, *phrase.type, phrase.cells.data(), cells);
     }
   }
   return cells;
@@ -29,7 +55,7 @@ std::map<Cell, core::Expr> cells_of(const core::Model& model) {
 }  // namespace
 
 Problem::Problem(core::Model whole, const Observations& observations, Budget& budget) : model(std::move(whole)) {
-  const std::map<Cell, core::Expr> offered = cells_of(model);
+  const std::map<Cell, Offer> offered = cells_of(model);
   std::map<Cell, size_t> numbers;
   std::vector<core::Goal> goals;
   const auto number_of = [&](const Cell& cell) {
@@ -38,15 +64,18 @@ Problem::Problem(core::Model whole, const Observations& observations, Budget& bu
     if (!offered.contains(cell))
       refuse("bad-library", fmt::format("the library's watcher.{} does not show {}", cell.view, cell.field));
     cells.push_back(cell);
-    goals.push_back({offered.at(cell)});
+    goals.push_back({offered.at(cell).value});
     return entry->second;
   };
   std::ranges::for_each(observations.followed, number_of);
   followed = cells.size();
   for (const Observation& observation : observations.sequence) {
     Stage& stage = stages.emplace_back(Stage{&observation});
-    for (const auto& [cell, value] : observation.changes) stage.changes.push_back({number_of(cell), value});
-    for (const auto& [cell, value] : observation.side_effects) stage.side_effects.push_back({number_of(cell), value});
+    const auto numbered = [&](const Observation::Change& change) {
+      return Stage::Change{number_of(change.cell), value_of(change, model, *offered.at(change.cell).type)};
+    };
+    std::ranges::transform(observation.changes, std::back_inserter(stage.changes), numbered);
+    std::ranges::transform(observation.side_effects, std::back_inserter(stage.side_effects), numbered);
     for (const auto& condition : observation.conditions)
       stage.conditions.push_back({number_of(condition.cell), &condition});
   }
@@ -74,8 +103,9 @@ Problem::Step Problem::judge(size_t position, int action, Cells before, Cells af
   }
   const Observation& observation = *stage.observation;
   if (is_outside(action)) {
-    if (!observed || std::ranges::count(observation.outside_actions, model.actions[action].declared) == 0)
-      return Step::Wrong;
+    const std::string& taken = model.actions[action].declared;
+    const auto allows_it = [&](const std::string& name) { return name.ends_with('.') ? taken.starts_with(name) : name == taken; };
+    if (!observed || std::ranges::none_of(observation.outside_actions, allows_it)) return Step::Wrong;
   } else if (!observed) {
     return Step::Hidden;
   } else if (observation.agent == Observation::Agent::Outside) {
@@ -93,7 +123,8 @@ size_t Problem::advance(size_t position, Cells now, bool skips_hints) const {
 }
 
 bool Problem::is_outside(int action) const {
-  return has_prefix(model.actions[action], "outside.") || has_prefix(model.actions[action], "user.");
+  return has_prefix(model.actions[action], "outside.") || has_prefix(model.actions[action], "user.") ||
+         model.actions[action].actor == "kubectl";
 }
 
 std::vector<int> Problem::slots_of(const Stage& stage) const {

@@ -29,7 +29,9 @@ const syntax::Program& Programs::of(const kube::Subject& subject, const char* wi
   std::vector<Path> roots = roots_of(subject);
   if (with != nullptr) roots.push_back({with, true});
   const std::scoped_lock lock(mutex_);
-  auto program = std::ranges::find_if(parsed_, [&](const auto& entry) { return entry.first == Key{roots, subject.operators}; });
+  auto program = std::ranges::find_if(parsed_, [&](const auto& entry) {
+    return entry.first == Key{roots, subject.operators};
+  });
   if (program != parsed_.end()) return program->second;
   syntax::Program parsed = with == nullptr ? parse(subject) : syntax::extend_program(of(subject), roots.back(), files_);
   return parsed_.emplace_back(Key{std::move(roots), subject.operators}, std::move(parsed)).second;

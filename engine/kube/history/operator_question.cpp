@@ -34,7 +34,8 @@ class Observer {
  public:
   Observer(const History& history, const Census& census) : history_(history), census_(census) {
     for (const Life& life : history.lives) {
-      if (census.primaries.contains(life.front().object.origin.kind)) owners_.insert(life.front()["metadata"]["uid"].text());
+      if (census.primaries.contains(life.front().object.origin.kind))
+        owners_.insert(life.front()["metadata"]["uid"].text());
     }
   }
 
@@ -42,7 +43,8 @@ class Observer {
     Observations all;
     for (const auto& [kind, slots] : census_.slots) {
       for (size_t slot = 0; slot < slots.size() && is_followed(kind); ++slot) {
-        for (const std::string& path : census_.paths.at(kind)) all.followed.push_back({"see_" + kind, slot, "it." + path});
+        for (const std::string& path : census_.paths.at(kind))
+          all.followed.push_back({"see_" + kind, slot, "it." + path});
       }
     }
     std::ranges::for_each(history_.lives, [&](const Life& life) { add(life); });
@@ -99,9 +101,10 @@ class Observer {
       const bool is_new = before["it.present"].empty();
       before = std::move(now);
       if (observation.changes.empty()) continue;
-      observation.text = printable(event.name() + (event.deleted ? " is gone"
-                                                   : is_new     ? " is created" + (said.empty() ? "" : " with " + join(said))
-                                                                : " gets " + join(said)));
+      observation.text =
+          printable(event.name() + (event.deleted ? " is gone"
+                                    : is_new      ? " is created" + (said.empty() ? "" : " with " + join(said))
+                                                  : " gets " + join(said)));
       observation.agent = Observation::Agent::PreferablyModel;
       observation.outside_actions = {"kubectl."};
       in_order_[event.index] = std::move(observation);
@@ -127,12 +130,14 @@ operators::Setup setup_for(const OperatorModel& model, const History& history) {
     if (!stem.empty()) setup.room = std::max(setup.room, ++generated[stem] + 1);
     for (const WatchEvent& event : life) {
       const bool is_an_app = event.object.group == "apps";
-      if (is_an_app) setup.room = std::max(setup.room, static_cast<int>(event["spec"]["replicas"].integer(0, 64).value_or(0)));
+      if (is_an_app)
+        setup.room = std::max(setup.room, static_cast<int>(event["spec"]["replicas"].integer(0, 64).value_or(0)));
     }
   }
   if (!setup.givens.empty()) return setup;
-  refuse("missing-history", "the history has no " + join({census.primaries.begin(), census.primaries.end()}, " and no "),
-         {}, "add the history of the kind that is reconciled");
+  refuse("missing-history",
+         "the history has no " + join({census.primaries.begin(), census.primaries.end()}, " and no "), {},
+         "add the history of the kind that is reconciled");
 }
 
 }  // namespace

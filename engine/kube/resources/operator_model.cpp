@@ -31,8 +31,14 @@ Given given_by(const Object& object, const std::optional<std::string>& event) {
   const Field owner = controller_of(metadata);
   // The library applies a workload itself.
   const bool is_there = template_count(object) == 0 && !(event && is_workload_kind(object.origin.kind));
-  return {object.origin.kind, object.origin.name, object.origin.name_space, is_there, event, fields_of(object),
-          metadata["finalizers"].texts(), {owner["kind"].text(), owner["name"].text()}};
+  return {object.origin.kind,
+          object.origin.name,
+          object.origin.name_space,
+          is_there,
+          event,
+          fields_of(object),
+          metadata["finalizers"].texts(),
+          {owner["kind"].text(), owner["name"].text()}};
 }
 
 }  // namespace
@@ -104,7 +110,14 @@ void add_dependents(const Cluster& cluster, operators::Setup& setup) {
   for (const PodSlot& slot : cluster.pods) {
     const Origin& owner = cluster.workloads[slot.workload].origin;
     if (!owner.kind.empty())
-      add({"Pod", object_name_of(slot, cluster), owner.name_space, slot.start.has_value(), {}, {}, {}, {owner.kind, owner.name}});
+      add({"Pod",
+           object_name_of(slot, cluster),
+           owner.name_space,
+           slot.start.has_value(),
+           {},
+           {},
+           {},
+           {owner.kind, owner.name}});
   }
   for (const Claim& claim : cluster.claims)
     add({"PersistentVolumeClaim", claim.origin.name, claim.origin.name_space, !claim.starts_gone});

@@ -27,7 +27,9 @@ Json sketch_of(const std::string& kind, const operators::Slot& slot, const opera
     spec = {{"template", {{"spec", pod}}}};
     copies = room;
   } else if (kind != "Pod") {
-    spec = {{"replicas", room}, {"selector", {{"matchLabels", labels}}}, {"template", {{"metadata", {{"labels", labels}}}, {"spec", pod}}}};
+    spec = {{"replicas", room},
+            {"selector", {{"matchLabels", labels}}},
+            {"template", {{"metadata", {{"labels", labels}}}, {"spec", pod}}}};
     copies = census.mentioned.contains("template") ? room : 1;
   }
   if (kind == "StatefulSet" && wants_claims(census)) {
@@ -35,10 +37,14 @@ Json sketch_of(const std::string& kind, const operators::Slot& slot, const opera
         {{{"metadata", {{"name", "data"}}},
           {"spec", {{"accessModes", {"ReadWriteMany"}}, {"resources", {{"requests", {{"storage", "1Gi"}}}}}}}}});
   }
-  return {{"apiVersion", kind == "Pod" ? "v1" : kind == "Job" ? "batch/v1" : "apps/v1"},
+  return {{"apiVersion", kind == "Pod"   ? "v1"
+                         : kind == "Job" ? "batch/v1"
+                                         : "apps/v1"},
           {"kind", kind},
           {"metadata",
-           {{"name", slot.name}, {"namespace", slot.name_space}, {"annotations", {{"kuberace/template", std::to_string(copies)}}}}},
+           {{"name", slot.name},
+            {"namespace", slot.name_space},
+            {"annotations", {{"kuberace/template", std::to_string(copies)}}}}},
           {"spec", spec}};
 }
 
@@ -48,17 +54,25 @@ std::vector<Field> sketches_for(const operators::Census& census, const operators
                                 const std::vector<Field>& manifests) {
   for (const Object& object : read_objects(manifests)) {
     const auto slots = census.slots.find(object.origin.kind);
-    const auto is_made = [&](const operators::Slot& slot) { return slot.is_created && slot.name == object.origin.name; };
-    if (template_count(object) == 0 || (slots != census.slots.end() && std::ranges::any_of(slots->second, is_made))) continue;
-    refuse("bad-value", fmt::format("kuberace/template has no effect: no reconciler creates a {} {}", object.origin.kind, object.origin.name),
+    const auto is_made = [&](const operators::Slot& slot) {
+      return slot.is_created && slot.name == object.origin.name;
+    };
+    if (template_count(object) == 0 || (slots != census.slots.end() && std::ranges::any_of(slots->second, is_made)))
+      continue;
+    refuse("bad-value",
+           fmt::format("kuberace/template has no effect: no reconciler creates a {} {}", object.origin.kind,
+                       object.origin.name),
            object.root["metadata"]["annotations"].span(), "give it the name that the reconciler gives it");
   }
   std::string text;
   for (const auto& [kind, slots] : census.slots) {
     for (const operators::Slot& slot : slots) {
-      const auto is_its_manifest = [&, &kind = kind](const operators::Given& given) { return given.kind == kind && given.name == slot.name; };
+      const auto is_its_manifest = [&, &kind = kind](const operators::Given& given) {
+        return given.kind == kind && given.name == slot.name;
+      };
       if (is_workload_kind(kind) && slot.is_created && std::ranges::none_of(setup.givens, is_its_manifest))
-        text += "---\n" + sketch_of(kind, slot, census, setup.room).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+        text += "---\n" +
+                sketch_of(kind, slot, census, setup.room).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
     }
   }
   return documents_in({"<what the model creates>", text});

@@ -142,7 +142,8 @@ bool disturbs_nodes(const Choices& choices) {
   const auto strikes_a_node = [](const Fault& fault) {
     return fault.allowed && (fault.name.starts_with("node-") || fault.name == "zone-loss");
   };
-  return std::ranges::any_of(choices.faults, strikes_a_node) || std::ranges::count(choices.events, EventKind::Drains, &Event::kind) > 0;
+  return std::ranges::any_of(choices.faults, strikes_a_node) ||
+         std::ranges::count(choices.events, EventKind::Drains, &Event::kind) > 0;
 }
 
 // One node does for pods of which nothing is known, unless they may have to move.

@@ -46,11 +46,6 @@ constexpr const char* kListsFromBehind = "it lists from an API server that is be
 std::string standby_catches_up(const Symbol& watch);
 std::string full_history(const Symbol& watch);
 
-// What decides when a watch's standby catches up.
-inline const syntax::Step& standby_step(const Symbol& watch) {
-  return watch.declaration->standby.guard ? watch.declaration->standby : watch.declaration->step;
-}
-
 // In a restart.
 bool is_lost(const Symbol* member);
 bool has_something_to_lose(const Symbol* symbol);

@@ -93,26 +93,15 @@ void Watch::build_step(const std::string& suffix, const std::function<Expr(const
                   .before_body = [&] { copy(*instance++); }});
 }
 
-Expr Watch::keeps_standby(bool before_the_step) {
-  const syntax::ExprPtr& guard = symbol_.declaration->standby.guard;
-  if (!guard) return kTrue;
-  const Scoped frame(elaborator_.frame, {.owner = &symbol_, .instance = elaborator_.frame.instance});
-  const Scoped written(machine_.context.written, before_the_step ? std::map<int, Expr>() : machine_.context.written);
-  return elaborator_.condition(*guard);
-}
-
 Expr Watch::relist() {
   const Span& span = symbol_.span();
   const auto own = [&](const Place& all) { return elaborator_.at(all, elaborator_.frame.instance, span); };
   const Place cache = own(symbol_.place);
+  const Value listed = machine_.read(own(standbys_.value()));
+  machine_.write(cache, listed, span);
+  if (histories_) machine_.write(own(*histories_), machine_.placeholder(own(*histories_).type), span);
   const auto instance = std::ranges::find(instances_, cache.choices[0].offset,
                                           [](const Instance& each) { return each.cache.choices[0].offset; });
-  const Place standby = own(standbys_.value());
-  const Value listed = machine_.choose(keeps_standby(true), machine_.read(standby), instance->source);
-  machine_.write(cache, listed, span);
-  machine_.write(
-      standby, machine_.choose(keeps_standby(false), machine_.read(standby), machine_.placeholder(standby.type)), span);
-  if (histories_) machine_.write(own(*histories_), machine_.placeholder(own(*histories_).type), span);
   return machine_.pool.negate(machine_.equal(listed, instance->source, span));
 }
 
@@ -130,7 +119,7 @@ void Watch::build_standby() {
   const size_t first = actions.size();
   auto instance = instances_.begin();
   builder_.build({.owner = symbol_,
-                  .step = standby_step(symbol_),
+                  .step = symbol_.declaration->step,
                   .suffix = ".standby",
                   .fairness = core::Fairness::Strong,
                   .enter =
@@ -146,7 +135,7 @@ void Watch::build_standby() {
                         ++instance;
                       }});
   for (size_t i = first; i < actions.size(); ++i) {
-    actions[i].name = symbol_.name() + ".standby";
+    actions[i].name += ".standby";
     actions[i].in_library = standby_in_library_;
   }
 }

@@ -38,8 +38,6 @@ class Watch {
   };
 
   Value source();
-  // Where none is kept, a restart lists the source itself.
-  Expr keeps_standby(bool before_the_step);
   void build_standby();
   void build_step(const std::string& suffix, const std::function<Expr(const Instance&)>& guard,
                   const std::function<void(const Instance&)>& copy);

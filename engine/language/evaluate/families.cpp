@@ -105,7 +105,7 @@ void Families::add(const Recipe& recipe) {
                 .actor = owner.actor->name(),
                 .owner = owner.name(),
                 .suffix = recipe.suffix,
-                .name = is_standby ? owner.name() + recipe.suffix : recipe.step->name.text,
+                .name = recipe.step->name.text + (is_standby ? recipe.suffix : ""),
                 .declared = owner.full_name() + recipe.suffix,
                 .span = recipe.step->name.span,
                 .in_library = is_standby ? lowering_.symbols.restarts()->in_library : owner.in_library,

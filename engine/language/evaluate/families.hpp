@@ -73,7 +73,6 @@ class Families {
   Value cache(Symbol& watch, const Binding& instance);
   Node is_behind(const Value& held, Symbol& watch, const Binding& instance);
   void add_watch(Symbol& watch);
-  Node keeps_standby(Symbol& watch, const Binding& instance, bool before_the_step);
   void run_block(Symbol& watch, const Binding& instance);
   void record_history(Symbol& watch, const Storage& history);
   Node may_restart();

@@ -38,12 +38,6 @@ Node Families::is_behind(const Value& held, Symbol& watch, const Binding& instan
   return terms_.negate(values_.equal(held, lowering_.declared_value(watch, instance)));
 }
 
-Node Families::keeps_standby(Symbol& watch, const Binding& instance, bool before_the_step) {
-  const syntax::ExprPtr& guard = watch.declaration->standby.guard;
-  const Lowering::Activation activation(lowering_, watch, instance, {.earlier = before_the_step});
-  return guard ? lowering_.condition(*guard) : terms_.truth(true);
-}
-
 void Families::run_block(Symbol& watch, const Binding& instance) {
   const Lowering::Activation activation(lowering_, watch, instance, lowering_.mode);
   lowering_.emit_scope([&] { lowering_.run(watch.declaration->step.body); });
@@ -100,7 +94,7 @@ void Families::add_watch(Symbol& watch) {
     const auto standby = [this, &storage = *extras.standby](const Binding& instance) {
       return lowering_.read(storage, instance);
     };
-    add({&watch, &compile::standby_step(watch), Family::Role::Standby, ".standby", core::Fairness::Strong,
+    add({&watch, step, Family::Role::Standby, ".standby", core::Fairness::Strong,
          [&](const Binding& instance) { return is_behind(standby(instance), watch, instance); },
          [this, &watch, standby](const Binding& instance) {
            lowering_.assign(standby(instance), lowering_.declared_value(watch, instance), watch.span());
@@ -143,7 +137,7 @@ void Families::restart(Symbol& controller, const Binding& instance) {
   for (Symbol* watch : relisted) {
     const Value listed = standby(watch);
     const Scoped earlier(lowering_.mode.earlier, true);
-    behind.push_back(terms_.all({keeps_standby(*watch, instance, true), is_behind(listed, *watch, instance)}));
+    behind.push_back(is_behind(listed, *watch, instance));
   }
 
   say(compile::kRestarts);
@@ -162,11 +156,7 @@ void Families::restart(Symbol& controller, const Binding& instance) {
       clear(variable.storage, *member, instance);
   }
   for (Symbol* watch : relisted) {
-    const Value listed = values_.choose(keeps_standby(*watch, instance, true), standby(watch),
-                                        lowering_.declared_value(*watch, instance));
-    lowering_.assign(cache(*watch, instance), listed, watch->span());
-    lowering_.emit_if(terms_.negate(keeps_standby(*watch, instance, false)),
-                      [&] { clear(extras_[watch].standby.value(), *watch, instance); });
+    lowering_.assign(cache(*watch, instance), standby(watch), watch->span());
     if (const std::optional<Storage>& history = extras_[watch].history) clear(*history, *watch, instance);
   }
   lowering_.emit_if(terms_.any(behind), [&] { say(compile::kListsFromBehind); });

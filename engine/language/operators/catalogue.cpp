@@ -158,8 +158,9 @@ void Catalogue::find_names() {
     if (primaries.contains(given.kind)) homes.insert(given.name_space);
   }
   if (homes.size() > 1) {
-    refuse("bad-value", "the objects that are reconciled are in several namespaces: " + join({homes.begin(), homes.end()}),
-           {}, "check one namespace at a time");
+    refuse("bad-value",
+           "the objects that are reconciled are in several namespaces: " + join({homes.begin(), homes.end()}), {},
+           "check one namespace at a time");
   }
   const std::string home = homes.empty() ? setup.name_space : *homes.begin();
   for (bool has_more = true; std::exchange(has_more, false);) {
@@ -167,7 +168,8 @@ void Catalogue::find_names() {
       for (const auto& [values, text] : pattern.is_created ? expansions(pattern) : decltype(expansions(pattern))()) {
         const std::string stem = text.ends_with('*') ? text.substr(0, text.size() - 1) : "";
         for (int copy = 0; copy < (stem.empty() ? 1 : setup.room); ++copy)
-          has_more |= add_slot(*pattern.kind, {stem.empty() ? text : generated(stem, copy), home, stem, true}, pattern.span);
+          has_more |=
+              add_slot(*pattern.kind, {stem.empty() ? text : generated(stem, copy), home, stem, true}, pattern.span);
       }
     }
   }

@@ -26,7 +26,8 @@ class GivenWriter {
     if (const Written* labels = member_of(given.fields, "labels")) add_labels(*labels);
     const Kind* owner = catalogue_.declared(given.owner.first);
     if (owner != nullptr && owner->slot_named(given.owner.second) != nullptr)
-      code_ += fmt::format("made.owner = {}\n", catalogue_.enumerator("Uid", {uid_of(*owner, given.owner.second, 1), span}));
+      code_ +=
+          fmt::format("made.owner = {}\n", catalogue_.enumerator("Uid", {uid_of(*owner, given.owner.second, 1), span}));
     return code_;
   }
 
@@ -57,7 +58,8 @@ class GivenWriter {
       }
     }
     for (const auto& [key, value] : mapping.members) {
-      const bool is_known = std::ranges::count(fields, key, [](const syntax::Binder& each) { return each.name.text; }) > 0;
+      const bool is_known =
+          std::ranges::count(fields, key, [](const syntax::Binder& each) { return each.name.text; }) > 0;
       if (const std::string hint = suggest(key, missing); minds_spelling && !is_known && !hint.empty())
         refuse("unknown-key", fmt::format("the model's resource has no {}.{}", path, key), value.span, hint);
     }
@@ -68,7 +70,8 @@ class GivenWriter {
       const auto known = catalogue_.labels.find(key);
       if (known == catalogue_.labels.end() || known->second.first == LabelType::Uid) continue;
       const bool is_text = known->second.first == LabelType::Text;
-      code_ += fmt::format("made.labels.{} = {}\n", key, is_text ? catalogue_.text({value.text, value.span}) : scalar(value));
+      code_ += fmt::format("made.labels.{} = {}\n", key,
+                           is_text ? catalogue_.text({value.text, value.span}) : scalar(value));
     }
   }
 
@@ -84,9 +87,9 @@ Declarations declare_givens(Catalogue& catalogue, const Kind& kind) {
   for (const Given& given : catalogue.setup.givens) {
     if (given.kind != kind.name.text || !given.is_there) continue;
     const Span& span = given.fields.span;
-    const std::string when =
-        given.event ? "e != none && events[e].kind == Applies && events[e].name == " + catalogue.quoter.put(string_at(span, *given.event))
-                    : "e == none";
+    const std::string when = given.event ? "e != none && events[e].kind == Applies && events[e].name == " +
+                                               catalogue.quoter.put(string_at(span, *given.event))
+                                         : "e == none";
     cases += fmt::format("if n == {} && {} {{\nvar made = defaults()\nmade.present = true\n{}return made }}\n",
                          catalogue.enumerator("Name", {given.name, span}), when, writer.assignments(given, kind));
   }

@@ -11,7 +11,9 @@ constexpr const char* kNoField = "nothing: 0..0";
 // As `Life` in models/operators/api.kr.
 int lives(const Catalogue& catalogue) { return catalogue.setup.room + 4; }
 
-std::vector<Slot> slots_or_filler(const Kind& kind) { return kind.slots.empty() ? std::vector<Slot>{{"(none)"}} : kind.slots; }
+std::vector<Slot> slots_or_filler(const Kind& kind) {
+  return kind.slots.empty() ? std::vector<Slot>{{"(none)"}} : kind.slots;
+}
 
 std::string fields_in(Quoter& quoter, const syntax::Binders& fields) {
   std::string code;
@@ -30,13 +32,14 @@ std::string choice_of(Catalogue& catalogue, const Pattern& pattern, const Row& v
   std::string test = "true";
   for (size_t hole = 0; hole < values.size(); ++hole) {
     const Kind* of = pattern.holes[hole];
-    test += fmt::format(" && hole{} == {}", hole,
-                        of == nullptr ? values[hole] : catalogue.enumerator(of->api() + ".Name", {values[hole], pattern.span}));
+    test += fmt::format(
+        " && hole{} == {}", hole,
+        of == nullptr ? values[hole] : catalogue.enumerator(of->api() + ".Name", {values[hole], pattern.span}));
   }
   const std::string name =
-      text.ends_with('*')
-          ? fmt::format("{}.generated_name({})", kind.api(), catalogue.quoter.put(string_at(pattern.span, text.substr(0, text.size() - 1))))
-          : catalogue.enumerator(kind.api() + ".Name", {text, pattern.span});
+      text.ends_with('*') ? fmt::format("{}.generated_name({})", kind.api(),
+                                        catalogue.quoter.put(string_at(pattern.span, text.substr(0, text.size() - 1))))
+                          : catalogue.enumerator(kind.api() + ".Name", {text, pattern.span});
   return fmt::format("if {} {{ return {} }}\n", test, name);
 }
 
@@ -66,7 +69,8 @@ Declarations declare_kind(Catalogue& catalogue, const Kind& kind) {
       own.push_back(catalogue.enumerator("Uid", {uid_of(kind, slot.name, life), span}));
     uids.push_back("[" + join(own) + "]");
   }
-  Declarations all = quoter.declarations(span, fmt::format(R"(
+  Declarations all = quoter.declarations(
+      span, fmt::format(R"(
     extend {0} {{
       struct Spec {{ {1} }}
       struct Status {{ {2} }}
@@ -76,8 +80,8 @@ Declarations declare_kind(Catalogue& catalogue, const Kind& kind) {
       const uids: [Name][Life]Uid = [{6}]
     }}
     replace func {0}.accepts(self: Spec, oldSelf: Spec): bool {{ return {7} }})",
-      kind.api(), fields_in(quoter, kind.spec), fields_in(quoter, kind.status), join(facts), join(references),
-      join(texts), join(uids), all_of(quoter, kind.rules)));
+                        kind.api(), fields_in(quoter, kind.spec), fields_in(quoter, kind.status), join(facts),
+                        join(references), join(texts), join(uids), all_of(quoter, kind.rules)));
   all[0].members.push_back(enum_of({"Name", span}, names));
   if (kind.goals.empty()) return all;
   append(all, quoter.declarations(span, fmt::format("replace func {}.meets_goal(live$: Object): bool {{ return {} }}",
@@ -95,7 +99,8 @@ Declarations declare_patterns(Catalogue& catalogue) {
     std::string choices;
     const auto expansions = catalogue.expansions(pattern);
     for (const auto& [values, text] : expansions) {
-      if (text.ends_with('*') || kind.slot_named(text) != nullptr) choices += choice_of(catalogue, pattern, values, text);
+      if (text.ends_with('*') || kind.slot_named(text) != nullptr)
+        choices += choice_of(catalogue, pattern, values, text);
     }
     if (choices.empty() && !expansions.empty()) {
       Row known;
@@ -104,9 +109,9 @@ Declarations declare_patterns(Catalogue& catalogue) {
       refuse("unknown-object", fmt::format("nothing makes a {} {}", kind.name.text, expansions[0].second), pattern.span,
              hint.empty() ? "give its manifest, create it, or say that the user may create it" : hint);
     }
-    append(all, catalogue.quoter.declarations(
-                    pattern.span, fmt::format("func name${}({}): {}.Name? {{\n{}return none }}", all.size(),
-                                              join(parameters), kind.api(), choices)));
+    append(all,
+           catalogue.quoter.declarations(pattern.span, fmt::format("func name${}({}): {}.Name? {{\n{}return none }}",
+                                                                   all.size(), join(parameters), kind.api(), choices)));
   }
   return all;
 }
@@ -121,9 +126,13 @@ Declarations declare_shared_types(Catalogue& catalogue, const Span& span) {
   std::string labels;
   for (const auto& [key, label] : catalogue.labels) {
     const LabelType type = label.first;
-    labels += fmt::format("{}: {}?\n", key, type == LabelType::Uid ? "Uid" : type == LabelType::Text ? "Text" : "(0..255)");
+    labels += fmt::format("{}: {}?\n", key,
+                          type == LabelType::Uid    ? "Uid"
+                          : type == LabelType::Text ? "Text"
+                                                    : "(0..255)");
   }
-  Declarations all = catalogue.quoter.declarations(span, fmt::format("struct Labels {{ {} }}", labels.empty() ? kNoField : labels));
+  Declarations all =
+      catalogue.quoter.declarations(span, fmt::format("struct Labels {{ {} }}", labels.empty() ? kNoField : labels));
   all.push_back(enum_of({"Uid", span}, uids));
   all.push_back(enum_of({"Finalizer", span}, {catalogue.finalizers.begin(), catalogue.finalizers.end()}));
   all.push_back(enum_of({"Text", span}, {catalogue.texts.begin(), catalogue.texts.end()}));

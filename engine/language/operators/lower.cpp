@@ -12,8 +12,9 @@ using Declared = syntax::Declaration::Kind;
 using syntax::OperatorDeclaration;
 
 bool any_in(const std::vector<syntax::Declaration>& declarations, const auto& is_wanted) {
-  return std::ranges::any_of(
-      declarations, [&](const syntax::Declaration& each) { return is_wanted(each) || any_in(each.members, is_wanted); });
+  return std::ranges::any_of(declarations, [&](const syntax::Declaration& each) {
+    return is_wanted(each) || any_in(each.members, is_wanted);
+  });
 }
 
 bool is_a_uid(const syntax::Type& type) {
@@ -34,14 +35,16 @@ class Lowering {
  public:
   Lowering(syntax::Program& program, const Setup& setup, const Files& files)
       : program_(program), files_(files), catalogue_(program, setup, files) {
-    each(OperatorDeclaration::Kind::Resource, [&](OperatorDeclaration& resource) { catalogue_.declare(resource, true); });
+    each(OperatorDeclaration::Kind::Resource,
+         [&](OperatorDeclaration& resource) { catalogue_.declare(resource, true); });
     each(OperatorDeclaration::Kind::Reconciler, [&](const OperatorDeclaration& reconciler) {
       catalogue_.primaries.insert(catalogue_.kind(reconciler.of).name.text);
     });
     each(OperatorDeclaration::Kind::User, [&](OperatorDeclaration& user) { users_.push_back(std::move(user)); });
     if (setup.follows_a_history) free_the_user();
     for (const OperatorDeclaration& user : users_) note_names(catalogue_, user);
-    each(OperatorDeclaration::Kind::Reconciler, [&](const OperatorDeclaration& reconciler) { add_replicas(reconciler); });
+    each(OperatorDeclaration::Kind::Reconciler,
+         [&](const OperatorDeclaration& reconciler) { add_replicas(reconciler); });
     rewrite_the_rest();
     catalogue_.find_names();
   }
@@ -95,8 +98,9 @@ class Lowering {
   }
 
   bool any_of_the_users(const std::function<bool(const syntax::Declaration&)>& is_wanted) {
-    return std::ranges::any_of(program_.files,
-                               [&](const syntax::File& file) { return !file.in_library && any_in(file.declarations, is_wanted); });
+    return std::ranges::any_of(program_.files, [&](const syntax::File& file) {
+      return !file.in_library && any_in(file.declarations, is_wanted);
+    });
   }
 
   // Of a built-in kind, the library's own fields are abstract, but for the count of replicas.
@@ -123,7 +127,9 @@ class Lowering {
     for (const Given& given : catalogue_.setup.givens) {
       if (!catalogue_.primaries.contains(given.kind)) continue;
       const Span& span = catalogue_.declared(given.kind)->name.span;
-      users_.push_back({.kind = OperatorDeclaration::Kind::User, .name = {given.name, span}, .of = {given.kind, span},
+      users_.push_back({.kind = OperatorDeclaration::Kind::User,
+                        .name = {given.name, span},
+                        .of = {given.kind, span},
                         .verbs = {{"create", span}, {"edit", span}, {"delete", span}}});
     }
   }
@@ -134,11 +140,13 @@ class Lowering {
       if (row[0] == first) refuse("duplicate-name", fmt::format("'{}' is declared twice", first), reconciler.name.span);
     }
     const Row names = replicas_of(reconciler) == 1 ? Row{first} : Row{first, first + "_2"};
-    if (names.size() == 2) lists_["rivals"].insert(lists_["rivals"].end(), {{names[0], names[1]}, {names[1], names[0]}});
+    if (names.size() == 2)
+      lists_["rivals"].insert(lists_["rivals"].end(), {{names[0], names[1]}, {names[1], names[0]}});
     for (const std::string& name : names) {
       std::set<std::string> triggers{reconciler.of.text};
       lists_["reconcilers"].push_back({name, reconciler.of.text});
-      for (const auto& [list, kinds] : {std::pair("owned", &reconciler.owns), std::pair("watched", &reconciler.watches)}) {
+      for (const auto& [list, kinds] :
+           {std::pair("owned", &reconciler.owns), std::pair("watched", &reconciler.watches)}) {
         for (const syntax::Name& kind : *kinds) {
           triggers.insert(catalogue_.kind(kind).name.text);
           lists_[list].push_back({name, kind.text});
@@ -187,27 +195,32 @@ class Lowering {
     std::string total = std::to_string(users_.size());
     for (const OperatorDeclaration& user : users_) total += user.times ? " + " + catalogue_.quoter.put(user.times) : "";
     const Span& span = catalogue_.kinds.front().name.span;
-    append(all, catalogue_.quoter.declarations(span, fmt::format("extend kubectl {{ const most_changes = {} }}", total)));
+    append(all,
+           catalogue_.quoter.declarations(span, fmt::format("extend kubectl {{ const most_changes = {} }}", total)));
     return all;
   }
 
   Declarations declare_constants(const Span& span) {
-    const bool is_limited = std::ranges::all_of(users_, [](const OperatorDeclaration& user) { return user.times != nullptr; });
-    const bool has_own_start = any_of_the_users([](const syntax::Declaration& each) { return each.kind == Declared::Init || each.history; });
+    const bool is_limited =
+        std::ranges::all_of(users_, [](const OperatorDeclaration& user) { return user.times != nullptr; });
+    const bool has_own_start =
+        any_of_the_users([](const syntax::Declaration& each) { return each.kind == Declared::Init || each.history; });
     const std::set<std::string>& fields = catalogue_.mentioned;
     return catalogue_.quoter.declarations(
-        span, fmt::format("const has_limited_user = {}; const can_start_over = {}; const counts_generations = {}\n"
-                          "const follows_a_history = {}; const has_only_sketches = {}",
-                          is_limited, is_limited && !has_own_start && !reconcilers_.empty(),
-                          fields.contains("generation") || fields.contains("observedGeneration"),
-                          catalogue_.setup.follows_a_history, !catalogue_.setup.has_workloads && !fields.contains("phase")));
+        span,
+        fmt::format("const has_limited_user = {}; const can_start_over = {}; const counts_generations = {}\n"
+                    "const follows_a_history = {}; const has_only_sketches = {}",
+                    is_limited, is_limited && !has_own_start && !reconcilers_.empty(),
+                    fields.contains("generation") || fields.contains("observedGeneration"),
+                    catalogue_.setup.follows_a_history, !catalogue_.setup.has_workloads && !fields.contains("phase")));
   }
 
   // The step from the first run to the second is none of the cluster's.
   void excuse_starting_over(syntax::Declaration& property) {
     if (property.kind != Declared::Invariant) return;
     bool is_of_steps = false;
-    syntax::Walk{[&](syntax::ExprPtr& expr) { is_of_steps = is_of_steps || is_call_of(*expr, "old"); }}.through(property.value);
+    syntax::Walk{[&](syntax::ExprPtr& expr) { is_of_steps = is_of_steps || is_call_of(*expr, "old"); }}.through(
+        property.value);
     if (!is_of_steps) return;
     syntax::ExprPtr* claim = &property.value;
     while ((*claim)->text == "forall") claim = (*claim)->operands.data();
@@ -274,6 +287,8 @@ Census take_census(syntax::Program program, const Setup& setup, const Files& fil
   return Lowering(program, setup, files).census();
 }
 
-void lower(syntax::Program& program, const Setup& setup, const Files& files) { Lowering(program, setup, files).finish(); }
+void lower(syntax::Program& program, const Setup& setup, const Files& files) {
+  Lowering(program, setup, files).finish();
+}
 
 }  // namespace kr::operators

@@ -25,8 +25,8 @@ Reconciler::Reconciler(Catalogue& catalogue, std::string name, syntax::OperatorD
   const std::string body = lower(declaration_.body);
   std::string forgetting;
   for (const auto& [variable, declared_at, last_used_at] : kept_) {
-    forgetting += fmt::format("if position <= {1} || position > {2} {{ var blank: typeof({0}); {0} = blank }}\n", variable,
-                              declared_at, last_used_at);
+    forgetting += fmt::format("if position <= {1} || position > {2} {{ var blank: typeof({0}); {0} = blank }}\n",
+                              variable, declared_at, last_used_at);
   }
   std::string amnesia;
   for (syntax::Declaration& variable : declaration_.memory) {
@@ -35,8 +35,10 @@ Reconciler::Reconciler(Catalogue& catalogue, std::string name, syntax::OperatorD
                            variable.value ? " = " + quoter_.put(variable.value) : "");
   }
   std::string delays = "0s";
-  for (size_t i = 0; i < delays_.size(); ++i) delays = fmt::format("if d == {} {{ {} }} else {{ {} }}", i, delays_[i], delays);
-  const std::string code = fmt::format(R"(extend {} {{
+  for (size_t i = 0; i < delays_.size(); ++i)
+    delays = fmt::format("if d == {} {{ {} }} else {{ {} }}", i, delays_[i], delays);
+  const std::string code =
+      fmt::format(R"(extend {} {{
     var position: 0..{}
     type Delay = 0..{}
     func delay_of(d: Delay): duration {{ return {} }}
@@ -46,8 +48,7 @@ Reconciler::Reconciler(Catalogue& catalogue, std::string name, syntax::OperatorD
     func lose_memory() {{ position = 0; forget$(); {} }}
     {}
   }})",
-                                       name_, steps_, std::max<size_t>(delays_.size(), 1) - 1, delays, body, forgetting,
-                                       amnesia, options());
+                  name_, steps_, std::max<size_t>(delays_.size(), 1) - 1, delays, body, forgetting, amnesia, options());
   std::ranges::move(quoter_.declarations(span, code).at(0).members, std::back_inserter(members_));
 }
 
@@ -63,10 +64,10 @@ std::string Reconciler::options() {
     }
     values[option] = quoter_.put(given.operands[i]);
   }
-  return fmt::format("const leader_election: bool = {}; const generation_changed: bool = {}\n"
-                     "const runs_in: string = {}; const is_first_replica = {}",
-                     values["leader_election"], values["generation_changed"], values["runs_in"],
-                     name_ == declaration_.name.text);
+  return fmt::format(
+      "const leader_election: bool = {}; const generation_changed: bool = {}\n"
+      "const runs_in: string = {}; const is_first_replica = {}",
+      values["leader_election"], values["generation_changed"], values["runs_in"], name_ == declaration_.name.text);
 }
 
 std::vector<syntax::Declaration> Reconciler::declarations(bool is_alone) {
@@ -135,7 +136,9 @@ bool Reconciler::intercept(syntax::Statement& statement) {
   if (statement.kind == Does::Assign) {
     const syntax::Expr* root = statement.target.get();
     while (!root->operands.empty()) root = root->operands[0].get();
-    const auto is_its_object = [&](const Variable& each) { return each.name == root->text && each.shape.kind != nullptr; };
+    const auto is_its_object = [&](const Variable& each) {
+      return each.name == root->text && each.shape.kind != nullptr;
+    };
     if (root != statement.target.get() && std::ranges::any_of(scope_, is_its_object))
       refuse("type", "an object is changed by a request", statement.span, "as in update(object, replicas: 2)");
   }
@@ -164,9 +167,10 @@ void Reconciler::lower_branch(syntax::Statement& statement) {
   const std::string then = lower(statement.body);
   const int between = steps_;
   const std::string otherwise = lower(statement.otherwise);
-  emit(fmt::format("if (!seeking$ && {0}) || (seeking$ && from$ > {1} && from$ <= {2}) {{\n{4}\n}}"
-                   " else if !seeking$ || (from$ > {2} && from$ <= {3}) {{\n{5}\n}}",
-                   quoter_.put(statement.value), before, between, steps_, then, otherwise));
+  emit(
+      fmt::format("if (!seeking$ && {0}) || (seeking$ && from$ > {1} && from$ <= {2}) {{\n{4}\n}}"
+                  " else if !seeking$ || (from$ > {2} && from$ <= {3}) {{\n{5}\n}}",
+                  quoter_.put(statement.value), before, between, steps_, then, otherwise));
 }
 
 void Reconciler::lower_loop(syntax::Statement& statement) {
@@ -193,9 +197,10 @@ void Reconciler::lower_loop(syntax::Statement& statement) {
   note_use(variable);
   scope_.pop_back();
   for (size_t i = 0; i < outer; ++i) kept_[i].last_used_at = kept_[i].last_used_at < 0 ? last_uses[i] : steps_;
-  emit(fmt::format("for round${0}: {1} {{\n if !seeking$ || (from$ > {0} && from$ <= {2} && {3} == round${0}) {{\n"
-                   "{3} = round${0}\n if seeking$ || {4} {{\n{5}\n}}\n}}\n}}",
-                   before, range, steps_, index, list.empty() ? "true" : variable.code + ".present", body));
+  emit(
+      fmt::format("for round${0}: {1} {{\n if !seeking$ || (from$ > {0} && from$ <= {2} && {3} == round${0}) {{\n"
+                  "{3} = round${0}\n if seeking$ || {4} {{\n{5}\n}}\n}}\n}}",
+                  before, range, steps_, index, list.empty() ? "true" : variable.code + ".present", body));
 }
 
 void Reconciler::lower(syntax::Statement& statement) {
@@ -206,7 +211,8 @@ void Reconciler::lower(syntax::Statement& statement) {
   if (statement.kind == Does::Let || statement.kind == Does::Var) return lower_variable(statement);
   if (has_request && statement.kind == Does::If) return lower_branch(statement);
   if (has_request && statement.kind == Does::For) return lower_loop(statement);
-  const bool is_a_request = statement.kind == Does::Call && (is_request(*statement.target) || is_call_of(*statement.target, syntax::kTryForm));
+  const bool is_a_request = statement.kind == Does::Call &&
+                            (is_request(*statement.target) || is_call_of(*statement.target, syntax::kTryForm));
   rewrite(statement);
   if (!is_a_request) emit_plain(quoter_.put(syntax::Block{statement}));
 }

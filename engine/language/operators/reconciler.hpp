@@ -58,8 +58,8 @@ class Reconciler : public Rewriter {
   std::string write(const std::string& verb, const Target& target, syntax::Expr& call);
   std::string deletion(const Target& target, syntax::Expr& call);
   // `needed` says whether to make the request, and `guard` when it can be made.
-  void add_step(const std::string& action, const Span& span, const std::string& code, const std::string& needed = "true",
-                const std::string& guard = "true");
+  void add_step(const std::string& action, const Span& span, const std::string& code,
+                const std::string& needed = "true", const std::string& guard = "true");
 
   std::string name_;
   syntax::OperatorDeclaration declaration_;

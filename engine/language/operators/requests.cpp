@@ -18,9 +18,9 @@ std::string path_to(const syntax::Name& field, const Kind& kind, bool of_status)
 }  // namespace
 
 const std::vector<std::string>& Reconciler::request_names() {
-  static const std::vector<std::string> names{"get",           "get_live",     "list",          "create",
-                                              "create_or_update", "update",    "patch",         "update_status",
-                                              "patch_status",  "add_finalizer", "remove_finalizer", "delete"};
+  static const std::vector<std::string> names{
+      "get",   "get_live",      "list",         "create",        "create_or_update", "update",
+      "patch", "update_status", "patch_status", "add_finalizer", "remove_finalizer", "delete"};
   return names;
 }
 
@@ -32,9 +32,10 @@ void Reconciler::add_step(const std::string& action, const Span& span, const std
                           const std::string& needed, const std::string& guard) {
   ++steps_;
   for (const size_t result : pending_) kept_[result].last_used_at = steps_;
-  emit(fmt::format("if !seeking$ && {1} {{ position = {0}; return }}\n"
-                   "if seeking$ && from$ == {0} {{\nseeking$ = false\n{2}\n}}",
-                   steps_, needed, code));
+  emit(
+      fmt::format("if !seeking$ && {1} {{ position = {0}; return }}\n"
+                  "if seeking$ && from$ == {0} {{\nseeking$ = false\n{2}\n}}",
+                  steps_, needed, code));
   const int use = ++actions_[action];
   const std::string declaration = fmt::format(
       "extend {0} {{ action {1} when position == {2} && is_running() && {3} {{ proceed({2}); end_step() }} }}", name_,
@@ -76,11 +77,13 @@ std::string Reconciler::wanted(const Target& target, syntax::Expr& call, bool of
     rewrite(value);
     edits += fmt::format("edited$.{} = {}\n", path_to(field, *target.kind, of_status), quoter_.put(value));
   }
-  for (auto& [key, value] : arguments.labels) edits += fmt::format("edited$.labels.{} = {}\n", key.text, quoter_.put(value));
+  for (auto& [key, value] : arguments.labels)
+    edits += fmt::format("edited$.labels.{} = {}\n", key.text, quoter_.put(value));
   const std::string function = fmt::format("wanted${}", members_.size());
-  const std::string code = fmt::format("func {0}(from$: {1}.Object): {1}.Object {{\nvar edited$ = from$\n"
-                                       "edited$.error = none\n{2}return edited$ }}",
-                                       function, target.kind->api(), edits);
+  const std::string code = fmt::format(
+      "func {0}(from$: {1}.Object): {1}.Object {{\nvar edited$ = from$\n"
+      "edited$.error = none\n{2}return edited$ }}",
+      function, target.kind->api(), edits);
   members_.push_back(quoter_.declarations(call.span, code).at(0));
   return function;
 }
@@ -137,7 +140,8 @@ std::string Reconciler::write(const std::string& verb, const Target& target, syn
   const bool may_be_needless = verb.ends_with("_finalizer");
   if (may_be_needless) emit_plain(fmt::format("{} = {}", result, target.object));
   add_step(action, call.span, code,
-           may_be_needless ? fmt::format("{0}({1}).finalizers != {1}.finalizers", edit, target.object) : "true", has_a_slot);
+           may_be_needless ? fmt::format("{0}({1}).finalizers != {1}.finalizers", edit, target.object) : "true",
+           has_a_slot);
   kept_.back().declared_at = steps_;
   return result;
 }
@@ -146,7 +150,8 @@ Shape Reconciler::request(syntax::ExprPtr& call, bool returns_errors) {
   const std::string verb = call->operands[0]->text;
   if (call->operands.size() < 2) refuse("type", fmt::format("{} needs an object", verb), call->span);
   is_before_a_step_ = true;
-  const Target target = verb == "list" ? Target{&kind_in(*call->operands[1])} : target_of(call->operands[1], verb.starts_with("create"));
+  const Target target =
+      verb == "list" ? Target{&kind_in(*call->operands[1])} : target_of(call->operands[1], verb.starts_with("create"));
   const std::string api = target.kind->api();
   const std::string& kind = target.kind->name.text;
   std::string result;
@@ -172,9 +177,11 @@ Shape Reconciler::request(syntax::ExprPtr& call, bool returns_errors) {
   is_before_a_step_ = false;
   // As with client.IgnoreNotFound, it is no error that the object of the request is gone, or one that is to go.
   if (returns_errors && verb != "list") {
-    if (target.is_the_request) emit_plain(fmt::format("if {}.error == NotFound {{ finish(false, false, none); return }}", result));
-    emit_plain(fmt::format("if {0}.error != none && ({1} || {0}.error != NotFound) {{ finish(true, false, none); return }}",
-                           result, verb != "delete"));
+    if (target.is_the_request)
+      emit_plain(fmt::format("if {}.error == NotFound {{ finish(false, false, none); return }}", result));
+    emit_plain(
+        fmt::format("if {0}.error != none && ({1} || {0}.error != NotFound) {{ finish(true, false, none); return }}",
+                    result, verb != "delete"));
   }
   pending_.push_back(kept_.size() - 1);
   replace(call, result);

@@ -126,13 +126,15 @@ Shape Rewriter::member(ExprPtr& expr) {
   const Shape base = rewrite(expr->operands[0]);
   const std::string field = expr->text;
   catalogue_.mentioned.insert(field);
+  if (expr->operands[0]->text == "status") catalogue_.mentioned.insert("status_" + field);
   if (base.form == Is::Labels) return {Is::Label};
   if (base.form != Is::Object) return {};
   if (field == "metadata") {
     expr = std::move(expr->operands[0]);
     return base;
   }
-  if (field == "deletionTimestamp") refuse("unknown-name", "times are not kept", expr->span, "did you mean 'deleting'?");
+  if (field == "deletionTimestamp")
+    refuse("unknown-name", "times are not kept", expr->span, "did you mean 'deleting'?");
   if (field == "name") return {Is::Name, base.kind};
   if (field == "uid" || field == "owner") return {Is::Uid};
   return {field == "labels" ? Is::Labels : field == "finalizers" ? Is::Finalizers : Is::Plain};
@@ -197,7 +199,9 @@ void Rewriter::quantifier(Expr& expr) {
   --quantifiers_;
   scope_.resize(outer);
   if (present == "true") return;
-  const char* form = expr.text == "forall" ? "{} implies {}" : expr.text == "sum" ? "if {} {{ {} }} else {{ 0 }}" : "{} && {}";
+  const char* form = expr.text == "forall" ? "{} implies {}"
+                     : expr.text == "sum"  ? "if {} {{ {} }} else {{ 0 }}"
+                                           : "{} && {}";
   replace(body, fmt::format(fmt::runtime(form), present, quoter_.put(body)));
 }
 

@@ -62,7 +62,7 @@ class Rewriter {
   Catalogue& catalogue_;
   Quoter& quoter_;
   std::vector<Variable> scope_;
-  int conditions_ = 0;  // How many of the enclosing expressions may skip this one,
+  int conditions_ = 0;   // How many of the enclosing expressions may skip this one,
   int quantifiers_ = 0;  // and how many repeat it.
 
  private:

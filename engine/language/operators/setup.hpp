@@ -24,9 +24,9 @@ struct Given {
   std::string kind;
   std::string name;
   std::string name_space;
-  bool is_there = false;                // At the start, or from its event on. Otherwise only its name counts.
-  std::optional<std::string> event{};   // The name of the one that applies it.
-  Written fields{};                     // Its spec, status and labels.
+  bool is_there = false;               // At the start, or from its event on. Otherwise only its name counts.
+  std::optional<std::string> event{};  // The name of the one that applies it.
+  Written fields{};                    // Its spec, status and labels.
   std::vector<std::string> finalizers{};
   std::pair<std::string, std::string> owner{};  // Kind and name.
 };
@@ -48,11 +48,11 @@ struct Slot {
 };
 
 struct Census {
-  std::map<std::string, std::vector<Slot>> slots;  // For each kind that the model has.
-  std::set<std::string> declared;                  // The kinds that are not built in.
-  std::set<std::string> primaries;                 // Those that a reconciler is for.
+  std::map<std::string, std::vector<Slot>> slots;         // For each kind that the model has.
+  std::set<std::string> declared;                         // The kinds that are not built in.
+  std::set<std::string> primaries;                        // Those that a reconciler is for.
   std::map<std::string, std::vector<std::string>> paths;  // For each kind: what a history can show of an object.
-  std::set<std::string> mentioned;                 // Every field's name that the model uses.
+  std::set<std::string> mentioned;                        // Every field's name that the model uses.
 };
 
 }  // namespace kr::operators

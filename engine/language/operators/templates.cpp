@@ -94,7 +94,9 @@ syntax::File fill_in(const std::shared_ptr<const SourceFile>& source, const List
   return {source, true, parser.whole_file(), std::move(parser.operators)};
 }
 
-std::string Quoter::put(syntax::ExprPtr expr) { return expressions_.emplace(next_word(), std::move(expr)).first->first; }
+std::string Quoter::put(syntax::ExprPtr expr) {
+  return expressions_.emplace(next_word(), std::move(expr)).first->first;
+}
 std::string Quoter::put(syntax::TypePtr type) { return types_.emplace(next_word(), std::move(type)).first->first; }
 std::string Quoter::put(syntax::Block statements) {
   return blocks_.emplace(next_word(), std::move(statements)).first->first + "()";

@@ -39,12 +39,16 @@ std::vector<Leaf> choices_of(Catalogue& catalogue, const syntax::OperatorDeclara
 void note_names(Catalogue& catalogue, const syntax::OperatorDeclaration& user) {
   for (const auto& [verb, span] : user.verbs) {
     if (!is_one_of(verb, {"create", "edit", "delete"}))
-      refuse("unknown-name", fmt::format("a user cannot '{}'", verb), span, suggest_or_list(verb, {"create", "edit", "delete"}, "verbs"));
+      refuse("unknown-name", fmt::format("a user cannot '{}'", verb), span,
+             suggest_or_list(verb, {"create", "edit", "delete"}, "verbs"));
   }
   if (user.name.text.empty() || user.name.text.find('*') != std::string::npos)
     refuse("bad-value", "this is no name", user.name.span);
   for (const syntax::Binder& field : user.spec) catalogue.mentioned.insert(field.name.text);
-  catalogue.add_pattern({&catalogue.kind(user.of), user.name.span, {user.name.text}, {},
+  catalogue.add_pattern({&catalogue.kind(user.of),
+                         user.name.span,
+                         {user.name.text},
+                         {},
                          may(user, "create") || makes_it_first(catalogue, user)});
 }
 
@@ -58,7 +62,8 @@ Declarations declare_user(Catalogue& catalogue, const syntax::OperatorDeclaratio
   std::string edits;
   for (const auto& [path, type] : choices_of(catalogue, user)) {
     arguments.push_back(fmt::format("value${}", arguments.size()));
-    parameters.push_back(fmt::format("{}: {}", arguments.back(), catalogue.quoter.put(syntax::TypePtr(std::make_unique<syntax::Type>(*type)))));
+    parameters.push_back(fmt::format("{}: {}", arguments.back(),
+                                     catalogue.quoter.put(syntax::TypePtr(std::make_unique<syntax::Type>(*type)))));
     edits += fmt::format("deed.{} = {}\n", path, arguments.back());
   }
   const bool makes_it = is_first && makes_it_first(catalogue, user);
@@ -70,19 +75,26 @@ Declarations declare_user(Catalogue& catalogue, const syntax::OperatorDeclaratio
       deed.spec = if verb == Edits {{ {4}.object({5}).spec }} else {{ {4}.defaults().spec }}
       {6}return deed
     }}
-  )", id, times, !makes_it, join(parameters), api, name, edits);
-  const auto add_action = [&](const char* actor, const std::string& verb, const std::string& guard, const std::string& count) {
-    const std::string deed = verb == "delete"
-                                 ? fmt::format("({}.Deed{{verb: Deletes, name: {}}})", api, name)
-                                 : fmt::format("deed${}({}, {})", id, verb == "edit" ? "Edits" : "Creates", join(arguments));
-    code += fmt::format("extend {0} {{ action {1}_{2}({3}) when user_may_act() && {4} && {5}.is_possible({6}) {{\n"
-                        "{5}.carry_out({6}); {7} }} }}\n"
-                        , actor, verb, id, verb == "delete" ? "" : join(parameters), guard, api, deed, count);
+  )",
+                                 id, times, !makes_it, join(parameters), api, name, edits);
+  const auto add_action = [&](const char* actor, const std::string& verb, const std::string& guard,
+                              const std::string& count) {
+    const std::string deed =
+        verb == "delete" ? fmt::format("({}.Deed{{verb: Deletes, name: {}}})", api, name)
+                         : fmt::format("deed${}({}, {})", id, verb == "edit" ? "Edits" : "Creates", join(arguments));
+    code += fmt::format(
+        "extend {0} {{ {8} action {1}_{2}({3}) when user_may_act() && {4} && {5}.is_possible({6}) {{\n"
+        "{5}.carry_out({6}); {7} }} }}\n",
+        actor, verb, id, verb == "delete" ? "" : join(parameters), guard, api, deed, count,
+        user.waits_for_rest && actor != std::string("user") ? "idle" : "");
   };
-  if (makes_it) add_action("user", "create", fmt::format("!kubectl.has_made${}", id), fmt::format("kubectl.has_made${} = true", id));
+  if (makes_it)
+    add_action("user", "create", fmt::format("!kubectl.has_made${}", id),
+               fmt::format("kubectl.has_made${} = true", id));
   for (const char* verb : {"create", "edit", "delete"}) {
     if (!may(user, verb)) continue;
-    add_action("kubectl", verb, fmt::format("has_made${}{}", id, user.times ? fmt::format(" && changes${} < {}", id, times) : ""),
+    add_action("kubectl", verb,
+               fmt::format("has_made${}{}", id, user.times ? fmt::format(" && changes${} < {}", id, times) : ""),
                user.times ? fmt::format("changes${} += 1", id) : "");
   }
   return catalogue.quoter.declarations(user.name.span, code);

@@ -177,7 +177,6 @@ struct Declaration {
   ExprPtr history;                        // Of a watch.
   Binders indices;                        // Of an actor or process; also a struct's fields and an enum's values.
   Step step;                              // Parameters, guard, bounds and body, for each kind that has some of them.
-  Step standby;                           // Of a watch, if it has a guard: when one is kept, and its deadline.
   std::vector<std::vector<Step>> stages;  // A process's steps, each with its alternatives.
   std::vector<Declaration> members;
   Sentence sentence;
@@ -195,6 +194,7 @@ struct OperatorDeclaration {
   std::vector<ExprPtr> rules;  // Also a goal's condition.
   std::vector<Name> verbs;
   ExprPtr times;
+  bool waits_for_rest = false;
   std::vector<Name> owns;
   std::vector<Name> watches;
   ExprPtr options;  // As a struct.

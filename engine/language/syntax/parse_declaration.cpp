@@ -192,10 +192,6 @@ void Parser::watch(Declaration& declaration) {
   declaration.value = header_expression();
   if (accept("within")) declaration.step.within = header_expression();
   if (accept("history")) declaration.history = header_expression();
-  if (in_template_ && at("standby")) {
-    declaration.standby.name = word();
-    clauses(declaration.standby);
-  }
   if (at("{")) declaration.step.body = block();
 }
 

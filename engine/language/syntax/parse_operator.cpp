@@ -69,10 +69,13 @@ void Parser::user(OperatorDeclaration& user) {
   user.name.span = span_of(peek());
   user.name.text = string();
   if (accept("with")) user.spec = binders();
-  if (!accept("up")) return;
-  expect("to");
-  user.times = header_expression();
-  if (!accept("time")) expect("times");
+  if (accept("up")) {
+    expect("to");
+    user.times = header_expression();
+    if (!accept("time")) expect("times");
+  }
+  user.waits_for_rest = accept("at");
+  if (user.waits_for_rest) expect("rest");
 }
 
 void Parser::reconciler(OperatorDeclaration& reconciler) {

@@ -34,8 +34,8 @@ void Walk::through(Step& step) const { all(step.parameters, step.guard, step.aft
 void Walk::through(Declaration& declaration) const {
   PropertyClauses& clauses = declaration.clauses;
   all(declaration.type, declaration.value, declaration.named, declaration.history, declaration.indices,
-      declaration.step, declaration.standby, declaration.sentence, clauses.trigger, clauses.blame, clauses.outcome,
-      clauses.assuming, clauses.most, clauses.window, clauses.weight);
+      declaration.step, declaration.sentence, clauses.trigger, clauses.blame, clauses.outcome, clauses.assuming,
+      clauses.most, clauses.window, clauses.weight);
   for (std::vector<Step>& stage : declaration.stages) {
     for (Step& step : stage) through(step);
   }

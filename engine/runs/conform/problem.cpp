@@ -24,7 +24,8 @@ void add_cells(const Cell& whole, const core::Type& type, const core::Expr* valu
     return Cell{whole.view, whole.index, whole.field.empty() ? name : whole.field + "." + name};
   };
   if (type.cells > 0) cells[whole] = {*values, &type};
-  for (const core::Type::Field& field : type.fields) add_cells(part(field.name), *field.type, values + field.offset, cells);
+  for (const core::Type::Field& field : type.fields)
+    add_cells(part(field.name), *field.type, values + field.offset, cells);
   for (size_t i = 0; type.is(core::Type::Kind::Array) && i < type.index->enumerators.size(); ++i)
     add_cells(part(type.index->enumerators[i]), *type.element, values + i * type.element->cells, cells);
 }
@@ -46,7 +47,8 @@ std::map<Cell, Offer> cells_of(const core::Model& model) {
     if (!has_prefix(action, "watcher.") || action.says.empty()) continue;
     for (const core::Phrase& phrase : action.says.front().sentence) {
       if (phrase.type != nullptr)
-        add_cells({action.name, static_cast<size_t>(action.binding.at(0)), {}}, *phrase.type, phrase.cells.data(), cells);
+        add_cells({action.name, static_cast<size_t>(action.binding.at(0)), {}}, *phrase.type, phrase.cells.data(),
+                  cells);
     }
   }
   return cells;
@@ -104,7 +106,9 @@ Problem::Step Problem::judge(size_t position, int action, Cells before, Cells af
   const Observation& observation = *stage.observation;
   if (is_outside(action)) {
     const std::string& taken = model.actions[action].declared;
-    const auto allows_it = [&](const std::string& name) { return name.ends_with('.') ? taken.starts_with(name) : name == taken; };
+    const auto allows_it = [&](const std::string& name) {
+      return name.ends_with('.') ? taken.starts_with(name) : name == taken;
+    };
     if (!observed || std::ranges::none_of(observation.outside_actions, allows_it)) return Step::Wrong;
   } else if (!observed) {
     return Step::Hidden;

@@ -132,7 +132,7 @@ TEST_CASE("Standard input is read once, for every variant", "[kube]") {
 
 TEST_CASE("Options that models alone cannot honour are errors", "[kube]") {
   Folder folder;
-  const std::string model = folder.write("lock.kr", "");
+  const std::string model = folder.write("lock.kr", "var held: bool\n");
   const Subject subject = load_one({.targets = {model}});
   CHECK_FALSE(subject.has_manifests);
   CHECK(inputs_of(subject).empty());

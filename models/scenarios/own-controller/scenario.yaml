@@ -1,4 +1,4 @@
-# See docs/writing-a-controller.md.
+# See docs/operators.md.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: own-controller }

@@ -1,0 +1,3 @@
+apiVersion: psmdb.percona.com/v1
+kind: PerconaServerMongoDB
+metadata: { name: mongo }

@@ -1,0 +1,3 @@
+apiVersion: pxc.percona.com/v1
+kind: PerconaXtraDBCluster
+metadata: { name: db }

@@ -1,0 +1,4 @@
+apiVersion: pxc.percona.com/v1
+kind: PerconaXtraDBCluster
+metadata: { name: db }
+spec: { size: 1 }

@@ -1,0 +1,3 @@
+apiVersion: cassandra.datastax.com/v1beta1
+kind: CassandraDatacenter
+metadata: { name: dc }

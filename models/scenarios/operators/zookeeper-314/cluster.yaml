@@ -1,0 +1,4 @@
+apiVersion: zookeeper.pravega.io/v1beta1
+kind: ZookeeperCluster
+metadata: { name: zk }
+spec: { replicas: 2 }

@@ -55,7 +55,7 @@ add_layer(driver/review kr_driver)
 add_layer(driver/redesign kr_driver)
 add_layer(report kr_conform kr_redesign kr_replay kr_review kr_solve nlohmann_json::nlohmann_json)
 add_layer(editor kr_exact nlohmann_json::nlohmann_json)
-add_layer(cli/prompt kr_explore kr_scenario kr_report)
+add_layer(cli/prompt kr_explore kr_scenario kr_report Boost::program_options)
 
 # The library, and the styles and script of timelines, travel inside the program, so that a copy of it works anywhere.
 function(embed layer header function root)

@@ -16,6 +16,7 @@
 #include "cli/test.hpp"
 #include "driver/checker.hpp"
 #include "report/report.hpp"
+#include "runs/explore/kinds.hpp"
 
 namespace kr::cli {
 namespace {
@@ -36,7 +37,8 @@ Exit run_list(const Arguments& arguments, Supervisor& supervisor) {
     request.kubernetes = request.kubernetes.value_or("1.34");
   }
   const kube::Subject subject = kube::load(request, files).front();
-  const core::Model model = driver::Checker(files, {}).outline_of(subject);
+  driver::Checker checker(files, {});
+  const core::Model model = checker.outline_of(subject);
   for (const core::Property& property : model.properties) {
     if (!property.applies && !arguments.request.targets.empty()) continue;
     catalogue.properties.push_back(
@@ -44,6 +46,9 @@ Exit run_list(const Arguments& arguments, Supervisor& supervisor) {
   }
   for (const core::Parameter& parameter : model.parameters)
     catalogue.parameters.push_back({parameter.name, parameter.value, parameter.comment});
+  for (const explore::FieldEntry& field :
+       explore::entries_for(syntax::Fields(syntax::Sorts(checker.program_of(subject)))))
+    catalogue.fields.push_back({field.owner + '.' + field.path, field.type, field.comment});
   for (const auto& [name, description] : kube::known_faults()) catalogue.faults.push_back({name, "", description});
   return supervisor.outlet.close({Exit::Holds, arguments.json ? to_json(catalogue) : to_text(catalogue)});
 }

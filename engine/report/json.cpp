@@ -278,6 +278,7 @@ std::string to_json(const Catalogue& catalogue) {
                {"scenarios", entries_json(catalogue.scenarios, nullptr)},
                {"properties", entries_json(catalogue.properties, "kind")},
                {"parameters", entries_json(catalogue.parameters, "value")},
+               {"fields", entries_json(catalogue.fields, "type")},
                {"faults", entries_json(catalogue.faults, nullptr)}});
 }
 

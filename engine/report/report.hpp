@@ -84,13 +84,14 @@ struct TestReport {
 struct Catalogue {
   struct Entry {
     std::string name;
-    std::string detail;  // A property's kind, or a parameter's value.
+    std::string detail;  // A property's kind, a parameter's value or a field's type.
     std::string description;
     std::vector<Entry> variants{};
   };
   std::vector<Entry> scenarios;
   std::vector<Entry> properties;
   std::vector<Entry> parameters;
+  std::vector<Entry> fields;
   std::vector<Entry> faults;
 };
 

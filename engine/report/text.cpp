@@ -217,6 +217,7 @@ std::string to_text(const Catalogue& catalogue) {
   add_entries(page, "Scenarios, and their variants", catalogue.scenarios);
   add_entries(page, "Properties", catalogue.properties);
   add_entries(page, "Parameters", catalogue.parameters);
+  add_entries(page, "Fields", catalogue.fields);
   add_entries(page, "Faults", catalogue.faults);
   page.text.pop_back();
   return page.text;

@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "support/program.hpp"
+#include "explore/transcript.hpp"
 
 namespace {
 
@@ -11,28 +11,6 @@ using Catch::Matches;
 using namespace support;
 
 const std::string taint_delay = SOURCE_ROOT "/tests/models/taint_delay.kr";
-
-struct Transcript {
-  Words answers;  // One for each command.
-  std::string complaints;
-};
-
-Transcript explore(const Words& arguments, const Words& commands) {
-  constexpr std::string_view kPrompt = "kuberace> ";
-  Setup setup;
-  for (const std::string& command : commands) setup.input += command + '\n';
-  const Outcome outcome = run(Words{"explore"} + arguments, setup);
-  INFO(outcome.out << outcome.err);
-  REQUIRE(outcome.status == 0);
-  Transcript transcript{.complaints = outcome.err};
-  for (size_t at = outcome.out.find(kPrompt); at != std::string::npos;) {
-    const size_t start = outcome.out.find('\n', at) + 1;
-    at = outcome.out.find(kPrompt, start);
-    transcript.answers.push_back(outcome.out.substr(start, at - start));
-  }
-  REQUIRE(transcript.answers.size() == commands.size());
-  return transcript;
-}
 
 }  // namespace
 
@@ -103,7 +81,7 @@ TEST_CASE("An object's name is of the type that its place calls for", "[explore]
   const auto [answers, complaints] =
       explore({"manifest-pitfalls"},
               {"app[web].replicas", "desired_healthy(web)", "workloads[web].kind", "cron_revision[web]", "get pdb"});
-  CHECK(Words(answers.begin(), answers.begin() + 4) == Words{"2\n", "2\n", "Deployment\n", ""});
+  CHECK(Words(answers.begin(), answers.begin() + 4) == Words{"2\n", "2\n", "\"Deployment\"\n", ""});
   CHECK_THAT(complaints, Contains("type CronJob"));
   CHECK_THAT(answers[4], Contains("ALLOWED DISRUPTIONS"));
 }
@@ -135,8 +113,8 @@ TEST_CASE("A parameter can be changed and checked again, and mistakes lose nothi
 }
 
 TEST_CASE("Slow: every example in the prompt's help that needs no earlier step runs", "[explore]") {
-  for (const std::string command : {"get", "state", "caches", "print", "steps", "why", "invariant", "reach",
-                                    "reachable", "liveness", "rate", "check", "set"}) {
+  for (const std::string command : {"get", "describe", "kubectl", "state", "caches", "print", "steps", "why",
+                                    "invariant", "reach", "reachable", "liveness", "rate", "check", "set"}) {
     std::istringstream help(explore({"scale-down-race"}, {"help " + command}).answers[0]);
     Words examples;
     for (std::string line; std::getline(help, line);) {

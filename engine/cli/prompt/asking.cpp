@@ -53,6 +53,28 @@ std::string unused_name(const Session& session, const std::string& keyword) {
   }
 }
 
+// Mends the property's spelling, and names it if it has no name.
+explore::Fitted fit_as_meant(Session& session, explore::Typed& property) {
+  const bool has_name = !property.name.empty();
+  const std::string& keyword = property.keyword;
+  const char* quantifier = property.is_declaration || keyword == "rate" ? ""
+                           : keyword == "reachable"                     ? "exists"
+                                                                        : "forall";
+  std::optional<explore::Fitted> fitted;
+  in_right_spelling(session, std::string(property.text), quantifier, [&](const std::string& text) {
+    property.text = text;
+    const auto same = std::ranges::find_if(
+        session.typed, [&](const explore::Typed& known) { return known.keyword == keyword && known.text == text; });
+    if (!has_name) property.name = same != session.typed.end() ? same->name : unused_name(session, keyword);
+    fitted = fit(*session.stage->design, session.stage->names, property);
+  });
+  return std::move(fitted.value());
+}
+
+bool fails_at_the_start(const check::PropertyResult& result) {
+  return result.verdict == check::Verdict::Violated && !result.timelines.empty() && result.timelines[0].steps.empty();
+}
+
 // Compiles it again if the model has changed under it, which then says what is wrong.
 const core::Model& model_of(Stage& stage, const explore::Typed& property) {
   if (!stage.fitted.contains(property.name))
@@ -65,22 +87,21 @@ const core::Model& model_of(Stage& stage, const explore::Typed& property) {
 void try_property(Session& session, const std::string& keyword, const std::string& text) {
   Stage& stage = *session.stage;
   explore::Typed property = explore::read_typed(keyword, text);
-  if (property.name.empty()) {
-    const auto same = std::ranges::find_if(session.typed, [&](const explore::Typed& known) {
-      return known.keyword == keyword && known.text == property.text;
-    });
-    property.name = same != session.typed.end() ? same->name : unused_name(session, keyword);
-  }
-  explore::Fitted fitted = fit(*stage.design, stage.names, property);
+  explore::Fitted fitted = fit_as_meant(session, property);
   decide(session, fitted.model, {property.name});
+  if (keyword == "invariant" && !property.is_declaration && stage.subject.has_manifests &&
+      fails_at_the_start(stage.results.back()))
+    session.page.line("It is false from the start. To ask whether it stays true: invariant old({0}) implies ({0})",
+                      property.text);
   stage.fitted.insert_or_assign(property.name, std::move(fitted));
   std::erase_if(session.typed, [&](const explore::Typed& known) { return known.name == property.name; });
   session.typed.push_back(std::move(property));
 }
 
 void find_way(Session& session, const std::string& condition) {
-  const explore::Typed question{"reachable", unused_name(session, "reach"), condition};
-  decide(session, fit(*session.stage->design, session.stage->names, question).model, {question.name});
+  explore::Typed question{"reachable", unused_name(session, "reach"), condition};
+  const explore::Fitted fitted = fit_as_meant(session, question);
+  decide(session, fitted.model, {question.name});
 }
 
 void check_properties(Session& session, const std::string& names) {

@@ -1,5 +1,7 @@
 #include "cli/prompt/commands.hpp"
 
+#include "cli/prompt/glossary.hpp"
+
 namespace kr::prompt {
 namespace {
 
@@ -16,12 +18,21 @@ std::vector<Topic> make_topics() {
   return {
       {"Look",
        {{"get",
-         "[KIND]",
+         "[KIND [NAME]]",
          Of::Resource,
          get_resources,
          "the objects, as kubectl would show them, and the stale caches",
-         "Without manifests it shows the model's variables.",
-         {"get", "get pods"}},
+         "It takes -o wide|name|yaml, -n, -A, -l, --field-selector, --show-labels and --no-headers. With no -n, every "
+         "namespace is shown. Without manifests it shows the model's variables.",
+         {"get", "get pods -o wide", "get no node-a --show-labels", "get job/etl -n default"}},
+        {"describe",
+         "KIND [NAME]",
+         Of::Resource,
+         describe_resources,
+         "each field of the objects, and the steps that concern them",
+         "It takes what 'get' does, or a name alone.",
+         {"describe node node-a", "describe job/etl"}},
+        {"kubectl", "get|describe ...", Of::Resource, as_kubectl, "the same", "", {"kubectl get pods -A"}},
         {"state",
          "[PREFIX]",
          Of::Variable,
@@ -42,7 +53,7 @@ std::vector<Topic> make_topics() {
          print_value,
          "the value of an expression here",
          "The word 'print' can be left out. old(...) is the value before the last step.",
-         {"print count p: Pod { pod[p].phase == Running }", "pod[etl-0].node"}}}},
+         {"print count p: Pod { p.status.phase == Running }", "etl-0.spec.nodeName", "pod[etl-0]"}}}},
       {"Move",
        {{"steps", "[WORDS]", Of::Step, list_steps, "the steps that are enabled here", "", {"steps", "steps scheduler"}},
         {"step",
@@ -93,28 +104,29 @@ std::vector<Topic> make_topics() {
          "It is about all runs from the start, wherever you stand. 'NAME:' before it names it. A pod, node or object "
          "is "
          "named as in timelines.",
-         {"invariant jobs[etl] != Failed", "invariant one_at_a_time: count p: Pod { unfinished(p) } <= 1"}},
+         {"invariant forall p: Pod { p.status.phase == Running implies p.spec.nodeName != none }",
+          "invariant etl.status.failed == 0", "invariant one_at_a_time: count p: Pod { unfinished(p) } <= 1"}},
         {"reach",
          "CONDITION",
          Of::Expression,
          find_way,
          "the shortest way from the start to such a state",
          "",
-         {"reach pod[etl-0].phase == Running"}},
+         {"reach etl-0.status.phase == Running"}},
         {"reachable",
          "CONDITION",
          Of::Expression,
          [](Session& session, Text text) { try_property(session, "reachable", text); },
          "the same, kept as a property",
          "",
-         {"reachable finishes: jobs[etl] == Complete"}},
+         {"reachable finishes: etl.status.succeeded == 1"}},
         {"liveness",
          "CLAIM",
          Of::Expression,
          [](Session& session, Text text) { try_property(session, "liveness", text); },
          "does it come about in every fair run?",
          "",
-         {"liveness eventually jobs[etl] == Complete"}},
+         {"liveness eventually etl.status.conditions.Complete"}},
         {"rate",
          "CLAIM",
          Of::Expression,
@@ -164,7 +176,13 @@ std::vector<Topic> make_topics() {
          "'kuberace render' and 'kuberace replay' read the trace. The .kr file is one more target for 'kuberace "
          "check'.",
          {"save trace race.json", "save invariants mine.kr"}},
-        {"help", "[COMMAND]", Of::Command, show_help, "this list, or more about one command", "", {"help invariant"}},
+        {"help",
+         "[WORD]",
+         Of::Command,
+         show_help,
+         "this list, or more about a command, a kind or a name in the model",
+         "",
+         {"help invariant", "help pod", "help fields"}},
         {"quit", "", Of::Other, [](Session& session, Text) { session.finished = true; }, "leave, as does Ctrl-D"}}},
   };
 }
@@ -182,9 +200,13 @@ void show_help(Session& session, const std::string& name) {
       for (const Command& command : topic.commands)
         page.line("  {:<28}{}", fmt::format("{} {}", command.name, command.operands), command.summary);
     }
-    return page.line("'help COMMAND' has examples. Ctrl-C stops a search and keeps everything else.");
+    add_glossary(session);
+    return page.line(
+        "'help COMMAND' has examples, and 'help pod' explains a kind's fields. Ctrl-C stops a search and keeps "
+        "everything else.");
   }
   const Command* command = find_command(name);
+  if (command == nullptr && add_entry(session, name)) return;
   if (command == nullptr)
     refuse("unknown-command", fmt::format("there is no command '{}'", name), {}, suggest(name, command_names()));
   page.line("{} {}   {}", command->name, command->operands, command->summary);

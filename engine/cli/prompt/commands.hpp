@@ -35,7 +35,9 @@ const Command* find_command(std::string_view name);
 std::vector<std::string> command_names();
 
 // looking.cpp
-void get_resources(Session& session, const std::string& kind);
+void get_resources(Session& session, const std::string& words);
+void describe_resources(Session& session, const std::string& words);
+void as_kubectl(Session& session, const std::string& words);
 void show_state(Session& session, const std::string& prefix);
 void show_caches(Session& session, const std::string& part);
 void print_value(Session& session, const std::string& expression);

@@ -2,7 +2,7 @@
 
 #include "cli/prompt/commands.hpp"
 #include "cli/prompt/layout.hpp"
-#include "cli/prompt/resources.hpp"
+#include "runs/explore/kinds.hpp"
 #include "runs/explore/tables.hpp"
 
 namespace kr::prompt {
@@ -26,10 +26,31 @@ size_t start_of_path(const std::string& line, size_t end) {
   for (int depth = 0; end > 0; --end) {
     const char letter = line[end - 1];
     if (letter == ']') ++depth;
-    if (depth == 0 && letter != '.' && !explore::is_word_letter(letter)) break;
+    if (depth == 0 && letter != '.' && letter != '-' && !explore::is_word_letter(letter)) break;
     if (letter == '[') --depth;
   }
   return end;
+}
+
+// The next words of the fields, if the path begins with an object's name or a variable that the line binds.
+Words fields_after(const Stage& stage, const std::string& line, const std::string& path) {
+  const std::string object = path.substr(0, path.find('.'));
+  std::vector<std::string> types = stage.names.kinds_of(object);
+  if (const size_t bound = line.rfind(' ' + object + ": "); bound != std::string::npos) {
+    const auto type = line.begin() + static_cast<std::ptrdiff_t>(bound + object.size() + 3);
+    types = {{type, std::find_if_not(type, line.end(), explore::is_word_letter)}};
+  }
+  const syntax::Fields& fields = stage.design->fields();
+  const std::string typed = path.substr(object.size()) + '.';
+  Words words;
+  for (const std::string& type : types) {
+    for (const syntax::Field* field : fields.of(fields.type_named(type))) {
+      const std::string whole = '.' + field->path;
+      if (field->is_for_users() && whole.starts_with(typed))
+        words.insert(whole.substr(typed.size(), whole.find('.', typed.size()) - typed.size()));
+    }
+  }
+  return words;
 }
 
 Completion within_expression(const Stage& stage, const std::string& line) {
@@ -37,7 +58,9 @@ Completion within_expression(const Stage& stage, const std::string& line) {
   while (start > 0 && (explore::is_word_letter(line[start - 1]) || line[start - 1] == '-')) --start;
   if (start > 0 && line[start - 1] == '.') {
     const size_t owner = start_of_path(line, start - 1);
-    return {line.substr(start), words_after(*stage.design, line.substr(owner, start - 1 - owner))};
+    const std::string path = line.substr(owner, start - 1 - owner);
+    Words fields = fields_after(stage, line, path);
+    return {line.substr(start), fields.empty() ? words_after(*stage.design, path) : std::move(fields)};
   }
   Completion completion{line.substr(start), opening_words(*stage.design)};
   completion.candidates.merge(as_set(stage.names.all()));
@@ -53,7 +76,11 @@ Words operands_for(const Session& session, Command::Operand operand, const std::
   switch (operand) {
     case Of::Command: return as_set(command_names());
     case Of::Saving: return is_first ? Words{"invariants", "trace"} : files_like(stem);
-    case Of::Resource: return stage.subject.has_manifests ? as_set(resource_kinds()) : explore::variable_names(stepper);
+    case Of::Resource:
+      if (!stage.subject.has_manifests) return explore::variable_names(stepper);
+      if (!is_first) return as_set(stage.names.all());
+      for (const explore::Kind& kind : explore::kinds_in(stage.design->fields())) words.insert(kind.names[0]);
+      break;
     case Of::Variable: return explore::variable_names(stepper);
     case Of::Cache:
       for (const explore::Cache& cache : explore::caches_in(stepper)) words.insert(cache.name);
@@ -87,7 +114,11 @@ Words operands_for(const Session& session, Command::Operand operand, const std::
 
 Completion everything_for(const Session& session, const std::string& line) {
   const std::string stem = line.substr(line.rfind(' ') + 1);
-  const std::vector<std::string> before = words_of(line.substr(0, line.size() - stem.size()));
+  std::vector<std::string> before = words_of(line.substr(0, line.size() - stem.size()));
+  if (!before.empty() && before[0] == "kubectl") {
+    before.erase(before.begin());
+    if (before.empty()) return {stem, {"describe", "get"}};
+  }
   if (before.empty()) {
     Words commands = as_set(command_names());
     if (std::ranges::any_of(commands, [&](const std::string& name) { return name.starts_with(stem); }))

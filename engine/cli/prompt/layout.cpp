@@ -3,11 +3,27 @@
 #include <iterator>
 #include <sstream>
 
+#include "base/text.hpp"
+#include "runs/explore/near_miss.hpp"
+
 namespace kr::prompt {
 
 std::vector<std::string> words_of(const std::string& text) {
   std::istringstream stream(text);
   return {std::istream_iterator<std::string>(stream), {}};
+}
+
+void in_right_spelling(Session& session, const std::string& text, const std::string& quantifier,
+                       const std::function<void(const std::string&)>& read) {
+  try {
+    read(text);
+  } catch (const InputError& error) {
+    if (!is_one_of(error.diagnostic().code, {"syntax", "unknown-name", "type", "type-mismatch"})) throw;
+    const std::string respelt = explore::respell(*session.stage->design, text, quantifier);
+    if (words_of(respelt) == words_of(text)) throw;
+    read(respelt);
+    session.page.line("Read as: {}", respelt);
+  }
 }
 
 void add_table(report::Page& page, const explore::Rows& rows, std::string_view indent, size_t most) {

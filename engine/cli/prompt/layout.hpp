@@ -8,6 +8,10 @@ namespace kr::prompt {
 
 std::vector<std::string> words_of(const std::string& text);
 
+// Gives the text to `read`, and if that refuses it, the text as explore::respell has it, and says so.
+void in_right_spelling(Session& session, const std::string& text, const std::string& quantifier,
+                       const std::function<void(const std::string&)>& read);
+
 // In columns, as kubectl sets them. One that has more than `most` rows below its headings is cut short.
 void add_table(report::Page& page, const explore::Rows& rows, std::string_view indent = "", size_t most = SIZE_MAX);
 

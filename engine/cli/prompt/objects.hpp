@@ -4,7 +4,7 @@
 
 namespace kr::prompt {
 
-// Lets expressions name Jobs, Deployments and the rest: as NAME, KIND/NAME or KIND/NAMESPACE/NAME.
+// Lets expressions name Jobs, Deployments and the rest: as NAME, KIND/NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME.
 void name_objects(explore::Design& design, explore::Names& names);
 
 }  // namespace kr::prompt

@@ -27,7 +27,8 @@ void guess(Session& session, const std::string& line, const std::string& first_w
 void dispatch(Session& session, const std::string& line) {
   if (line.empty() || line.starts_with('#') || line.starts_with("//")) return;
   const std::string word = line.substr(0, line.find_first_of(" \t\n"));
-  const Command* command = find_command(word);
+  const bool is_alias = line.starts_with("k get") || line.starts_with("k describe");
+  const Command* command = find_command(is_alias ? "kubectl" : word);
   if (command == nullptr) return guess(session, line, word);
   const std::string rest = boost::trim_copy(line.substr(word.size()));
   const bool needs_operand = !command->operands.empty() && !command->operands.starts_with('[');

@@ -171,7 +171,7 @@ void explain_action(Session& session, const std::string& words) {
   const bool has_more = actions.size() > kMostExplained;
   keep_a_few_of_each(stepper, actions, kMostExplained);
   for (const Instance action : actions) {
-    const auto [verdict, reasons] = explain(stage.walk, action);
+    const auto [verdict, reasons] = explain(*session.stage->design, stage.walk, action);
     session.page.line("{} {}", explore::compact_id(stepper, action), verdict);
     for (const std::string& reason : reasons) session.page.line("      {}", reason);
   }

@@ -194,7 +194,7 @@ std::int64_t lasting_pods(const Cluster& cluster, size_t workload) {
 
 std::string object_name_of(const PodSlot& slot, const Cluster& cluster) {
   const App* app = app_of(cluster, cluster.workloads[slot.workload]);
-  if (app == nullptr || app->kind != AppKind::StatefulSet) return slot.name;
+  if (app == nullptr || app->kind != AppKind::StatefulSet) return slot.name.substr(slot.name.find('/') + 1);
   return with_suffix(app->origin.name, std::to_string(app->first_ordinal + slot.ordinal));
 }
 

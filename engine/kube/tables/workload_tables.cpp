@@ -70,6 +70,7 @@ Data job_data(const Job& job, bool is_template) {
 
 Data cron_job_data(const CronJob& cron_job) {
   return {Record{{"name", {cron_job.origin.name}},
+                 {"namespace", {cron_job.origin.name_space}},
                  {"origin", {cron_job.origin}},
                  {"revisions", list_of(cron_job.revisions, revision_data)},
                  {"deleted_by", set_of(cron_job.deleted_by)}}};
@@ -111,6 +112,7 @@ Data template_data(const Template& of_app, const Conduct& conduct) {
 
 Data budget_data(const DisruptionBudget& budget, const RelationTables& relations) {
   return {Record{{"name", {budget.origin.name}},
+                 {"namespace", {budget.origin.name_space}},
                  {"origin", {budget.origin}},
                  {"matches", relations.matches(budget.selector)},
                  {"min_available", amount_data(budget.min_available)},

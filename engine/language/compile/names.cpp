@@ -108,6 +108,7 @@ void Elaborator::refuse_unknown(const syntax::Expr& expr, const Type* hint) {
   if (const Type* wanted = enum_within(hint); wanted != nullptr && advice.empty()) {
     advice = suggest_or_list(expr.text, wanted->enumerators, "values of " + wanted->name);
   }
+  if (is_one_of(expr.text, {"nil", "null"})) advice = "did you mean 'none'?";
   for (const Symbol* symbol : symbols_.all()) {
     if (symbol->members.contains(expr.text)) advice = fmt::format("did you mean '{}.{}'?", symbol->name(), expr.text);
   }

@@ -45,6 +45,7 @@ class Claim {
   std::string outcome(Case choice);
   // Each value in its `say`. One that fails is "?", or with `must_succeed` throws InputError.
   std::vector<std::string> values(Case choice, bool must_succeed);
+  [[nodiscard]] const Type& type_of_value(size_t index) const { return *outcome_.at(index).value.type; }
   // Whether its trigger is met in any case. Nothing if it has none.
   std::optional<bool> is_triggered();
 

@@ -58,7 +58,8 @@ std::vector<Declaration> Parser::whole_file() {
 }
 
 Declared Parser::declaration_kind(bool in_actor) {
-  std::vector<std::string> words{"replace", "strong", "optional", "durable", "scope", "resource", "reconciler", "goal"};
+  std::vector<std::string> words{"replace", "strong",   "optional",   "durable", "scope",
+                                 "field",   "resource", "reconciler", "goal"};
   for (const Keyword& keyword : kKeywords) {
     words.emplace_back(keyword.text);
     if (!at(keyword.text)) continue;
@@ -77,6 +78,7 @@ Declaration Parser::declaration(bool in_actor) {
   Declaration result;
   if (peek().starts_line && !text_.empty()) result.comment = comment_above(peek(), text_);
   const Span start = span_of(peek());
+  if (!in_actor && accept("field")) return field(std::move(result));
   result.replaces = !in_actor && accept("replace");
   result.optional = accept("optional");
   result.durable = accept("durable");
@@ -107,6 +109,24 @@ Declaration Parser::declaration(bool in_actor) {
   }
   result.step.name = result.name;
   declaration_rest(result);
+  end_line();
+  return result;
+}
+
+// It is a function, whose name is its type's and then its path.
+Declaration Parser::field(Declaration result) {
+  result.kind = Declared::Func;
+  result.name = member_name();
+  while (accept(".")) result.name.text += '.' + member_name().text;
+  declaration_rest(result);
+  const Binders& parameters = result.step.parameters;
+  if (parameters.empty() || parameters.size() > 2 || !parameters[0].type ||
+      parameters[0].type->kind != Type::Kind::Named) {
+    refuse("syntax", "a field takes an object of a named type, and perhaps a key", result.name.span,
+           "as in: field status.phase(p: Pod): Phase { ... }");
+  }
+  result.name.text.insert(0, parameters[0].type->first->text + '.');
+  result.step.name = result.name;
   end_line();
   return result;
 }

@@ -137,7 +137,7 @@ ExprPtr Parser::postfix() {
   for (;; deepen()) {
     const Span span = expr->span;
     if (accept(".")) {
-      expr = worded(Form::Member, name(), std::move(expr));
+      expr = worded(Form::Member, member_name(), std::move(expr));
     } else if (at_on_this_line("[")) {
       take();
       expr = node(Form::Index, span, std::move(expr));

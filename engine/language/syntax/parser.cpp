@@ -81,6 +81,7 @@ void Parser::expected(std::string_view what, const std::vector<std::string>& wor
   std::string hint;
   if (at(Token::Kind::Word)) hint = suggest(token.text, words);
   if (at("=")) hint = "to compare, write '=='";
+  if (at(">") || (at("=") && at(">", 1))) hint = "for an arrow, write 'implies'";
   if (at("and")) hint = "did you mean '&&'?";
   if (at("or")) hint = "did you mean '||'?";
   refuse("syntax", fmt::format("expected {}, found {}", what, found), span_of(token), hint);

@@ -55,6 +55,7 @@ class Parser {
   [[nodiscard]] Span span_of(const Token& token) const;
   void deepen();
   Name name();
+  Name member_name() { return at("exists") ? word() : name(); }
   Name word();
   bool at_line_end(size_t ahead = 0);
   void end_line();
@@ -96,6 +97,7 @@ class Parser {
   // parse_declaration.cpp
   Declaration declaration(bool in_actor);
   Declaration::Kind declaration_kind(bool in_actor);
+  Declaration field(Declaration result);
   void declaration_rest(Declaration& declaration);
   void variable(Declaration& declaration);
   void fields(Declaration& declaration);

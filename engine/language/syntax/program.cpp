@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
+#include "language/syntax/fields.hpp"
 #include "language/syntax/parser.hpp"
 
 namespace kr::syntax {
@@ -36,7 +39,12 @@ class Importer {
     program_.files.push_back(std::move(file));
   }
 
-  Program take() { return std::move(program_); }
+  Program take() {
+    // Operators' declarations give some names another meaning, so their lowering comes first, and then does this.
+    if (std::ranges::all_of(program_.files, [](const File& file) { return file.operators.empty(); }))
+      lower_fields(program_);
+    return std::move(program_);
+  }
 
  private:
   [[nodiscard]] Path resolve(const Name& import, const Path& from) const {
@@ -76,6 +84,7 @@ Program parse_program(std::string name, std::string text) {
   file.declarations = Parser(file.source).whole_file();
   Program program;
   program.files.push_back(std::move(file));
+  lower_fields(program);
   return program;
 }
 

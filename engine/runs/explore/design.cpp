@@ -1,31 +1,25 @@
 #include "runs/explore/design.hpp"
 
 #include "language/syntax/parser.hpp"
-#include "language/syntax/program.hpp"
 
 namespace kr::explore {
-namespace {
-
-syntax::Program parse_again(const syntax::Program& program) {
-  syntax::Program copy;
-  for (const syntax::File& file : program.files)
-    copy.files.push_back({file.source, file.in_library, syntax::Parser(file.source).whole_file()});
-  return copy;
-}
-
-}  // namespace
 
 Design::Design(replay::Arena::Source source)
-    : program_(parse_again(source.program)),
+    : program_(source.program),
       arena_(
           {program_, std::move(source.settings), std::move(source.inputs), source.variation, source.is_worth_compiling},
           budget_),
       names_(arena_.world().names()) {}
 
 syntax::Program Design::program_with(syntax::File file) const {
-  syntax::Program program = parse_again(program_);
+  syntax::Program program{.base = &program_};
   program.files.push_back(std::move(file));
   return program;
+}
+
+syntax::File Design::lowered(syntax::File file) const {
+  syntax::lower_fields(program_, file);
+  return file;
 }
 
 const core::Model& Design::model() const {
@@ -43,10 +37,21 @@ core::Model Design::with(syntax::File file) const {
   return extended;
 }
 
-void Design::check_types(syntax::File file) const { arena_.check_types(program_with(std::move(file))); }
+void Design::check_types(syntax::File file) const {
+  const syntax::Program program = program_with(std::move(file));
+  try {
+    arena_.check_types(program);
+  } catch (const InputError& error) {
+    // That is quick because it is in miniature, where an array that is written out has too many elements.
+    if (error.diagnostic().code != "type" || arena_.compiled() == nullptr) throw;
+    std::ignore = arena_.compile(program);
+  }
+}
 
 syntax::File parse_typed_file(std::string text) {
-  return std::move(syntax::parse_program(std::string(kTypedFile), std::move(text)).files.front());
+  syntax::File file{std::make_shared<SourceFile>(SourceFile{std::string(kTypedFile), std::move(text)})};
+  file.declarations = syntax::Parser(file.source).whole_file();
+  return file;
 }
 
 syntax::ExprPtr parse_typed_expression(std::string text) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "language/syntax/fields.hpp"
 #include "runs/replay/arena.hpp"
 
 namespace kr::explore {
@@ -22,6 +23,10 @@ class Design {
   [[nodiscard]] const core::Model& outline() const { return arena_.outline(); }
   [[nodiscard]] const core::Model& names() const { return names_; }  // As World::names.
   [[nodiscard]] const syntax::Program& program() const { return program_; }
+  [[nodiscard]] const syntax::Fields& fields() const { return fields_; }
+
+  // As it would be if it had been loaded with the rest. The next three take it so.
+  [[nodiscard]] syntax::File lowered(syntax::File file) const;
 
   // For a search. These two refuse a model that is too large to compile.
   [[nodiscard]] const core::Model& model() const;
@@ -31,10 +36,10 @@ class Design {
   void check_types(syntax::File file) const;
 
  private:
-  // From the text as it was read, whatever has become of the files since.
   [[nodiscard]] syntax::Program program_with(syntax::File file) const;
 
   syntax::Program program_;
+  syntax::Fields fields_{syntax::Sorts(program_)};
   Budget budget_;  // The world's own, since one that has been stopped is of no more use.
   replay::Arena arena_;
   const core::Model& names_;

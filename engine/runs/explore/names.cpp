@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "runs/explore/kinds.hpp"
 #include "runs/explore/spelling.hpp"
 
 namespace kr::explore {
@@ -36,7 +37,7 @@ std::pair<std::string_view, size_t> enclosing(std::string_view text) {
 
 }  // namespace
 
-Names::Names(const Design& design) : reserved_(opening_words(design)), taken_(reserved_) {
+Names::Names(const Design& design) : fields_(design.fields()), reserved_(opening_words(design)), taken_(reserved_) {
   for (const syntax::File& file : design.program().files) {
     for (const syntax::Declaration& declaration : file.declarations) note_signature(declaration);
   }
@@ -73,8 +74,12 @@ void Names::add_members(const core::SymmetricType& type, const syntax::Expr* nam
 }
 
 void Names::add(const std::string& name, const std::string& type,
-                const std::function<std::string(const std::string&)>& test) {
-  if (Entry* entry = enter(name, type)) entry->test = test(entry->variable);
+                const std::function<std::string(const std::string&)>& test, const std::string& kind) {
+  Entry* entry = enter(name, type);
+  if (entry == nullptr) return;
+  entry->test = test(entry->variable);
+  const auto lineage = fields_.sorts.lineage(fields_.type_named(kind));
+  if (!lineage.empty() && lineage.back()->name() == type) entry->kind = kind;
 }
 
 void Names::add_ambiguous(const std::string& name, const std::string& type, std::vector<std::string> meanings) {
@@ -88,7 +93,7 @@ Names::Entry* Names::enter(const std::string& name, const std::string& type) {
   if (!entered_.emplace(name, type).second) return nullptr;
   std::string variable = name;
   std::ranges::replace_if(variable, std::not_fn(is_word_letter), '_');
-  entries_.push_back({name, unused_word(variable), type});
+  entries_.push_back({name, unused_word(variable), type, type});
   taken_.insert(name);
   return &entries_.back();
 }
@@ -102,6 +107,14 @@ std::vector<std::string> Names::all() const {
   std::vector<std::string> names(entries_.size());
   std::ranges::transform(entries_, names.begin(), &Entry::name);
   return names;
+}
+
+std::vector<std::string> Names::kinds_of(const std::string& name) const {
+  std::vector<std::string> kinds;
+  for (const Entry& entry : entries_) {
+    if (entry.name == name) kinds.push_back(entry.kind);
+  }
+  return kinds;
 }
 
 const Names::Entry* Names::entry_at(std::string_view text) const {
@@ -150,13 +163,42 @@ const Names::Entry* Names::fitted(const Entry& entry, std::string_view before) c
          fmt::format("{} takes a value of type {} there, and {} is of type {}", owner, wanted, entry.name, entry.type));
 }
 
+const Names::Entry* Names::with_field(const Entry& entry, std::string_view after) const {
+  const auto length = [&](const Entry& each) { return field_length(fields_, fields_.type_named(each.kind), after); };
+  const Entry* best = &entry;
+  for (const Entry& other : entries_) {
+    if (other.name == entry.name && length(other) > length(*best)) best = &other;
+  }
+  return best;
+}
+
+// To ask whether it exists keeps a field from restricting the claim to the times when it does.
+void Names::declare(const std::vector<const Entry*>& used, bool has_fields, Grounded& grounded) const {
+  std::vector<std::string> parameters;
+  std::vector<std::string> tests;
+  for (const Entry* entry : used) {
+    parameters.push_back(entry->variable + ": " + (has_fields ? entry->kind : entry->type));
+    tests.push_back(entry->test);
+    if (has_fields && fields_.find(fields_.type_named(entry->kind), syntax::kExistsField) != nullptr)
+      tests.push_back(fmt::format("({0}.exists || !{0}.exists)", entry->variable));
+    if (entry->constant) grounded.constants.insert(entry->constant());
+  }
+  grounded.parameters = join(parameters);
+  grounded.test = join(tests, " && ");
+}
+
 Grounded Names::ground(std::string_view text) const {
   Grounded grounded;
   std::vector<const Entry*> used;
   Words other_words;
+  bool has_fields = false;
   while (!text.empty()) {
     const Entry* entry = grounded.text.ends_with('.') ? nullptr : entry_at(text);
-    if (entry != nullptr) entry = fitted(*entry, grounded.text);
+    if (entry != nullptr) {
+      const std::string_view after = text.substr(entry->name.size());
+      has_fields |= after.starts_with('.');
+      entry = after.starts_with('.') ? with_field(*entry, after) : fitted(*entry, grounded.text);
+    }
     if (entry != nullptr && !entry->meanings.empty())
       refuse("ambiguous-object", fmt::format("several objects are named {}", entry->name), {},
              "write " + join(entry->meanings, " or "));
@@ -166,19 +208,13 @@ Grounded Names::ground(std::string_view text) const {
     grounded.text += entry != nullptr ? std::string_view(entry->variable) : text.substr(0, length);
     text.remove_prefix(length);
   }
-  std::vector<std::string> parameters;
-  std::vector<std::string> tests;
   for (const Entry* entry : used) {
     if (entry->variable != entry->name && other_words.contains(entry->variable)) {
       refuse("duplicate-name", fmt::format("'{}' is needed here to stand for {}", entry->variable, entry->name), {},
              "give your variable another name");
     }
-    parameters.push_back(entry->variable + ": " + entry->type);
-    tests.push_back(entry->test);
-    if (entry->constant) grounded.constants.insert(entry->constant());
   }
-  grounded.parameters = join(parameters);
-  grounded.test = join(tests, " && ");
+  declare(used, has_fields, grounded);
   return grounded;
 }
 

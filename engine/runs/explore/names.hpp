@@ -24,14 +24,15 @@ class Names {
 
   // `test` gives the condition under which a variable of the type is what is named. A word of the model's keeps its
   // meaning. A name that is added for several types stands for the first, unless it is an index or an argument of
-  // another.
-  void add(const std::string& name, const std::string& type,
-           const std::function<std::string(const std::string&)>& test);
+  // another, or is followed by a field of another. `kind` may be a narrower name for the type.
+  void add(const std::string& name, const std::string& type, const std::function<std::string(const std::string&)>& test,
+           const std::string& kind = {});
 
   // For a name that several objects of the type share, so that to use it is an error.
   void add_ambiguous(const std::string& name, const std::string& type, std::vector<std::string> meanings);
 
   [[nodiscard]] std::vector<std::string> all() const;
+  [[nodiscard]] std::vector<std::string> kinds_of(const std::string& name) const;
   // Throws InputError.
   [[nodiscard]] Grounded ground(std::string_view text) const;
 
@@ -40,6 +41,7 @@ class Names {
     std::string name;
     std::string variable;
     std::string type;
+    std::string kind;
     std::string test{};
     std::function<std::string()> constant{};
     std::vector<std::string> meanings{};
@@ -50,8 +52,11 @@ class Names {
   void add_members(const core::SymmetricType& type, const syntax::Expr* named, const core::Model& model);
   [[nodiscard]] const Entry* entry_at(std::string_view text) const;
   [[nodiscard]] const Entry* fitted(const Entry& entry, std::string_view before) const;
+  [[nodiscard]] const Entry* with_field(const Entry& entry, std::string_view after) const;
+  void declare(const std::vector<const Entry*>& used, bool has_fields, Grounded& grounded) const;
   void note_signature(const syntax::Declaration& declaration);
 
+  const syntax::Fields& fields_;
   Words reserved_;
   Words types_;  // Those that may have names.
   Words taken_;

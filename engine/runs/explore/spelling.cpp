@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "language/syntax/fields.hpp"
 
 namespace kr::explore {
 namespace {
@@ -42,7 +43,7 @@ struct Speller {
       case Form::Name: return replacements.contains(expr.text) ? replacements.at(expr.text) : expr.text;
       case Form::Member: return tighter_than(Binding::Unary, *expr.operands[0]) + "." + expr.text;
       case Form::Index: return fmt::format("{}[{}]", tighter_than(Binding::Unary, *expr.operands[0]), operand(1));
-      case Form::Call: return fmt::format("{}({})", operand(0), list(expr, 1));
+      case Form::Call: return call(expr);
       case Form::Unary: return expr.text + tighter_than(Binding::Product, *expr.operands[0]);
       case Form::Chain: return chain(expr);
       case Form::If: return fmt::format("if {} {{ {} }} else {{ {} }}", operand(0), operand(1), operand(2));
@@ -58,6 +59,13 @@ struct Speller {
 
   [[nodiscard]] std::string tighter_than(Binding binding, const syntax::Expr& expr) const {
     return binding_of(expr) > binding ? expression(expr) : "(" + expression(expr) + ")";
+  }
+
+  [[nodiscard]] std::string call(const syntax::Expr& expr) const {
+    const std::optional<std::string> field = syntax::field_path(expr.operands[0]->text);
+    if (!field) return fmt::format("{}({})", expression(*expr.operands[0]), list(expr, 1));
+    const std::string path = tighter_than(Binding::Unary, *expr.operands[1]) + '.' + *field;
+    return expr.operands.size() > 2 ? fmt::format("{}[{}]", path, list(expr, 2)) : path;
   }
 
   [[nodiscard]] std::string chain(const syntax::Expr& expr) const {
@@ -105,6 +113,8 @@ struct Speller {
 std::string spell(const syntax::Expr& expr, const std::map<std::string, std::string>& replacements) {
   return Speller{replacements}.expression(expr);
 }
+
+std::string spell(const syntax::Type& type) { return Speller{}.type(type); }
 
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";

@@ -16,6 +16,7 @@ struct Query {
   std::string where;
   std::vector<std::string> values;
   std::string origin{};
+  bool has_users_text = false;  // So it may not be well typed.
 };
 
 struct Survey {
@@ -23,10 +24,11 @@ struct Survey {
   std::vector<Origin> origins;  // Of each.
 };
 
-// For a query that is well typed in the library, whose names no name of the user's hides. A value that fails is "?".
+// For a query in the library's terms, whose names no name of the user's hides. A value that fails is "?".
 Survey survey(Design& design, const Query& query);
 
-// One value, unless a name stands for several objects. Throws InputError, also where it has none in this state.
+// As it would be typed. One value, unless a name stands for several objects. Throws InputError, also where it has none
+// in this state.
 std::vector<std::string> value_of(Design& design, const Names& names, std::string_view expression);
 
 }  // namespace kr::explore

@@ -103,9 +103,9 @@ Fitted fit(Design& design, const Names& names, const Typed& property) {
   const syntax::File alone = parse_typed_file(declaration_of(property, names, constants));
   if (alone.declarations.size() > 1)
     refuse("syntax", "only one property can be typed at a time", alone.declarations[1].name.span);
-  const std::string text = declarations_of({property}, names);
-  core::Model model = design.with(parse_typed_file(text));
-  return {std::move(model), design.stepper().adopt(parse_typed_file(text)).front()};
+  syntax::File file = design.lowered(parse_typed_file(declarations_of({property}, names)));
+  core::Model model = design.with(file);
+  return {std::move(model), design.stepper().adopt(std::move(file)).front()};
 }
 
 bool is_unfinished(std::string_view text) {

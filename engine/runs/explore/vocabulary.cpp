@@ -71,7 +71,8 @@ Words opening_words(const Design& design) {
   for (const syntax::File& file : design.program().files) {
     for (const syntax::Declaration& declaration : file.declarations) {
       const Declared kind = declaration.kind;
-      if (kind != Declared::Import && kind < Declared::Invariant && !declaration.name.text.empty())
+      if (kind != Declared::Import && kind < Declared::Invariant && !declaration.name.text.empty() &&
+          !syntax::field_path(declaration.name.text))
         words.insert(declaration.name.text);
       if (kind != Declared::Enum) continue;
       for (const syntax::Binder& value : declaration.indices) words.insert(value.name.text);

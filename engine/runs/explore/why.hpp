@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runs/explore/design.hpp"
 #include "runs/explore/walk.hpp"
 
 namespace kr::explore {
@@ -14,6 +15,6 @@ struct Explanation {
 };
 
 // Where the walk stands.
-Explanation explain(const Walk& walk, Instance instance);
+Explanation explain(const Design& design, const Walk& walk, Instance instance);
 
 }  // namespace kr::explore

@@ -41,8 +41,17 @@ def parameters(entries: Entries) -> str:
     return "\n" + ",\n".join(sorted(f"`{entry['name']}={entry['value']}`" for entry in entries)) + ".\n"
 
 
+def fields(entries: Entries) -> str:
+    paths: dict[str, list[str]] = {}
+    for entry in entries:
+        kind, _, path = entry["name"].partition(".")
+        paths.setdefault(kind, []).append(f"`{path}`")
+    return table("| Type | Fields |", (f"| `{kind}` | {', '.join(each)} |" for kind, each in paths.items()))
+
+
 # Each is named for its key in `kuberace list --format json`.
-TABLES: dict[str, Callable[[Entries], str]] = {"properties": properties, "faults": faults, "parameters": parameters}
+TABLES: dict[str, Callable[[Entries], str]] = {
+    "properties": properties, "faults": faults, "parameters": parameters, "fields": fields}
 
 
 def with_tables(text: str, library: dict[str, Entries]) -> str:

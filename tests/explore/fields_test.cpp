@@ -151,6 +151,11 @@ TEST_CASE("A field that is nearly right gets its spelling, and one that cannot b
   CHECK_THAT(explore({shop}, {line}).complaints, Contains(advice));
 }
 
+TEST_CASE("An expression of the wrong type is refused, whatever the tables hold", "[explore]") {
+  Folder folder;
+  CHECK_THAT(explore({shop, folder.write("others.yaml", others)}, {"node / 2"}).complaints, Contains("error[type]"));
+}
+
 TEST_CASE("What merged steps leave unrecorded is not made up", "[explore]") {
   const auto [answers, complaints] =
       explore({"scale-down-race", "--set", "detailed_pods=false"}, {"etl.status.failed"});

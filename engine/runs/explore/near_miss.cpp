@@ -118,8 +118,9 @@ class Respeller {
 
   // pod[web-0].status; and pod/web-0 and deploy/web, as `get` prints them.
   void respell_objects() {
-    replace(R"re(\b(\w+)\[(?:([\w./-]+)|"(\d+)")\](?=\.(?:metadata|spec|status)\.))re", [&](const std::smatch& found) {
-      if (find_kind(kinds_, found[1]) == nullptr) return found.str();
+    replace(R"re(\b(\w+)\[(?:([\w./-]+)|"(\d+)")\])re", [&](const std::smatch& found) {
+      const Kind* kind = find_kind(kinds_, found[1]);
+ if (kind == nullptr || field_length(fields_, kind->sort, found.suffix().str()) == 0) return found.str();
       return found[2].matched ? found.str(2) : boost::erase_all_copy(strings_.at(std::stoul(found[3])), "\"");
     });
     replace(R"((^|[^\w./-])([A-Za-z]+)/(?=[a-z]))", [&](const std::smatch& found) {
@@ -173,17 +174,19 @@ class Respeller {
     }
   }
 
-  // A variable's name must say its kind, so that a slip in an object's name is not taken for one.
+  // A variable is a kind's name or one letter, so that a slip in an object's name is not taken for one.
   [[nodiscard]] const Kind* kind_for(const std::string& variable, const std::string& path) const {
-    const auto has_the_field = [&](const Kind& kind) { return field_length(fields_, kind.sort, path) > 0; };
-    if (const Kind* kind = find_kind(kinds_, variable)) return has_the_field(*kind) ? kind : nullptr;
-    const Kind* best = nullptr;
+    const auto length = [&](const Kind& kind) { return field_length(fields_, kind.sort, path); };
+    if (const Kind* kind = find_kind(kinds_, variable)) return length(*kind) > 0 ? kind : nullptr;
+    size_t longest = 1;
+    for (const Kind& kind : kinds_) longest = std::max(longest, length(kind));
+    std::vector<const Kind*> likely;
     for (const Kind& kind : kinds_) {
-      const bool is_initial = variable.size() == 1 && kind.names[0][0] == variable[0];
-      const auto length = [&](const Kind& each) { return field_length(fields_, each.sort, path); };
-      if (is_initial && has_the_field(kind) && (best == nullptr || length(kind) > length(*best))) best = &kind;
+      if (variable.size() > 1 || length(kind) < longest) continue;
+      if (kind.names[0][0] == variable[0]) return &kind;
+      likely.push_back(&kind);
     }
-    return best;
+    return likely.size() == 1 ? likely[0] : nullptr;
   }
 
   void bind_free_variables(const std::string& quantifier) {

@@ -11,6 +11,7 @@ namespace {
 // What a table leaves out takes its type's first value, so this is the same model with one of everything.
 Data in_miniature(const Data& data) {
   if (std::holds_alternative<Data::List>(data.value)) return {Data::List{}};
+  if (std::holds_alternative<Data::Set>(data.value)) return {Data::Set{}};
   if (std::holds_alternative<Data::Record>(data.value)) return {Data::Record{}};
   const auto* count = std::get_if<std::int64_t>(&data.value);
   return count != nullptr ? Data{std::min<std::int64_t>(*count, 1)} : data;

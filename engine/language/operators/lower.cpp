@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "language/operators/kinds.hpp"
 #include "language/operators/reconciler.hpp"
+#include "language/syntax/fields.hpp"
 #include "language/syntax/walk.hpp"
 
 namespace kr::operators {
@@ -289,6 +290,7 @@ Census take_census(syntax::Program program, const Setup& setup, const Files& fil
 
 void lower(syntax::Program& program, const Setup& setup, const Files& files) {
   Lowering(program, setup, files).finish();
+  syntax::lower_fields(program);
 }
 
 }  // namespace kr::operators

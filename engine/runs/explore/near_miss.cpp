@@ -120,7 +120,7 @@ class Respeller {
   void respell_objects() {
     replace(R"re(\b(\w+)\[(?:([\w./-]+)|"(\d+)")\])re", [&](const std::smatch& found) {
       const Kind* kind = find_kind(kinds_, found[1]);
- if (kind == nullptr || field_length(fields_, kind->sort, found.suffix().str()) == 0) return found.str();
+      if (kind == nullptr || field_length(fields_, kind->sort, found.suffix().str()) == 0) return found.str();
       return found[2].matched ? found.str(2) : boost::erase_all_copy(strings_.at(std::stoul(found[3])), "\"");
     });
     replace(R"((^|[^\w./-])([A-Za-z]+)/(?=[a-z]))", [&](const std::smatch& found) {

@@ -18,7 +18,8 @@ void in_right_spelling(Session& session, const std::string& text, const std::str
   try {
     read(text);
   } catch (const InputError& error) {
-    if (!is_one_of(error.diagnostic().code, {"syntax", "unknown-name", "type", "type-mismatch"})) throw;
+    if (!is_one_of(error.diagnostic().code, {"syntax", "unknown-name", "type", "type-mismatch", "ambiguous-object"}))
+      throw;
     const std::string respelt = explore::respell(*session.stage->design, text, quantifier);
     if (words_of(respelt) == words_of(text)) throw;
     read(respelt);

@@ -190,6 +190,17 @@ std::vector<const Service*> switched_services(const Cluster& cluster) {
   return switched;
 }
 
+// The first of each name. One that is applied again has to find that name free.
+std::map<Identity, size_t> deleted_bare_pods(const Cluster& cluster) {
+  std::map<Identity, size_t> pods;
+  for (size_t index = 0; index < cluster.workloads.size(); ++index) {
+    const Workload& workload = cluster.workloads[index];
+    if (workload.origin.kind == "Pod" && !workload.deleted_by.empty())
+      pods.emplace(identity_of(workload.origin), index);
+  }
+  return pods;
+}
+
 bool is_behind(const Workload& workload, const Origin& object, const Cluster& cluster) {
   const auto is_its_budget = [&](const DisruptionBudget& budget) {
     return is_same_name(budget.origin, object) && matches_any_pod(budget.selector, workload);
@@ -207,7 +218,7 @@ std::vector<Members> families_in(const Cluster& cluster, bool jobs_together) {
   const std::vector<const Service*> switched = switched_services(cluster);
   boost::disjoint_sets_with_storage<> sets(workloads.size());
   std::map<std::pair<Bond, size_t>, size_t> first_with;
-  std::map<Identity, size_t> deleted_pods;  // One that is applied again has to find its name free.
+  const std::map<Identity, size_t> deleted_pods = deleted_bare_pods(cluster);
   for (size_t index = 0; index < workloads.size(); ++index) {
     const Workload& workload = workloads[index];
     const auto tie = [&](Bond bond, size_t which) {
@@ -215,8 +226,6 @@ std::vector<Members> families_in(const Cluster& cluster, bool jobs_together) {
     };
     if (workload.of_app) tie(Bond::App, workload.of_app->app);
     if (workload.job && workload.job->cron_job) tie(Bond::CronJob, *workload.job->cron_job);
-    if (workload.origin.kind == "Pod" && !workload.deleted_by.empty())
-      deleted_pods.emplace(identity_of(workload.origin), index);
     if (const auto first = deleted_pods.find(identity_of(workload.origin)); first != deleted_pods.end())
       tie(Bond::PodName, first->second);
     if (workload.job && jobs_together) tie(Bond::Jobs, 0);

@@ -45,6 +45,7 @@ MOST_SECONDS_A_CHART = 10
 MOST_SECONDS_A_DUMP = 40
 MOST_SECONDS_A_PROOF = 15
 MOST_SECONDS_A_CONDITION = 60
+MOST_SECONDS_A_TIMED_PROOF = 20
 MOST_SECONDS_A_TYPED_INVARIANT = 1
 MOST_SECONDS_A_HISTORY = 10
 
@@ -209,6 +210,8 @@ def questions() -> list[Question]:
         Question(f"prove scale_down.kr --property {counts} --set nodes=3 --set pods=3 --set max_restarts=1000000000",
                  proved(counts)),
         Question("prove restart-count --variant current", proved(counts, "for any max_restarts")),
+        Question(f"prove scale-down-race --variant taint-sleep-recheck --property {placement}", proved(placement),
+                 MOST_SECONDS_A_TIMED_PROOF),
         Question(f"{scale_down} --any-size", proved(placement, "any number")),
         Question(f"{scale_down} --set fix=Recheck", violated),
         Question(f"{scale_down} --set fix=Recheck --any-size", violated),

@@ -138,7 +138,7 @@ const std::vector<CommandEntry>& all_commands() {
       {Prove,
        "prove",
        "TARGET...",
-       "prove invariants with Z3, without listing the states",
+       "prove invariants by induction, with Z3",
        "0 all are proved, 1 one is violated, 3 inconclusive",
        reports,
        {"prove restart-count --variant current", "prove model.kr --any-size --certificate proof.smt2"}},

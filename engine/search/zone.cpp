@@ -27,6 +27,12 @@ Zone Zone::read(const std::vector<std::uint64_t>& words, size_t& at) {
 
 core::Range Zone::reading(int clock) const { return {-bound(0, index(clock)), bound(index(clock), 0)}; }
 
+Millis Zone::lead(int ahead, int behind) const {
+  if (ahead == behind) return 0;
+  if (ahead != kZero && !has(ahead)) return kUnbounded;
+  return bound(has(ahead) ? index(ahead) : 0, has(behind) ? index(behind) : 0);
+}
+
 bool Zone::includes(const Zone& other) const {
   return clocks_ == other.clocks_ && std::ranges::equal(bounds_, other.bounds_, std::greater_equal());
 }

@@ -23,6 +23,9 @@ class Zone {
   [[nodiscard]] const std::vector<int>& clocks() const { return clocks_; }
   [[nodiscard]] bool has(int clock) const { return std::ranges::binary_search(clocks_, clock); }
   [[nodiscard]] core::Range reading(int clock) const;
+  // The most that one clock can be ahead of another. One that is not running may have any reading.
+  static constexpr int kZero = -1;  // The clock that is always 0.
+  [[nodiscard]] Millis lead(int ahead, int behind) const;
   [[nodiscard]] bool includes(const Zone& other) const;
 
   // Each returns false, and leaves the zone as it was, if nothing would remain.

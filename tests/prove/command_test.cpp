@@ -86,6 +86,19 @@ TEST_CASE_METHOD(Scratch, "Slow: prove: the barrier is right at any size, and wh
   report_of({"check", folder.write("pasted.kr", model)}, 0);
 }
 
+TEST_CASE_METHOD(Scratch, "Slow: prove: the autoscaler's wait outlasts the lags", "[prove]") {
+  const Words command = split("prove scale-down-race --variant taint-sleep-recheck --property no_pod_on_deleted_node");
+  const Json report = report_of(command + Words{"--strict", "--certificate", certificate()}, 0);
+  CHECK(expect_proved(report, "no_pod_on_deleted_node").at("scope") == "for any max_restarts");
+  expect_accepted_by_cvc5(certificate());
+  report_of(command + split("--set delay=4s"), 1);
+}
+
+TEST_CASE("Slow: prove: a mended reconciler, with its errors and limits", "[prove]") {
+  const Words command{"prove", SOURCE_ROOT "/models/scenarios/operators/rabbitmq-782/scenario.yaml"};
+  expect_proved(report_of(command + split("--variant fixed --property ends_the_same --strict"), 0), "ends_the_same");
+}
+
 TEST_CASE("prove: looking again is refuted as check refutes it", "[prove]") {
   const Words options = Words{kScaleDown} + split("--property no_pod_on_deleted_node --set fix=Recheck");
   const Json checked = report_of(Words{"check"} + options, 1).at("properties").at(0);

@@ -40,14 +40,15 @@ void compare_property(const PropertyResult& checked, const PropertyResult& found
   if (timeline.shortest) CHECK(timeline.steps.size() <= checked.timelines.front().steps.size());
 }
 
-void compare_on(const std::string& text, bool reduce, Tally& tally) {
+void compare_on(const std::string& text, bool reduce, bool guided, Tally& tally) {
   const kr::syntax::Program program = kr::syntax::parse_program("random.kr", text);
   const kr::core::Family family = [&](const kr::Variation& variation) {
     return kr::compile::compile(program, {}, {}, variation);
   };
   const kr::core::Model model = family({});
-  // The explorer may list no states, so whatever takes a step is Z3's to find.
+  // The explorer gets no first look, so whatever takes a step is the prover's to find.
   kr::prove::Options options{.check = {.reduce = false, .search = {.threads = 1}}, .first_look = 0, .patience = 2000};
+  if (!guided) options.most_listed = 0;
   for (const kr::core::Property& property : model.properties) {
     if (property.kind == kr::core::PropertyKind::Invariant) options.check.properties.push_back(property.name);
   }
@@ -81,11 +82,13 @@ void compare_on(const std::string& text, bool reduce, Tally& tally) {
 void compare_family(plain::Family family) {
   const std::uint32_t first = support::first_seed();
   const std::uint32_t count = support::model_count(8);
+  const bool guided = GENERATE(false, true);
+  CAPTURE(guided);
   Tally tally;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
     const std::string text = plain::print(plain::generate(seed, family).model);
     INFO("KUBERACE_RANDOM_SEED=" << seed << " KUBERACE_RANDOM_MODELS=1\n" << text);
-    compare_on(text, seed % 4 != 0, tally);
+    compare_on(text, seed % 4 != 0, guided, tally);
   }
   if (count < 8) return;
   CAPTURE(tally.proved, tally.refuted_by_z3, tally.errors, tally.undecided);

@@ -4,12 +4,14 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <utility>
 
 #include "check/check.hpp"
 #include "check/failure.hpp"
 #include "proof/prove/conclusion.hpp"
 #include "proof/prove/telling.hpp"
+#include "proof/reach/guided.hpp"
 
 namespace kr::prove {
 namespace {
@@ -19,6 +21,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr Millis kLongestLook = 1'500;
 constexpr Millis kLongestGlance = 3'000;
+// How much more patience a proof gets once it is only a matter of time.
+constexpr Millis kPromisingTimes = 6;
 // A claim's part in the patience: whether a verdict hangs on it, or only what is said beside the verdict.
 constexpr Millis kMainWeight = 4;
 constexpr Millis kSideWeight = 1;
@@ -170,10 +174,39 @@ class Prover {
   // An invariant's claim goes on after a refutation, for the other objects that it may blame.
   void pursue(Claim& claim, bool open, bool glance) {
     while (weight(claim) > 0 && (open ? claim.wants_open() : claim.wants_closed())) {
-      Millis patience = patience_for(claim) / (open && claim.wants_closed() ? 2 : 1);
+      const Edition& edition = open ? open_.value() : closed_;
+      if (glance && is_left_to_open(claim, edition)) return;
+      Millis patience = patience_for(claim);
+      const bool promising = is_promising(claim, edition);
+      if (!promising) {
+        patience /= open && claim.wants_closed() ? 2 : 1;
+      } else if (!options_.time) {
+        patience *= kPromisingTimes;
+      }
       if (glance) patience = std::min(patience / 4, kLongestGlance);
-      if (!ask(claim, open ? open_.value() : closed_, std::max<Millis>(patience, 1))) return;
+      const bool answered = ask(claim, edition, std::max<Millis>(patience, 1));
+      if (!answered && (glance || promising || !is_promising(claim, edition))) return;
     }
+  }
+
+  [[nodiscard]] bool is_promising(const Claim& claim, const Edition& edition) const {
+    const auto found = guided_.find({&claim, &edition});
+    return found != guided_.end() && found->second.promising();
+  }
+
+  // It would have the same work to do for the closed model as for the open one.
+  [[nodiscard]] bool is_left_to_open(const Claim& claim, const Edition& edition) const {
+    return &edition == &closed_ && open_ && is_promising(claim, *open_);
+  }
+
+  reach::Guided* guided_for(const Claim& claim, const Edition& edition, const reach::Question& question) {
+    if (options_.most_listed == 0 || is_left_to_open(claim, edition)) return nullptr;
+    reach::Guide guide{.most_states = options_.most_listed, .threads = options_.check.search.threads};
+    const std::vector<core::Parameter>& present = closed_.model().parameters;
+    for (const core::Unknown& unknown : edition.model().unknowns)
+      guide.unknowns.push_back(std::ranges::find(present, unknown.name, &core::Parameter::name)->number);
+    reach::Guide& shared = guides_.try_emplace(&edition, std::move(guide)).first->second;
+    return &guided_.try_emplace({&claim, &edition}, question, shared, budget_).first->second;
   }
 
   // False if Z3 gives up.
@@ -187,7 +220,9 @@ class Prover {
     question.reduce = options_.check.reduce;
     question.certify = options_.certificate != nullptr;
     question.patience = patience;
-    reach::Answer answer = reach::decide(std::move(question), budget_);
+    reach::Guided* guided = guided_for(claim, edition, question);
+    reach::Answer answer = reach::decide(std::move(question), budget_, guided);
+    if (answer.kind != reach::Answer::Kind::Unknown || !is_promising(claim, edition)) guided_.erase({&claim, &edition});
     if (answer.kind == reach::Answer::Kind::Unreachable) {
       claim.proof = std::move(answer);
       claim.general = &edition != &closed_;
@@ -251,6 +286,8 @@ class Prover {
   bool look_ended_ = false;   // By itself.
   bool time_passes_ = false;
   Claims claims_;
+  std::map<const Edition*, reach::Guide> guides_;
+  std::map<std::pair<const Claim*, const Edition*>, reach::Guided> guided_;  // The proofs that are under way.
   check::Result result_;
 };
 

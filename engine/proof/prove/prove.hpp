@@ -11,6 +11,7 @@ namespace kr::prove {
 struct Options {
   check::Options check{};                   // Its `properties` are invariants, and there is at least one.
   std::uint64_t first_look = 200'000;       // How many states the explorer may list before Z3 takes over.
+  std::uint64_t most_listed = 4'000'000;    // And how many later, for each claim, to guide its proof.
   Millis patience = 20'000;                 // For each invariant, unless there is `time`.
   std::optional<Millis> time{};             // To share among the invariants.
   smt::Certificate* certificate = nullptr;  // Gets the obligations of what is proved.

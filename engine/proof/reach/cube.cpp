@@ -221,4 +221,18 @@ Cube resolvents(const Cube& cube, size_t place) {
   return found;
 }
 
+Cube for_some(Cube cube, size_t place, core::Range range) {
+  cube.push_back({{{place, -1}}, range.lo});
+  if (range.hi < kUnbounded) cube.push_back({{{place, 1}}, -range.hi});
+  Cube rest = resolvents(cube, place);
+  std::ranges::copy_if(cube, std::back_inserter(rest),
+                       [&](const Literal& literal) { return literal.factor(place) == 0; });
+  return rest;
+}
+
+// Only clocks and their differences are ever bounded, so the delay is never multiplied, and leaves no gaps.
+Cube after_some_delay(const System& system, Cube timed) {
+  return for_some(std::move(timed), system.delay_place(), {0, kUnbounded});
+}
+
 }  // namespace kr::reach

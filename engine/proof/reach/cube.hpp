@@ -36,4 +36,10 @@ Cube implicant(const System& system, const Point& point, const std::vector<Expr>
 // What the inequalities that bound a variable from opposite sides say without it (Fourier and Motzkin).
 Cube resolvents(const Cube& cube, size_t place);
 
+// A cube without the variable, true wherever some value of it in the range makes this one true.
+Cube for_some(Cube cube, size_t place, core::Range range);
+
+// The points from which some delay leads into `timed`.
+Cube after_some_delay(const System& system, Cube timed);
+
 }  // namespace kr::reach

@@ -36,16 +36,6 @@ Cube likeliest_first(const System& system, Cube cube) {
   return cube;
 }
 
-// Only clocks and their differences are ever bounded, so the delay is never multiplied, and leaves no gaps.
-Cube after_some_delay(const System& system, Cube timed) {
-  const size_t delay = system.delay_place();
-  timed.push_back({{{delay, -1}}});
-  Cube cube = resolvents(timed, delay);
-  std::ranges::copy_if(timed, std::back_inserter(cube),
-                       [&](const Literal& literal) { return literal.factor(delay) == 0; });
-  return cube;
-}
-
 }  // namespace
 
 // What Z3 is asked. Each guess has a switch, and those that a refutation needs are its support. The guesser

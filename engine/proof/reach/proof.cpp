@@ -52,6 +52,10 @@ bool Proof::stands(Unrolling& unrolling, smt::Certificate* certificate) const {
     if (!refute(unrolling, claim, z3::mk_and(path) && unrolling.at(fails, depth), certificate)) return false;
     earlier.push_back(unrolling.at(formula));
   }
+  return excludes_goals(unrolling, certificate);
+}
+
+bool Proof::excludes_goals(Unrolling& unrolling, smt::Certificate* certificate) const {
   return refute(unrolling, "Safety: where the claims above are true, nothing is violated.",
                 known(unrolling) && unrolling.at(goals_), certificate);
 }

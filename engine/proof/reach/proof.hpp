@@ -24,6 +24,8 @@ class Proof {
 
   // Whether Z3, starting afresh, refutes every way for a claim to be false. Throws Stopped if it cannot tell.
   bool stands(Unrolling& unrolling, smt::Certificate* certificate) const;
+  // The last part of that, which is enough for claims that have already stood in a proof about other goals.
+  bool excludes_goals(Unrolling& unrolling, smt::Certificate* certificate) const;
 
  private:
   struct Claim {

@@ -9,6 +9,7 @@
 #include "core/reduce.hpp"
 #include "proof/reach/attempt.hpp"
 #include "proof/reach/guesser.hpp"
+#include "proof/reach/guided.hpp"
 #include "proof/reach/patterns.hpp"
 #include "proof/reach/proof.hpp"
 #include "proof/reach/runs.hpp"
@@ -27,6 +28,7 @@ constexpr Millis kLeastForChecking = 10'000;
 struct Case {
   Question question;
   Budget& budget;
+  Guided* guided;
   Clock::time_point start = Clock::now();
   std::vector<bool> tracked = std::vector<bool>(question.model.actions.size());  // By family.
   std::optional<Answer> reached{};  // A real run, while a shorter one is sought.
@@ -44,7 +46,7 @@ class Round {
       : case_(whole),
         question_(whole.question),
         system_(question_.model, question_.assumption, whole.tracked),
-        goal_{question_.claim, question_.goals, meets_any(question_.goals)},
+        goal_{question_.claim, question_.goals, system_.meets_any(question_.goals)},
         proof_(system_, goal_.met) {
     for (const Lemma& lemma : question_.lemmas)
       lemmas_.push_back({lemma.name, {lemma.broken}, system_.meets(lemma.broken)});
@@ -55,6 +57,7 @@ class Round {
     if (!case_.reached) try_induction(open_ranges(system_));
     // A method that gives up at once leaves time over, but more of it would not help.
     for (Millis slice = 250; !over() && case_.time_left() > 0 && slice / 16 < question_.patience; slice *= 3) {
+      if (case_.guided != nullptr) follow_search(slice);
       pursue(goal_, slice);
       const size_t proved = lemmas_used().size();
       for (Subject& lemma : lemmas_) pursue(lemma, slice / std::ssize(lemmas_));
@@ -75,13 +78,6 @@ class Round {
     std::unique_ptr<Guesser> guesser{};
   };
   using Method = std::function<Finding(const Inquiry&)>;
-
-  Expr meets_any(const std::vector<core::Goal>& goals, bool by_steps = true) {
-    Expr any = core::kFalse;
-    for (const core::Goal& goal : goals)
-      any = system_.pool.either(any, system_.meets(by_steps ? goal : core::Goal{goal.state}));
-    return any;
-  }
 
   [[nodiscard]] bool over() const { return wants_clocks_ || proved_ || case_.reached; }
 
@@ -132,6 +128,18 @@ class Round {
     });
   }
 
+  // Once the states are listed, the claim is all but known to be true, and so this gets most of the time. If a
+  // borrowed fence will not do, it goes on to list states of its own.
+  void follow_search(Millis slice) {
+    for (bool again = true; again && !over() && case_.time_left() > 0;) {
+      case_.reached = case_.guided->list(std::min(6 * slice, case_.time_left() / 2 + 1));
+      if (!case_.guided->promising()) return;
+      proved_ = case_.guided->prove(std::clamp<Millis>(case_.time_left(), 1, 40 * slice),
+                                    std::max(case_.time_left(), kLeastForChecking));
+      again = !case_.guided->promising();
+    }
+  }
+
   void pursue(Subject& subject, Millis slice) {
     const auto offer = [&](std::string_view name, Millis time, const Method& method) {
       // None gets all that is left.
@@ -144,8 +152,9 @@ class Round {
     });
     if (!over() && &subject == &goal_ && goal_.guesser && !std::exchange(mined_, true))
       try_induction(patterns_in(system_, goal_.guesser->samples()));
-    offer("k-induction", 2 * slice,
-          [&](const Inquiry& inquiry) { return search_bounded(inquiry, meets_any(subject.goals, false), true); });
+    offer("k-induction", 2 * slice, [&](const Inquiry& inquiry) {
+      return search_bounded(inquiry, system_.meets_any(subject.goals, false), true);
+    });
     offer("Spacer", 2 * slice, ask_spacer);
   }
 
@@ -155,8 +164,9 @@ class Round {
     constexpr size_t kHopeless = 60;
     if (case_.reached->shortest || !system_.model.unknowns.empty() || case_.reached->run.actions.size() > kHopeless)
       return;
-    apply(goal_, "a search for a shorter run", std::min(kTime, case_.time_left()),
-          [&](const Inquiry& inquiry) { return search_bounded(inquiry, meets_any(goal_.goals, false), false); });
+    apply(goal_, "a search for a shorter run", std::min(kTime, case_.time_left()), [&](const Inquiry& inquiry) {
+      return search_bounded(inquiry, system_.meets_any(goal_.goals, false), false);
+    });
   }
 
   void apply(Subject& subject, std::string_view name, Millis time, const Method& method) {
@@ -218,6 +228,8 @@ class Round {
   std::optional<Answer> proved_;
 };
 
+}  // namespace
+
 void reduce_to_goals(Question& question, Budget& budget) {
   std::vector<core::Goal> goals = question.goals;
   for (const Lemma& lemma : question.lemmas) goals.push_back(lemma.broken);
@@ -227,13 +239,11 @@ void reduce_to_goals(Question& question, Budget& budget) {
   for (Lemma& lemma : question.lemmas) lemma.broken = *reduced++;
 }
 
-}  // namespace
-
-Answer decide(Question question, Budget& budget) {
+Answer decide(Question question, Budget& budget, Guided* guided) {
   std::optional<core::Model> whole;
   if (question.reduce && question.certify) whole = question.model;
   if (question.reduce) reduce_to_goals(question, budget);
-  Case inquest{std::move(question), budget};
+  Case inquest{std::move(question), budget, guided};
   std::optional<Answer> answer;
   while (!answer) answer = Round(inquest).run();
   if (answer->kind != Kind::Unreachable || !inquest.question.certify) return *answer;

@@ -1,4 +1,4 @@
-// Whether any run meets a goal, decided by Z3 without listing the states.
+// Whether any run meets a goal, decided by Z3.
 #pragma once
 
 #include <optional>
@@ -53,8 +53,14 @@ struct Answer {
   std::vector<int> relevant{};
 };
 
-// Throws Stopped if the budget runs out, but not if only patience does.
-Answer decide(Question question, Budget& budget);
+class Guided;
+
+// Throws Stopped if the budget runs out, but not if only patience does. `guided` is for the same question, and is then
+// the first method after plain induction.
+Answer decide(Question question, Budget& budget, Guided* guided = nullptr);
+
+// Shrinks the model to what can affect the goals and the lemmas.
+void reduce_to_goals(Question& question, Budget& budget);
 
 // Whether time can always pass again, shown from the actions alone and for all values that meet the assumption. False
 // means "not shown".

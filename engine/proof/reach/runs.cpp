@@ -33,8 +33,9 @@ const Way* way_at(const System& system, const std::vector<Way>& ways, const Poin
   return found == ways.end() ? nullptr : &*found;
 }
 
-// The model for just these values of its unknowns, as far as its runs and their times go.
-core::Model closed(core::Model model, const std::vector<Int>& unknowns) {
+}  // namespace
+
+core::Model closed(core::Model model, const std::vector<Int>& unknowns, std::vector<core::Goal>& goals) {
   core::Pool& pool = model.pool;
   auto close = core::fold<Expr>(pool, [&](Expr expr, const core::Node& node, const auto& operand) {
     const int count = arity(node.op);
@@ -49,10 +50,12 @@ core::Model closed(core::Model model, const std::vector<Int>& unknowns) {
   for (size_t index = 0; index < model.open_starts.size(); ++index) {
     for (const auto& [slot, value] : model.open_starts[index]) model.initial[index][slot] = pool.range(close(value)).lo;
   }
+  for (core::Goal& goal : goals) {
+    goal.state = close(goal.state);
+    for (core::Goal::Step& step : goal.steps) step.when = close(step.when);
+  }
   return model;
 }
-
-}  // namespace
 
 Answer run_along(System& system, const Trace& trace, const std::vector<core::Goal>& goals) {
   Answer answer{.kind = Answer::Kind::Reachable, .unknowns = system.unknowns_of(trace.start)};
@@ -84,7 +87,8 @@ Answer run_along(System& system, const Trace& trace, const std::vector<core::Goa
 
 std::vector<int> clocks_against(const core::Model& model, const Answer& answer, const std::vector<bool>& tracked,
                                 Budget& budget) {
-  const core::Model instance = closed(model, answer.unknowns);
+  std::vector<core::Goal> no_goals;
+  const core::Model instance = closed(model, answer.unknowns, no_goals);
   core::Run run = answer.run;
   if (!core::replay(instance, run)) throw InternalError("Z3 found a run that the model does not have");
   if (answer.clocked.empty()) return {};

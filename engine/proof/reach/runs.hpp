@@ -6,6 +6,9 @@
 
 namespace kr::reach {
 
+// The model for just these values of its unknowns, as far as its runs and their times go. The goals follow suit.
+core::Model closed(core::Model model, const std::vector<Int>& unknowns, std::vector<core::Goal>& goals);
+
 // As far as the first goal that the trace meets.
 Answer run_along(System& system, const Trace& trace, const std::vector<core::Goal>& goals);
 

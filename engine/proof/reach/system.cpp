@@ -124,6 +124,12 @@ Expr System::meets(const core::Goal& goal) {
   return any;
 }
 
+Expr System::meets_any(const std::vector<core::Goal>& goals, bool by_steps) {
+  Expr any = kFalse;
+  for (const core::Goal& goal : goals) any = pool.either(any, meets(by_steps ? goal : core::Goal{goal.state}));
+  return any;
+}
+
 Expr System::before(size_t move, Expr expr) {
   if (!before_[move]) {
     before_[move] = core::rewriter(pool, [this, move](const core::Node& leaf) {

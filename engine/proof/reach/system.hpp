@@ -59,6 +59,7 @@ class System {
   // True at the points where the goal is met, by a step after the least delay that will do.
   Expr meets(const core::Goal& goal);
   Expr meets(const core::Goal::Step& step);
+  Expr meets_any(const std::vector<core::Goal>& goals, bool by_steps = true);
   // What has to be true before the move for `expr` to be true after it. Likewise for a number.
   Expr before(size_t move, Expr expr);
 

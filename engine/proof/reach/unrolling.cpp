@@ -45,6 +45,16 @@ Unrolling::Unrolling(const System& source) : system(source), encoding_(source.mo
     names_.push_back(symbol_for("takes " + system.model.actions[move.action].id, taken));
 }
 
+z3::solver Unrolling::solver() {
+  constexpr unsigned kPlainSimplex = 2;
+  z3::solver solver = encoding_.solver();
+  if (expects_clauses_) {
+    solver.set("relevancy", 0U);
+    solver.set("arith.solver", kPlainSimplex);
+  }
+  return solver;
+}
+
 // The suffix also keeps a name such as "abs" from being one of the solver's own.
 Unrolling::Frame& Unrolling::frame(size_t index) {
   while (frames_.size() <= index) {

@@ -16,7 +16,9 @@ class Unrolling {
   explicit Unrolling(const System& source);
 
   z3::context& context() { return encoding_.context; }
-  z3::solver solver() { return encoding_.solver(); }
+  z3::solver solver();
+  // Sets later solvers up for many clauses over small numbers, which they then get through up to three times as fast.
+  void expect_clauses() { expects_clauses_ = true; }
   z3::expr_vector list() { return {context()}; }
 
   z3::expr at(Expr condition, size_t frame = 0);
@@ -55,6 +57,7 @@ class Unrolling {
   std::deque<Frame> frames_;
   std::unordered_map<Expr, z3::expr> conditions_;
   std::optional<z3::expr> transition_;
+  bool expects_clauses_ = false;
 };
 
 // Throws Stopped if Z3 cannot tell.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "base/text.hpp"
@@ -158,6 +159,9 @@ Subject make_operator_subject(const Recipe& recipe) {
   std::ranges::move(sketches_for(census, *setup, recipe.manifests), std::back_inserter(plain.manifests));
   const bool has_room_to_move = disturbs_nodes(recipe.choices) || !recipe.nodes.documents.empty();
   if (!setup->has_workloads && !plain.nodes.count && !has_room_to_move) plain.nodes.count = 1;
+  const auto is_mentioned = [&](const char* name) { return census.mentioned.contains(name); };
+  if (setup->has_workloads || std::ranges::any_of(std::array{"phase", "pod", "runtime", "worker"}, is_mentioned))
+    plain.base.settings.emplace("detailed_pods", Setting{"true"});
   Subject subject = make_subject(std::move(plain));
   add_dependents(*subject.cluster, *setup);
   subject.operators = setup;

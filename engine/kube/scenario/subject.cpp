@@ -204,7 +204,7 @@ Recipe recipe_of(const Request& request, Sources sources, const Variant& variant
                   has_model,
                   nodes.documents};
   if (!subject.has_manifests) return {.base = std::move(subject)};
-  if (has_model) subject.settings.emplace("detailed_pods", Setting{operators ? "false" : "true"});
+  if (has_model && !operators) subject.settings.emplace("detailed_pods", Setting{"true"});
   if (operators && !subject.properties.empty() && !asks_for("ends_the_same", subject))
     subject.settings.emplace("compares_ends", Setting{"false"});
   add_implied_settings(request, variant, subject);

@@ -22,6 +22,12 @@ bool is_a_uid(const syntax::Type& type) {
   return type.kind == syntax::Type::Kind::Optional ? is_a_uid(*type.element) : type.first && type.first->text == "Uid";
 }
 
+// Where all workloads are made up, the question is about the operator alone.
+void put_in_the_background(syntax::Declaration& of_the_library) {
+  of_the_library.optional = of_the_library.kind >= Declared::Invariant;
+  of_the_library.durable = of_the_library.kind == Declared::Controller;
+}
+
 int replicas_of(const OperatorDeclaration& reconciler) {
   const syntax::Expr& options = *reconciler.options;
   const auto named = std::ranges::find(options.names, "replicas", &syntax::Name::text);
@@ -78,7 +84,7 @@ class Lowering {
     for (syntax::File& file : program_.files) {
       for (syntax::Declaration& each : file.declarations) {
         excuse_starting_over(each);
-        each.optional |= file.in_library && each.kind >= Declared::Invariant && !catalogue_.setup.has_workloads;
+        if (file.in_library && !catalogue_.setup.has_workloads) put_in_the_background(each);
       }
     }
 
@@ -213,7 +219,7 @@ class Lowering {
                     "const follows_a_history = {}; const has_only_sketches = {}",
                     is_limited, is_limited && !has_own_start && !reconcilers_.empty(),
                     fields.contains("generation") || fields.contains("observedGeneration"),
-                    catalogue_.setup.follows_a_history, !catalogue_.setup.has_workloads && !fields.contains("phase")));
+                    catalogue_.setup.follows_a_history, !catalogue_.setup.has_workloads));
   }
 
   // The step from the first run to the second is none of the cluster's.

@@ -212,7 +212,10 @@ Shape Rewriter::rewrite(ExprPtr& expr) {
     case Expr::Kind::Name: {
       const auto found = std::find_if(scope_.rbegin(), scope_.rend(),
                                       [&](const Variable& variable) { return variable.name == expr->text; });
-      if (found == scope_.rend()) return {};
+      if (found == scope_.rend()) {
+        catalogue_.mentioned.insert(expr->text);
+        return {};
+      }
       note_use(*found);
       if (!found->code.empty()) replace(expr, found->code);
       return found->shape;

@@ -36,7 +36,7 @@ struct Setup {
   std::string name_space = "default";
   int room = 2;
   bool follows_a_history = false;
-  bool has_workloads = false;  // Or Nodes. Otherwise the library's own properties are checked only by name.
+  bool has_workloads = false;  // Or Nodes.
 };
 
 // A name that an object can have in a run.
@@ -52,7 +52,7 @@ struct Census {
   std::set<std::string> declared;                         // The kinds that are not built in.
   std::set<std::string> primaries;                        // Those that a reconciler is for.
   std::map<std::string, std::vector<std::string>> paths;  // For each kind: what a history can show of an object.
-  std::set<std::string> mentioned;                        // Every field's name that the model uses.
+  std::set<std::string> mentioned;                        // The fields and top-level names that the model uses.
 };
 
 }  // namespace kr::operators

@@ -135,6 +135,8 @@ Scopes Symbols::scopes_of(const Symbol& user) const {
 }
 
 Symbol* Symbols::find(const std::string& name, const Symbol& user) const {
+  // Code that has been moved into an actor marks the names that the actor's members must not hide.
+  if (name.starts_with('.')) return user_.at(name.substr(1));
   for (const Scope* scope : scopes_of(user)) {
     const auto found = scope->find(name);
     if (found != scope->end() && (found->second->is_known_to_library || !user.in_library)) return found->second;

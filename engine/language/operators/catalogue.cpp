@@ -1,6 +1,7 @@
 #include "language/operators/catalogue.hpp"
 
 #include "base/text.hpp"
+#include "language/syntax/walk.hpp"
 
 namespace kr::operators {
 namespace {
@@ -27,7 +28,10 @@ Catalogue::Catalogue(const syntax::Program& program, const Setup& setup, const F
     : setup(setup), files_(files) {
   for (const syntax::File& file : program.files) {
     for (const syntax::Declaration& each : file.declarations) {
-      if (!file.in_library && each.kind == syntax::Declaration::Kind::Struct) types_.emplace(each.name.text, each);
+      using Declared = syntax::Declaration::Kind;
+      if (file.in_library || each.replaces) continue;
+      if (each.kind == Declared::Struct) types_.emplace(each.name.text, each);
+      if (each.kind >= Declared::Param && each.kind <= Declared::Func) own_names_.insert(each.name.text);
     }
   }
 }
@@ -82,6 +86,15 @@ std::vector<Leaf> Catalogue::leaves(const syntax::Binders& fields, const std::st
                       std::back_inserter(all));
   }
   return all;
+}
+
+void Catalogue::pin(syntax::Expr& expr) const {
+  if (expr.kind == syntax::Expr::Kind::Name && own_names_.contains(expr.text)) expr.text.insert(0, ".");
+}
+
+syntax::TypePtr Catalogue::pinned(syntax::TypePtr type) const {
+  syntax::Walk{[&](syntax::ExprPtr& expr) { pin(*expr); }}.through(type);
+  return type;
 }
 
 std::string Catalogue::add_pattern(Pattern pattern) {

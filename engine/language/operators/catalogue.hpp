@@ -51,6 +51,10 @@ class Catalogue {
   [[nodiscard]] std::vector<Leaf> leaves(const syntax::Binders& fields, const std::string& path) const;
   [[nodiscard]] const syntax::Declaration* user_type(const syntax::Type& type) const;
 
+  // For code that goes into one of the templates' actors, whose members would hide the model's own names.
+  void pin(syntax::Expr& expr) const;
+  syntax::TypePtr pinned(syntax::TypePtr type) const;
+
   // Returns the name of its function.
   std::string add_pattern(Pattern pattern);
   void add_label(const syntax::Name& key, LabelType type);
@@ -79,6 +83,7 @@ class Catalogue {
 
   const Files& files_;
   std::map<std::string, syntax::Declaration> types_;
+  std::set<std::string> own_names_;
 };
 
 Path built_in_kind(const std::string& name);

@@ -15,9 +15,10 @@ std::vector<Slot> slots_or_filler(const Kind& kind) {
   return kind.slots.empty() ? std::vector<Slot>{{"(none)"}} : kind.slots;
 }
 
-std::string fields_in(Quoter& quoter, const syntax::Binders& fields) {
+std::string fields_in(Catalogue& catalogue, const syntax::Binders& fields) {
   std::string code;
-  for (const auto& [name, type] : fields) code += fmt::format("{}: {}\n", name.text, quoter.put(type));
+  for (const auto& [name, type] : fields)
+    code += fmt::format("{}: {}\n", name.text, catalogue.quoter.put(catalogue.pinned(type)));
   return code.empty() ? kNoField : code;
 }
 
@@ -80,7 +81,7 @@ Declarations declare_kind(Catalogue& catalogue, const Kind& kind) {
       const uids: [Name][Life]Uid = [{6}]
     }}
     replace func {0}.accepts(self: Spec, oldSelf: Spec): bool {{ return {7} }})",
-                        kind.api(), fields_in(quoter, kind.spec), fields_in(quoter, kind.status), join(facts),
+                        kind.api(), fields_in(catalogue, kind.spec), fields_in(catalogue, kind.status), join(facts),
                         join(references), join(texts), join(uids), all_of(quoter, kind.rules)));
   all[0].members.push_back(enum_of({"Name", span}, names));
   if (kind.goals.empty()) return all;

@@ -76,7 +76,8 @@ class Lowering {
       append(own, declare_kind(catalogue_, kind));
     }
     const bool is_alone = !any_of_the_users([](const syntax::Declaration& each) { return each.kind == Declared::Var; });
-    for (Reconciler& reconciler : reconcilers_) append(own, reconciler.declarations(is_alone));
+    const bool waits_for_rest = std::ranges::any_of(users_, &OperatorDeclaration::waits_for_rest);
+    for (Reconciler& reconciler : reconcilers_) append(own, reconciler.declarations(is_alone, waits_for_rest));
     append(own, declare_users());
     append(own, std::move(givens));
     Declarations shared = declare_shared_types(catalogue_, span);
@@ -167,14 +168,18 @@ class Lowering {
   }
 
   void rewrite_the_rest() {
-    Rewriter rewriter(catalogue_);
+    Rewriter mover(catalogue_, true);
+    for (size_t i = 0; i < catalogue_.kinds.size(); ++i) {  // NOLINT(modernize-loop-convert): a rule can add a kind.
+      for (syntax::ExprPtr& rule : catalogue_.kinds[i].rules) mover.rewrite_rule(rule);
+    }
     each(OperatorDeclaration::Kind::Goal, [&](OperatorDeclaration& goal) {
       Kind& kind = catalogue_.kind(goal.of);
       if (!catalogue_.primaries.contains(goal.of.text))
         refuse("type", fmt::format("no reconciler is for {}, so it can have no goal", goal.of.text), goal.of.span);
-      rewriter.rewrite_about(goal.name.text, "live$", kind, goal.rules[0]);
+      mover.rewrite_goal(goal.name.text, kind, goal.rules[0]);
       kind.goals.push_back(std::move(goal.rules[0]));
     });
+    Rewriter rewriter(catalogue_, false);
     for (syntax::File& file : program_.files) {
       for (syntax::Declaration& declaration : file.declarations) {
         if (!file.in_library) rewriter.rewrite(declaration);
@@ -214,12 +219,11 @@ class Lowering {
         any_of_the_users([](const syntax::Declaration& each) { return each.kind == Declared::Init || each.history; });
     const std::set<std::string>& fields = catalogue_.mentioned;
     return catalogue_.quoter.declarations(
-        span,
-        fmt::format("const has_limited_user = {}; const can_start_over = {}; const counts_generations = {}\n"
-                    "const follows_a_history = {}; const has_only_sketches = {}",
-                    is_limited, is_limited && !has_own_start && !reconcilers_.empty(),
-                    fields.contains("generation") || fields.contains("observedGeneration"),
-                    catalogue_.setup.follows_a_history, !catalogue_.setup.has_workloads));
+        span, fmt::format("const has_limited_user = {}; const can_start_over = {}; const counts_generations = {}\n"
+                          "const follows_a_history = {}; const has_only_sketches = {}",
+                          is_limited, is_limited && !has_own_start && !reconcilers_.empty(),
+                          fields.contains("generation") || fields.contains("observedGeneration"),
+                          catalogue_.setup.follows_a_history, !catalogue_.setup.has_workloads));
   }
 
   // The step from the first run to the second is none of the cluster's.

@@ -9,18 +9,18 @@ namespace {
 using Does = syntax::Statement::Kind;
 
 bool mentions_word(const std::string& code, const std::string& word) {
-  const size_t at = code.find(word);
-  return at != std::string::npos && std::isdigit(static_cast<unsigned char>(code[at + word.size()])) == 0;
+  return code == word || code.starts_with(word + "[") || code.ends_with("[" + word + "]");
 }
 
 }  // namespace
 
 Reconciler::Reconciler(Catalogue& catalogue, std::string name, syntax::OperatorDeclaration declaration)
-    : Rewriter(catalogue),
+    : Rewriter(catalogue, true),
       name_(std::move(name)),
       declaration_(std::move(declaration)),
       primary_(catalogue.kind(declaration_.of)) {
   scope_.push_back({"request", {Shape::Form::Name, &primary_}});
+  for (const syntax::Declaration& variable : declaration_.memory) scope_.push_back({variable.name.text});
   const Span span = declaration_.name.span;
   const std::string body = lower(declaration_.body);
   std::string forgetting;
@@ -29,16 +29,20 @@ Reconciler::Reconciler(Catalogue& catalogue, std::string name, syntax::OperatorD
                               variable, declared_at, last_used_at);
   }
   std::string amnesia;
+  std::string learning;
   for (syntax::Declaration& variable : declaration_.memory) {
     rewrite(variable);
+    members_.push_back(variable);
+    members_.back().name.text += "$before";
+    members_.back().is_made = true;
+    learning += fmt::format("if {0} != {0}$before {{ {0}$before = {0}; is_in_vain = false }}\n", variable.name.text);
     amnesia += fmt::format("var blank$: typeof({0}){1}; {0} = blank$\n", variable.name.text,
                            variable.value ? " = " + quoter_.put(variable.value) : "");
   }
   std::string delays = "0s";
   for (size_t i = 0; i < delays_.size(); ++i)
     delays = fmt::format("if d == {} {{ {} }} else {{ {} }}", i, delays_[i], delays);
-  const std::string code =
-      fmt::format(R"(extend {} {{
+  const std::string code = fmt::format(R"(extend {} {{
     var position: 0..{}
     type Delay = 0..{}
     func delay_of(d: Delay): duration {{ return {} }}
@@ -46,9 +50,11 @@ Reconciler::Reconciler(Catalogue& catalogue, std::string name, syntax::OperatorD
     func forget$() {{ {} }}
     func proceed(from: int) {{ run$(from); forget$() }}
     func lose_memory() {{ position = 0; forget$(); {} }}
+    func note_what_it_has_learnt() {{ {} }}
     {}
   }})",
-                  name_, steps_, std::max<size_t>(delays_.size(), 1) - 1, delays, body, forgetting, amnesia, options());
+                                       name_, steps_, std::max<size_t>(delays_.size(), 1) - 1, delays, body, forgetting,
+                                       amnesia, learning, options());
   std::ranges::move(quoter_.declarations(span, code).at(0).members, std::back_inserter(members_));
 }
 
@@ -70,10 +76,14 @@ std::string Reconciler::options() {
       values["leader_election"], values["generation_changed"], values["runs_in"], name_ == declaration_.name.text);
 }
 
-std::vector<syntax::Declaration> Reconciler::declarations(bool is_alone) {
-  const bool only_polls = polls_ && is_alone && !reads_live_ && declaration_.memory.empty();
-  std::vector<syntax::Declaration> all =
-      quoter_.declarations(declaration_.name.span, fmt::format("extend {} {{ const polls = {} }}", name_, only_polls));
+std::vector<syntax::Declaration> Reconciler::declarations(bool is_alone, bool user_waits_for_rest) {
+  if (user_waits_for_rest && polls_ && !is_alone) {
+    refuse("type", "the user waits for rest, and this reconciler may never come to rest", declaration_.name.span,
+           "it requeues in a model that has variables of its own: leave out 'at rest'");
+  }
+  const bool only_polls = is_alone && (polls_ || user_waits_for_rest);
+  std::vector<syntax::Declaration> all = quoter_.declarations(
+      declaration_.name.span, fmt::format("extend {} {{ const may_doze = {} }}", name_, only_polls));
   std::ranges::move(members_, std::back_inserter(all[0].members));
   std::ranges::move(declaration_.memory, std::back_inserter(all[0].members));
   return all;
@@ -87,9 +97,10 @@ std::string Reconciler::keep(const std::string& name, const std::string& type) {
 }
 
 void Reconciler::note_use(const Variable& variable) {
-  for (Kept& kept : kept_) {
-    if (mentions_word(variable.code, kept.name))
-      kept.last_used_at = std::max(kept.last_used_at, steps_ + (is_before_a_step_ ? 1 : 0));
+  for (size_t i = 0; i < kept_.size(); ++i) {
+    if (!mentions_word(variable.code, kept_[i].name)) continue;
+    kept_[i].last_used_at = steps_;
+    pending_.push_back(i);
   }
 }
 

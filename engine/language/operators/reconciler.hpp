@@ -14,7 +14,7 @@ class Reconciler : public Rewriter {
   Reconciler(Catalogue& catalogue, std::string name, syntax::OperatorDeclaration declaration);
 
   // As an `extend` of its controller. `is_alone`: the model has no state of its own that it could read.
-  std::vector<syntax::Declaration> declarations(bool is_alone);
+  std::vector<syntax::Declaration> declarations(bool is_alone, bool user_waits_for_rest);
 
   std::set<std::string> cached;  // The kinds that it reads from its caches.
 
@@ -67,12 +67,11 @@ class Reconciler : public Rewriter {
   std::string code_;                          // Of the block in hand.
   std::vector<syntax::Declaration> members_;  // Its variables, actions and helpers so far.
   std::vector<Kept> kept_;
-  std::vector<size_t> pending_;  // The results that the statement in hand has yet to read.
+  std::vector<size_t> pending_;  // What the statement in hand reads, once it has made its requests.
   std::vector<std::string> delays_;
   std::map<std::string, int> actions_;
   int steps_ = 0;
   bool polls_ = false;
-  bool reads_live_ = false;
   bool is_before_a_step_ = false;  // What is rewritten now is read by the next request.
 };
 

@@ -94,12 +94,12 @@ std::string Reconciler::read(const Target& target) {
 }
 
 std::string Reconciler::deletion(const Target& target, syntax::Expr& call) {
-  std::string uid = "none";
+  std::string uid = "false, none";
   std::string seen = "none";
   for (auto& [field, value] : arguments_of(call, 2).named) {
     if (field.text == "uid") {
       rewrite(value);
-      uid = quoter_.put(value);
+      uid = "true, " + quoter_.put(value);
     } else if (field.text == "resourceVersion" && value->text == "resourceVersion" && !value->operands.empty()) {
       seen = code_of(value->operands[0], Shape::Form::Object);
     } else {
@@ -128,7 +128,6 @@ std::string Reconciler::write(const std::string& verb, const Target& target, syn
   const std::string has_a_slot = creates ? fmt::format("{}.has_a_slot({})", api, target.name) : "true";
   if (verb == "create_or_update") {
     add_step("get_" + target.kind->name.text, call.span, fmt::format("{} = {}", result, read(target)));
-    for (Kept& kept : kept_) kept.last_used_at += kept.last_used_at == steps_ ? 1 : 0;
     kept_.back().last_used_at = steps_ + 1;
     add_step(action, call.span,
              fmt::format("if {0}.present {{ {0} = {1} }} else {{ {0} = {2} }}", result, update(result), creation),
@@ -164,7 +163,7 @@ Shape Reconciler::request(syntax::ExprPtr& call, bool returns_errors) {
       cached.insert(kind);
       value = fmt::format("{}.listed({})", api, selection(*target.kind, kind + "_cache", arguments_of(*call, 2)));
     }
-    reads_live_ = reads_live_ || verb == "get_live";
+    if (verb == "get_live") cached.insert(kind);  // So that a change to it wakes the reconciler.
     result = keep("result", verb == "list" ? fmt::format("[{0}.Name]{0}.Object", api) : api + ".Object");
     const bool reads_its_own = verb.starts_with("get") && target.kind == &primary_;
     add_step(verb + "_" + kind, call->span,

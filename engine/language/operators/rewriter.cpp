@@ -109,6 +109,7 @@ Shape Rewriter::call(ExprPtr& expr) {
   }
   if (is_call_of(*expr, syntax::kNamedForm)) refuse("syntax", "only a request takes named arguments", expr->span);
   Expr& callee = *expr->operands[0];
+  if (moves_code_) catalogue_.pin(callee);
   if (callee.kind == Expr::Kind::Member) {
     const Shape receiver = rewrite(callee.operands[0]);
     if (receiver.form == Is::List && callee.text == "len") {
@@ -166,6 +167,7 @@ void Rewriter::chain(Expr& expr) {
 Shape Rewriter::rewrite(syntax::TypePtr& type) {
   if (!type) return {};
   Kind* kind = type->kind == syntax::Type::Kind::Named ? catalogue_.declared(type->first->text) : nullptr;
+  if (moves_code_) type = catalogue_.pinned(std::move(type));
   if (kind == nullptr || kind->is_built_in) return {type->first && type->first->text == "Uid" ? Is::Uid : Is::Plain};
   replace(type->first, kind->api() + ".Object");
   return {Is::Object, kind};
@@ -214,6 +216,7 @@ Shape Rewriter::rewrite(ExprPtr& expr) {
                                       [&](const Variable& variable) { return variable.name == expr->text; });
       if (found == scope_.rend()) {
         catalogue_.mentioned.insert(expr->text);
+        if (moves_code_) catalogue_.pin(*expr);
         return {};
       }
       note_use(*found);
@@ -282,10 +285,14 @@ void Rewriter::rewrite(syntax::Declaration& declaration) {
   scope_.resize(outer);
 }
 
-void Rewriter::rewrite_about(const std::string& variable, const std::string& code, Kind& kind, ExprPtr& expr) {
-  scope_.push_back({variable, {Is::Object, &kind}, code});
-  rewrite(expr);
-  scope_.pop_back();
+void Rewriter::rewrite_rule(ExprPtr& rule) {
+  scope_ = {{"self"}, {"oldSelf"}};
+  rewrite(rule);
+}
+
+void Rewriter::rewrite_goal(const std::string& variable, Kind& kind, ExprPtr& goal) {
+  scope_ = {{variable, {Is::Object, &kind}, "live$"}};
+  rewrite(goal);
 }
 
 }  // namespace kr::operators

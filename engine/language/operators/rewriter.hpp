@@ -22,14 +22,17 @@ bool is_call_of(const syntax::Expr& expr, std::string_view name);
 
 class Rewriter {
  public:
-  explicit Rewriter(Catalogue& catalogue) : catalogue_(catalogue), quoter_(catalogue.quoter) {}
+  // `moves_code`: what it rewrites goes into one of the templates' actors.
+  Rewriter(Catalogue& catalogue, bool moves_code)
+      : catalogue_(catalogue), quoter_(catalogue.quoter), moves_code_(moves_code) {}
   virtual ~Rewriter() = default;
   Rewriter(const Rewriter&) = delete;
   Rewriter& operator=(const Rewriter&) = delete;
 
   void rewrite(syntax::Declaration& declaration);
-  // With a variable that is an object.
-  void rewrite_about(const std::string& variable, const std::string& code, Kind& kind, syntax::ExprPtr& expr);
+  void rewrite_rule(syntax::ExprPtr& rule);
+  // Its variable is the object `live$`.
+  void rewrite_goal(const std::string& variable, Kind& kind, syntax::ExprPtr& goal);
 
  protected:
   struct Variable {
@@ -74,6 +77,8 @@ class Rewriter {
   syntax::ExprPtr label_value(const syntax::Name& key, syntax::ExprPtr value);
   void rewrite(syntax::Step& step);
   void rewrite(syntax::Sentence& sentence);
+
+  bool moves_code_;
 };
 
 }  // namespace kr::operators

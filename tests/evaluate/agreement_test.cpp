@@ -1,4 +1,5 @@
 // The evaluator against the compiled model, on seeded random walks.
+#include "driver/exact/exact.hpp"
 #include "evaluate/library.hpp"
 #include "evaluate/twins.hpp"
 #include "language/syntax/program.hpp"
@@ -56,8 +57,8 @@ TEST_CASE("Slow: evaluate: a world steps as the bundled scenarios do") {
     for (const kr::kube::Subject& subject :
          kr::kube::load({.targets = {scenario.name}, .every_variant = true}, files)) {
       INFO(scenario.name << " " << subject.variant);
-      steps +=
-          compare(program_of(subject, files), subject.settings, inputs_of(subject), 2, 50, {.trusts_library = true});
+      steps += compare(program_of(subject, files), subject.settings, inputs_of(subject), 2, 50,
+                       kr::driver::fitted_to(subject, {.trusts_library = true}));
     }
   }
   CHECK(steps > 1000);

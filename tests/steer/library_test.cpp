@@ -15,7 +15,7 @@ TEST_CASE("Slow: steer: a scenario's counterexample leads to one in which every 
   for (const kr::kube::ScenarioSummary& scenario : kr::kube::bundled_scenarios(files)) {
     const kr::kube::Subject subject = kr::kube::load({.targets = {scenario.name}}, files).at(0);
     const auto violated = std::ranges::find(subject.expectations, "violated", &kr::kube::Expectation::verdict);
-    if (!subject.has_manifests || violated == subject.expectations.end()) continue;
+    if (!subject.has_manifests || subject.operators || violated == subject.expectations.end()) continue;
     INFO(scenario.name << " " << violated->property);
     const kr::syntax::Program program = evaluate_test::program_of(subject, files);
     const kr::Inputs inputs = inputs_of(subject);

@@ -69,6 +69,9 @@ TEST_CASE("Invariants in Kubernetes' words are accepted as a new user types them
        {"HOLDS", "invariant forall p: Pod { p.metadata.namespace = shop }"},
        {"HOLDS",
         "invariant forall p: Pod { old(p.spec.nodeName) != none implies p.spec.nodeName == old(p.spec.nodeName) }"},
+       {"VIOLATED", "invariant count(p in pods where p.status.phase == Pending) <= 1"},
+       {"HOLDS", "invariant forall n: Node { not exists t in n.spec.taints { t.effect == NoExecute } }"},
+       {"VIOLATED", "invariant nodes.all(n, n.spec.taints.all(t, t.key == 'spot'))"},
        {"HOLDS", "liveness eventually deployment/shop/web.status.readyReplicas == 2"},
        {"HOLDS", "liveness p.status.phase == Pending ~> p.status.phase == Running"}});
 }

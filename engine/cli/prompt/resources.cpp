@@ -108,6 +108,7 @@ struct Columns {
 
 std::string in_one_cell(const std::map<std::string, std::string>& labels) {
   std::vector<std::string> pairs;
+  pairs.reserve(labels.size());
   for (const auto& [key, value] : labels) pairs.push_back(fmt::format("{}={}", key, value));
   return pairs.empty() ? "<none>" : join(pairs, ",");
 }
@@ -146,6 +147,7 @@ void describe(explore::Design& design, const Selection& selection, const Selecti
     return !field->is_for_users() || field->path == syntax::kExistsField || !field->function->home.in_library;
   });
   std::vector<std::string> values;
+  values.reserve(shown.size());
   for (const syntax::Field* field : shown) values.push_back(field->takes_key() ? "0" : Listing::of_each(field->path));
   const std::vector<Listing::Object> objects = listing.objects(values);
   const size_t first = all.size();

@@ -27,6 +27,7 @@ const explore::Kind& kind_called(const std::vector<explore::Kind>& kinds, const 
   // It may have its group, as deployments.apps does.
   if (const explore::Kind* kind = find_kind(kinds, name.substr(0, name.find('.')))) return *kind;
   std::vector<std::string> plurals;
+  plurals.reserve(kinds.size());
   for (const explore::Kind& kind : kinds) plurals.push_back(kind.names[0]);
   refuse("unknown-name", fmt::format("there is no kind '{}' to get", name), {},
          name.starts_with("event") ? "'timeline' shows what has happened" : suggest_or_list(name, plurals, "kinds"));

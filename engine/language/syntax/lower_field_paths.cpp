@@ -58,6 +58,10 @@ FieldLowering::Typing FieldLowering::path(ExprPtr& expr, ExprPtr* key) {
     }
     const Sort result = fields_.result_of(*field);
     const bool goes_on = !field->takes_key() && length < links.size() && word_of(**links[length]);
+    if (goes_on && result.basic == "string") {
+      refuse("type", fmt::format("{} is a string, which can only be compared whole", field->path),
+             (*links[length])->span, "to pick out several objects, compare a label or their owner");
+    }
     if (goes_on && !has_parts(result) && fields_.of(result).empty()) refuse_path(typing.sort, links);
     links = links.subspan(apply(*field, links, length, key));
     typing = {.sort = result, .field = field};

@@ -8,6 +8,16 @@
 #include "runs/explore/spelling.hpp"
 
 namespace kr::explore {
+namespace {
+
+std::string key_of(const syntax::Field& field) {
+  if (!field.takes_key()) return {};
+  const syntax::Binder& key = field.declaration().step.parameters.back();
+  const std::string type = spell(*key.type);
+  return type == "string" ? "[\"key\"]" : '[' + type + ']';
+}
+
+}  // namespace
 
 std::vector<Kind> kinds_in(const syntax::Fields& fields) {
   std::vector<Kind> kinds;
@@ -51,7 +61,7 @@ std::vector<FieldEntry> entries_for(const std::vector<const syntax::Field*>& fie
   for (const syntax::Field* field : fields) {
     const syntax::TypePtr& type = field->declaration().type;
     if (!field->is_for_users() || !type) continue;
-    entries.push_back({field->owner->name(), field->path + (field->takes_key() ? "[\"key\"]" : ""),
+    entries.push_back({field->owner->name(), field->path + key_of(*field),
                        type->kind == syntax::Type::Kind::Range ? "int" : spell(*type), field->declaration().comment});
   }
   return entries;

@@ -25,7 +25,7 @@ std::vector<const syntax::Sentence*> sentences_of(const syntax::Field* field);
 
 struct FieldEntry {
   std::string owner;
-  std::string path;  // With ["key"] if it takes one.
+  std::string path;  // With its key, if it takes one.
   std::string type;
   std::string comment;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <regex>
 
 #include "base/text.hpp"
@@ -69,6 +70,7 @@ class Respeller {
     index_actors();
     respell_macros();
     respell_binders();
+    respell_lists();
     if (!quantifier.empty()) bind_free_variables(quantifier);
     replace(R"re("(\d+)")re", [&](const std::smatch& found) { return strings_.at(std::stoul(found[1])); });
     return text_;
@@ -138,17 +140,47 @@ class Respeller {
     });
   }
 
-  // CEL's pods.all(p, c), pods.exists(p, c) and size(pods.filter(p, c)).
+  // Puts the heading in place of a match that opens a parenthesis, and braces round the rest of what is in that.
+  bool brace(const std::smatch& found, const std::string& heading) {
+    const auto [start, length] = std::pair(found.position(), found.length());
+    const size_t end = closer(start + length);
+    if (end == text_.size()) return false;
+    const std::string_view counts = ").len()";
+    text_.replace(end, text_.compare(end, counts.size(), counts) == 0 ? counts.size() : 1, " }");
+    text_.replace(start, length, heading + " { ");
+    return true;
+  }
+
+  // exists t in n.spec.taints { c }, for a list that has the field `at`.
+  void respell_lists() {
+    const std::regex over_list(R"(\b(forall|exists|count) (\w+) in ([\w./-]+)\s*\{)");
+    for (std::smatch found; std::regex_search(text_, found, over_list);) {
+      const std::string at = found.str(3) + ".at";
+      const auto field = std::ranges::find_if(
+          fields_.all(), [&](const syntax::Field& each) { return each.takes_key() && at.ends_with('.' + each.path); });
+      const size_t start = found.position() + found.length();
+      if (field == fields_.all().end()) return;
+      const std::string entry = fmt::format("{}[{}]", at, found.str(2));
+      const std::string body = std::regex_replace(text_.substr(start, closer(start) - start),
+                                                  std::regex("\\b" + found.str(2) + "(?=\\.)"), entry);
+      text_.replace(found.position(), closer(start) - found.position(),
+                    fmt::format("{} {}: {} {{ {} != none {} ({}) ", found.str(1), found.str(2),
+                                spell(*field->declaration().step.parameters.back().type), entry,
+                                found[1] == "forall" ? "implies" : "&&", boost::trim_copy(body)));
+    }
+  }
+
+  // CEL's pods.all(p, c), pods.exists(p, c) and size(pods.filter(p, c)); and count(p in pods where c).
   void respell_macros() {
-    const std::regex macro(R"(\b(\w+)\.(all|exists|filter)\(\s*(\w+)\s*,\s*)");
+    const std::regex macro(R"(([\w./-]+)\.(all|exists|filter)\(\s*(\w+)\s*,\s*)");
     for (std::smatch found; std::regex_search(text_, found, macro);) {
-      const Kind* kind = find_kind(kinds_, found[1]);
-      const size_t end = closer(found.position() + found.length());
-      if (kind == nullptr || end == text_.size()) break;
       const std::string word = found[2] == "all" ? "forall" : found[2] == "filter" ? "count" : "exists";
-      const std::string opening = fmt::format("{} {}: {} {{ ", word, found.str(3), kind->type);
-      const auto [start, length] = std::pair(found.position(), found.length());
-      text_.replace(end, text_.compare(end, 7, ").len()") == 0 ? 7 : 1, " }").replace(start, length, opening);
+      if (!brace(found, fmt::format("{} {} in {}", word, found.str(3), found.str(1)))) break;
+    }
+    const std::regex call(
+        R"(\b(count|forall|exists)\s*\(\s*(\w+\s*(?::|\sin\s)\s*[\w./-]+)\s*(?:where\b|if\b|[:|,])\s*)");
+    for (std::smatch found; std::regex_search(text_, found, call);) {
+      if (!brace(found, found.str(1) + ' ' + found.str(2))) break;
     }
     replace(R"(\b(?:size|len|count)\((?=count )|\b(?:size|len|count)\(([\w.]+)\)|\b(\w+)\.len\(\))",
             [&](const std::smatch& found) {

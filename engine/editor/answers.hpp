@@ -1,20 +1,10 @@
 // What the protocol's requests about one buffer are answered with.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include "editor/diagnosis.hpp"
-#include "editor/text.hpp"
+#include "editor/protocol.hpp"
 
 namespace kr::editor {
-
-using Json = nlohmann::json;
-
-struct Buffer {
-  const Workspace& workspace;
-  const View& view;
-  const Text& text;
-};
 
 Json diagnostics(const Buffer& buffer, const Diagnosis& diagnosis);
 Json completions(const Buffer& buffer, const Company& company, Point point);

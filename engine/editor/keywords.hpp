@@ -1,4 +1,4 @@
-// The language's own words, by where they can stand. editors/vscode has them again, for colours.
+// The language's own words, by where they can stand. The TextMate grammar has them again, for colours.
 #pragma once
 
 #include <string_view>

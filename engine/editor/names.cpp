@@ -11,7 +11,7 @@
 namespace kr::editor {
 namespace {
 
-using compile::Declared;
+using Declared = syntax::Declaration::Kind;
 using Form = syntax::Expr::Kind;
 using Shape = syntax::Type::Kind;
 using Role = Entity::Kind;
@@ -67,11 +67,14 @@ Entities methods_of(const Entity& collection) {
   const auto method = [](const char* name, const char* summary) {
     return Entity{Role::Method, {name}, nullptr, summary};
   };
-  if (collection.type->kind == Shape::Set)
+  const syntax::Type* element = collection.type->element.get();
+  const bool has_truths =
+      collection.type->kind == Shape::Array && element->kind == Shape::Named && element->first->text == "bool";
+  if (collection.type->kind == Shape::Set || has_truths)
     return {method("add", "add(member)"), method("remove", "remove(member)"), method("len", "len(): int")};
   if (collection.type->kind != Shape::Queue) return {};
   Entity front = method("front", "front()");
-  front.type = collection.type->element.get();
+  front.type = element;
   front.viewpoint = collection.viewpoint;
   return {method("push", "push(value)"), method("pop", "pop()"), front, method("len", "len(): int")};
 }

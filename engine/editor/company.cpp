@@ -84,7 +84,16 @@ std::vector<Path> models_of(const kube::Variant& variant, const Files& files) {
   return models;
 }
 
-bool uses_the_library(const std::vector<Path>& files) { return std::ranges::any_of(files, &Path::in_library); }
+Company company_of(const std::vector<Path>& models, const Files& files) {
+  const auto starts_an_operator = [](const Token& token) {
+    return token.column == 1 && is_one_of(token.text, {"resource", "user", "reconciler", "goal"});
+  };
+  const std::vector<Path> all = with_imports(models, files);
+  const bool has_operators = std::ranges::any_of(all, [&](const Path& path) {
+    return !path.in_library && std::ranges::any_of(Text(text_or_nothing(path, files)).tokens(), starts_an_operator);
+  });
+  return {models, has_operators || std::ranges::any_of(all, &Path::in_library), has_operators};
+}
 
 }  // namespace
 
@@ -116,14 +125,15 @@ Company usual_company(const View& view) {
   for (const Path& neighbour : neighbours_of(view.path, view.files)) {
     for (const kube::Variant& variant : variants_in(neighbour, view.files)) {
       const std::vector<Path> models = models_of(variant, view.files);
-      const std::vector<Path> all = with_imports(models, view.files);
-      if (std::ranges::count(all, identity_of(view.path)) == 0) continue;
-      Company company{models, !variant.manifests.empty() || uses_the_library(all), {}, variant.name};
+      if (std::ranges::count(with_imports(models, view.files), identity_of(view.path)) == 0) continue;
+      Company company = company_of(models, view.files);
+      company.has_library = company.has_library || !variant.manifests.empty();
+      company.variant = variant.name;
       if (is_quick_to_load(variant)) company.scenario = neighbour.name;
       return company;
     }
   }
-  return {{view.path}, uses_the_library(with_imports({view.path}, view.files))};
+  return company_of({view.path}, view.files);
 }
 
 std::vector<Company> wider_companies(const View& view, const Company& usual, const std::string& name) {
@@ -136,9 +146,9 @@ std::vector<Company> wider_companies(const View& view, const Company& usual, con
     if (!kube::is_model(neighbour)) continue;
     const std::vector<Path> all = with_imports({neighbour}, view.files);
     if (std::ranges::count(all, identity_of(view.path)) > 0 && std::ranges::any_of(all, may_declare))
-      companies.push_back({{neighbour}, uses_the_library(all)});
+      companies.push_back(company_of({neighbour}, view.files));
   }
-  if (!usual.has_manifests) companies.push_back({usual.models, true});
+  if (!usual.has_library) companies.push_back({usual.models, true});
   return companies;
 }
 

@@ -11,7 +11,8 @@ namespace kr::editor {
 
 struct Company {
   std::vector<Path> models;
-  bool has_manifests = false;
+  bool has_library = false;
+  bool has_operators = false;  // Then `check` makes up its own cluster if it is given none.
   // A scenario whose own manifests can be used. Otherwise the sample cluster stands in for them.
   std::optional<std::filesystem::path> scenario{};
   std::string variant{};

@@ -5,6 +5,7 @@
 #include "editor/index.hpp"
 #include "editor/mending.hpp"
 #include "editor/text.hpp"
+#include "language/operators/templates.hpp"
 
 namespace kr::editor {
 namespace {
@@ -36,11 +37,18 @@ std::optional<Diagnostic> first_error(const kube::Request& request, const std::v
 
 bool is_in_a_model(const Diagnostic& error) { return error.span.file && error.span.file->name.ends_with(".kr"); }
 
-// Types have sizes, and those of the library's come from the cluster, as do the values of its constants.
+std::string name_at(const Span& span) {
+  const Text text(span.file->text);
+  return std::string(text.spelling(text.tokens_before({span.line, span.column})));
+}
+
+// Types have sizes, and those of the library's come from the cluster, as do its constants and objects' names.
 bool may_depend_on_the_cluster(const Diagnostic& error) {
   const auto says = [&](std::string_view words) { return error.message.find(words) != std::string::npos; };
+  if (!is_in_a_model(error)) return true;
+  if (error.code == "unknown-name") return name_at(error.span).starts_with('"');
   if (error.code != "type")
-    return is_one_of(error.code, {"too-large", "bad-constant", "bad-start"}) || !is_in_a_model(error);
+    return is_one_of(error.code, {"too-large", "bad-constant", "bad-start", "nothing-to-check", "unknown-object"});
   const bool has_two_arrays = std::ranges::count(error.message, '[') > 1;
   return has_two_arrays || says(" element, not ") || says(" elements, not ") || says(" is empty") || says(" room ");
 }
@@ -54,8 +62,8 @@ Diagnosis diagnose_in(const Company& company, const View& view) {
       return {company, error};
   }
   Files files = view.files;
-  kube::Request request{.expects_model = company.has_manifests};
-  if (company.has_manifests) {
+  kube::Request request{.expects_model = company.has_library};
+  if (company.has_library && !company.has_operators) {
     const Path sample{"/sample/cluster.yaml"};
     files.substitute(sample, assets().at("cluster.yaml"));
     request.targets.push_back(sample.name);
@@ -64,12 +72,24 @@ Diagnosis diagnose_in(const Company& company, const View& view) {
   for (const Path& model : company.models)
     model.in_library ? of_library.push_back(model) : request.targets.push_back(model.name);
   const std::optional<Diagnostic> error = first_error(request, of_library, files);
-  return {company, error, !(error && company.has_manifests && may_depend_on_the_cluster(*error))};
+  return {company, error, !(error && company.has_library && may_depend_on_the_cluster(*error))};
 }
 
-std::string name_at(const Span& span) {
-  const Text text(span.file->text);
-  return std::string(text.spelling(text.tokens_before({span.line, span.column})));
+bool is_a_template(const Path& path) { return path.in_library && path.name.string().starts_with("models/operators/"); }
+
+// With each blank standing for itself, so that every part of it is parsed.
+void parse_template(const std::shared_ptr<const SourceFile>& source) {
+  const Text text(source->text);
+  operators::Lists lists;
+  for (size_t each = 0; each < text.tokens().size(); ++each) {
+    if (text.spelling(each) != "each") continue;
+    operators::Row row;
+    size_t at = each;
+    for (; at == each || text.spelling(at) == ","; at += 2) row.emplace_back(text.spelling(at + 1));
+    std::vector<operators::Row>& rows = lists[std::string(text.spelling(at + 1))];
+    if (std::ranges::count(rows, row) == 0) rows.push_back(row);
+  }
+  operators::fill_in(source, lists);
 }
 
 }  // namespace
@@ -77,6 +97,10 @@ std::string name_at(const Span& span) {
 Diagnosis diagnose(const View& view) {
   const Company usual = usual_company(view);
   try {
+    if (is_a_template(view.path)) {
+      parse_template(view.files.read(view.path));
+      return {usual};
+    }
     // Its own syntax comes before whatever else is wrong.
     parsed(view.files.load(view.path));
   } catch (const InputError& error) {

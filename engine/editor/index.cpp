@@ -12,7 +12,7 @@ Index::Index(const View& view, const Company& company) {
   constexpr int kMostRepairs = 20;
   Files files = view.files;
   files.substitute(view.path, mended(files.load(view.path).text));
-  const kube::Subject subject{.has_manifests = company.has_manifests, .models = company.models};
+  const kube::Subject subject{.has_manifests = company.has_library, .models = company.models};
   for (int repairs = 0; repairs < kMostRepairs; ++repairs) {
     try {
       program_ = driver::Programs(files).parse(subject);

@@ -18,7 +18,8 @@ std::vector<std::string_view> keywords_at(Place place) {
               "forall", "exists", "count",    "sum",      "in",     "implies", "leadsto", "always",  "eventually",
               "per",    "steps",  "trigger",  "assuming", "blame",  "true",    "false",   "none",    "unbounded",
               "bool",   "int",    "duration", "release",  "string", "origin",  "set",     "queue",   "min",
-              "max",    "old",    "unused",   "running",  "may",    "owns",    "watches", "with"};
+              "max",    "old",    "unused",   "running",  "may",    "owns",    "watches", "with",    "up",
+              "to",     "times",  "at",       "rest"};
     case Place::Reconciler: break;
   }
   std::vector<std::string_view> words = keywords_at(Place::Code);

@@ -136,7 +136,7 @@ class Server::Session {
   // An import may have been typed since the last check.
   static Company current(Company company, const View& view) {
     const Company usual = usual_company(view);
-    company.has_manifests = company.has_manifests || usual.has_manifests;
+    company.has_library = company.has_library || usual.has_library;
     company.models.insert(company.models.end(), usual.models.begin(), usual.models.end());
     return company;
   }

@@ -208,6 +208,53 @@ inEditor("the outline keeps what is whole of a half-typed file", async (editor) 
   }
 });
 
+const operator = `// A database.
+resource Store {
+  spec { replicas: 1..2 }
+  status { ready: 0..2 }
+}
+user may edit Store "db" up to 1 time
+reconciler operator for Store owns Deployment {
+  let store = get(request)?
+  let app = create_or_update(Deployment "{store.name}", owner: store, replicas: store.spec.replicas)?
+  update_status(store, ready: app.status.readyReplicas)?
+}
+goal store: Store { store.status.ready == store.spec.replicas }
+`;
+
+inEditor("an operator's model has errors, members, definitions and an outline", async (editor) => {
+  const changed = (line) => operator.replace(/update_status.*/, line);
+  assert.deepEqual(await editor.type("op/model.kr", operator), []);
+  await assertError(editor, "op/model.kr", changed("update_status(store, redy: 1)?"), "unknown-name", "redy");
+  await assertError(editor, "op/model.kr", changed("if store.spec.replicsa > 1 { return }"), "unknown-name", "replicsa");
+  // Its objects may come from manifests that the editor is not told of.
+  for (const text of [operator.replace(/user may.*/, ""), changed('let other = get(Secret "given")'), changed('if store.name == "given" { return }')]) {
+    assert.deepEqual((await editor.type("op/model.kr", text)).filter((each) => each.severity === 1), [], text);
+  }
+
+  for (const [line, member] of [["store.‸", "finalizers"], ["if store.spec.‸", "replicas"], ["update_status(store, ready: app.status.‸)?", "readyReplicas"],
+    ["for job in list(Job, owner: store) { job.status.‸ }", "complete"], ["‸", "add_finalizer"]]) {
+    assert.ok((await editor.labels(changed(line))).includes(member), line);
+  }
+  assert.deepEqual(await editor.labels(operator.replace("store.status.ready", "store.status.‸")), ["ready"]);
+  assert.match(await editor.hover(operator.replace("for Store", "for St‸ore")), /\/\/ A database.\nresource Store \{\n {2}spec/);
+  assert.equal((await editor.ask("definition", changed("let n = store.status.rea‸dy")))[0].range.start.line, 3);
+  assert.deepEqual((await editor.ask("documentSymbol", changed("store."))).map((each) => each.name), ["Store", 'Store "db"', "operator", "goal Store"]);
+
+  const template = path.join(root, "models/operators/api.kr");
+  await assertError(editor, template, `${read(template)}each $Kind in kinds { var $Kind_count: ) }\n`, "syntax", ")");
+});
+
+inEditor("Kubernetes' field names are completed, explained and checked", async (editor) => {
+  const claim = (text) => `${library}invariant x { forall p: Pod { ${text} } }`;
+  assert.deepEqual(await editor.type("fields/model.kr", claim("p.status.phase != Failed")), []);
+  assert.match((await editor.type("fields/model.kr", claim("p.status.phse != Failed")))[0].message, /phase/);
+  const labels = await editor.labels(claim("p.‸"));
+  for (const label of ["metadata", "spec", "status"]) assert.ok(labels.includes(label), label);
+  assert.ok((await editor.labels(claim("p.spec.nodeName.‸"))).includes("metadata"));
+  assert.match(await editor.hover(claim("p.status.pha‸se != Failed")), /field status\.phase\(p: Pod\)/);
+});
+
 inEditor("every request is answered while a model is typed, and while it is cut up", async (editor) => {
   let seed = 1;
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;

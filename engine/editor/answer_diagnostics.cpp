@@ -30,7 +30,7 @@ Json diagnostics(const Buffer& buffer, const Diagnosis& diagnosis) {
   if (!diagnosis.error) return Json::array();
   const auto& [code, message, span, hint] = *diagnosis.error;
   const bool is_here = span.file && buffer.view.is_own(*span.file);
-  std::string text = diagnosis.is_certain ? "" : "checked no further, as with a sample cluster: ";
+  std::string text = diagnosis.is_certain ? "" : "checked no further without your manifests:  ";
   if (span.file && !is_here) text += printable(fmt::format("{}:{}: ", span.file->name, span.line));
   text += printable(message) + (hint.empty() ? "" : "\nhint: " + printable(hint));
   Json entry{{"range", is_here ? range_of(buffer.text, span) : range_leading_to(buffer, span)},

@@ -1,7 +1,7 @@
 #include "editor/diagnosis.hpp"
 
 #include "base/text.hpp"
-#include "driver/exact/programs.hpp"
+#include "driver/exact/exact.hpp"
 #include "editor/index.hpp"
 #include "editor/mending.hpp"
 #include "editor/text.hpp"
@@ -11,24 +11,24 @@ namespace kr::editor {
 namespace {
 
 // Some of the library's files have inputs that a command supplies, and not the loader. Their first values will do.
-Inputs inputs_for(const kube::Subject& subject, const syntax::Program& program) {
-  Inputs inputs = inputs_of(subject);
+void add_missing_inputs(kube::Subject& subject, const syntax::Program& program) {
+  const Inputs given = inputs_of(subject);
   for (const syntax::File& file : program.files) {
     for (const syntax::Declaration& declaration : file.declarations) {
-      if (file.in_library && subject.has_manifests && declaration.kind == syntax::Declaration::Kind::Input)
-        inputs.try_emplace(declaration.name.text);
+      if (declaration.kind == syntax::Declaration::Kind::Input && !given.contains(declaration.name.text))
+        subject.more_inputs.try_emplace(declaration.name.text);
     }
   }
-  return inputs;
 }
 
-std::optional<Diagnostic> first_error(const kube::Request& request, const std::vector<Path>& more, const Files& files) {
+std::optional<Diagnostic> first_error(const kube::Request& request, const std::vector<Path>& of_library,
+                                      const Files& files) {
   try {
     kube::Subject subject = kube::load(request, files).front();
-    subject.models.insert(subject.models.end(), more.begin(), more.end());
+    subject.models.insert(subject.models.end(), of_library.begin(), of_library.end());
     driver::Programs programs(files);
-    const syntax::Program& program = programs.of(subject);
-    static_cast<void>(programs.compile(program, subject.settings, inputs_for(subject, program)));
+    if (!of_library.empty()) add_missing_inputs(subject, programs.of(subject));
+    driver::compile_whole(programs, subject);
     return {};
   } catch (const InputError& error) {
     return error.diagnostic();
@@ -43,10 +43,10 @@ std::string name_at(const Span& span) {
 }
 
 // Types have sizes, and those of the library's come from the cluster, as do its constants and objects' names.
-bool may_depend_on_the_cluster(const Diagnostic& error) {
+bool may_depend_on_the_cluster(const Diagnostic& error, const Company& company) {
   const auto says = [&](std::string_view words) { return error.message.find(words) != std::string::npos; };
   if (!is_in_a_model(error)) return true;
-  if (error.code == "unknown-name") return name_at(error.span).starts_with('"');
+  if (error.code == "unknown-name") return company.has_operators && name_at(error.span).starts_with('"');
   if (error.code != "type")
     return is_one_of(error.code, {"too-large", "bad-constant", "bad-start", "nothing-to-check", "unknown-object"});
   const bool has_two_arrays = std::ranges::count(error.message, '[') > 1;
@@ -72,12 +72,12 @@ Diagnosis diagnose_in(const Company& company, const View& view) {
   for (const Path& model : company.models)
     model.in_library ? of_library.push_back(model) : request.targets.push_back(model.name);
   const std::optional<Diagnostic> error = first_error(request, of_library, files);
-  return {company, error, !(error && company.has_library && may_depend_on_the_cluster(*error))};
+  return {company, error, !(error && company.has_library && may_depend_on_the_cluster(*error, company))};
 }
 
 bool is_a_template(const Path& path) { return path.in_library && path.name.string().starts_with("models/operators/"); }
 
-// With each blank standing for itself, so that every part of it is parsed.
+// With each blank standing for its own name, so that every part of it is parsed.
 void parse_template(const std::shared_ptr<const SourceFile>& source) {
   const Text text(source->text);
   operators::Lists lists;
@@ -85,7 +85,7 @@ void parse_template(const std::shared_ptr<const SourceFile>& source) {
     if (text.spelling(each) != "each") continue;
     operators::Row row;
     size_t at = each;
-    for (; at == each || text.spelling(at) == ","; at += 2) row.emplace_back(text.spelling(at + 1));
+    for (; at == each || text.spelling(at) == ","; at += 2) std::erase(row.emplace_back(text.spelling(at + 1)), '$');
     std::vector<operators::Row>& rows = lists[std::string(text.spelling(at + 1))];
     if (std::ranges::count(rows, row) == 0) rows.push_back(row);
   }

@@ -8,7 +8,7 @@ namespace kr::editor {
 struct Diagnosis {
   Company company;
   std::optional<Diagnostic> error{};
-  bool is_certain = true;  // If not, it may be an error only with the sample cluster.
+  bool is_certain = true;  // If not, it may be none with the user's own manifests.
   bool parses = true;
 };
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "editor/mending.hpp"
 #include "language/compile/idioms.hpp"
+#include "language/syntax/fields.hpp"
 
 namespace kr::editor {
 namespace {
@@ -169,13 +170,15 @@ Entities Names::in_scope(const Viewpoint& viewpoint) const {
   return entities;
 }
 
-// Through aliases, optional types and initial values, to a struct, a collection or a symbol that is no value.
-Entity Names::unfolded(Entity entity, std::vector<std::string>* type_names) {
+// Through aliases, optional types and initial values, to a struct, a collection or a symbol that is no value. `paths`
+// gets those on the way under which fields may be declared.
+Entity Names::unfolded(Entity entity, std::vector<std::string>* paths) {
   while (--steps_left_ > 0) {
+    if (paths != nullptr) std::ranges::move(std::exchange(entity.paths, {}), std::back_inserter(*paths));
     if (entity.type != nullptr && entity.type->kind == Shape::Optional) {
       entity.type = entity.type->element.get();
     } else if (entity.type != nullptr && entity.type->kind == Shape::Named) {
-      if (type_names != nullptr) type_names->push_back(entity.type->first->text);
+      if (paths != nullptr) paths->push_back(entity.type->first->text);
       entity = instance_of(meaning(*entity.type->first, entity.viewpoint));
     } else if (entity.type == nullptr && entity.value != nullptr && entity.value->kind != Form::Comprehension) {
       entity = meaning(*entity.value, entity.viewpoint);
@@ -187,14 +190,16 @@ Entity Names::unfolded(Entity entity, std::vector<std::string>* type_names) {
 }
 
 // `field status.phase(p: Pod)` is the function "Pod.status.phase".
-void Names::add_declared_fields(const std::string& path, Entities& members) const {
+void Names::add_declared_fields(const std::vector<std::string>& paths, Entities& members) const {
   for (compile::Symbol* symbol : index_.symbols().all()) {
     const std::string& whole = symbol->name();
-    if (!whole.starts_with(path + '.') || whole.ends_with(".kind.fits") || whole.find(".prompt.") != std::string::npos)
-      continue;
-    const std::string longer = whole.substr(0, whole.find('.', path.size() + 1));
-    Entity entity = longer == whole ? entity_of(*symbol) : Entity{.kind = Role::Path, .summary = longer, .of = longer};
-    entity.name.text = longer.substr(path.size() + 1);
+    const auto path =
+        std::ranges::find_if(paths, [&](const std::string& each) { return whole.starts_with(each + '.'); });
+    if (path == paths.end() || !syntax::Field{.path = whole.substr(whole.find('.') + 1)}.is_for_users()) continue;
+    const std::string longer = whole.substr(0, whole.find('.', path->size() + 1));
+    Entity entity = longer == whole ? entity_of(*symbol) : Entity{.kind = Role::Path, .summary = longer};
+    entity.name.text = longer.substr(path->size() + 1);
+    for (const std::string& each : paths) entity.paths.push_back(each + '.' + entity.name.text);
     members.push_back(std::move(entity));
   }
 }
@@ -216,10 +221,9 @@ Entities Names::members_of_object(const Entity& object) const {
 Entities Names::members_of(const Entity& owner) {
   std::vector<std::string> paths;
   const Entity entity = unfolded(owner, &paths);
-  if (entity.kind == Role::Path) paths.push_back(entity.of);
-  if (entity.kind != Role::Path && !entity.of.empty()) return members_of_object(entity);
+  if (!entity.of.empty()) return members_of_object(entity);
   Entities members = entity.type != nullptr ? methods_of(entity) : Entities{};
-  for (const std::string& path : paths) add_declared_fields(path, members);
+  add_declared_fields(paths, members);
   if (entity.type != nullptr || (entity.kind != Role::Symbol && entity.kind != Role::Value)) return members;
   compile::Symbol& symbol = *entity.symbol;
   const bool is_a_value = entity.kind == Role::Value;

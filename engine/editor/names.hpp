@@ -38,7 +38,9 @@ struct Entity {
   const syntax::Type* type = nullptr;
   const syntax::Expr* value = nullptr;
   Viewpoint viewpoint{};  // Of the type and the value.
-  std::string of{};       // The resource, or the Path so far: "Pod.status".
+  std::string of{};       // The resource.
+  // Of a declared field, under each name of its type: "Deployment.status", "App.status". Longer ones may follow.
+  std::vector<std::string> paths{};
 };
 using Entities = std::vector<Entity>;
 
@@ -65,9 +67,9 @@ class Names {
   Entity meaning(const syntax::Expr& expr, const Viewpoint& viewpoint);
   Entity result_of(const syntax::Expr& call, const Viewpoint& viewpoint);
   Entity part_of(const Entity& whole);
-  void add_declared_fields(const std::string& path, Entities& members) const;
+  void add_declared_fields(const std::vector<std::string>& paths, Entities& members) const;
   [[nodiscard]] Entities members_of_object(const Entity& object) const;
-  Entity unfolded(Entity entity, std::vector<std::string>* type_names = nullptr);
+  Entity unfolded(Entity entity, std::vector<std::string>* paths = nullptr);
 
   const Index& index_;
   const View& view_;

@@ -251,6 +251,8 @@ inEditor("Kubernetes' field names are completed, explained and checked", async (
   assert.match((await editor.type("fields/model.kr", claim("p.status.phse != Failed")))[0].message, /phase/);
   const labels = await editor.labels(claim("p.‸"));
   for (const label of ["metadata", "spec", "status"]) assert.ok(labels.includes(label), label);
+  const ofDeployment = await editor.labels(claim("exists d: Deployment { d.status.‸ }"));
+  for (const label of ["readyReplicas", "unavailableReplicas"]) assert.ok(ofDeployment.includes(label), label);
   assert.ok((await editor.labels(claim("p.spec.nodeName.‸"))).includes("metadata"));
   assert.match(await editor.hover(claim("p.status.pha‸se != Failed")), /field status\.phase\(p: Pod\)/);
 });

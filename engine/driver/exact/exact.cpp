@@ -75,7 +75,8 @@ bool lacks_slots(const check::Result& result, const Settings& settings) {
 
 check::Result decide_within(std::optional<std::uint64_t> states, Method& method, const Piece& piece,
                             const check::Options& options, Budget& budget) {
-  if (!states) {
+  // A prover does not give up for the number of states, and has its own bounds on those that it lists.
+  if (!states || !method.searches()) {
     check::Result result = method.decide(piece, options, budget);
     budget.carry(result.stats.states);
     return result;

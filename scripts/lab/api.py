@@ -17,6 +17,7 @@ T = TypeVar("T")
 GROUP_VERSIONS = {
     "Namespace": "v1", "Node": "v1", "Pod": "v1", "Event": "v1", "Service": "v1", "ServiceAccount": "v1",
     "ResourceQuota": "v1", "LimitRange": "v1", "PersistentVolume": "v1", "PersistentVolumeClaim": "v1",
+    "ConfigMap": "v1", "Secret": "v1",
     "Job": "batch/v1", "CronJob": "batch/v1",
     "Deployment": "apps/v1", "ReplicaSet": "apps/v1", "StatefulSet": "apps/v1", "DaemonSet": "apps/v1",
     "ControllerRevision": "apps/v1",
@@ -24,10 +25,11 @@ GROUP_VERSIONS = {
     "EndpointSlice": "discovery.k8s.io/v1", "PriorityClass": "scheduling.k8s.io/v1",
     "StorageClass": "storage.k8s.io/v1", "CSINode": "storage.k8s.io/v1", "VolumeAttachment": "storage.k8s.io/v1",
     "ValidatingWebhookConfiguration": "admissionregistration.k8s.io/v1",
+    "CustomResourceDefinition": "apiextensions.k8s.io/v1", "Store": "example.com/v1",
 }
 BETA_IN_1_18 = ("CronJob", "PodDisruptionBudget", "Eviction")
 CLUSTER_SCOPED = ("Namespace", "Node", "PersistentVolume", "PriorityClass", "StorageClass", "CSINode",
-                  "VolumeAttachment", "ValidatingWebhookConfiguration")
+                  "VolumeAttachment", "ValidatingWebhookConfiguration", "CustomResourceDefinition")
 
 
 class ApiError(Exception):
@@ -116,8 +118,13 @@ class Api:
 
     def items(self, kind: str, namespace: str = "", **query: str) -> list[Object]:
         """Lists a kind, by default in every namespace. A query is such as labelSelector="app=web"."""
+        return self.listing(kind, namespace, **query)[0]
+
+    def listing(self, kind: str, namespace: str = "", **query: str) -> tuple[list[Object], str]:
+        """The items, and the version from which a watch goes on."""
         listing = self.request("GET", f"{self.path(kind, namespace)}?{urlencode(query)}")
-        return [{"apiVersion": listing["apiVersion"], "kind": kind, **item} for item in listing["items"]]
+        items = [{"apiVersion": listing["apiVersion"], "kind": kind, **item} for item in listing["items"]]
+        return items, listing["metadata"]["resourceVersion"]
 
     def create(self, item: Object) -> Object:
         path = self.path(item["kind"], namespace_of(item))
@@ -132,6 +139,10 @@ class Api:
 
         self.create(node)
         return wait_for(f"Node {name_of(node)} to be ready", untainted)
+
+    def update(self, item: Object, subresource: str = "") -> Object:
+        """Conflicts unless the item has the latest resourceVersion."""
+        return self.request("PUT", f"{self.path_of(item)}/{subresource}".rstrip("/"), item)
 
     def patch(self, item: Object, change: Object, subresource: str = "") -> Object:
         """A JSON merge patch: lists are replaced, None removes, and a metadata.resourceVersion is a precondition."""

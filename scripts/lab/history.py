@@ -5,7 +5,7 @@ import subprocess
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -68,10 +68,11 @@ def markers() -> list[Object]:
 class History:
     """Events by scope, which is an object's namespace, or a Node's name."""
 
-    def __init__(self, api: Api) -> None:
+    def __init__(self, api: Api, marks: Sequence[Object]) -> None:
         self.api = api
+        self.marks = marks
         self.by_scope: dict[tuple[str, str], list[Event]] = defaultdict(list)
-        self.newest = dict.fromkeys(KINDS, 0)
+        self.newest = {marker["kind"]: 0 for marker in marks}
 
     def follow(self, kind: str, lines: Iterable[str]) -> None:
         for line in lines:
@@ -88,19 +89,19 @@ class History:
     def drain(self) -> int:
         """A version, later than every write before the call, up to which no kind lacks an event."""
         touch = {"metadata": {"annotations": {"touched": str(time.monotonic_ns())}}}
-        versions = {marker["kind"]: version_of(self.api.patch(marker, touch)) for marker in markers()}
-        wait_for("the watches", lambda: all(self.newest[kind] >= versions[kind] for kind in KINDS), interval=0.05)
+        versions = {marker["kind"]: version_of(self.api.patch(marker, touch)) for marker in self.marks}
+        wait_for("the watches", lambda: all(self.newest[kind] >= versions[kind] for kind in versions), interval=0.05)
         return min(versions.values())
 
 
 @contextmanager
-def watching(plane: Plane) -> Iterator[History]:
-    """Every watch has begun on entry."""
-    history = History(plane.api)
-    for marker in [{"kind": "Namespace", "metadata": {"name": MARKER}}, *markers()]:
+def watching(plane: Plane, marks: Sequence[Object] = ()) -> Iterator[History]:
+    """Every watch has begun on entry. With `marks` in place of `markers()`, it is their kinds that are watched."""
+    history = History(plane.api, marks or markers())
+    for marker in [{"kind": "Namespace", "metadata": {"name": MARKER}}, *history.marks]:
         plane.api.create(marker)
     with ExitStack() as stack:
-        for kind in KINDS:
+        for kind in history.newest:
             command = plane.kubectl("get", plural(kind), "-A", "--watch", "--output-watch-events", "-o", "json")
             kubectl = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
             reader = threading.Thread(target=history.follow, args=[kind, kubectl.stdout])

@@ -40,7 +40,7 @@ class Case:
 
 CASES = (
     Case("faithful", Reconciler()),
-    Case("wrong-count", WrongCount(), "StatefulSet db is created with spec.replicas 2"),
+    Case("wrong-count", WrongCount(), "StatefulSet db is created with an owner, spec.replicas 2"),
     Case("extra-object", ExtraObject(), "Secret db is created"),
     Case("missing-write", MissingWrite(), "the model has more to do"),
     Case("stale-view", Reconciler(), options=RESTART, survives_a_stale_restart=False),
@@ -64,8 +64,9 @@ def answers(program: Path, what: str, command: str, words: Sequence[str], object
 def prepare(plane: Plane) -> None:
     """The garbage collector looks for new kinds only every 30 s, so the definition hurries to be there as it starts."""
     definition = plane.api.create(yaml.safe_load((FOLDER / "definition.yaml").read_text()))
-    wait_for("the definition", lambda: plane.api.request("GET", plane.api.path_of(definition))["status"]
-             ["acceptedNames"]["kind"])
+    wait_for("the definition", lambda: any(
+        condition["type"] == "Established" and condition["status"] == "True"
+        for condition in plane.api.request("GET", plane.api.path_of(definition))["status"]["conditions"] or []))
     room = {"cpu": "4", "memory": "16Gi", "pods": "110"}
     status = {"capacity": room, "allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]}
     plane.api.create({"kind": "Node", "metadata": {"name": "node-1"}, "status": status})

@@ -25,6 +25,7 @@ struct Observation {
     Cell cell;
     std::int64_t value = 0;
     std::optional<std::string> text{};  // In place of the value, as a manifest has it. Empty for the first value.
+    bool is_input = false;              // A text that is no value of the cell's type is then bad input, not a refusal.
   };
   struct Condition {
     Cell cell;

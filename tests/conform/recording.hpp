@@ -18,11 +18,13 @@ class Recording {
   explicit Recording(const std::string& name)
       : bundle(read_file(kRecordings + name + "/bundle.yaml")),
         options(split(read_file(kRecordings + name + "/options"))) {
-    for (const auto& file : std::filesystem::directory_iterator(kRecordings + name)) {
-      if (file.path().extension() != ".json") continue;
-      std::istringstream lines(read_file(file.path()));
-      for (std::string line; std::getline(lines, line);) events[file.path().stem()].push_back(Json::parse(line));
-    }
+    read_events(kRecordings + name);
+  }
+
+  // Of an operator, with its model in place of a bundle.
+  Recording(const std::string& model, const std::string& histories)
+      : bundle(read_file(model)), bundle_name_("model.kr") {
+    read_events(histories);
   }
 
   // The first of a kind's events for which the value at the pointer is that.
@@ -50,7 +52,7 @@ class Recording {
   }
 
   Words command() {
-    Words words{"conform", folder.write("bundle.yaml", bundle)};
+    Words words{"conform", folder.write(bundle_name_, bundle)};
     for (const auto& [kind, list] : events)
       words = words + Words{"--history", folder.write(kind + ".json", text_of(kind))};
     return words + options;
@@ -71,6 +73,15 @@ class Recording {
   Folder folder;
 
  private:
+  void read_events(const std::string& histories) {
+    for (const auto& file : std::filesystem::directory_iterator(histories)) {
+      if (file.path().extension() != ".json") continue;
+      std::istringstream lines(read_file(file.path()));
+      for (std::string line; std::getline(lines, line);) events[file.path().stem()].push_back(Json::parse(line));
+    }
+  }
+
+  std::string bundle_name_ = "bundle.yaml";
   int next_version_ = 1'000'000;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "base/text.hpp"
 #include "kube/objects/workloads/owners.hpp"
 #include "kube/resources/operator_model.hpp"
@@ -12,6 +14,8 @@ namespace {
 
 using operators::Census;
 using Texts = std::map<std::string, std::string>;  // By the path in the view of models/operators/history.kr.
+
+constexpr const char* kReadyReplicas = "status.readyReplicas";
 
 // Missing fields are left out.
 void add_texts(const operators::Written& written, const std::string& path, Texts& texts) {
@@ -27,23 +31,51 @@ Texts texts_at(const WatchEvent& event) {
   if (!metadata["ownerReferences"].empty()) texts["it.is_owned"] = "true";
   for (const std::string& finalizer : metadata["finalizers"].texts()) texts["it.finalizers." + finalizer] = "true";
   add_texts(fields_of(event.object), "it", texts);
+  if (event.object.group == "apps")
+    texts[std::string("it.") + kReadyReplicas] = event["status"]["readyReplicas"].text();
   return texts;
+}
+
+// What the model waits for has to be followed, or any write that depends on it could be missing unnoticed.
+std::vector<std::string> paths_of(const Census& census, const std::string& kind) {
+  std::vector<std::string> paths = census.paths.at(kind);
+  if ((kind == "Deployment" || kind == "StatefulSet") && census.mentioned.contains("readyReplicas"))
+    paths.emplace_back(kReadyReplicas);
+  return paths;
+}
+
+std::string phrase_for(const std::string& path, const std::string& text) {
+  constexpr std::string_view kFinalizers = "finalizers.";
+  if (path.starts_with(kFinalizers))
+    return (text.empty() ? "no finalizer " : "the finalizer ") + path.substr(kFinalizers.size());
+  if (path == "is_owned") return text.empty() ? "no owner" : "an owner";
+  if (path == "deleting") return "a deletionTimestamp";
+  return text.empty() ? "no " + path : fmt::format("{} {}", path, text);
+}
+
+// A watch opens with each object as it is by then.
+bool has_a_past(const WatchEvent& first) {
+  const auto wrote_status = [](const Field& manager) { return manager["subresource"].text() == "status"; };
+  return first.is_going() || first["metadata"]["generation"].text("1") != "1" ||
+         (first.object.group == "apps" &&
+          (first["status"]["observedGeneration"] || first["status"]["replicas"].text("0") != "0")) ||
+         std::ranges::any_of(first["metadata"]["managedFields"].items(), wrote_status);
+}
+
+[[noreturn]] void refuse_as_late(const std::string& name, const WatchEvent& evidence) {
+  refuse("late-history", printable(fmt::format("the history begins after {} was created", name)),
+         evidence.object.root.span(), "start the watches before the first object that is reconciled is created");
 }
 
 class Observer {
  public:
-  Observer(const History& history, const Census& census) : history_(history), census_(census) {
-    for (const Life& life : history.lives) {
-      if (census.primaries.contains(life.front().object.origin.kind))
-        owners_.insert(life.front()["metadata"]["uid"].text());
-    }
-  }
+  Observer(const History& history, const Census& census) : history_(history), census_(census) {}
 
   Observations observe() {
     Observations all;
     for (const auto& [kind, slots] : census_.slots) {
       for (size_t slot = 0; slot < slots.size() && is_followed(kind); ++slot) {
-        for (const std::string& path : census_.paths.at(kind))
+        for (const std::string& path : paths_of(census_, kind))
           all.followed.push_back({"see_" + kind, slot, "it." + path});
       }
     }
@@ -54,11 +86,12 @@ class Observer {
                             .span = all.sequence.back().span,
                             .text = "the history ends here, and the model has more to do",
                             .advice = "stop the watches only once the cluster is quiet"});
+    point_out_silent_kinds(all);
     return all;
   }
 
   [[nodiscard]] size_t events() const { return in_order_.size(); }
-  [[nodiscard]] bool is_followed(const std::string& kind) const { return kind != "Pod" && history_.has(kind); }
+  [[nodiscard]] static bool is_followed(const std::string& kind) { return kind != "Pod"; }
 
  private:
   std::optional<size_t> slot_of(const WatchEvent& event) {
@@ -75,63 +108,117 @@ class Observer {
     return {};
   }
 
+  // Whether it is reconciled, or belongs to an object that is.
+  bool is_the_operators(const WatchEvent& first) {
+    if (census_.primaries.contains(first.object.origin.kind)) {
+      reconciled_.insert(first["metadata"]["uid"].text());
+      return true;
+    }
+    for (const Field& owner : first["metadata"]["ownerReferences"].items()) {
+      if (!census_.primaries.contains(owner["kind"].text())) continue;
+      if (reconciled_.contains(owner["uid"].text())) return true;
+      refuse_as_late(owner["kind"].text() + " " + owner["name"].text(), first);
+    }
+    return false;
+  }
+
+  // The model's user creates nothing with a finalizer on it.
+  [[nodiscard]] bool has_the_operators_finalizer(const WatchEvent& event) const {
+    const std::string& kind = event.object.origin.kind;
+    const auto is_modelled = [&](const std::string& finalizer) {
+      return std::ranges::count(census_.paths.at(kind), "finalizers." + finalizer) > 0;
+    };
+    return census_.primaries.contains(kind) &&
+           std::ranges::any_of(event["metadata"]["finalizers"].texts(), is_modelled);
+  }
+
   void add(const Life& life) {
     const WatchEvent& first = life.front();
-    const std::string& kind = first.object.origin.kind;
     const std::optional<size_t> slot = slot_of(first);
-    const auto is_reconciled = [&](const Field& owner) { return owners_.contains(owner["uid"].text()); };
-    if (!slot && std::ranges::any_of(first["metadata"]["ownerReferences"].items(), is_reconciled)) {
-      in_order_[first.index] = {.conditions = {{{"see_reconcilers", 0, "are_done"}, 2}},
-                                .span = first.object.root.span(),
-                                .text = printable(first.name() + " is created"),
-                                .advice = "the model never makes an object of that kind and name"};
+    if (is_the_operators(first)) {
+      if (has_a_past(first) || has_the_operators_finalizer(first)) refuse_as_late(first.name(), first);
+      if (!slot) {
+        in_order_[first.index] = {.conditions = {{{"see_reconcilers", 0, "are_done"}, kNever}},
+                                  .span = first.object.root.span(),
+                                  .text = printable(first.name() + " is created"),
+                                  .advice = "the model never makes an object of that kind and name"};
+      }
     }
-    if (!slot || !is_followed(kind)) return;
+    if (!slot || !is_followed(first.object.origin.kind)) return;
     Texts before;
     for (const WatchEvent& event : life) {
       Texts now = texts_at(event);
-      Observation observation{.span = event.object.root.span()};
-      std::vector<std::string> said;
-      for (const std::string& path : census_.paths.at(kind)) {
-        const std::string& text = now["it." + path];
-        if (text == before["it." + path]) continue;
-        observation.changes.push_back({{"see_" + kind, *slot, "it." + path}, 0, text});
-        if (path != "present") said.push_back(text.empty() ? "no " + path : fmt::format("{} {}", path, text));
-      }
-      const bool is_new = before["it.present"].empty();
+      add_change(event, *slot, before, now);
       before = std::move(now);
-      if (observation.changes.empty()) continue;
-      observation.text =
-          printable(event.name() + (event.deleted ? " is gone"
-                                    : is_new      ? " is created" + (said.empty() ? "" : " with " + join(said))
-                                                  : " gets " + join(said)));
-      observation.agent = Observation::Agent::PreferablyModel;
-      observation.outside_actions = {"kubectl."};
-      in_order_[event.index] = std::move(observation);
     }
   }
 
+  void add_change(const WatchEvent& event, size_t slot, Texts& before, Texts& now) {
+    const std::string& kind = event.object.origin.kind;
+    Observation observation{.agent = Observation::Agent::PreferablyModel,
+                            .outside_actions = {"kubectl."},
+                            .span = event.object.root.span()};
+    std::vector<std::string> said;
+    for (const std::string& path : paths_of(census_, kind)) {
+      const std::string& text = now["it." + path];
+      if (text == before["it." + path]) continue;
+      const bool is_input = census_.primaries.contains(kind) && path.starts_with("spec.");
+      observation.changes.push_back({{"see_" + kind, slot, "it." + path}, 0, text, is_input});
+      if (path != "present") said.push_back(phrase_for(path, text));
+    }
+    if (observation.changes.empty()) return;
+    const std::string creation = " is created" + (said.empty() ? "" : " with " + join(said));
+    const std::string change = before["it.present"].empty() ? creation : " gets " + join(said);
+    observation.text = printable(event.name() + (event.deleted ? " is gone" : change));
+    in_order_[event.index] = std::move(observation);
+  }
+
+  // A kind with no events had no objects, which is how an operator that never makes one looks.
+  void point_out_silent_kinds(Observations& all) const {
+    std::vector<std::string> silent;
+    for (const auto& [kind, slots] : census_.slots) {
+      if (is_followed(kind) && !slots.empty() && !history_.has(kind)) silent.push_back(kind);
+    }
+    if (silent.empty()) return;
+    for (Observation& observation : all.sequence)
+      observation.advice = "no history has any " + join(silent, " or ") + ": if there was one, add its --history";
+  }
+
+  static constexpr std::int64_t kNever = 2;  // No bool is as much.
+
   const History& history_;
   const Census& census_;
-  std::set<std::string> owners_;
+  std::set<std::string> reconciled_;  // The UIDs so far.
   std::set<std::pair<std::string, size_t>> generated_;
   std::map<size_t, Observation> in_order_;
 };
+
+constexpr std::int64_t kMostOfAny = std::numeric_limits<std::int32_t>::max();
+
+int room_for(std::int64_t count) {
+  constexpr std::int64_t kMostRoom = 64;
+  return static_cast<int>(std::min(count, kMostRoom));
+}
 
 operators::Setup setup_for(const OperatorModel& model, const History& history) {
   operators::Setup setup{.follows_a_history = true};
   const Census census = take_census(model.program, setup, model.files);
   std::map<std::string, int> generated;
+  std::set<std::tuple<std::string, std::string, std::string>> named;
   for (const Life& life : history.lives) {
     const Origin& origin = life.front().object.origin;
-    if (census.primaries.contains(origin.kind)) setup.givens.push_back({origin.kind, origin.name, origin.name_space});
+    if (census.primaries.contains(origin.kind) && named.emplace(origin.kind, origin.name, origin.name_space).second)
+      setup.givens.push_back({origin.kind, origin.name, origin.name_space});
     if (origin.kind == "Pod" || !census.slots.contains(origin.kind)) continue;
     const std::string stem = life.front()["metadata"]["generateName"].text();
     if (!stem.empty()) setup.room = std::max(setup.room, ++generated[stem] + 1);
     for (const WatchEvent& event : life) {
+      // The library has four generations for each unit of room.
+      const std::int64_t generation = event["metadata"]["generation"].integer(0, kMostOfAny).value_or(0);
+      if (census.mentioned.contains("generation")) setup.room = std::max(setup.room, room_for((generation + 3) / 4));
       const bool is_an_app = event.object.group == "apps";
       if (is_an_app)
-        setup.room = std::max(setup.room, static_cast<int>(event["spec"]["replicas"].integer(0, 64).value_or(0)));
+        setup.room = std::max(setup.room, room_for(event["spec"]["replicas"].integer(0, kMostOfAny).value_or(0)));
     }
   }
   if (!setup.givens.empty()) return setup;
@@ -152,11 +239,9 @@ Question pose_for_operators(Recipe recipe, const History& history) {
   Observer observer(history, census);
   Observations observations = observer.observe();
   subject.assumptions.emplace_back("Only the order of events counts: any lag, wait or deadline can be of any length.");
-  std::vector<std::string> hidden;
-  for (const auto& [kind, slots] : census.slots) {
-    if (!observer.is_followed(kind)) hidden.push_back(kind);
-  }
-  if (!hidden.empty()) subject.assumptions.push_back("These kinds are not followed: " + join(hidden) + ".");
+  subject.assumptions.emplace_back(
+      "Pods are not followed. Of built-in objects' specs and statuses, only replicas, readyReplicas and a ConfigMap's "
+      "declared keys are.");
   const size_t count = observations.sequence.size();
   return {std::move(subject), std::move(observations), observer.events(), count + 1};
 }

@@ -81,7 +81,7 @@ std::vector<syntax::Declaration> Reconciler::declarations(bool is_alone, bool us
     refuse("type", "the user waits for rest, and this reconciler may never come to rest", declaration_.name.span,
            "it requeues in a model that has variables of its own: leave out 'at rest'");
   }
-  const bool only_polls = is_alone && (polls_ || user_waits_for_rest);
+  const bool only_polls = is_alone && (polls_ || user_waits_for_rest || catalogue_.setup.follows_a_history);
   std::vector<syntax::Declaration> all = quoter_.declarations(
       declaration_.name.span, fmt::format("extend {} {{ const may_doze = {} }}", name_, only_polls));
   std::ranges::move(members_, std::back_inserter(all[0].members));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <map>
 
 #include "core/reduce.hpp"
@@ -31,14 +32,23 @@ void add_cells(const Cell& whole, const core::Type& type, const core::Expr* valu
 }
 
 // What is no value of the type becomes one that no state has.
-core::Int value_of(const Observation::Change& change, const core::Model& model, const core::Type& type) {
+core::Int value_of(const Observation& observation, const Observation::Change& change, const core::Model& model,
+                   const core::Type& type) {
   constexpr core::Int kMostTried = 1 << 16;
   if (!change.text) return change.value;
-  core::Int value = type.range.lo;
-  while (!change.text->empty() && value <= std::min(type.range.hi, type.range.lo + kMostTried) &&
-         format_value(model, type, {&value, 1}) != *change.text)
-    ++value;
-  return value;
+  if (change.text->empty()) return type.range.lo;
+  const auto text_of = [&](core::Int value) { return format_value(model, type, {&value, 1}); };
+  for (core::Int value = type.range.lo; value <= std::min(type.range.hi, type.range.lo + kMostTried); ++value) {
+    if (text_of(value) == *change.text) return value;
+  }
+  const core::Int number = std::strtoll(change.text->c_str(), nullptr, 10);
+  if (number >= type.range.lo && number <= type.range.hi && text_of(number) == *change.text) return number;
+  if (!change.is_input) return type.range.hi + 1;
+  refuse("bad-value",
+         fmt::format("{}, but the model's {} goes from {} to {}", observation.text,
+                     change.cell.field.substr(change.cell.field.find('.') + 1), text_of(type.range.lo),
+                     text_of(type.range.hi)),
+         observation.span, "widen the field's type in the model");
 }
 
 std::map<Cell, Offer> cells_of(const core::Model& model) {
@@ -74,7 +84,7 @@ Problem::Problem(core::Model whole, const Observations& observations, Budget& bu
   for (const Observation& observation : observations.sequence) {
     Stage& stage = stages.emplace_back(Stage{&observation});
     const auto numbered = [&](const Observation::Change& change) {
-      return Stage::Change{number_of(change.cell), value_of(change, model, *offered.at(change.cell).type)};
+      return Stage::Change{number_of(change.cell), value_of(observation, change, model, *offered.at(change.cell).type)};
     };
     std::ranges::transform(observation.changes, std::back_inserter(stage.changes), numbered);
     std::ranges::transform(observation.side_effects, std::back_inserter(stage.side_effects), numbered);

@@ -17,7 +17,7 @@ MARKER = "marker"
 BULK = frozenset("""
     managedFields lastProbeTime lastTransitionTime lastUpdateTime lastHeartbeatTime startedAt finishedAt message imageID
     nodeInfo daemonEndpoints terminationMessagePath terminationMessagePolicy dnsPolicy enableServiceLinks
-    securityContext blockOwnerDeletion selfLink observedGeneration podIP podIPs""".split())
+    securityContext blockOwnerDeletion selfLink podIP podIPs""".split())
 
 
 def version_of(item: Object) -> int:

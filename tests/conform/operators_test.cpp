@@ -34,7 +34,10 @@ TEST_CASE("an operator that has drifted from its model is refused", "[conform]")
       {"extra-object", "Secret db is created"},
       {"missing-write", "the history ends here, and the model has more to do"},
   }));
-  CHECK(operator_history(name).refused_event() == event);
+  Recording recording = operator_history(name);
+  CHECK(recording.refused_event() == event);
+  recording.options = {"--fault", "api-error=1"};
+  CHECK(recording.refused_event() == event);
 }
 
 TEST_CASE("an operator's stale view needs both a restart and the bug", "[conform]") {

@@ -57,8 +57,7 @@ std::string phrase_for(const std::string& path, const std::string& text) {
 bool has_a_past(const WatchEvent& first) {
   const auto wrote_status = [](const Field& manager) { return manager["subresource"].text() == "status"; };
   return first.is_going() || first["metadata"]["generation"].text("1") != "1" ||
-         (first.object.group == "apps" &&
-          (first["status"]["observedGeneration"] || first["status"]["replicas"].text("0") != "0")) ||
+         (first.object.group == "apps" && first["status"]["observedGeneration"]) ||
          std::ranges::any_of(first["metadata"]["managedFields"].items(), wrote_status);
 }
 
@@ -242,6 +241,7 @@ Question pose_for_operators(Recipe recipe, const History& history) {
   subject.assumptions.emplace_back(
       "Pods are not followed. Of built-in objects' specs and statuses, only replicas, readyReplicas and a ConfigMap's "
       "declared keys are.");
+  subject.assumptions.emplace_back("A reconciler has one worker, so its passes do not overlap.");
   const size_t count = observations.sequence.size();
   return {std::move(subject), std::move(observations), observer.events(), count + 1};
 }

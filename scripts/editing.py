@@ -32,16 +32,16 @@ def diagnostics(repeats: int) -> bool:
         receive(server.stdout)
         send(server.stdin, "textDocument/didOpen", {"textDocument": {**document, "text": text}})
         receive(server.stdout)
-        for value, codes in (("true", []), ("1s", ["type"]), ("tru", ["unknown-name"]), ("true &&", ["syntax"])):
+        for value, code in (("true", ""), ("1s", "type"), ("tru", "unknown-name"), ("true &&", "syntax")):
             times, right = [], True
             for repeat in range(repeats):
                 change = {"text": f"{text}func typed_{repeat}(): bool {{ return {value} }}\n"}
                 start = time.monotonic()
                 send(server.stdin, "textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
-                right &= [each["code"] for each in receive(server.stdout)["params"]["diagnostics"]] == codes
+                right &= "".join(each["code"] for each in receive(server.stdout)["params"]["diagnostics"]) == code
                 times.append(1000 * (time.monotonic() - start))
             median = statistics.median(times)
             met &= target(right and median < MOST_MILLISECONDS,
                           f"{median:4.0f} ms, of under {MOST_MILLISECONDS}: {file.relative_to(ROOT)}, "
-                          f"{codes[0] if codes else 'no'} error{'' if right else ' (not the right answer)'}")
+                          f"{code or 'no'} error{'' if right else ' (not the right answer)'}")
     return met

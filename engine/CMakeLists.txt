@@ -53,7 +53,7 @@ add_layer(driver/slices kr_exact kr_placement kr_steer nlohmann_json::nlohmann_j
 add_layer(driver kr_gate kr_replay kr_slices)
 add_layer(driver/review kr_driver)
 add_layer(driver/redesign kr_driver)
-add_layer(report kr_conform kr_redesign kr_replay kr_review kr_solve nlohmann_json::nlohmann_json)
+add_layer(report kr_conform kr_redesign kr_render kr_replay kr_review kr_solve nlohmann_json::nlohmann_json)
 add_layer(editor kr_exact nlohmann_json::nlohmann_json)
 add_layer(cli/prompt kr_explore kr_scenario kr_report Boost::program_options)
 

@@ -1,6 +1,7 @@
 #include "check/decision.hpp"
 
 #include "check/certify.hpp"
+#include "check/trace/dependence.hpp"
 #include "check/trace/narrate.hpp"
 #include "check/trace/regroup.hpp"
 
@@ -24,6 +25,7 @@ void record_decision(smt::Solver& solver, const core::Model& model, const core::
   trace::Timeline timeline = trace::narrate(model, run);
   timeline.start.insert(timeline.start.begin(), found.settings.begin(), found.settings.end());
   timeline.outcome = trace::outcome(model, decided, run);
+  trace::add_dependence(model, property, decided, run, timeline);
   timeline.shortest = found.shortest;
   if (decided.blame != 0) timeline.objects.push_back(model.origins[decided.blame]);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "check/certify_temporal.hpp"
+#include "check/trace/dependence.hpp"
 #include "check/trace/narrate.hpp"
 #include "search/temporal/helpful.hpp"
 #include "search/temporal/liveness.hpp"
@@ -231,6 +232,7 @@ trace::Timeline Inquiries::tell(const core::Property& property, const Finding& f
   timeline.worst_case = finding.worst_case;
   timeline.outcome =
       format_sentence(model_, instance.outcome, core::evaluator(model_.pool, run.last(), run.before_last()));
+  trace::add_dependence(model_, property, instance, run, timeline);
   if (instance.blame != 0) timeline.objects.push_back(model_.origins[instance.blame]);
   return timeline;
 }

@@ -208,6 +208,7 @@ void read_own_options(const Reader& reader, Arguments& arguments) {
   arguments.histories = reader.all("history");
   arguments.titles = reader.all("title");
   arguments.hidden = reader.all("hide");
+  arguments.brief = reader.has("brief");
 }
 
 const CommandEntry& command_named(const std::string& name) {

@@ -66,6 +66,7 @@ struct Arguments {
 
   std::vector<std::string> titles;
   std::vector<std::string> hidden;
+  bool brief = false;
 };
 
 // Throws InputError.

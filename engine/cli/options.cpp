@@ -64,6 +64,7 @@ std::vector<OptionEntry> make_options() {
       {"stdio", Flag, "", "changes nothing: some editors pass it", {Lsp}},
       {"title", Repeated, "TEXT", "a heading: one for all the traces, or one for each", {Render}},
       {"hide", Repeated, "ACTOR", "leave out this actor's steps", {Render}},
+      {"brief", Flag, "", "keep the steps that the outcome depends on, and no variables", {Render}},
 
       {"waive",
        Repeated,
@@ -117,7 +118,7 @@ std::vector<OptionEntry> make_options() {
 
 const std::vector<CommandEntry>& all_commands() {
   using enum Command;
-  static const std::vector<std::string_view> reports{"text", "json", "junit", "sarif", "markdown"};
+  static const std::vector<std::string_view> reports{"text", "json", "junit", "sarif", "markdown", "html"};
   static const std::vector<std::string_view> plain{"text", "json"};
   static const std::vector<CommandEntry> commands{
       {Review,
@@ -193,7 +194,7 @@ const std::vector<CommandEntry>& all_commands() {
        "draw saved traces as a timeline for docs",
        "0 it is drawn",
        {"text", "markdown", "mermaid", "svg", "html", "itf"},
-       {"render traces/no_pod_on_deleted_node.json --format svg --output race.svg",
+       {"render traces/no_pod_on_deleted_node.json --brief --output race.svg",
         "render bug.json fixed.json --format html --title 'Before' --title 'After' --hide job"}},
       {Conform,
        "conform",

@@ -32,6 +32,7 @@ std::string in_format(const Report& report, const std::string& format, const Arg
   report::Digest digest = digest_of(report);
   digest.command = std::ranges::find(all_commands(), arguments.command, &CommandEntry::command)->name;
   if (format == "junit") return to_junit(digest);
+  if (format == "html") return to_html(digest);
   if (format == "markdown") return to_markdown(digest);
   const std::optional<std::string> library =
       arguments.new_side.library ? arguments.new_side.library : arguments.library;

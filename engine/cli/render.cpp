@@ -11,7 +11,7 @@ Exit run_render(const Arguments& arguments, Supervisor& supervisor) {
   static const std::map<std::string, std::string (*)(const drawing::Request&)> formats{
       {"text", drawing::to_text}, {"markdown", drawing::to_markdown}, {"mermaid", drawing::to_mermaid},
       {"svg", drawing::to_svg},   {"html", drawing::to_html},         {"itf", drawing::to_itf}};
-  drawing::Request request{.titles = arguments.titles, .hidden = arguments.hidden};
+  drawing::Request request{.titles = arguments.titles, .hidden = arguments.hidden, .brief = arguments.brief};
   for (const std::string& path : arguments.request.targets) {
     request.traces.push_back(read_trace(path));
     if (std::error_code ignored; arguments.output && std::filesystem::equivalent(path, *arguments.output, ignored))

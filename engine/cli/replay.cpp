@@ -13,6 +13,7 @@
 #include "cli/trace_files.hpp"
 #include "driver/arena.hpp"
 #include "driver/exact/exact.hpp"
+#include "driver/gate/findings.hpp"
 #include "kube/objects/relations.hpp"
 #include "report/replay.hpp"
 
@@ -154,6 +155,31 @@ core::PropertyKind kind_named(const std::string& name) {
   return Invariant;
 }
 
+// A picture of a blocked schedule would pass for a fix, so it has to say what becomes of the other schedules.
+trace::Saved::Checked check_the_rest(kube::Subject subject, const std::string& property, const Arguments& arguments,
+                                     const Files& files, Budget& whole) {
+  constexpr Millis kPatience = 20'000;
+  subject.properties = {property};
+  subject.effort = kube::Effort::Trial;
+  Budget budget(whole, whole.has_deadline() ? std::nullopt : std::optional(kPatience));
+  check::Result result;
+  try {
+    result = driver::Checker(files, arguments.options).check(subject, budget);
+  } catch (const Stopped& stopped) {
+    result.stopped = stopped.what();
+  } catch (const InputError& error) {
+    result.stopped = error.diagnostic().message;
+  }
+  if (const std::vector<gate::Finding> found = gate::violations_in(result); !found.empty())
+    return {name_of(check::Verdict::Violated), gate::without_places(found.front().run().outcome)};
+  if (result.error || result.properties.empty() || result.verdict() != check::Verdict::Holds)
+    return {name_of(check::Verdict::Inconclusive), result.stopped.empty() ? "" : "It stopped: " + result.stopped + '.'};
+  return {name_of(check::Verdict::Holds),
+          result.limits_reached.empty()
+              ? ""
+              : "That is within a scope limit: " + abridged(result.limits_reached, "; ") + '.'};
+}
+
 trace::Saved saved_again(const report::ReplayReport& report) {
   using Role = trace::Saved::Role;
   const Replay& replay = report.replay;
@@ -166,10 +192,12 @@ trace::Saved saved_again(const report::ReplayReport& report) {
     return saved;
   }
   saved.role = Role::Run;
+  saved.checked = report.checked;
   saved.timeline.outcome = fmt::format("The trace is not reproduced: {}.", gist(report));
   if (replay.obstacle && replay.obstacle->kind != replay::Obstacle::Kind::Start) {
     const trace::Step& step = report.recorded[replay.obstacle->step];
     saved.refused = {step.actor, step.text, replay.obstacle->why};
+    saved.timeline.outcome.clear();  // It counts the recorded steps, and the replay may have added some.
   }
   return saved;
 }
@@ -209,7 +237,13 @@ Exit run_replay(const Arguments& given, Supervisor& supervisor) {
   supervisor.if_cut_short(cut_short_with(given, report));
   for (const std::string& warning : subject.warnings) warn(warning);
 
-  supervisor.spend([&](Budget& budget) { report = replay_in(subject, saved, arguments, given, files, budget); });
+  supervisor.spend([&](Budget& budget) {
+    report = replay_in(subject, saved, arguments, given, files, budget);
+    if (!arguments.output || report.replay.outcome >= Replay::Outcome::Reaches ||
+        report.replay.kind == core::PropertyKind::Reachable)
+      return;
+    report.checked = check_the_rest(subject, report.replay.property, arguments, files, budget);
+  });
   if (report.replay.error) {
     std::cerr << report::to_text(*report.replay.error);
     return Exit::BadInput;

@@ -111,7 +111,8 @@ std::optional<report::CheckReport> Supervisor::supervise(const kube::Subject& su
                              .coverage = arguments.options.coverage,
                              .verbose = arguments.verbose,
                              .sites = sites_of(subject, arguments, checker),
-                             .start = subject.start};
+                             .start = subject.start,
+                             .cluster = subject.cluster};
   check::Result& result = report.result;
   driver::add_notes_of(subject, result);
   minutes.note_heading(report, subject);

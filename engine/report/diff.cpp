@@ -127,7 +127,8 @@ Chapter chapter_of(const VariantDiff& variant) {
                 {"Time bounds that changed", {}, true},
                 {"Properties that changed", {}, true}},
       .sites = variant.after ? variant.after->sites : Sites{.input = variant.input},
-      .seconds = (variant.before ? variant.before->seconds : 0) + (variant.after ? variant.after->seconds : 0)};
+      .seconds = (variant.before ? variant.before->seconds : 0) + (variant.after ? variant.after->seconds : 0),
+      .cluster = variant.after ? variant.after->cluster : nullptr};
   for (const Change& change : comparison.changes) chapter.cases.push_back(case_of(change, variant));
   tell_causes(chapter.cases, "broken", "BROKEN", variant.verbose);
   if (variant.after && variant.after->is_a_review) {

@@ -63,7 +63,9 @@ Chapter chapter_without_cases(const CheckReport& report) {
                     {"Assumptions", assumptions},
                     {"Ignored", report.ignored}},
           .sites = report.sites,
-          .seconds = report.seconds};
+          .seconds = report.seconds,
+          .cluster = report.cluster,
+          .nodes = report.nodes};
 }
 
 Digest digest_of(const CheckReport& report, std::string_view work) {
@@ -79,7 +81,7 @@ Digest digest_of(const CheckReport& report, std::string_view work) {
   if (!report.effort.empty()) chapter.notes.insert(chapter.notes.begin(), {"Effort", {report.effort}, true});
 
   if (report.is_a_review) {
-    chapter.notes.insert(chapter.notes.begin(), {{"A drain of each node", lines_on_nodes(report), true}});
+    chapter.notes.insert(chapter.notes.begin(), {{kNodesTitle, lines_on_nodes(report), true}});
     chapter.questions = questions_in(report.result);
   }
 

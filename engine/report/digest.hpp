@@ -46,6 +46,8 @@ struct Chapter {
   Sites sites{};
   double seconds = 0;
   std::string questions{};  // That a review asked.
+  std::shared_ptr<const kube::Cluster> cluster{};
+  std::vector<review::NodeVerdict> nodes{};
 };
 
 struct Digest {
@@ -79,5 +81,6 @@ struct Provenance {
 std::string to_junit(const Digest& digest);
 std::string to_sarif(const Digest& digest, const Provenance& provenance);
 std::string to_markdown(const Digest& digest);
+std::string to_html(const Digest& digest);
 
 }  // namespace kr::report

@@ -47,6 +47,10 @@ void add_obstacle(Page& page, const trace::Timeline& obstacle);
 
 // review.cpp
 std::string review_text(const CheckReport& report);
+constexpr const char* kNodesTitle = "A drain of each node";
+// "blocked", and "by Deployment web. The drain never ...".
+const char* word_for(const review::NodeVerdict& node);
+std::string reason_for(const review::NodeVerdict& node);
 std::vector<std::string> lines_on_nodes(const CheckReport& report);
 // "a rollout of each app, a drain of each node"
 std::string questions_in(const check::Result& result);

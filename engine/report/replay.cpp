@@ -1,5 +1,6 @@
 #include "report/replay.hpp"
 
+#include "check/trace/wording.hpp"
 #include "report/json.hpp"
 #include "report/page.hpp"
 
@@ -88,7 +89,7 @@ std::string to_text(const ReplayReport& report) {
   page.section("Scope limits", report.subject.result.limits_reached);
   if (replay.outcome < Replay::Outcome::Reaches) {
     page.line("");
-    page.line("This is one run. 'kuberace check' tries all the others.");
+    page.line("{}", trace::other_runs_note(report.checked));
   }
   return page.text;
 }

@@ -40,6 +40,7 @@ struct CheckReport {
   std::string doubt{};  // Why the values that solve finds may not be those of the real cluster.
   bool is_a_review = false;
   std::vector<review::NodeVerdict> nodes{};  // Of the review of a dump.
+  std::shared_ptr<const kube::Cluster> cluster{};
 };
 
 // Here a property holds only if it is proved.

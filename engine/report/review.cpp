@@ -21,12 +21,9 @@ std::vector<const Case*> leads_in(const Chapter& chapter, Standing standing) {
 }
 
 std::string line_for(const review::NodeVerdict& node) {
-  if (node.verdict == Verdict::Holds) return node.node + ": safe";
-  const bool is_blocked = node.verdict == Verdict::Violated;
-  const std::string whom =
-      node.workloads.empty() ? "" : (is_blocked ? " by " : " for ") + kube::describe(node.workloads);
-  return fmt::format("{}: {}{}{}{}", node.node, is_blocked ? "blocked" : "undecided", whom,
-                     node.why.empty() ? "" : ". ", node.why);
+  const std::string reason = reason_for(node);
+  const char* separator = node.workloads.empty() ? ". " : " ";
+  return fmt::format("{}: {}{}{}", node.node, word_for(node), reason.empty() ? "" : separator, reason);
 }
 
 void add_advice_in_brief(Page& page, const Chapter& chapter) {
@@ -52,6 +49,17 @@ void add_premises_in_brief(Page& page, const CheckReport& report) {
 }
 
 }  // namespace
+
+const char* word_for(const review::NodeVerdict& node) {
+  if (node.verdict == Verdict::Holds) return "safe";
+  return node.verdict == Verdict::Violated ? "blocked" : "undecided";
+}
+
+std::string reason_for(const review::NodeVerdict& node) {
+  if (node.workloads.empty()) return node.why;
+  return fmt::format("{} {}{}{}", node.verdict == Verdict::Violated ? "by" : "for", kube::describe(node.workloads),
+                     node.why.empty() ? "" : ". ", node.why);
+}
 
 std::vector<std::string> lines_on_nodes(const CheckReport& report) {
   std::vector<std::string> lines(report.nodes.size());
@@ -100,7 +108,7 @@ std::string review_text(const CheckReport& report) {
     page.section("Assumptions", report.result.assumptions);
     page.section("Ignored", report.ignored);
   }
-  page.section("A drain of each node", lines_on_nodes(report));
+  page.section(kNodesTitle, lines_on_nodes(report));
   page.line("The review {} ({:.1f}s).", digest.headline, report.seconds);
   const std::vector<const Case*> failures = leads_in(chapter, Standing::Failed);
   for (const Case* entry : failures.size() > 1 ? failures : std::vector<const Case*>())

@@ -31,6 +31,7 @@ Step describe_step(const core::Model& model, const core::Run& run, size_t index)
   const core::State& before = run.states[index];
   const core::State& after = run.states[index + 1];
   Step step{.actor = action.actor, .action = action.name, .id = action.id, .time = run.times[index]};
+  step.unforced = action.fairness == core::Fairness::None;
   for (const core::Update& update : action.updates) {
     if (before[update.slot] != after[update.slot] && !model.slots[update.slot].bookkeeping) {
       step.changes.push_back(change(model, update.slot, after));

@@ -48,6 +48,8 @@ void fields(Step& step, Visit field) {
   field("delivers", step.delivers);
   field("count", step.count);
   field("background", step.background, Presence::Optional);
+  field("needs", step.needs, Presence::Optional);
+  field("unforced", step.unforced, Presence::Optional);
   field("changes", step.changes);
 }
 
@@ -83,6 +85,12 @@ void fields(Saved::Refused& refused, Visit field) {
 }
 
 template <class Visit>
+void fields(Saved::Checked& checked, Visit field) {
+  field("verdict", checked.verdict);
+  field("detail", checked.detail);
+}
+
+template <class Visit>
 void fields(Saved& saved, Visit field) {
   Timeline& timeline = saved.timeline;
   field("role", saved.role);
@@ -97,6 +105,8 @@ void fields(Saved& saved, Visit field) {
   field("state", timeline.state);
   field("steps", timeline.steps);
   field("refused", saved.refused);
+  field("checked", saved.checked, Presence::Optional);
+  field("grounds", timeline.grounds, Presence::Optional);
   field("shortest", timeline.shortest);
   field("loop_start", timeline.loop_start);
   field("round_ms", timeline.round_time);
@@ -173,13 +183,16 @@ std::string checksum_of(const Document& document) {
 // Whoever draws a timeline relies on these.
 void require_coherent(const Timeline& timeline) {
   const size_t count = timeline.steps.size();
-  if (timeline.loop_start > count || timeline.waiting_from > count)
+  const auto is_past_the_end = [&](size_t step) { return step >= count; };
+  if (timeline.loop_start > count || timeline.waiting_from > count ||
+      (timeline.grounds && std::ranges::any_of(*timeline.grounds, is_past_the_end)))
     throw std::out_of_range("it refers to a step past its end");
   for (size_t index = 0; index < count; ++index) {
     const Step& step = timeline.steps[index];
     const auto is_later = [&](size_t other) { return other >= index; };
     if (step.time < (index == 0 ? 0 : timeline.steps[index - 1].time) || step.time >= kUnbounded ||
-        std::ranges::any_of(step.lacks, is_later) || std::ranges::any_of(step.delivers, is_later))
+        std::ranges::any_of(step.lacks, is_later) || std::ranges::any_of(step.delivers, is_later) ||
+        std::ranges::any_of(step.needs, is_later))
       throw std::out_of_range(fmt::format("step {} is out of order", index + 1));
   }
 }

@@ -57,6 +57,12 @@ struct Saved {
     std::string why;
   };
   std::optional<Refused> refused{};
+  // Of a schedule that no longer violates its property: what `check` made of all the others.
+  struct Checked {
+    std::string verdict;  // "holds", "violated" or "inconclusive".
+    std::string detail;
+  };
+  std::optional<Checked> checked{};
 };
 
 std::string to_json(const Saved& saved);

@@ -26,10 +26,7 @@ Cells out_of_date(const core::Model& model, const core::Watch& watch, const core
 Lag missed_steps(const core::Model& model, const core::Run& run, size_t step, const Cells& cells) {
   std::set<size_t> steps;
   for (const core::Update& cell : cells) {
-    const auto source_at = [&](size_t state) { return core::evaluator(model.pool, run.states[state])(cell.value); };
-    size_t last = step;
-    while (last > 0 && source_at(last - 1) == source_at(step)) --last;
-    if (last > 0) steps.insert(last);
+    if (const std::optional<size_t> last = last_to_change(model, run, step, cell.value)) steps.insert(*last + 1);
   }
   return lag_behind(steps);
 }
@@ -53,6 +50,15 @@ bool belongs_to(const core::Model& model, const core::Action& action, const core
 }
 
 }  // namespace
+
+std::optional<size_t> last_to_change(const core::Model& model, const core::Run& run, size_t step, core::Expr source) {
+  const auto value_in = [&](size_t state) { return core::evaluator(model.pool, run.states[state])(source); };
+  const core::Int now = value_in(step);
+  while (step-- > 0) {
+    if (value_in(step) != now) return step;
+  }
+  return {};
+}
 
 Lag lag_behind(const std::set<size_t>& numbers) {
   constexpr size_t kMostListed = 12;

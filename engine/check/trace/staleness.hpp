@@ -13,6 +13,9 @@ struct Lag {
   std::vector<size_t> steps;  // Those that it names, from 0.
 };
 
+// The last step before this one after which `source` had another value than before.
+std::optional<size_t> last_to_change(const core::Model& model, const core::Run& run, size_t step, core::Expr source);
+
 // "steps 2, 4", from their numbers; or "its source", for none.
 Lag lag_behind(const std::set<size_t>& numbers);
 // What is said of a watch of `owner` at a step of `actor`, and at the watch's own steps.

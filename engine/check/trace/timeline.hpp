@@ -29,7 +29,9 @@ struct Step {
   // Earlier steps, from 0: those that a stale view has missed, and those that this step of a cache catches up with.
   std::vector<size_t> lacks{};
   std::vector<size_t> delivers{};
-  bool background = false;  // It has to do only with other objects than those that the run is about.
+  bool background = false;      // It has to do only with other objects than those that the run is about.
+  std::vector<size_t> needs{};  // The earlier steps that it depends on, if the timeline has `grounds`.
+  bool unforced = false;        // No fairness makes it happen, as with a fault.
 };
 
 struct Source;
@@ -52,6 +54,8 @@ struct Timeline {
   Millis round_time = 0;                   // The least that a round takes.
   std::optional<size_t> waiting_from;      // How many steps had been taken when the wait that is too long began.
   std::optional<std::int64_t> worst_case;  // What this run comes to, for a rate or a deadline.
+  // The steps that the outcome depends on at first hand. Unset if dependence was not worked out.
+  std::optional<std::vector<size_t>> grounds{};
 };
 
 }  // namespace kr::trace

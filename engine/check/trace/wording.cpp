@@ -32,6 +32,14 @@ size_t background_stretch(const Timeline& timeline, size_t from) {
 
 std::string background_note(size_t steps) { return counted(steps, "step") + " that have to do with other objects"; }
 
+std::string other_runs_note(const std::optional<Saved::Checked>& checked) {
+  if (!checked) return "This is one run. 'kuberace check' tries all the others.";
+  const char* finding = "This is one run, and 'kuberace check' could not settle the others.";
+  if (checked->verdict == "holds") finding = "'kuberace check' finds no other run that violates it.";
+  if (checked->verdict == "violated") finding = "It is no fix: 'kuberace check' finds another run that violates it.";
+  return checked->detail.empty() ? finding : fmt::format("{} {}", finding, checked->detail);
+}
+
 std::string rest_note(const Timeline& timeline) {
   return timeline.worst_case ? "No deadline is running, so this can last any length of time."
                              : "Nothing that bears on this ever has to happen again.";

@@ -1,7 +1,7 @@
 // What reports and pictures alike say of a timeline as a whole.
 #pragma once
 
-#include "check/trace/timeline.hpp"
+#include "check/trace/saved.hpp"
 
 namespace kr::trace {
 
@@ -16,6 +16,9 @@ std::string loop_note(const Timeline& timeline);
 size_t background_stretch(const Timeline& timeline, size_t from);
 // "212 steps that have to do with other objects"
 std::string background_note(size_t steps);
+
+// "This blocks one schedule, but it is no fix: ...", for a schedule that no longer violates its property.
+std::string other_runs_note(const std::optional<Saved::Checked>& checked);
 
 // The sentence for a timeline that ends at rest.
 std::string rest_note(const Timeline& timeline);

@@ -31,6 +31,12 @@ std::string xml_text(std::string_view text) {
   return escaped;
 }
 
+std::string script_text(std::string_view json) {
+  std::string text;
+  for (const char letter : json) text += letter == '<' ? std::string("\\u003c") : std::string(1, letter);
+  return text;
+}
+
 void Paragraphs::add(std::string_view text, const Style& style, std::string_view more) {
   for (std::string& line : wrap(text, style.font, width_)) {
     widest_ = std::max(widest_, width_of(line, style.font));

@@ -15,6 +15,9 @@ std::map<std::string, std::string> assets();
 // Any bytes as text, for an element or a quoted attribute of XML or HTML.
 std::string xml_text(std::string_view text);
 
+// JSON for a <script> element. With no "<" in it, nothing can end the element.
+std::string script_text(std::string_view json);
+
 struct Point {
   int x = 0;
   int y = 0;

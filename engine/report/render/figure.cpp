@@ -23,6 +23,8 @@ void require_known_actors(const Request& request) {
   }
 }
 
+}  // namespace
+
 // Greedy, which is exact when one run is the other with steps added or cut short, as a replay is.
 std::vector<Figure::Line> align(const std::vector<Story>& stories) {
   std::vector<std::map<std::string, std::set<size_t>>> rows_with_id(stories.size());
@@ -61,9 +63,28 @@ std::vector<Figure::Line> align(const std::vector<Story>& stories) {
   return lines;
 }
 
-}  // namespace
+std::vector<const Story*> Figure::parts() const {
+  std::vector<const Story*> all;
+  if (start) all.push_back(&*start);
+  for (const Story& story : stories) all.push_back(&story);
+  return all;
+}
+
+std::string name_of(const Figure& figure) {
+  std::vector<std::string> titles(figure.stories.size());
+  std::ranges::transform(figure.stories, titles.begin(), &Story::title);
+  return figure.title.empty() ? join(titles, " | ") : figure.title;
+}
 
 Figure compose(const Request& request, Detail detail) {
+  if (request.brief) return compose_briefly(request, kBriefSteps);
+  std::vector<Story> stories;
+  stories.reserve(request.traces.size());
+  for (const trace::Saved& saved : request.traces) stories.push_back(tell(saved, request.hidden, detail));
+  return figure_of(request, std::move(stories));
+}
+
+Figure figure_of(const Request& request, std::vector<Story> stories) {
   const size_t count = request.traces.size();
   if (request.titles.size() > 1 && request.titles.size() != count) {
     refuse("usage",
@@ -71,11 +92,9 @@ Figure compose(const Request& request, Detail detail) {
            "give one --title for all the traces, or one for each");
   }
   require_known_actors(request);
-  Figure figure;
-  for (size_t index = 0; index < count; ++index) {
-    figure.stories.push_back(tell(request.traces[index], request.hidden, detail));
-    if (request.titles.size() == count) figure.stories.back().title = request.titles[index];
-  }
+  Figure figure{.stories = std::move(stories)};
+  for (size_t index = 0; index < count && request.titles.size() == count; ++index)
+    figure.stories[index].title = request.titles[index];
   if (request.titles.size() == 1 && count > 1) figure.title = request.titles[0];
   figure.lines = align(figure.stories);
   return figure;

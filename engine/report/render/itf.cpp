@@ -72,6 +72,7 @@ Itf meta_of(const Story& story) {
 
 std::string to_itf(const Request& request) {
   constexpr size_t kMostValues = 2'000'000;
+  if (request.brief) refuse("usage", "itf is a list of states, so it cannot be --brief");
   require_one_trace(request, "itf");
   if (!request.hidden.empty()) refuse("usage", "itf lists every state, so it cannot --hide an actor");
   const Figure figure = compose(request, Detail::Whole);

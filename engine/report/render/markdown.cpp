@@ -75,13 +75,24 @@ Cells ending_of(const Story& story) {
   return escaped_each(sentences);
 }
 
+std::string table_of(const Story& story) {
+  std::vector<Cells> table{{"Step", "Time", "Actor", "What happens", "What changes"},
+                           {"--:", "--:", "---", "---", "---"}};
+  for (const Row& row : story.rows) table.push_back(cells_of(story, row));
+  std::string text;
+  for (Cells& row : table) {
+    if (story.is_brief) row.pop_back();
+    text += table_row(row);
+  }
+  return text;
+}
+
 std::string one_story(const Story& story) {
   std::string text = fmt::format("### {}\n\n", markdown_text(story.title));
   if (!story.description.empty()) text += markdown_text(story.description) + "\n\n";
   text += verdict_line(story) + "\n\n";
   for (const std::string& sentence : escaped_each(story.opening)) text += sentence + "\n\n";
-  text += "| Step | Time | Actor | What happens | What changes |\n|--:|--:|---|---|---|\n";
-  for (const Row& row : story.rows) text += table_row(cells_of(story, row));
+  text += table_of(story);
   for (const std::string& sentence : ending_of(story)) text += '\n' + sentence + '\n';
   return text;
 }
@@ -110,6 +121,7 @@ std::string side_by_side(const Figure& figure) {
     row->push_back(join(ending_of(story), "<br>"));
   }
   std::string text = figure.title.empty() ? "" : fmt::format("### {}\n\n", markdown_text(figure.title));
+  if (figure.start) text += fmt::format("{}:\n\n{}\n", figure.start->title, table_of(*figure.start));
   for (const Cells& row : table) text += table_row(row);
   return text;
 }

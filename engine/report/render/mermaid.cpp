@@ -48,25 +48,25 @@ std::string statements_for(const Story& story, const Row& row, const std::string
     add_arrows(story.step(row).lacks, "--x", "has not arrived");
   }
   std::vector<std::string> words = story.brief_changes(row);
-  words.insert(words.begin(),
-               is_step ? fmt::format("{}. ({}) {}", Story::number(row), story.time(row), row.text) : row.text);
+  words.insert(words.begin(), is_step ? fmt::format("{}. ({}) {}", Story::number(row), story.time(row), row.text)
+                                      : fmt::format("{}. {}", Story::number(row), row.text));
   words.insert(words.end(), {row.warning, row.remark});
   text += fmt::format("  Note over a{}: {}\n", row.lane, mermaid_lines(words, kNoteWidth));
   if (!row.violates && row.warning.empty()) return text;
   // Translucent, to suit either theme.
-  const char* shade = is_step ? "240, 180, 41" : "46, 160, 67";
+  const char* shade = is_step || story.tone != Tone::Good ? "240, 180, 41" : "46, 160, 67";
   return fmt::format("  rect rgba({}, 0.25)\n{}  end\n", row.violates ? "248, 81, 73" : shade, text);
 }
 
 std::string sequence_diagram(const Story& story) {
-  constexpr int kFullWidth = 80;
+  constexpr int kWidestNote = 80;
   std::string text = fmt::format("sequenceDiagram\n  title {}\n", mermaid_text(story.title));
   for (size_t lane = 0; lane < story.lanes.size(); ++lane)
     text += fmt::format("  participant a{} as {}\n", lane, mermaid_text(story.lanes[lane]));
   if (story.lanes.empty()) text += "  participant a0 as no steps\n";
   const std::string everyone = story.lanes.size() > 1 ? fmt::format("a0,a{}", story.lanes.size() - 1) : "a0";
   const auto note_across = [&](const std::vector<std::string>& sentences) {
-    const int width = std::min(kFullWidth, 20 * std::max(2, static_cast<int>(story.lanes.size())));
+    const int width = std::min(kWidestNote, 20 * std::max(2, static_cast<int>(story.lanes.size())));
     return fmt::format("  Note over {}: {}\n", everyone, mermaid_lines(sentences, width));
   };
   if (!story.opening.empty()) text += note_across(story.opening);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/render/frame.hpp"
 #include "report/render/router.hpp"
 
 namespace kr::drawing {
@@ -15,11 +16,6 @@ constexpr int kLoopWidth = 22;  // For the arrow that leads back.
 constexpr int kWaitHeight = 22;
 
 }  // namespace
-
-const char* class_of(Tone tone) {
-  if (tone == Tone::Neutral) return "neutral";
-  return tone == Tone::Bad ? "bad" : "good";
-}
 
 Panel::Panel(const Story& story, std::vector<std::string> colours, int width)
     : story_(&story), colours_(std::move(colours)) {
@@ -71,7 +67,7 @@ Paragraphs Panel::words_of(const Row& row) const {
     words.add(story_->lanes[row.lane], kLabel, "tinted");
   words.add(row.text, row.violates ? kStrong : kBody, is_refused ? "struck" : "");
   for (const std::string& change : story_->brief_changes(row)) words.add(change, kChange);
-  words.add(row.warning, kLabel, is_refused ? "good tinted" : "stale tinted");
+  words.add(row.warning, kLabel, fmt::format("{} tinted", is_refused ? class_of(story_->tone) : "stale"));
   words.add(row.remark, kLabel, "neutral tinted");
   return words;
 }
@@ -167,10 +163,11 @@ void Panel::draw_card(Canvas& canvas, size_t index) const {
   }
   const bool is_step = row.kind == Row::Kind::Step;
   std::string look = is_step && story_->step(row).delivers.empty() ? "card" : "card faint";
-  if (!row.warning.empty()) look = is_step ? "card marked stale" : "card marked faint good";
+  if (!row.warning.empty())
+    look = is_step ? "card marked stale" : fmt::format("card marked faint {}", class_of(story_->tone));
   if (row.violates) look = "card marked bad";
   canvas.add(R"(<g class="step {}" data-row="{}">)", colours_[row.lane], index);
-  if (is_step) canvas.text({left_ - 6, card.top + kLining + 13}, Story::number(row), "aside end");
+  canvas.text({left_ - 6, card.top + kLining + 13}, Story::number(row), "aside end");
   canvas.box(card, "paper");
   canvas.box(card, look);
   canvas.dot({card.centre().x, card.top}, 3, "tinted");

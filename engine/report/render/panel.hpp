@@ -49,6 +49,4 @@ class Panel {
   std::vector<Box> cards_;
 };
 
-const char* class_of(Tone tone);
-
 }  // namespace kr::drawing

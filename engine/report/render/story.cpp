@@ -41,7 +41,10 @@ std::pair<Tone, std::string> verdict_of(const trace::Saved& saved) {
     case Role::WorstCase: return {Tone::Neutral, "WORST CASE"};
     case Role::Run: break;
   }
-  return saved.refused ? std::pair{Tone::Good, "BLOCKED"} : std::pair{Tone::Neutral, "RUN"};
+  // One blocked schedule says nothing of the others.
+  const std::string verdict = saved.checked ? saved.checked->verdict : "";
+  if (verdict == "violated") return {Tone::Bad, "NOT FIXED"};
+  return {verdict == "holds" ? Tone::Good : Tone::Neutral, saved.refused ? "BLOCKED" : "RUN"};
 }
 
 std::string assignment(std::string_view variable, const std::string& value) {
@@ -59,12 +62,19 @@ std::string as_seen_by(const std::string& actor, const std::string& variable) {
 }
 
 void add_words(Story& story) {
-  const trace::Timeline& timeline = story.saved->timeline;
+  const trace::Saved& saved = *story.saved;
+  const trace::Timeline& timeline = saved.timeline;
   std::vector<std::string> start;
   for (const auto& [variable, value] : timeline.start) start.push_back(assignment(variable, value));
-  if (!start.empty()) story.opening.push_back(fmt::format("It starts with {}.", abridged(start)));
+  if (!start.empty() && !story.is_brief) story.opening.push_back(fmt::format("It starts with {}.", abridged(start)));
   if (timeline.waiting_from == 0) story.opening.emplace_back("The wait begins at the start.");
-  if (!timeline.outcome.empty()) story.closing.push_back(timeline.outcome);
+  if (saved.refused) {
+    // Not the stored outcome, which in an old trace counts the steps of the run that was replayed.
+    story.closing.push_back(fmt::format("This schedule is blocked at step {}.", timeline.steps.size() + 1));
+  } else if (!timeline.outcome.empty()) {
+    story.closing.push_back(timeline.outcome);
+  }
+  if (saved.refused || saved.checked) story.closing.push_back(trace::other_runs_note(saved.checked));
   if (timeline.loop_start == timeline.steps.size()) {
     story.closing.push_back(trace::rest_note(timeline));
   } else if (timeline.loop_start) {
@@ -108,6 +118,48 @@ size_t place_in(std::vector<std::string>& names, const std::string& name) {
   return place;
 }
 
+Story without_rows(const trace::Saved& saved, bool is_brief) {
+  Story story{.saved = &saved,
+              .title = default_title(saved),
+              .description = saved.description,
+              .summary = summary_of(saved),
+              .is_brief = is_brief};
+  std::tie(story.tone, story.verdict) = verdict_of(saved);
+  add_words(story);
+  return story;
+}
+
+void finish(Story& story) {
+  const trace::Saved& saved = *story.saved;
+  for (Row& row : story.rows) {
+    if (row.kind == Row::Kind::Step) row.lane = place_in(story.lanes, story.step(row).actor);
+  }
+  if (const auto first = std::ranges::find_if(story.rows, &Row::in_loop); first != story.rows.end()) {
+    first->opens_loop = true;
+  } else if (!story.loop.empty()) {
+    story.closing.emplace_back("Steps that are not shown can then repeat for ever.");
+  }
+  if (saved.refused) {
+    story.rows.push_back({.kind = Row::Kind::Refused,
+                          .index = saved.timeline.steps.size(),
+                          .lane = place_in(story.lanes, saved.refused->actor),
+                          .text = saved.refused->text,
+                          .warning = "cannot happen: " + saved.refused->why});
+  }
+}
+
+std::string note_on_folds(const trace::Timeline& timeline, const Essence& essence) {
+  const auto shown = static_cast<size_t>(std::ranges::count(essence.kept, true));
+  size_t bearing = 0;
+  for (size_t index = 0; index < essence.kept.size(); ++index)
+    bearing += essence.bears[index] && !essence.kept[index] ? 1 : 0;
+  if (shown == timeline.steps.size()) return {};
+  const std::string count = fmt::format("Shown: {} of {}.", shown, counted(timeline.steps.size(), "step"));
+  if (!timeline.grounds || (timeline.loop_start && bearing > 0)) return count;
+  if (bearing == 0) return count + " The rest bring caches up to date, or are beside the point.";
+  return fmt::format("{} Of the rest, {} also {} a part in it.", count, bearing, bearing == 1 ? "has" : "have");
+}
+
 }  // namespace
 
 std::optional<size_t> Story::row_of(size_t step) const {
@@ -118,7 +170,7 @@ std::optional<size_t> Story::row_of(size_t step) const {
 
 std::string Story::headline() const { return saved->property.empty() ? verdict : verdict + ' ' + saved->property; }
 
-std::string Story::number(const Row& row) { return row.kind == Row::Kind::Step ? std::to_string(row.index + 1) : ""; }
+std::string Story::number(const Row& row) { return row.kind == Row::Kind::Fold ? "" : std::to_string(row.index + 1); }
 
 std::string Story::time(const Row& row) const {
   return row.kind == Row::Kind::Step ? "+" + format_duration(step(row).time) : "";
@@ -126,7 +178,7 @@ std::string Story::time(const Row& row) const {
 
 std::vector<std::string> Story::changes(const Row& row) const {
   std::vector<std::string> lines;
-  if (row.kind != Row::Kind::Step) return lines;
+  if (row.kind != Row::Kind::Step || is_brief) return lines;
   for (const auto& [variable, value] : step(row).changes)
     lines.push_back(assignment(as_seen_by(step(row).actor, variable), value));
   return lines;
@@ -151,11 +203,7 @@ std::string amount(const trace::Saved& saved, std::int64_t value) {
 }
 
 Story tell(const trace::Saved& saved, const std::vector<std::string>& hidden, Detail detail) {
-  Story story{
-      .saved = &saved, .title = default_title(saved), .description = saved.description, .summary = summary_of(saved)};
-  std::tie(story.tone, story.verdict) = verdict_of(saved);
-  add_words(story);
-
+  Story story = without_rows(saved, false);
   const std::vector<trace::Step>& steps = saved.timeline.steps;
   std::vector<std::string> left_out;
   size_t not_shown = 0;
@@ -178,21 +226,29 @@ Story tell(const trace::Saved& saved, const std::vector<std::string>& hidden, De
     story.hidden = fmt::format("Not shown: {} of {}.", counted(not_shown, "step"), abridged(left_out));
   }
   if (detail == Detail::Folded) fold(story);
-  for (Row& row : story.rows) {
-    if (row.kind == Row::Kind::Step) row.lane = place_in(story.lanes, story.step(row).actor);
+  finish(story);
+  return story;
+}
+
+Story tell_briefly(const trace::Saved& saved, const Essence& essence, size_t first, size_t end) {
+  const trace::Timeline& timeline = saved.timeline;
+  Story story = without_rows(saved, true);
+  story.hidden = note_on_folds(timeline, essence);
+  for (size_t index = first; index < end;) {
+    if (essence.kept[index]) {
+      story.rows.push_back(step_row(saved, index));
+      story.rows.back().cause = nearest_cause(timeline, essence.kept, index++);
+      continue;
+    }
+    const size_t from = index++;
+    while (index < end && !essence.kept[index] && index != timeline.loop_start) ++index;
+    story.rows.push_back(
+        {.kind = Row::Kind::Fold,
+         .index = from,
+         .text = index == from + 1 ? fmt::format("step {}", index) : fmt::format("steps {} to {}", from + 1, index),
+         .in_loop = timeline.loop_start && from >= *timeline.loop_start});
   }
-  if (const auto first = std::ranges::find_if(story.rows, &Row::in_loop); first != story.rows.end()) {
-    first->opens_loop = true;
-  } else if (!story.loop.empty()) {
-    story.closing.emplace_back("Steps that are not shown can then repeat for ever.");
-  }
-  if (saved.refused) {
-    story.rows.push_back({.kind = Row::Kind::Refused,
-                          .index = steps.size(),
-                          .lane = place_in(story.lanes, saved.refused->actor),
-                          .text = saved.refused->text,
-                          .warning = "cannot happen: " + saved.refused->why});
-  }
+  finish(story);
   return story;
 }
 

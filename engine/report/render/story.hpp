@@ -1,7 +1,7 @@
 // One trace as every format tells it: which steps are shown, in which lanes, and the words around them.
 #pragma once
 
-#include "check/trace/saved.hpp"
+#include "report/render/essence.hpp"
 
 namespace kr::drawing {
 
@@ -19,6 +19,7 @@ struct Row {
   bool in_loop = false;
   bool opens_loop = false;
   bool violates = false;
+  std::optional<size_t> cause{};  // In brief, the nearest kept step that it depends on.
 };
 
 struct Story {
@@ -33,14 +34,15 @@ struct Story {
   std::vector<Row> rows{};
   std::string loop{};  // What is said of the rows that repeat.
   std::vector<std::string> closing{};
-  std::string hidden{};  // What --hide left out.
+  std::string hidden{};   // What --hide or --brief left out.
+  bool is_brief = false;  // It shows no variables.
 
   [[nodiscard]] const trace::Step& step(const Row& row) const { return saved->timeline.steps.at(row.index); }
   // The row that shows this step, unless it is hidden or folded away.
   [[nodiscard]] std::optional<size_t> row_of(size_t step) const;
   // "VIOLATED no_pod_on_deleted_node"
   [[nodiscard]] std::string headline() const;
-  // These are empty for a row that is no step.
+  // These are empty for a fold, and all but the number for a refused step.
   [[nodiscard]] static std::string number(const Row& row);
   [[nodiscard]] std::string time(const Row& row) const;
   // "pod[web-0].phase = Running", without the actor's own name in front.
@@ -61,5 +63,7 @@ std::string amount(const trace::Saved& saved, std::int64_t value);
 
 // The story refers to `saved`.
 Story tell(const trace::Saved& saved, const std::vector<std::string>& hidden, Detail detail);
+// The kept steps from `first` and before `end`, with a fold for each stretch between them.
+Story tell_briefly(const trace::Saved& saved, const Essence& essence, size_t first, size_t end);
 
 }  // namespace kr::drawing

@@ -55,7 +55,7 @@ class TextColumn {
     const std::string time = story_->time(row);
     const std::string& actor = story_->lanes[row.lane];
     const std::string margin =
-        fmt::format("{:>4}  {}{}  {}{}  ", row.kind == Row::Kind::Step ? Story::number(row) : "x",
+        fmt::format("{:>4}  {}{}  {}{}  ", (row.kind == Row::Kind::Step ? "" : "x ") + Story::number(row),
                     padding(time, time_width_), time, printable(actor), padding(actor, actor_width_));
     Block words{row.text, row.warning, row.remark};
     std::erase(words, "");
@@ -124,7 +124,14 @@ std::string to_text(const Request& request) {
     for (const Figure::Line& line : figure.lines) (band++)->push_back(line[index] ? column.row(*line[index]) : Block());
     band->push_back(column.ending());
   }
-  return (figure.title.empty() ? "" : printable(figure.title) + "\n\n") + paste(bands);
+  std::string text = figure.title.empty() ? "" : printable(figure.title) + "\n\n";
+  if (figure.start) {
+    const TextColumn column(*figure.start, kNoLimit);
+    text += figure.start->title + ":\n";
+    for (size_t row = 0; row < figure.start->rows.size(); ++row) text += paste({{column.row(row)}});
+    text += '\n';
+  }
+  return text + paste(bands);
 }
 
 }  // namespace kr::drawing

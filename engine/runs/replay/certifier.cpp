@@ -6,6 +6,7 @@
 #include "check/certify_temporal.hpp"
 #include "check/decision.hpp"
 #include "check/failure.hpp"
+#include "check/trace/dependence.hpp"
 #include "check/trace/narrate.hpp"
 #include "core/reduce.hpp"
 
@@ -142,6 +143,7 @@ trace::Timeline Certifier::certify(const walk::Walker& walker, const walk::Findi
     timeline.outcome =
         format_sentence(model_, instance->outcome, core::evaluator(model_.pool, run.last(), run.before_last()));
   }
+  trace::add_dependence(model_, property, *instance, run, timeline);
   timeline.shortest = false;
   if (instance->blame != 0) timeline.objects.push_back(model_.origins[instance->blame]);
   return timeline;

@@ -1,6 +1,7 @@
 #include "runs/walk/narrate.hpp"
 
 #include "base/text.hpp"
+#include "check/trace/dependence.hpp"
 #include "check/trace/narrate.hpp"
 #include "check/trace/staleness.hpp"
 
@@ -36,10 +37,28 @@ std::vector<std::string> worth_telling(const std::vector<Said>& said, const Writ
   return sentences;
 }
 
+struct Relapses {
+  std::vector<size_t> steps;
+  bool was_met = false;
+
+  // In each state of a run in turn.
+  void see(const Finding& finding, size_t state) {
+    if (finding.claim == nullptr || finding.claim->outline.claim != core::Claim::EventuallyAlways ||
+        state < finding.loop_start.value_or(SIZE_MAX) || state > finding.steps)
+      return;
+    const bool is_met = finding.claim->met().holds(finding.choice);
+    if (state > *finding.loop_start && trace::is_a_relapse(finding.claim->outline, was_met, is_met))
+      steps.push_back(state - 1);
+    was_met = is_met;
+  }
+};
+
 class Narrator {
  public:
-  Narrator(Walker& walker, const IsBackground& is_background)
-      : walker_(walker), stepper_(walker.stepper), is_background_(is_background) {}
+  Narrator(Walker& walker, const IsBackground& is_background, bool finds_dependence)
+      : walker_(walker), stepper_(walker.stepper), is_background_(is_background) {
+    if (finds_dependence) ledger_.emplace();
+  }
 
   // In the state before the step, each in turn.
   void tell(size_t index) {
@@ -66,7 +85,10 @@ class Narrator {
                           .value_or(!step.delivers.empty() && std::ranges::all_of(step.delivers, [&](size_t earlier) {
                             return steps_[earlier].background;
                           }));
+    step.unforced = action.fairness == core::Fairness::None;
     if (!step.background) add_stale_view(instance, step);
+    if (!step.background && ++foreground_ > trace::Ledger::kMostSteps) ledger_.reset();
+    if (ledger_) add_needs(instance, step);
     steps_.push_back(std::move(step));
   }
 
@@ -93,6 +115,28 @@ class Narrator {
     int count = 0;
     for (const size_t index : finding.counted) timeline.steps[index].count = ++count;
     return timeline;
+  }
+
+  // In that state, which is the finding's last or the one before.
+  std::optional<std::vector<size_t>> grounds(const Finding& finding, size_t state) {
+    if (!ledger_) return {};
+    const auto standing = [&](const trace::Ledger::Values& earlier) {
+      std::optional<std::tuple<bool, bool, std::string>> found;
+      supposing(writes_of(earlier), [&] {
+        if (state == finding.steps) {
+          stepper_.suppose({});  // So that `old` is as supposed too.
+        } else if (!takes(walker_.steps()[state])) {
+          return;
+        }
+        evaluate::Claim& claim = *finding.claim;
+        const bool is_liveness = claim.outline.kind == core::PropertyKind::Liveness;
+        found = std::tuple{is_liveness && claim.waiting().holds(finding.choice), claim.met().holds(finding.choice),
+                           join(claim.values(finding.choice, false))};
+      });
+      return found;
+    };
+    const auto as_it_is = standing({});
+    return ledger_->causes([&](const trace::Ledger::Values& earlier) { return standing(earlier) != as_it_is; });
   }
 
  private:
@@ -161,17 +205,75 @@ class Narrator {
     return {trace::catches_up(family.owner, missed), missed.steps};
   }
 
-  bool goes_otherwise_if_fresh(Instance instance, const Writes& cells) {
+  void supposing(const Writes& cells, const std::function<void()>& look) {
     const size_t depth = stepper_.steps();
-    std::optional<Writes> otherwise;
     stepper_.suppose(cells);
     try {
-      if (stepper_.is_enabled(instance) && stepper_.take(instance).kind == evaluate::Ending::Kind::Done)
-        otherwise = stepper_.changes(depth + 1, depth + 2);
+      look();
     } catch (const InputError&) {
-      otherwise.reset();  // No run need reach the supposed state, so an error there is none of the model's.
+      // No run need reach the supposed state, so an error there is none of the model's.
     }
     while (stepper_.steps() > depth) stepper_.undo();
+  }
+
+  bool takes(Instance instance) {
+    return stepper_.is_enabled(instance) && stepper_.take(instance).kind == evaluate::Ending::Kind::Done;
+  }
+
+  // What the step would change, unless it could not be taken.
+  std::optional<Writes> writes_supposing(Instance instance, const Writes& cells) {
+    std::optional<Writes> writes;
+    supposing(cells, [&] {
+      if (takes(instance)) writes = stepper_.changes(stepper_.steps() - 1, stepper_.steps());
+    });
+    return writes;
+  }
+
+  [[nodiscard]] Writes writes_of(const trace::Ledger::Values& values) const {
+    Writes writes;
+    for (const auto& [cell, value] : values) {
+      Column* column = columns_.at(cell.first);
+      writes.push_back({column, cell.second, column->at(cell.second), value});
+    }
+    return writes;
+  }
+
+  // Whether some cell that the step changes, there or here, would end up with another value.
+  bool goes_otherwise(Instance instance, const Writes& earlier) {
+    const std::optional<Writes> otherwise = writes_supposing(instance, earlier);
+    if (!otherwise) return true;
+    const auto value_after = [](const Write& place, std::initializer_list<const Writes*> latest_first) {
+      for (const Writes* writes : latest_first) {
+        for (const Write& write : *writes) {
+          if (write.column == place.column && write.cell == place.cell) return write.after;
+        }
+      }
+      return place.column->at(place.cell);
+    };
+    const auto differs = [&](const Write& place) {
+      return value_after(place, {&written_}) != value_after(place, {&*otherwise, &earlier});
+    };
+    return std::ranges::any_of(written_, differs) || std::ranges::any_of(*otherwise, differs);
+  }
+
+  void add_needs(Instance instance, trace::Step& step) {
+    const bool relays = stepper_.families()[instance.family].role == Family::Role::Sync;
+    if (!relays && !step.background) {
+      step.needs = ledger_->causes(
+          [&](const trace::Ledger::Values& earlier) { return goes_otherwise(instance, writes_of(earlier)); });
+    }
+    for (const Write& write : written_) {
+      std::optional<size_t> author = step.background || relays ? std::nullopt : std::optional(steps_.size());
+      const auto source = missed_.find({write.column, write.cell});
+      if (relays && source != missed_.end() && source->second.step > 0 && !steps_[source->second.step - 1].background)
+        author = source->second.step - 1;
+      columns_[write.column->id] = write.column;
+      ledger_->note({write.column->id, write.cell}, write.before, write.after, write.column->bookkeeping, author);
+    }
+  }
+
+  bool goes_otherwise_if_fresh(Instance instance, const Writes& cells) {
+    std::optional<Writes> otherwise = writes_supposing(instance, cells);
     if (!otherwise) return true;
     Writes as_it_was = written_;
     for (Writes* writes : {&as_it_was, &*otherwise})
@@ -209,6 +311,9 @@ class Narrator {
   std::vector<std::pair<size_t, trace::Change>> firsts_;  // Each with the step that first changes it.
   std::map<Instance, Writes> lags_;
   std::map<Cell, Missed> missed_;
+  std::optional<trace::Ledger> ledger_;  // Background steps are nobody's cause.
+  std::map<int, Column*> columns_;       // Those in the ledger.
+  size_t foreground_ = 0;
 };
 
 }  // namespace
@@ -217,13 +322,22 @@ std::vector<trace::Timeline> narrate(Walker& walker, const std::vector<Finding>&
                                      const IsBackground& is_background) {
   if (findings.empty()) return {};
   const size_t longest = std::ranges::max_element(findings, {}, &Finding::steps)->steps;
-  Narrator narrator(walker, is_background);
+  Narrator narrator(walker, is_background, findings.front().claim != nullptr);
+  std::vector<Relapses> relapses(findings.size());
+  std::vector<std::optional<std::vector<size_t>>> grounds(findings.size());
   std::vector<trace::Timeline> timelines(findings.size());
   walker.revisit(0, [&](size_t state) {
     for (size_t i = 0; i < findings.size(); ++i) {
-      if (findings[i].steps != state) continue;
-      timelines[i] = narrator.timeline(findings[i]);
-      if (findings[i].claim != nullptr) timelines[i].outcome = findings[i].claim->outcome(findings[i].choice);
+      const Finding& finding = findings[i];
+      relapses[i].see(finding, state);
+      if (finding.claim != nullptr && state == trace::state_for_grounds(finding.steps, finding.loop_start.has_value()))
+        grounds[i] = narrator.grounds(finding, state);
+      if (finding.steps != state) continue;
+      timelines[i] = narrator.timeline(finding);
+      if (finding.claim == nullptr) continue;
+      timelines[i].outcome = finding.claim->outcome(finding.choice);
+      timelines[i].grounds = std::move(grounds[i]);
+      if (timelines[i].grounds) std::ranges::copy(relapses[i].steps, std::back_inserter(*timelines[i].grounds));
     }
     if (state < longest) narrator.tell(state);
   });

@@ -62,9 +62,18 @@ test("the page goes round a loop, and steps two runs together", async () => {
   assert.match((await texts(".warning"))[1], /cannot happen/);
 });
 
+test("the brief page steps from the common start into each run, with no variables", async () => {
+  await open("html", stored("invariant"), stored("blocked"), "--brief");
+  await page.click("#next");
+  assert.match((await texts(".said"))[0], /Step 1.*creates etl-0/);
+  await page.click("#last");
+  assert.match((await texts(".warning"))[2], /cannot happen/);
+  assert.deepEqual(await texts("aside th"), []);
+});
+
 test("a model's text and a title stay text in the page and the picture", async () => {
-  for (const format of ["html", "svg"]) {
-    await open(format, "made/small.json", "--title", awkward);
+  for (const [format, ...form] of [["html"], ["svg"], ["html", "--brief"], ["svg", "--brief"]]) {
+    await open(format, "made/small.json", "--title", awkward, ...form);
     assert.equal((await texts("b, parsererror")).length, 0);
     assert.ok(squeezed((await texts(".step"))[0]).includes(squeezed(awkward)));
   }
@@ -74,6 +83,7 @@ test("in every picture, no words overlap or leave the frame", async () => {
   const pictures = ["counterexamples", "docs/pictures"].flatMap((folder) => filesIn(path.join(root, folder))).filter((file) => file.endsWith(".svg"));
   assert.ok(pictures.length > 30);
   for (const trace of traces) pictures.push(write(`${path.basename(trace)}.svg`, kuberace(0, "render --format svg", trace)));
+  for (const trace of traces) pictures.push(write(`${path.basename(trace)}.brief.svg`, kuberace(0, "render --brief --format svg", trace)));
   for (const picture of pictures) {
     await page.goto(`file://${picture}`);
     const faults = await page.evaluate(() => {

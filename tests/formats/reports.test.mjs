@@ -37,7 +37,7 @@ const select = (text, type, selector) =>
     }));
   }, text, type, selector);
 
-const everyFormat = "--report json=r.json --report junit=r.xml --report sarif=r.sarif --report markdown=r.md --trace-dir traces";
+const everyFormat = "--report json=r.json --report junit=r.xml --report sarif=r.sarif --report markdown=r.md --report html=r.html --trace-dir traces";
 const models = path.join(root, "tests/models");
 const gate = path.join(root, "tests/gate/cases");
 const sleeping = "diff scale-down-race scale-down-race --variant taint-sleep-recheck";
@@ -79,6 +79,9 @@ for (const [status, command, failures, errors, skipped] of [
     const markdown = marked(read("r.md"));
     const findings = (await select(markdown, "text/html", "p > strong")).filter(({ text }) => text.startsWith("1. "));
     assert.equal(findings.length + (await select(markdown, "text/html", "td > strong")).length > 0, status !== 0);
+
+    assert.equal((await select(read("r.html"), "text/html", "h1"))[0].class, { 0: "good", 1: "bad", 3: "open" }[status]);
+    assert.equal((await select(read("r.html"), "text/html", ".badge.bad")).length > 0, failures > 0);
   });
 }
 

@@ -260,7 +260,7 @@ TEST_CASE("No secret is in any report or trace, even one that a lost line has ma
   };
   const Strings drain = support::split("--event drain:any --property drain_completes");
   expect_none(Strings{"check", file, "--trace-dir", folder.path("traces")} + drain, 1);
-  for (const char* format : {"text", "json", "junit", "sarif", "markdown"}) {
+  for (const char* format : {"text", "json", "junit", "sarif", "markdown", "html"}) {
     expect_none(Strings{"check", file, "--format", format} + drain, 1);
     expect_none({"check", scaled, "--format", format, "--max-states", "1"}, 3);
   }

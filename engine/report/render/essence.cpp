@@ -17,7 +17,13 @@ constexpr int kSideways = 2;  // It is part of the loop, or follows from a step 
 constexpr int kRemote = 8;    // It cannot be ruled out.
 constexpr int kUnrelated = 1 << 20;
 
-bool is_of_interest(const Step& step) { return !step.background && step.delivers.empty(); }
+// One run may show several objects failing, and its background is that of the first. Pods are named after their owner.
+bool is_of_interest(const Timeline& timeline, const Step& step) {
+  const auto is_of_the_blamed = [&](const trace::Change& change) {
+    return !timeline.objects.empty() && change.variable.find('[' + timeline.objects[0].name + '-') != std::string::npos;
+  };
+  return step.delivers.empty() && (!step.background || std::ranges::any_of(step.changes, is_of_the_blamed));
+}
 
 // Those at which the property takes note of the run: it is decided, counts, or begins to wait.
 std::set<size_t> landmarks_of(const Timeline& timeline) {
@@ -42,7 +48,7 @@ void add_what_it_is_stuck_with(const Timeline& timeline, std::vector<int>& dista
     const bool is_a_sequel = std::ranges::any_of(steps[index].needs, [&](size_t cause) { return follows[cause]; });
     follows[index] = is_a_sequel || distances[index] == 0 || steps[index].unforced;
     int distance = follows[index] || index >= timeline.loop_start ? kSideways : kRemote;
-    if (timeline.grounds && !needed.contains(index) && is_of_interest(steps[index])) distance = distance / 2;
+    if (timeline.grounds && !needed.contains(index) && is_of_interest(timeline, steps[index])) distance = distance / 2;
     distances[index] = std::min(distances[index], distance);
   }
 }
@@ -77,7 +83,7 @@ std::vector<int> weights_of(const Timeline& timeline, const std::vector<int>& di
   Millis last_time = 0;
   for (size_t index = 0; index < steps.size(); ++index) {
     const Step& step = steps[index];
-    const bool ends_a_wait = is_of_interest(step) && std::exchange(last_time, step.time) < step.time;
+    const bool ends_a_wait = is_of_interest(timeline, step) && std::exchange(last_time, step.time) < step.time;
     const std::initializer_list<std::pair<bool, int>> merits{{!step.stale.empty(), 6},
                                                              {step.unforced, 5},
                                                              {distances[index] == 0, 2},
@@ -98,7 +104,7 @@ std::string kind_of(const Step& step) { return step.actor.substr(0, step.actor.f
 
 Essence essence_of(const trace::Saved& saved, const std::vector<bool>& eligible, size_t most) {
   constexpr int kForRepeating = 4;
-  constexpr size_t kEnough = 8;  // Beyond this many, a step has to be worth its line.
+  constexpr size_t kFew = 8;
   const Timeline& timeline = saved.timeline;
   const std::vector<Step>& steps = timeline.steps;
   const std::set<size_t> landmarks = landmarks_of(timeline);
@@ -106,8 +112,10 @@ Essence essence_of(const trace::Saved& saved, const std::vector<bool>& eligible,
   const std::vector<int> weights = weights_of(timeline, distances);
   Essence essence{std::vector<bool>(steps.size()), std::vector<bool>(steps.size())};
   for (size_t index = 0; index < steps.size(); ++index)
-    essence.bears[index] = distances[index] < kUnrelated && is_of_interest(steps[index]);
+    essence.bears[index] = distances[index] < kUnrelated && is_of_interest(timeline, steps[index]);
 
+  // If they cannot all be shown, those beyond the first few have to be worth their line.
+  const size_t enough = std::cmp_greater(std::ranges::count(essence.bears, true), most) ? kFew : most;
   size_t count = 0;
   std::map<std::string, int> told;
   const auto keep_alone = [&](size_t index) {
@@ -128,7 +136,7 @@ Essence essence_of(const trace::Saved& saved, const std::vector<bool>& eligible,
       const int weight = weights[index] - kForRepeating * told[kind_of(steps[index])];
       if (!best || weight > best->first) best = {weight, index};
     }
-    if (!best || (count >= kEnough && best->first < 0)) break;
+    if (!best || (count >= enough && best->first < 0)) break;
     keep(best->second);
   }
   return essence;

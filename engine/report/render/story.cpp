@@ -155,7 +155,7 @@ std::string note_on_folds(const trace::Timeline& timeline, const Essence& essenc
     bearing += essence.bears[index] && !essence.kept[index] ? 1 : 0;
   if (shown == timeline.steps.size()) return {};
   const std::string count = fmt::format("Shown: {} of {}.", shown, counted(timeline.steps.size(), "step"));
-  if (!timeline.grounds || (timeline.loop_start && bearing > 0)) return count;
+  if (!timeline.grounds || timeline.loop_start) return count;
   if (bearing == 0) return count + " The rest bring caches up to date, or are beside the point.";
   return fmt::format("{} Of the rest, {} also {} a part in it.", count, bearing, bearing == 1 ? "has" : "have");
 }

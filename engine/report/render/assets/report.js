@@ -89,7 +89,8 @@ const stopBefore = () => stops().filter((stop) => stop < taken).pop() ?? 0;
 function drawMap(first) {
   const cluster = clusterAfter(first, taken);
   const before = clusterAfter(first, stopBefore());
-  const inTheStory = new Set(run().steps.filter((step) => step.kept).flatMap((step) => step.edits).map(([, name]) => name));
+  const told = [run().closing, ...run().steps.filter((step, index) => step.kept || index + 1 === taken).map((step) => step.text)];
+  const inTheStory = new Set(told.join(" ").split(/[\s{},;:]+/));
   const namesAll = clusterAfter(first, run().steps.length).pod.size <= mostNamedPods;
   /** @type {Map<string, HTMLElement>} */
   const places = new Map(["none", ...cluster.node.keys()].map((name) => [name, element("div", "pods")]));
@@ -97,7 +98,8 @@ function drawMap(first) {
     if (pod.phase === "Absent") continue;
     const was = before.pod.get(name);
     const changed = !was || was.node !== pod.node || stateOf(was) !== stateOf(pod);
-    const chip = element("span", `pod ${stateOf(pod)}${changed ? " changed" : ""}`, ...(namesAll || inTheStory.has(name) ? [name] : []));
+    const chip = element("span", `pod ${stateOf(pod)}${changed ? " changed" : ""}`);
+    if (namesAll || inTheStory.has(name)) chip.append(name);
     chip.title = `${name}: ${stateOf(pod).replace("unready", "not Ready")}`;
     places.get(pod.node)?.append(chip);
   }

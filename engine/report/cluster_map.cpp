@@ -8,13 +8,18 @@
 namespace kr::report {
 namespace {
 
-// "pod[web-0].phase" is ["pod", "web-0", "phase", value]. These are the API objects of models/api.kr.
+// "pod[web-0].phase" is ["pod", "web-0", "phase", value]. These are the objects of models/api.kr. The cloud's
+// machine counts as a field of its node.
 Json edits_json(const std::vector<trace::Change>& changes) {
   Json edits = Json::array();
   for (const auto& [variable, value] : changes) {
     const size_t open = variable.find('[');
     const size_t close = variable.find("].");
     const std::string kind = variable.substr(0, open);
+    if (kind == "machine" && variable.ends_with(']')) {
+      edits.push_back(Json::array(
+          {"node", printable(variable.substr(open + 1, variable.size() - open - 2)), kind, printable(value)}));
+    }
     if (close == std::string::npos || !is_one_of(kind, {"pod", "node"})) continue;
     edits.push_back(Json::array({kind, printable(variable.substr(open + 1, close - open - 1)),
                                  printable(variable.substr(close + 2)), printable(value)}));
@@ -35,7 +40,7 @@ Json map_json(const Chapter& chapter) {
     map["nodes"].push_back({{"name", printable(node.name)},
                             {"verdict", verdicts[node.name]},
                             {"cordoned", node.cordoned},
-                            {"lost", node.lost}});
+                            {"machine", node.lost ? "Lost" : "Up"}});
   }
   for (const kube::PodSlot& pod : chapter.cluster->pods) {
     if (!pod.start) continue;

@@ -16,7 +16,7 @@ test("every picture in the gallery fits a screen, and accounts for each step", (
     const svg = read(picture);
     assert.ok(heightOf(svg) < 900, picture);
     assert.match(svg, /class="outcome bad"/, picture);
-    const rows = [...svg.matchAll(/class="aside end"[^>]*>(\d+)<|class="change"[^>]*>steps? (\d+)(?: to (\d+))?</g)];
+    const rows = [...svg.matchAll(/data-row=.*\n.*\n.*>(\d+)<|class="change"[^>]*>steps? (\d+)(?: to (\d+))?</g)];
     const shown = rows.flatMap(([, step]) => step ?? []);
     assert.ok(shown.length > 0, picture);
     let next = 1;
@@ -32,10 +32,10 @@ test("every picture in the gallery fits a screen, and accounts for each step", (
 for (const [picture, ...story] of [
   ["scale-down-race/original.no_pod_on_deleted_node", "binds etl-0", "finds node-a empty", "stale", "deletes node-a"],
   ["restart-count/node-reboot.restart_count_monotonic", "reboots", "restartCount 1", "restartCount 0"],
-  ["image-pull-backoff/original.cronjob_runs_latest_template", "creates Job", "applies", "repeat for ever", "fails to pull"],
+  ["image-pull-backoff/original.cronjob_runs_latest_template", "creates Job", "applies", "reaches a time", "fails to pull"],
   ["manifest-pitfalls/rollout-deadlock.rollout_completes", "applies", "creates cache-v2-0", "finds no node"],
   ["incidents/c4-packed-nodes-crash/reported.nodes_stay_up", "binds web-0", "chokes node-2", "unreachable", "deletes web-0", "chokes node-1"],
-  ["incidents/i01-daemon-crowded-out/reported.daemons_cover_nodes", "launches default-1", "binds web-0", "binds web-1"],
+  ["incidents/i01-daemon-crowded-out/reported.daemons_cover_nodes", "launches default-1", "binds web-0", "binds web-1", "finds no node for agent-0"],
   ["incidents/i03-restart-in-mid-drain/reported.pods_get_scheduled", "taints", "restarts"],
   ["incidents/i05-spread-oscillation/reported.node_count_settles", "evicts", "finds no node", "asks the cloud"],
   ["incidents/i13-stale-eviction-timer/reported.tolerant_pods_stay", "unreachable", "Ready again", "deletes db"],

@@ -114,8 +114,8 @@ Essence essence_of(const trace::Saved& saved, const std::vector<bool>& eligible,
   for (size_t index = 0; index < steps.size(); ++index)
     essence.bears[index] = distances[index] < kUnrelated && is_of_interest(timeline, steps[index]);
 
-  // If they cannot all be shown, those beyond the first few have to be worth their line.
-  const size_t enough = std::cmp_greater(std::ranges::count(essence.bears, true), most) ? kFew : most;
+  // If far from all can be shown, those beyond the first few have to be worth their line.
+  const size_t enough = std::cmp_greater(std::ranges::count(essence.bears, true), most + most / 2) ? kFew : most;
   size_t count = 0;
   std::map<std::string, int> told;
   const auto keep_alone = [&](size_t index) {

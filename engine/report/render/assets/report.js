@@ -5,7 +5,7 @@
  * @typedef {["pod" | "node", name: string, field: string, value: string]} Edit
  * @typedef {{time: string, actor: string, text: string, warning: string, loop: string, kept: boolean, edits: Edit[]}} Step
  * @typedef {{map: number, start: Edit[], steps: Step[], closing: string}} Run
- * @typedef {{name: string, verdict: string, cordoned: boolean, lost: boolean}} FirstNode
+ * @typedef {{name: string, verdict: string, cordoned: boolean, machine: string}} FirstNode
  * @typedef {{name: string, node: string, running: boolean, ready: boolean, terminating: boolean}} FirstPod
  * @typedef {{nodes: FirstNode[], pods: FirstPod[]}} FirstCluster
  * @typedef {Record<string, string>} Fields
@@ -40,8 +40,8 @@ function element(tag, classes, ...children) {
 function clusterAfter(first, steps) {
   /** @type {Cluster} */
   const cluster = {
-    node: new Map(first.nodes.map(({ name, verdict, cordoned, lost }) =>
-      [name, { verdict, cordoned: String(cordoned), lost: String(lost) }])),
+    node: new Map(first.nodes.map(({ name, verdict, cordoned, machine }) =>
+      [name, { verdict, cordoned: String(cordoned), machine }])),
     pod: new Map(first.pods.map(({ name, node, running, ready, terminating }) => [name, {
       node: node || "none", phase: running ? "Running" : "Pending", ready: String(ready),
       deletion: terminating ? "Graceful" : "NotRequested",
@@ -70,13 +70,17 @@ function stateOf(pod) {
   return pod.phase === "Running" && pod.ready === "false" ? "unready" : pod.phase.toLowerCase();
 }
 
+/** @type {(node: Fields) => boolean} */
+const isAbsent = (node) => node.registered === "false" || node.machine === "Absent";
+
 /** @type {(node: Fields) => string[]} */
 function marksOf(node) {
   /** @type {(prefix: string) => boolean} */
   const has = (prefix) => Object.entries(node).some(([field, value]) => field.startsWith(prefix) && value !== "false" && value !== "none");
-  if (node.registered === "false") return ["not in the cluster"];
+  if (isAbsent(node)) return [node.machine === "Booting" ? "starting" : "not in the cluster"];
   return Object.entries({
-    cordoned: has("cordoned"), unreachable: has("unreachable"), "not Ready": has("lost") && !has("unreachable"),
+    failed: node.machine === "Lost", silent: node.machine === "Silent", starting: node.machine === "Booting",
+    "shutting down": node.machine === "ShuttingDown", cordoned: has("cordoned"), unreachable: has("unreachable"),
     "tainted for removal": has("removal_taint"), tainted: has("tainted") || has("condition_taints"), "under pressure": has("pressure"),
   }).filter(([, applies]) => applies).map(([mark]) => mark);
 }
@@ -108,7 +112,7 @@ function drawMap(first) {
     const marks = marksOf(node).join(", ");
     const card = element("section", `node ${node.verdict ?? ""}`, element("h3", "", name),
       element("p", "", element("span", "verdict", node.verdict ? `drain: ${node.verdict}` : ""), marks), places.get(name) ?? "");
-    card.classList.toggle("absent", node.registered === "false");
+    card.classList.toggle("absent", isAbsent(node));
     card.classList.toggle("changed", marks !== marksOf(before.node.get(name) ?? {}).join(", "));
     cards.push(card);
   }

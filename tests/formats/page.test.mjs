@@ -3,16 +3,13 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { after, before, test } from "node:test";
 
-import { awkward, awkwardModel, kuberace, openBrowser, read, scratch, write } from "./support.mjs";
+import { awkward, awkwardModel, kuberace, openBrowser, read, scratch, watchedPage, write } from "./support.mjs";
 
 let browser, page;
 const requests = [];
 before(async () => {
   browser = await openBrowser();
-  page = await browser.newPage();
-  await page.setViewport({ width: 1400, height: 1000 });
-  page.on("request", (request) => requests.push(request.url()));
-  page.on("pageerror", (error) => assert.fail(error));
+  page = await watchedPage(browser, requests);
 });
 after(() => browser.close());
 

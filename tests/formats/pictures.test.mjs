@@ -4,7 +4,7 @@ import { after, before, test } from "node:test";
 
 import { marked } from "marked";
 
-import { awkward, awkwardModel, filesIn, kuberace, openBrowser, read, root, write } from "./support.mjs";
+import { awkward, awkwardModel, filesIn, kuberace, openBrowser, read, root, watchedPage, write } from "./support.mjs";
 
 const stored = (name) => path.join(root, "tests/traces/v1", `${name}.json`);
 
@@ -20,10 +20,7 @@ let browser, page;
 const requests = [];
 before(async () => {
   browser = await openBrowser();
-  page = await browser.newPage();
-  await page.setViewport({ width: 1400, height: 1000 });
-  page.on("request", (request) => requests.push(request.url()));
-  page.on("pageerror", (error) => assert.fail(error));
+  page = await watchedPage(browser, requests);
 });
 after(() => browser.close());
 

@@ -36,6 +36,15 @@ export const filesIn = (folder) =>
 // Chromium has no sandbox to offer root, as whom containers run.
 export const openBrowser = () => puppeteer.launch({ executablePath: "/usr/bin/chromium", pipe: true, args: ["--no-sandbox"] });
 
+// A script's error fails the test, and each address that is asked for goes into `requests`.
+export async function watchedPage(browser, requests) {
+  const page = await browser.newPage();
+  await page.setViewport({ width: 1400, height: 1000 });
+  page.on("request", (request) => requests.push(request.url()));
+  page.on("pageerror", (error) => assert.fail(error));
+  return page;
+}
+
 // It is markup of every kind, and must come out as the very same words.
 export const awkward = "</script><b id=x>&amp; ]]> --> `code` *a* _b_ [l](u) | #35; %% ; end @all $x$ é";
 

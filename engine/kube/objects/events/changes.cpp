@@ -55,15 +55,15 @@ void Changes::doubt_new_rules(const Reading& reading, const Object* before) {
   notes_.influences.push_back(std::move(influence));
 }
 
-void Changes::doubt_new_claim(const Origin& claim) {
-  Influence influence{
-      remark_on(claim, "an event makes it again once it is deleted, which is not modelled"), {claim}, Sway::Rewrites};
-  for (const Workload& workload : cluster_.workloads) {
-    const bool may_mount =
-        std::ranges::count(workload.pod.claim_names, claim.name) > 0 || !workload.pod.claim_templates.empty();
-    if (may_mount && workload.origin.name_space == claim.name_space) influence.targets.push_back(workload.origin);
-  }
-  notes_.influences.push_back(std::move(influence));
+void Changes::doubt_if_claim_returns(const Object& object) {
+  const Origin& claim = object.origin;
+  if (!object.is("", "PersistentVolumeClaim") || !ledger_.deletions.contains(identity_of(claim))) return;
+  // A workload that mounts it may be yet to be read.
+  notes_.influences.push_back(
+      {.remark = remark_on(claim, "an event makes it again once it is deleted, which is not modelled"),
+       .causes = {claim},
+       .sway = Sway::Rewrites,
+       .selectors = {{Term{}}}});
 }
 
 // These become constants of the model.
@@ -106,9 +106,7 @@ bool Changes::apply(const Reading& reading, const Object* before) {
     if (!is_same) add_custom_resource(reading, cluster_);
     return !is_same;
   }
-  if (before == nullptr && object.is("", "PersistentVolumeClaim") &&
-      ledger_.deletions.contains(identity_of(object.origin)))
-    doubt_new_claim(object.origin);
+  if (before == nullptr) doubt_if_claim_returns(object);
   if (!is_same) doubt_new_rules(reading, before);
   others_.add(reading);
   return note_lost_keys(object, before);

@@ -20,7 +20,7 @@ class Changes {
 
  private:
   void doubt_new_rules(const Reading& reading, const Object* before);
-  void doubt_new_claim(const Origin& claim);
+  void doubt_if_claim_returns(const Object& object);
   [[nodiscard]] bool is_fixed_for_a_run(const Object& object) const;
   bool note_lost_keys(const Object& object, const Object* before);
   bool apply_hook(const Reading& reading, const Object* before);

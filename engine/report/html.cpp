@@ -47,7 +47,8 @@ std::string disclosure(std::string_view title, size_t count, const std::string& 
 
 std::string node_table(const std::vector<review::NodeVerdict>& nodes) {
   std::vector<review::NodeVerdict> worst_first = nodes;
-  std::ranges::stable_partition(worst_first, [](const auto& node) { return node.verdict != check::Verdict::Holds; });
+  std::stable_partition(worst_first.begin(), worst_first.end(),
+                        [](const auto& node) { return node.verdict != check::Verdict::Holds; });
   std::string rows;
   for (const review::NodeVerdict& node : worst_first) {
     rows += fmt::format("<tr><td>{}</td><th>{}</th><td>{}</td></tr>\n", badge(tone_of(node.verdict), word_for(node)),

@@ -1,6 +1,5 @@
 #include "language/operators/lower.hpp"
 
-#include "base/text.hpp"
 #include "language/operators/kinds.hpp"
 #include "language/operators/reconciler.hpp"
 #include "language/syntax/fields.hpp"
@@ -16,16 +15,6 @@ bool any_in(const std::vector<syntax::Declaration>& declarations, const auto& is
   return std::ranges::any_of(declarations, [&](const syntax::Declaration& each) {
     return is_wanted(each) || any_in(each.members, is_wanted);
   });
-}
-
-bool is_a_uid(const syntax::Type& type) {
-  return type.kind == syntax::Type::Kind::Optional ? is_a_uid(*type.element) : type.first && type.first->text == "Uid";
-}
-
-// Where all workloads are made up, the question is about the operator alone.
-void put_in_the_background(syntax::Declaration& of_the_library) {
-  of_the_library.optional = of_the_library.kind >= Declared::Invariant;
-  of_the_library.durable = of_the_library.kind == Declared::Controller;
 }
 
 int replicas_of(const OperatorDeclaration& reconciler) {
@@ -60,7 +49,7 @@ class Lowering {
     Census census{.primaries = catalogue_.primaries, .mentioned = catalogue_.mentioned};
     for (const Kind& kind : catalogue_.kinds) {
       census.slots[kind.name.text] = kind.slots;
-      census.paths[kind.name.text] = paths_in_a_history(kind);
+      census.paths[kind.name.text] = paths_in_a_history(catalogue_, kind);
       if (!kind.is_built_in) census.declared.insert(kind.name.text);
     }
     return census;
@@ -82,14 +71,9 @@ class Lowering {
     append(own, std::move(givens));
     Declarations shared = declare_shared_types(catalogue_, span);
     append(shared, declare_constants(span));
-    for (syntax::File& file : program_.files) {
-      for (syntax::Declaration& each : file.declarations) {
-        excuse_starting_over(each);
-        if (file.in_library && !catalogue_.setup.has_workloads) put_in_the_background(each);
-      }
-    }
+    adapt_declarations(catalogue_, program_);
 
-    std::vector<syntax::File> added = templates();
+    std::vector<syntax::File> added = filled_templates(catalogue_, lists_, files_);
     added.push_back({span.file, true, std::move(shared)});
     added.push_back({span.file, false, std::move(own)});
     const auto first_own = std::ranges::find(program_.files, false, &syntax::File::in_library);
@@ -109,23 +93,6 @@ class Lowering {
     return std::ranges::any_of(program_.files, [&](const syntax::File& file) {
       return !file.in_library && any_in(file.declarations, is_wanted);
     });
-  }
-
-  // Of a built-in kind, the library's own fields are abstract, but for the count of replicas.
-  [[nodiscard]] Row paths_in_a_history(const Kind& kind) const {
-    Row paths{"present", "deleting", "is_owned"};
-    for (const auto& [path, type] : catalogue_.leaves(kind.spec, "spec")) {
-      const bool is_added = kind.name.text == "ConfigMap" && path != "spec.data";
-      if (!kind.is_built_in || is_added || path == "spec.replicas") paths.push_back(path);
-    }
-    for (const auto& [path, type] : catalogue_.leaves(kind.status, "status")) {
-      if (!kind.is_built_in && !is_a_uid(*type)) paths.push_back(path);
-    }
-    for (const std::string& finalizer : catalogue_.finalizers) paths.push_back("finalizers." + finalizer);
-    for (const auto& [key, label] : catalogue_.labels) {
-      if (label.first != LabelType::Uid) paths.push_back("labels." + key);
-    }
-    return paths;
   }
 
   // A history says what the user does to the objects that are reconciled, and how often to any.
@@ -224,60 +191,6 @@ class Lowering {
                           is_limited, is_limited && !has_own_start && !reconcilers_.empty(),
                           fields.contains("generation") || fields.contains("observedGeneration"),
                           catalogue_.setup.follows_a_history, !catalogue_.setup.has_workloads));
-  }
-
-  // The step from the first run to the second is none of the cluster's.
-  void excuse_starting_over(syntax::Declaration& property) {
-    if (property.kind != Declared::Invariant) return;
-    bool is_of_steps = false;
-    syntax::Walk{[&](syntax::ExprPtr& expr) { is_of_steps = is_of_steps || is_call_of(*expr, "old"); }}.through(
-        property.value);
-    if (!is_of_steps) return;
-    syntax::ExprPtr* claim = &property.value;
-    while ((*claim)->text == "forall") claim = (*claim)->operands.data();
-    if (!(*claim)->names.empty() && (*claim)->names[0].text == "implies") claim = &(*claim)->operands[1];
-    *claim = catalogue_.quoter.expression(
-        (*claim)->span, fmt::format("is_second_run != old(is_second_run) || {}", catalogue_.quoter.put(*claim)));
-  }
-
-  void list_fields(const Kind& kind) {
-    const std::string& name = kind.name.text;
-    std::vector<Leaf> leaves = catalogue_.leaves(kind.spec, "spec");
-    for (const syntax::Binder& field : kind.spec) lists_["spec_fields"].push_back({name, field.name.text});
-    std::ranges::move(catalogue_.leaves(kind.status, "status"), std::back_inserter(leaves));
-    for (const auto& [path, type] : leaves) lists_[is_a_uid(*type) ? "uid_fields" : "fields"].push_back({name, path});
-    for (const auto& [key, label] : catalogue_.labels)
-      lists_[label.first == LabelType::Uid ? "uid_fields" : "fields"].push_back({name, "labels." + key});
-  }
-
-  std::vector<syntax::File> templates() {
-    std::vector<Path> paths;
-    for (const char* name : {"api", "objects", "requests", "apps", "reconciler", "comparison", "properties"})
-      paths.push_back({fmt::format("models/operators/{}.kr", name), true});
-    if (catalogue_.setup.follows_a_history) paths.push_back({"models/operators/history.kr", true});
-    for (const Kind& kind : catalogue_.kinds) {
-      const std::string& name = kind.name.text;
-      lists_["kinds"].push_back({name});
-      if (catalogue_.primaries.contains(name)) lists_["primaries"].push_back({name});
-      if (is_one_of(name, {"Deployment", "StatefulSet"})) lists_["app_kinds"].push_back({name});
-      if (kind.is_built_in) paths.push_back(built_in_kind(name));
-      list_fields(kind);
-    }
-    for (const std::string& field : catalogue_.mentioned) lists_["mentioned"].push_back({field});
-    std::vector<syntax::File> files;
-    files.reserve(paths.size());
-    for (const Path& path : paths) files.push_back(fill_in(files_.read(path), lists_));
-    for (syntax::File& file : files) std::ranges::for_each(file.declarations, hide_bookkeeping);
-    for (syntax::Declaration& each : files.front().declarations) {
-      if (each.name.text == "operator_room") each.value->number = catalogue_.setup.room;
-    }
-    return files;
-  }
-
-  // Of the templates' variables, a timeline shows only the objects.
-  static void hide_bookkeeping(syntax::Declaration& declaration) {
-    declaration.is_made = declaration.name.text != "stored";
-    std::ranges::for_each(declaration.members, hide_bookkeeping);
   }
 
   syntax::Program& program_;

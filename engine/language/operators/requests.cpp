@@ -96,18 +96,24 @@ std::string Reconciler::read(const Target& target) {
 std::string Reconciler::deletion(const Target& target, syntax::Expr& call) {
   std::string uid = "false, none";
   std::string seen = "none";
+  bool orphans = false;
   for (auto& [field, value] : arguments_of(call, 2).named) {
     if (field.text == "uid") {
       rewrite(value);
       uid = "true, " + quoter_.put(value);
     } else if (field.text == "resourceVersion" && value->text == "resourceVersion" && !value->operands.empty()) {
       seen = code_of(value->operands[0], Shape::Form::Object);
+    } else if (field.text == "propagationPolicy" && is_one_of(value->text, {"Background", "Orphan"})) {
+      orphans = value->text == "Orphan";
+      if (orphans && is_one_of(target.kind->name.text, {"Deployment", "Job"}))
+        refuse("bad-value", fmt::format("what a {} leaves behind is not modelled", target.kind->name.text),
+               value->span);
     } else {
       refuse("unknown-name", fmt::format("delete cannot take this '{}'", field.text), field.span,
-             "its preconditions are uid: x.uid and resourceVersion: x.resourceVersion");
+             "it takes uid: x.uid, resourceVersion: x.resourceVersion and propagationPolicy: Orphan");
     }
   }
-  return fmt::format("{}.delete({}, {}, {}, basis())", target.kind->api(), target.name, uid, seen);
+  return fmt::format("{}.delete({}, {}, {}, {}, basis())", target.kind->api(), target.name, uid, seen, orphans);
 }
 
 // Returns the variable that has the result.

@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "kube/objects/doubts/doubts.hpp"
+#include "kube/objects/doubts/other_kinds.hpp"
 #include "kube/objects/faults.hpp"
 #include "kube/objects/nodes/kubelet.hpp"
 #include "kube/objects/nodes/made_up_nodes.hpp"
@@ -165,6 +166,11 @@ Subject make_operator_subject(const Recipe& recipe) {
   Subject subject = make_subject(std::move(plain));
   add_dependents(*subject.cluster, *setup);
   subject.operators = setup;
+  const auto is_read = [&](const operators::Given& given) {
+    return is_one_of(given.kind, {"ConfigMap", "Secret", "Service"});
+  };
+  if (std::ranges::any_of(setup->givens, is_read))
+    std::erase_if(subject.assumptions, [](const std::string& each) { return each.starts_with(kHarmlessKinds); });
   subject.reload = nullptr;
   subject.take_inventory = nullptr;
   if (recipe.choices.settings.contains(kOperatorRoom)) return subject;

@@ -109,6 +109,14 @@ void Catalogue::add_label(const syntax::Name& key, LabelType type) {
          "a label is a UID, a name or a number, and always the same one of those");
 }
 
+void Catalogue::add_label_if_given(const syntax::Name& key, LabelType type) {
+  const auto has_it = [&](const Given& given) {
+    const Written* written = given.fields.member("labels");
+    return written != nullptr && written->member(key.text) != nullptr;
+  };
+  if (std::ranges::any_of(setup.givens, has_it)) add_label(key, type);
+}
+
 std::string Catalogue::enumerator(const std::string& type, const syntax::Name& value) {
   syntax::ExprPtr member = quoter.expression(value.span, type + ".value");
   member->text = value.text;
@@ -147,6 +155,7 @@ bool Catalogue::add_slot(Kind& kind, Slot slot, const Span& span) const {
   const auto known = std::ranges::find(kind.slots, slot.name, &Slot::name);
   if (known != kind.slots.end()) {
     known->is_created = known->is_created || slot.is_created;
+    if (!slot.stem.empty()) known->stem = slot.stem;  // The loader knows a made-up pod only by its name.
     return false;
   }
   if (kind.slots.size() == kMostNames) {

@@ -58,6 +58,8 @@ class Catalogue {
   // Returns the name of its function.
   std::string add_pattern(Pattern pattern);
   void add_label(const syntax::Name& key, LabelType type);
+  // For one that is read. If nothing gives or writes it, it is misspelt.
+  void add_label_if_given(const syntax::Name& key, LabelType type);
   // These give the code for a value of an enum.
   std::string enumerator(const std::string& type, const syntax::Name& value);
   std::string finalizer(const syntax::Name& name);

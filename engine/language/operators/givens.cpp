@@ -5,25 +5,20 @@
 namespace kr::operators {
 namespace {
 
-const Written* member_of(const Written& mapping, const std::string& key) {
-  const auto found = std::ranges::find(mapping.members, key, &std::pair<std::string, Written>::first);
-  return found == mapping.members.end() ? nullptr : &found->second;
-}
-
 class GivenWriter {
  public:
   explicit GivenWriter(Catalogue& catalogue) : catalogue_(catalogue) {}
 
   std::string assignments(const Given& given, const Kind& kind) {
     code_.clear();
-    if (const Written* spec = member_of(given.fields, "spec")) add(*spec, kind.spec, "spec", !kind.is_built_in);
-    if (const Written* status = member_of(given.fields, "status")) add(*status, kind.status, "status", false);
+    if (const Written* spec = given.fields.member("spec")) add(*spec, kind.spec, "spec", !kind.is_built_in);
+    if (const Written* status = given.fields.member("status")) add(*status, kind.status, "status", false);
     const Span& span = given.fields.span;
     for (const std::string& finalizer : given.finalizers) {
       if (catalogue_.finalizers.contains(finalizer))
         code_ += fmt::format("made.finalizers.add({})\n", catalogue_.finalizer({finalizer, span}));
     }
-    if (const Written* labels = member_of(given.fields, "labels")) add_labels(*labels);
+    if (const Written* labels = given.fields.member("labels")) add_labels(*labels);
     const Kind* owner = catalogue_.declared(given.owner.first);
     if (owner != nullptr && owner->slot_named(given.owner.second) != nullptr)
       code_ +=
@@ -47,7 +42,7 @@ class GivenWriter {
   void add(const Written& mapping, const syntax::Binders& fields, const std::string& path, bool minds_spelling) {
     Row missing;
     for (const auto& [name, type] : fields) {
-      const Written* value = member_of(mapping, name.text);
+      const Written* value = mapping.member(name.text);
       const syntax::Declaration* record = catalogue_.user_type(*type);
       if (value == nullptr) {
         missing.push_back(name.text);

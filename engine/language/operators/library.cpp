@@ -64,6 +64,7 @@ std::vector<syntax::File> filled_templates(const Catalogue& catalogue, Lists lis
     if (kind.is_built_in) paths.push_back(built_in_kind(name));
     list_fields(catalogue, kind, lists);
   }
+  for (const auto& [key, label] : catalogue.labels) lists["labels"].push_back({key});
   for (const std::string& field : catalogue.mentioned) lists["mentioned"].push_back({field});
   std::vector<syntax::File> files;
   files.reserve(paths.size());

@@ -5,8 +5,8 @@
 
 namespace kr::operators {
 
-// Those of models/operators. To the lists about reconcilers it adds kinds, primaries, app_kinds and mentioned, which
-// have one column, and spec_fields, fields and uid_fields, which have a kind and a path.
+// Those of models/operators. To the lists about reconcilers it adds kinds, primaries, app_kinds, labels and mentioned,
+// which have one column, and spec_fields, fields and uid_fields, which have a kind and a path.
 std::vector<syntax::File> filled_templates(const Catalogue& catalogue, Lists lists, const Files& library);
 
 // Fits what the program has already to the templates.

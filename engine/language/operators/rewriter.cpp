@@ -10,6 +10,11 @@ using syntax::Expr;
 using syntax::ExprPtr;
 using Is = Shape::Form;
 
+LabelType label_type_of(const Expr& value, const Shape& shape) {
+  if (value.kind == Expr::Kind::String || shape.form == Is::Name) return LabelType::Text;
+  return shape.form == Is::Uid ? LabelType::Uid : LabelType::Number;
+}
+
 }  // namespace
 
 bool is_call_of(const Expr& expr, std::string_view name) {
@@ -52,13 +57,10 @@ std::string Rewriter::code_of(ExprPtr& expr, Is wanted, Kind** kind) {
 }
 
 ExprPtr Rewriter::label_value(const syntax::Name& key, ExprPtr value) {
-  const bool is_text = value->kind == Expr::Kind::String;
   const Shape shape = rewrite(value);
-  const bool is_name = is_text || shape.form == Is::Name;
-  if (is_text) replace(value, catalogue_.text({value->text, value->span}));
+  if (shape.form != Is::Label) catalogue_.add_label(key, label_type_of(*value, shape));
+  spell(value, {Is::Label});
   if (shape.form == Is::Name) replace(value, fmt::format("{}.texts[{}]", shape.kind->api(), quoter_.put(value)));
-  if (shape.form != Is::Label)
-    catalogue_.add_label(key, is_name ? LabelType::Text : shape.form == Is::Uid ? LabelType::Uid : LabelType::Number);
   return value;
 }
 
@@ -158,6 +160,10 @@ void Rewriter::chain(Expr& expr) {
   conditions_ -= may_skip ? 1 : 0;
   for (const size_t side : {0, 1}) {
     ExprPtr& operand = expr.operands[side];
+    if (shapes[1 - side].form == Is::Label && shapes[side].form != Is::Label && operand->kind != Expr::Kind::None) {
+      const Expr& label = *expr.operands[1 - side];
+      catalogue_.add_label_if_given({label.text, label.span}, label_type_of(*operand, shapes[side]));
+    }
     spell(operand, shapes[1 - side]);
     if (shapes[side].form == Is::Name && shapes[1 - side].form == Is::Label)
       replace(operand, fmt::format("{}.texts[{}]", shapes[side].kind->api(), quoter_.put(operand)));

@@ -1,6 +1,7 @@
 // What an operator's model is told of its input, and what it tells the loader.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -17,6 +18,11 @@ struct Written {
   Span span;
   std::vector<std::pair<std::string, Written>> members{};
   bool is_scalar = false;
+
+  [[nodiscard]] const Written* member(const std::string& key) const {
+    const auto found = std::ranges::find_if(members, [&](const auto& each) { return each.first == key; });
+    return found == members.end() ? nullptr : &found->second;
+  }
 };
 
 // An object of the manifests.

@@ -127,8 +127,7 @@ void OtherKinds::add(const Reading& reading) {
 void OtherKinds::report(Notes& notes) const {
   std::vector<std::string> counts;
   for (const auto& [kind, count] : counts_) counts.push_back(fmt::format("{} {}", count, kind));
-  if (!counts.empty())
-    notes.assumptions.push_back("These cannot change a verdict, and are left out: " + join(counts) + ".");
+  if (!counts.empty()) notes.assumptions.push_back(kHarmlessKinds + join(counts) + ".");
 }
 
 }  // namespace kr::kube

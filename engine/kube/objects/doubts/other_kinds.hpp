@@ -10,6 +10,8 @@
 
 namespace kr::kube {
 
+constexpr const char* kHarmlessKinds = "These cannot change a verdict, and are left out: ";
+
 bool is_built_in(const std::string& group);
 
 // Its API group is not built in, and the run has a model that might know it.

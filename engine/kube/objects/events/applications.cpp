@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "kube/objects/events/changes.hpp"
 #include "kube/objects/events/deletions.hpp"
 #include "kube/objects/pods/referents.hpp"
@@ -138,7 +139,10 @@ void add_application(const Event& event, Ledger& ledger) {
   };
   ledger.releases.apply(plan, {.name = event.file, .span = event.span}, apply);
   changes.report();
-  if (!has_changed && !event.prunes) {
+  const auto may_be_read = [&](const Object& object) {
+    return ledger.survey.models_custom_resources && is_one_of(object.origin.kind, {"ConfigMap", "Secret", "Service"});
+  };
+  if (!has_changed && !event.prunes && std::ranges::none_of(applied, may_be_read)) {
     ledger.apps.refuse_new_strategy(first);
     refuse_idle_event(event, ignored, influences, notes);
   }

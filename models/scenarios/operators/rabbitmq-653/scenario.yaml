@@ -1,5 +1,5 @@
 # Source: https://github.com/rabbitmq/cluster-operator/issues/653, and pull request 658 for the fix.
-# Unlike the source: the user never asks for less, and the pod goes with its StatefulSet, where the operator orphans it.
+# Unlike the source: the user never asks for less.
 # The fix is enough for one resize. After two, a view from the middle of the first still looks like growth.
 # No variant mends rabbitmq-782, a crash after the delete, which ends_the_same finds here too.
 apiVersion: kuberace/v1

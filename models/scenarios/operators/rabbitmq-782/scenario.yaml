@@ -1,6 +1,5 @@
 # Source: https://github.com/rabbitmq/cluster-operator/issues/782
 # The fix is pull request 838.
-# Unlike the source: the StatefulSet's pod goes with it, where the operator orphans the pod.
 apiVersion: kuberace/v1
 kind: Scenario
 metadata: { name: rabbitmq-782 }

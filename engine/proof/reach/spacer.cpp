@@ -54,7 +54,7 @@ Trace trace_through(const Inquiry& inquiry, const std::vector<z3::expr>& facts) 
 Finding ask_spacer(const Inquiry& inquiry) {
   Unrolling& unrolling = inquiry.unrolling;
   z3::context& context = unrolling.context();
-  z3::fixedpoint spacer(context);
+  z3::fixedpoint& spacer = unrolling.fixedpoint();
   z3::params parameters(context);
   parameters.set("engine", "spacer");
   parameters.set("ctrl_c", false);

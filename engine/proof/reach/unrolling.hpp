@@ -19,6 +19,9 @@ class Unrolling {
   z3::solver solver();
   // Sets later solvers up for many clauses over small numbers, which they then get through up to three times as fast.
   void expect_clauses() { expects_clauses_ = true; }
+  // A new one. Spacer ends the process if it is interrupted while it is being destroyed, so this lasts as long as the
+  // unrolling does, which outlives the alarm of an attempt.
+  z3::fixedpoint& fixedpoint() { return fixedpoints_.emplace_back(context()); }
   z3::expr_vector list() { return {context()}; }
 
   z3::expr at(Expr condition, size_t frame = 0);
@@ -57,6 +60,7 @@ class Unrolling {
   std::deque<Frame> frames_;
   std::unordered_map<Expr, z3::expr> conditions_;
   std::optional<z3::expr> transition_;
+  std::deque<z3::fixedpoint> fixedpoints_;
   bool expects_clauses_ = false;
 };
 

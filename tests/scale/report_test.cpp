@@ -70,6 +70,24 @@ TEST_CASE("With --workload, only it and those that share its budget are judged",
   report_of(split("check - --workload deploy/a"), 1, {.input = apps + guarded("both", "minAvailable: 1", "tier: all")});
 }
 
+TEST_CASE("With --workload, the pods of the others are counted only if they can be in its way", "[scale]") {
+  const auto report_on = [](const std::string& name, int status, const std::string& others) {
+    return report_of(split("check - --event drain:any --workload deploy/" + name), status,
+                     {.input = fleet(3) + replicated("a", 1) + others});
+  };
+  std::string apart;
+  for (int i = 1; i <= 4; ++i) {
+    const std::string name = fmt::format("w{}", i);
+    apart += replicated(name, 2, avoiding(name) + fmt::format("terminationGracePeriodSeconds: {},", i));
+  }
+  CHECK(slices_searched(report_on("a", 0, apart)) == slices_searched(report_on("a", 0, "")));
+  report_on("w1", 0, apart);
+  const std::string few = replicated("few", 1, avoiding("few")) + replicated("shy", 1, avoiding("few"));
+  report_on("shy", 0, apart + few);
+  const std::string many = replicated("many", 3, avoiding("many")) + replicated("shy", 1, avoiding("many"));
+  CHECK(offenders_of(report_on("shy", 1, apart + many), "pods_get_scheduled") == Strings{"shy"});
+}
+
 TEST_CASE("A chosen property needs to apply to some workload", "[scale]") {
   const Setup bundle{.input = replicated("web", 1) + job("etl")};
   const Json report = report_of(split("check - --property job_finishes"), 0, bundle);

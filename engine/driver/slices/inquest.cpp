@@ -84,7 +84,8 @@ class Inquest {
           "the cluster is too large to search whole, and with these options or models it cannot be sliced";
       return try_without_advice();
     }
-    survey_ = survey(families_, whole_, examiner_, budget_);
+    const auto is_judged = [&](size_t family) { return subject_.adds_the_hindered || docket_.is_chosen(family); };
+    survey_ = survey(families_, is_judged, whole_, examiner_, budget_);
     if (subject_.adds_the_hindered) add_the_hindered();
     // Where no slice can show that anything holds, they still show where to look.
     if (!survey_.obstacle.empty() && has_second_opinion()) return;

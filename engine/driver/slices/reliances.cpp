@@ -165,6 +165,11 @@ Reliance Reliances::of(size_t family) const {
   return reliance;
 }
 
+bool Reliances::bears_on_others(size_t family) const {
+  return std::ranges::count(provisions_, family, &Provision::family) > 0 ||
+         std::ranges::any_of(users_, [&](const auto& quota) { return quota.second.contains(family); });
+}
+
 void Reliances::learn(Examiner& examiner, const std::function<Surroundings(size_t family)>& around) {
   learn_of_uses(examiner, around);
   while (learn_of_provisions(examiner, around)) {

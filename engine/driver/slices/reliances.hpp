@@ -14,6 +14,8 @@ class Reliances {
 
   // As far as is known.
   [[nodiscard]] Reliance of(size_t family) const;
+  // It provides for another, or uses a quota.
+  [[nodiscard]] bool bears_on_others(size_t family) const;
 
   // Asks the slices, in the surroundings that `around` gives for a family, until they tell nothing new. Throws Stopped.
   void learn(Examiner& examiner, const std::function<Surroundings(size_t family)>& around);

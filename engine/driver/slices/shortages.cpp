@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "driver/placement/sums.hpp"
@@ -47,18 +48,51 @@ bool Shortages::are_ruled_out_by_sums() {
   return doubts_.empty() && !overfilled_node();
 }
 
-void Shortages::find_brief_ones() {
+void Shortages::find_brief_ones(const FamilyTest& matters) {
   if (are_ruled_out_by_sums()) return;
-  learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, overfilled_node().has_value());
+  const bool may_overfill = overfilled_node().has_value();
+  if (!may_overfill) concede_doubts(matters);
+  learn({kNoPodComes, kPodsStayPut, kCountsStayUsual}, Shortage::Brief, may_overfill);
   std::erase_if(doubts_, [&](const auto& doubt) { return facts_of(doubt.first).contains(kNoPodComes); });
   narrow_doubts(Moment::Any, false);
   find_obstacle();
   mark_doubts(Shortage::Brief);
 }
 
+// A pod that waits reaches others by preempting them, by holding up their stage of a release, or by its weight.
+void Shortages::concede_doubts(const FamilyTest& matters) {
+  std::set<std::optional<size_t>> stages;
+  for (const kube::Workload& workload : cluster_.workloads) stages.insert(stage_of(cluster_, workload));
+  const auto holds_up_a_stage = [&](size_t workload) {
+    const std::optional<size_t> own = stage_of(cluster_, cluster_.workloads[workload]);
+    return std::ranges::any_of(stages, [&](const auto& stage) { return !comes_no_later(cluster_, stage, own); });
+  };
+  std::map<size_t, Answer> idle = std::exchange(doubts_, {});
+  const auto take_up = [&](const auto& is_needed) {
+    const size_t before = idle.size();
+    for (size_t family = 0; family < families_.size(); ++family) {
+      const kube::Members& members = families_[family];
+      if (std::ranges::none_of(members, [&](size_t each) { return idle.contains(each); }) || !is_needed(family))
+        continue;
+      for (const size_t workload : members) doubts_.insert(idle.extract(workload));
+    }
+    return idle.size() < before;
+  };
+  take_up([&](size_t family) {
+    return matters(family) || std::ranges::any_of(families_[family], [&](size_t workload) {
+             return may_preempt(workload) || holds_up_a_stage(workload);
+           });
+  });
+  while (take_up([&](size_t family) { return weighs_on_a_doubt(family); })) {
+  }
+  for (const auto& [workload, answer] : idle) {
+    conceded_.push_back(workload);
+    survey_.prospects[family_of_[workload]].around.shortage = Shortage::Lasting;
+  }
+}
+
 std::vector<size_t> Shortages::workloads_that_may_wait() const {
-  std::vector<size_t> workloads;
-  workloads.reserve(doubts_.size());
+  std::vector<size_t> workloads = conceded_;
   for (const auto& [workload, answer] : doubts_) workloads.push_back(workload);
   return workloads;
 }

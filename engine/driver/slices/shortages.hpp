@@ -19,8 +19,9 @@ class Shortages {
   Shortages(const std::vector<kube::Members>& families, const Removals& removals, Whole& whole, Examiner& examiner,
             Budget& budget, Survey& survey);
 
-  // Whether a pod may have to wait at all.
-  void find_brief_ones();
+  // Whether a pod may have to wait at all. A family that does not matter, even to one that does, gets no search to
+  // clear it of a doubt: it is taken to wait for good.
+  void find_brief_ones(const FamilyTest& matters);
   // Its first step, which needs no facts.
   bool are_ruled_out_by_sums();
   // These two are for the time between.
@@ -44,6 +45,7 @@ class Shortages {
     return {families_, facts_, moment, turnover_, lost, whole_};
   }
   placement::Question question_about(size_t workload, const Census& census);
+  void concede_doubts(const FamilyTest& matters);
   void narrow_doubts(Moment moment, bool by_sums_alone);
   void mark_doubts(Shortage shortage);
   [[nodiscard]] bool weighs_on_a_doubt(size_t family, placement::Tally::Demand demand = {}) const;
@@ -69,6 +71,7 @@ class Shortages {
   std::vector<size_t> family_of_;
   std::vector<std::vector<placement::Tally>> tallies_;  // By workload.
   std::map<size_t, placement::Answer> doubts_;          // The workloads that are not yet known to find a node.
+  std::vector<size_t> conceded_;                        // Nor are these, but nothing more is asked about them.
   std::set<size_t> partners_;
   std::optional<Census> census_of_all_;
 };

@@ -15,8 +15,14 @@ namespace {
 
 class Surveyor {
  public:
-  Surveyor(const std::vector<kube::Members>& families, Whole& whole, Examiner& examiner, Budget& budget)
-      : families_(families), whole_(whole), examiner_(examiner), budget_(budget), reliances_(families, whole) {}
+  Surveyor(const std::vector<kube::Members>& families, const FamilyTest& is_judged, Whole& whole, Examiner& examiner,
+           Budget& budget)
+      : families_(families),
+        is_judged_(is_judged),
+        whole_(whole),
+        examiner_(examiner),
+        budget_(budget),
+        reliances_(families, whole) {}
 
   Survey run() {
     if (whole_.cluster().overloads) {
@@ -66,7 +72,11 @@ class Surveyor {
     for (const kube::Members& family : families_) survey_.prospects.push_back({removals.around(family)});
     assign_reliances();
     assign_races(removals);
-    shortages_.emplace(families_, removals, whole_, examiner_, budget_, survey_).find_brief_ones();
+    const bool has_a_rearranger = !whole_.spare_nodes().empty() || whole_.is_true("has_empty_groups") ||
+                                  whole_.is_true("removes_nodes") || whole_.is_true("has_descheduler");
+    shortages_.emplace(families_, removals, whole_, examiner_, budget_, survey_).find_brief_ones([&](size_t family) {
+      return is_judged_(family) || reliances_.bears_on_others(family) || has_a_rearranger;
+    });
   }
 
   void assign_reliances() {
@@ -112,6 +122,7 @@ class Surveyor {
   }
 
   const std::vector<kube::Members>& families_;
+  const FamilyTest& is_judged_;
   Whole& whole_;
   Examiner& examiner_;
   Budget& budget_;
@@ -136,8 +147,9 @@ bool is_plainly_calm(Whole& whole, Examiner& examiner, Budget& budget) {
          Shortages(families, removals, whole, examiner, budget, unused).are_ruled_out_by_sums();
 }
 
-Survey survey(const std::vector<kube::Members>& families, Whole& whole, Examiner& examiner, Budget& budget) {
-  return Surveyor(families, whole, examiner, budget).run();
+Survey survey(const std::vector<kube::Members>& families, const FamilyTest& is_judged, Whole& whole, Examiner& examiner,
+              Budget& budget) {
+  return Surveyor(families, is_judged, whole, examiner, budget).run();
 }
 
 }  // namespace kr::slices

@@ -5,6 +5,8 @@
 
 namespace kr::slices {
 
+using FamilyTest = std::function<bool(size_t family)>;
+
 struct Survey {
   struct Prospect {
     Surroundings around{};
@@ -37,6 +39,8 @@ struct Survey {
 // Whether no family can hinder another, as far as that can be told without a search. These two throw Stopped.
 bool is_plainly_calm(Whole& whole, Examiner& examiner, Budget& budget);
 
-Survey survey(const std::vector<kube::Members>& families, Whole& whole, Examiner& examiner, Budget& budget);
+// The prospects of a family that is not judged may be worse than need be.
+Survey survey(const std::vector<kube::Members>& families, const FamilyTest& is_judged, Whole& whole, Examiner& examiner,
+              Budget& budget);
 
 }  // namespace kr::slices

@@ -6,6 +6,7 @@
 #include "check/certify_temporal.hpp"
 #include "check/trace/dependence.hpp"
 #include "check/trace/narrate.hpp"
+#include "search/path.hpp"
 #include "search/temporal/helpful.hpp"
 #include "search/temporal/liveness.hpp"
 
@@ -263,15 +264,44 @@ std::vector<Inquiries::Finding> Inquiries::findings_on(size_t property, Refiner&
   return findings;
 }
 
+// The first search has met it, so no graph is needed. That search may lack some of the clocks that have been tracked
+// since, and may have other names for the case's members.
+bool Inquiries::comes_to_rest(size_t inquiry) {
+  const auto choose = [&](search::Stepper& stepper, const core::Word* states, size_t count) {
+    const auto those_where = [&](size_t probe, const auto& is_true) {
+      const core::Word* rows = stepper.probe_plainly(probe, stepper.without_zones(states, count), count);
+      const size_t row_words = core::row_words(problem_.probes[probe]);
+      core::Word chosen = 0;
+      for (size_t i = 0; i < count; ++i) chosen |= core::Word{is_true(rows + i * row_words)} << i;
+      return chosen;
+    };
+    const core::Word resting =
+        those_where(enablings_.probe(), [&](const core::Word* row) { return enablings_.allows_rest(row); });
+    if (resting == 0) return resting;
+    return resting & those_where(questions_[inquiry].probe, [](const core::Word* row) {
+             return core::row_bit(row, temporal::Question::kAssuming);
+           });
+  };
+  for (int depth = 0; depth <= searched_->depth(); ++depth) {
+    search::RowSet rests = search::select(*searched_, depth, choose);
+    if (rests.size() == 0) continue;
+    core::Run run = search::path_to(*searched_, depth, std::move(rests)).run;
+    run.loop_start = run.actions.size();
+    return Refiner(model_, problem_, solver_).confirm(run) &&
+           core::evaluator(model_.pool, run.last())(agenda_.inquiries[inquiry].instance->assuming) != 0;
+  }
+  return false;
+}
+
 bool Inquiries::has_behaviours(size_t property, Refiner& refiner) {
   for (size_t i = 0; i < questions_.size(); ++i) {
     if (agenda_.inquiries[i].property != property) continue;
     if (agenda_.inquiries[i].instance->assuming == core::kTrue) return true;
     temporal::StateGraph& nearest = graphs_.empty() ? add_graph(options_.first_glimpse / 8) : graphs_.front();
     nearest.label(questions_[i]);
-    if ((!nearest.is_whole() && real_lasso(Liveness::of_any_behaviour(nearest), refiner)) ||
-        real_lasso(Liveness::of_any_behaviour(labelled(questions_[i])), refiner))
+    if (!nearest.is_whole() && (real_lasso(Liveness::of_any_behaviour(nearest), refiner) || comes_to_rest(i)))
       return true;
+    if (real_lasso(Liveness::of_any_behaviour(labelled(questions_[i])), refiner)) return true;
   }
   return false;
 }

@@ -53,6 +53,8 @@ class Inquiries {
   void screen(size_t property, bool limited, std::map<int, Finding>& decided);
   void glimpse(size_t property, Refiner& refiner, std::map<int, Finding>& decided);
   std::vector<Finding> findings_on(size_t property, Refiner& refiner, bool limited);
+  // Whether the nearest state of rest that meets what a case assumes is a real one.
+  bool comes_to_rest(size_t inquiry);
   // Whether some behaviour meets what one of its cases assumes.
   bool has_behaviours(size_t property, Refiner& refiner);
   Finding liveness(const Case& instance, const temporal::Question& question, Refiner& refiner, bool limited);

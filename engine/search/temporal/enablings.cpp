@@ -31,4 +31,13 @@ Enablings::Enablings(search::Problem& problem) : live_(problem.timed), bits_(pro
   probe_ = problem.add_probe(std::move(conditions));
 }
 
+bool Enablings::allows_rest(const Word* row) const {
+  const ActionSet& weak = with_fairness(core::Fairness::Weak);
+  const ActionSet& strong = with_fairness(core::Fairness::Strong);
+  for (size_t w = 0; w < words_; ++w) {
+    if ((row[w] & (weak[w] | strong[w])) != 0 || row[words_ + w] != 0) return false;
+  }
+  return !core::row_bit(row + 2 * words_, 0);
+}
+
 }  // namespace kr::temporal

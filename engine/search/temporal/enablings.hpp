@@ -31,6 +31,8 @@ class Enablings {
   [[nodiscard]] bool urgent(std::uint32_t row) const { return core::row_bit(rows_[row] + 2 * words_, 0); }
   // Some action is enabled, but is cut by a scope limit.
   [[nodiscard]] bool at_limit(std::uint32_t row) const { return core::row_bit(rows_[row] + 2 * words_, 1); }
+  // Of a row as the probe gives it: neither fairness nor a deadline obliges anyone to act.
+  [[nodiscard]] bool allows_rest(const Word* row) const;
 
   [[nodiscard]] const std::vector<int>& actions() const { return live_; }
   [[nodiscard]] size_t bit(int action) const { return bits_[action]; }

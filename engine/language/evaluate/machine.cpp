@@ -70,13 +70,13 @@ bool Machine::each(Search& search, const Visit& visit) {
   return finished;
 }
 
-std::optional<Int> Machine::cell_of(const Term& load, size_t but_for) {
+Int Machine::cell_of(const Term& load, size_t but_for) {
   Int cell = 0;
   for (size_t i = 0; i < load.operands.size(); ++i) {
     if (i == but_for) continue;
     const Column::Axis& axis = load.column->axes[i];
     const Int index = evaluate(load.operands[i]) - axis.lo;
-    if (index < 0 || index >= axis.count) return {};
+    if (index < 0 || index >= axis.count) return -1;
     cell += index * axis.stride;
   }
   return cell;
@@ -84,10 +84,10 @@ std::optional<Int> Machine::cell_of(const Term& load, size_t but_for) {
 
 Int Machine::load(const Term& term) {
   Column& column = *term.column;
-  const std::optional<Int> cell = cell_of(term);
-  if (!cell) return term.range.lo;
-  if (reader_ != nullptr && column.changes()) column.readers[*cell].add(*reader_);
-  return column.at(*cell);
+  const Int cell = cell_of(term);
+  if (cell < 0) return term.range.lo;
+  if (reader_ != nullptr && column.changes()) column.readers[cell].add(*reader_);
+  return column.at(cell);
 }
 
 Int Machine::fail_unless(bool holds, const Term& term, Int value) {
@@ -289,9 +289,9 @@ void Machine::collect(const Statement& assignment, std::vector<Write>& writes) {
     while (target->op != Op::Load) target = target->operands[0];
     search(copy.search, 0, [&] {
       const Int before = evaluate(copy.target);
-      const std::optional<Int> cell = cell_of(*target);
+      const Int cell = cell_of(*target);
       const Int after = evaluate(copy.value);
-      if (cell && before != after) writes.push_back({target->column, *cell, before, after});
+      if (cell >= 0 && before != after) writes.push_back({target->column, cell, before, after});
       return true;
     });
   }

@@ -88,7 +88,8 @@ class Machine {
 
   Int evaluate(Node term) { return term->op <= Op::Variable ? term->value : operate(*term); }
   Int operate(const Term& term);
-  std::optional<Int> cell_of(const Term& load, size_t but_for = SIZE_MAX);
+  // Negative if an index is out of range. GCC returns an optional through memory, which stalls this hottest of calls.
+  Int cell_of(const Term& load, size_t but_for = SIZE_MAX);
   Int load(const Term& term);
   Int fail_unless(bool holds, const Term& term, Int value);
   Int enter(const Term& term);

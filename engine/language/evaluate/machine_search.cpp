@@ -63,8 +63,8 @@ Int Machine::offer(const Plan& plan, Node variable, std::vector<Offer>& offers) 
       return from(&plan.index->buckets[evaluate(plan.term)], plan.index->term->reads_state);
     case Plan::Kind::Line: {
       Column& column = *plan.term->column;
-      const std::optional<Int> start = cell_of(*plan.term, plan.axis);
-      return from(start ? &column.line(plan.axis, *start) : nullptr, column.changes());
+      const Int start = cell_of(*plan.term, plan.axis);
+      return from(start >= 0 ? &column.line(plan.axis, start) : nullptr, column.changes());
     }
     case Plan::Kind::Filter: return from(filtered(plan, variable), false);
     case Plan::Kind::Meet: return offer_fewest(plan, variable, offers);

@@ -31,15 +31,16 @@ Range range_of(const Type* scalar) {
 }
 
 void Readers::add(Reader& reader) {
-  if (!edges_.empty() && edges_.back().reader == &reader) {
+  if (latest_ == &reader) {
     edges_.back().generation = reader.generation;
     return;
   }
   if (edges_.size() == edges_.capacity()) {
     std::erase_if(edges_, [](const Edge& edge) { return edge.generation != edge.reader->generation; });
-    edges_.reserve(2 * edges_.size());
+    edges_.reserve(std::max<size_t>(2 * edges_.size(), 4));
   }
   edges_.push_back({&reader, reader.generation});
+  latest_ = &reader;
 }
 
 void Readers::lapse() {
@@ -51,6 +52,7 @@ void Readers::lapse() {
     reader->readers.lapse();
   }
   edges_.clear();
+  latest_ = nullptr;
 }
 
 void Bucket::set(Int member, bool present) {

@@ -2,6 +2,7 @@
 // `pod[p].phase` is a cell of the column `pod[].phase`. A cell that holds its first value costs nothing in a large one.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <limits>
@@ -32,25 +33,31 @@ class Sparse {
 
   [[nodiscard]] T get(Int at) const {
     if (is_dense_) return dense_.empty() ? T{} : dense_[at];
-    const auto found = scattered_.find(at);
-    return found == scattered_.end() ? T{} : found->second;
+    const auto found = scattered_.find(at >> kPageBits);
+    return found == scattered_.end() ? T{} : found->second[at & (kPage - 1)];
   }
   T& operator[](Int at) {
-    if (!is_dense_) return scattered_[at];
+    if (!is_dense_) return scattered_[at >> kPageBits][at & (kPage - 1)];
     if (dense_.empty()) dense_.resize(size_);
     return dense_[at];
   }
   // In no order, and perhaps with some that were never set.
   void each(const std::function<void(Int, const T&)>& visit) const {
     for (Int at = 0; at < std::ssize(dense_); ++at) visit(at, dense_[at]);
-    for (const auto& [at, value] : scattered_) visit(at, value);
+    for (const auto& [number, page] : scattered_) {
+      for (Int at = number * kPage; at < std::min(size_, (number + 1) * kPage); ++at) visit(at, page[at % kPage]);
+    }
   }
 
  private:
+  // A loop over the last index goes through neighbours, which then share an allocation and a cache line.
+  static constexpr Int kPageBits = 4;
+  static constexpr Int kPage = 1 << kPageBits;
+
   Int size_;
   bool is_dense_;
   std::vector<T> dense_;
-  std::unordered_map<Int, T> scattered_;
+  std::unordered_map<Int, std::array<T, kPage>> scattered_;
 };
 
 struct Reader;
@@ -67,6 +74,7 @@ class Readers {
     std::uint32_t generation;
   };
   std::vector<Edge> edges_;
+  const Reader* latest_ = nullptr;  // That of the last edge, which is seldom in the cache.
 };
 
 struct Reader {

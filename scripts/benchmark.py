@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time kuberace: its search beside SPIN, Rumur and a hand-written one, its scenarios and manifests with a cold cache,
-the loading of large dumps, the ladder of production set-ups, its proofs, solutions and answers at the prompt, and long
-histories, which it records on a real control plane.
+the loading of large dumps, the ladder of production set-ups, its proofs, solutions and answers at the prompt, long
+histories, which it records on a real control plane, and every command on a small input and a large one.
 
 Run scripts/setup spin rumur libopenmpi-dev python3-yaml first. Exits 1 if a target is missed.
 """
@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 import bundles
+import commands
 import editing
 import gate
 import ladder
@@ -280,7 +281,7 @@ def typed_invariants(repeats: int) -> bool:
 
 
 def histories(repeats: int) -> bool:
-    run([str(ROOT / "scripts/record.py"), "long-*", "--out", "histories"])
+    run([str(ROOT / "scripts/record.py"), "long-*", "--out", "histories", "commands"])
     met = True
     for folder in sorted(Path("histories").iterdir()):
         files = [word for file in folder.glob("*.json") for word in ("--history", str(file))]
@@ -307,6 +308,9 @@ def main() -> int:
     rungs = {rung.name: rung for rung in ladder.rungs()}
     parser.add_argument("--rung", action="append", choices=rungs, metavar="NAME",
                         help="time this rung of the ladder, in place of all; repeatable")
+    parser.add_argument("--command", action="append", default=[], metavar="NAME",
+                        help="time this one of the commands, in place of all; repeatable")
+    parser.add_argument("--seed", type=int, default=21, help="for the large inputs of the commands")
     parser.add_argument("--plot", type=lambda name: Path(name).resolve(), help="draw time and memory against size here")
     parser.add_argument("--repeats", type=int, default=3, help="runs of kuberace to take the median of")
     arguments = parser.parse_args()
@@ -349,6 +353,8 @@ def main() -> int:
             met &= editing.diagnostics(arguments.repeats)
         if arguments.only in (None, "histories"):
             met &= histories(arguments.repeats)
+        if arguments.only in (None, "commands"):
+            met &= commands.every_command(arguments.seed, arguments.command, arguments.repeats)
     return 0 if met else 1
 
 

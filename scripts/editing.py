@@ -10,9 +10,13 @@ from timing import KUBERACE, ROOT, target
 MOST_MILLISECONDS = 200
 
 
-def send(stream: IO[bytes], method: str, params: Any, **more: int) -> None:
+def message(method: str, params: Any, **more: int) -> bytes:
     body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
-    stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+
+def send(stream: IO[bytes], method: str, params: Any, **more: int) -> None:
+    stream.write(message(method, params, **more))
     stream.flush()
 
 

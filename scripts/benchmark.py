@@ -281,7 +281,7 @@ def typed_invariants(repeats: int) -> bool:
 
 
 def histories(repeats: int) -> bool:
-    run([str(ROOT / "scripts/record.py"), "long-*", "--out", "histories", "commands"])
+    run([str(ROOT / "scripts/record.py"), "long-*", "--out", "histories"])
     met = True
     for folder in sorted(Path("histories").iterdir()):
         files = [word for file in folder.glob("*.json") for word in ("--history", str(file))]
@@ -298,7 +298,7 @@ def main() -> int:
     parser.add_argument("--only",
                         choices=["peers", "engine", "library", "orders", "scenarios", "incidents", "manifests",
                                  "loading", "ladder", "trouble", "real", "gate", "proofs", "explore", "lsp",
-                                 "histories"])
+                                 "histories", "commands"])
     parser.add_argument("--charts", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",
                         help="rendered charts to time in a review, and beside a cluster autoscaler")
     parser.add_argument("--dumps", nargs="+", default=[], type=lambda name: Path(name).resolve(), metavar="FILE",

@@ -45,6 +45,7 @@ struct Arguments {
   std::optional<std::string> trace_dir;
   std::optional<std::string> output;  // --output, or --save.
   bool colour = false;
+  bool brief = false;
 
   std::optional<std::string> checkpoint;
   std::optional<std::string> resume;
@@ -66,7 +67,6 @@ struct Arguments {
 
   std::vector<std::string> titles;
   std::vector<std::string> hidden;
-  bool brief = false;
 };
 
 // Throws InputError.

@@ -20,7 +20,7 @@ constexpr const char* kReadyReplicas = "status.readyReplicas";
 // Missing fields are left out.
 void add_texts(const operators::Written& written, const std::string& path, Texts& texts) {
   if (written.is_scalar) texts[path] = written.text;
-  for (const auto& [key, member] : written.members) add_texts(member, path + "." + key, texts);
+  for (const auto& [key, member] : written.members) add_texts(member, fmt::format("{}.{}", path, key), texts);
 }
 
 Texts texts_at(const WatchEvent& event) {
@@ -113,12 +113,13 @@ class Observer {
       reconciled_.insert(first["metadata"]["uid"].text());
       return true;
     }
-    for (const Field& owner : first["metadata"]["ownerReferences"].items()) {
-      if (!census_.primaries.contains(owner["kind"].text())) continue;
-      if (reconciled_.contains(owner["uid"].text())) return true;
-      refuse_as_late(owner["kind"].text() + " " + owner["name"].text(), first);
-    }
-    return false;
+    const std::vector<Field> owners = first["metadata"]["ownerReferences"].items();
+    const auto owner = std::ranges::find_if(
+        owners, [&](const Field& each) { return census_.primaries.contains(each["kind"].text()); });
+    if (owner == owners.end()) return false;
+    if (!reconciled_.contains((*owner)["uid"].text()))
+      refuse_as_late((*owner)["kind"].text() + " " + (*owner)["name"].text(), first);
+    return true;
   }
 
   // The model's user creates nothing with a finalizer on it.

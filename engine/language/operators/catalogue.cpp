@@ -15,6 +15,20 @@ std::string generated(const std::string& stem, int number) {
   return number < kLetters ? stem + letter : generated(stem, number / kLetters - 1) + letter;
 }
 
+bool add_slot(Kind& kind, Slot slot, const Span& span) {
+  const auto known = std::ranges::find(kind.slots, slot.name, &Slot::name);
+  if (known != kind.slots.end()) {
+    known->is_created = known->is_created || slot.is_created;
+    if (!slot.stem.empty()) known->stem = slot.stem;  // The loader knows a made-up pod only by its name.
+    return false;
+  }
+  if (kind.slots.size() == kMostNames) {
+    refuse("too-large", fmt::format("a {} can have more names than the limit of {}", kind.name.text, kMostNames), span);
+  }
+  kind.slots.push_back(std::move(slot));
+  return true;
+}
+
 }  // namespace
 
 Path built_in_kind(const std::string& name) { return {fmt::format("{}/{}.kr", kKindsFolder, name), true}; }
@@ -151,22 +165,7 @@ std::vector<std::pair<Row, std::string>> Catalogue::expansions(const Pattern& pa
   return all;
 }
 
-bool Catalogue::add_slot(Kind& kind, Slot slot, const Span& span) const {
-  const auto known = std::ranges::find(kind.slots, slot.name, &Slot::name);
-  if (known != kind.slots.end()) {
-    known->is_created = known->is_created || slot.is_created;
-    if (!slot.stem.empty()) known->stem = slot.stem;  // The loader knows a made-up pod only by its name.
-    return false;
-  }
-  if (kind.slots.size() == kMostNames) {
-    refuse("too-large", fmt::format("a {} can have more names than the limit of {}", kind.name.text, kMostNames), span);
-  }
-  kind.slots.push_back(std::move(slot));
-  return true;
-}
-
-// What a reconciler makes is in the namespace of the objects that it is for.
-void Catalogue::find_names() {
+std::string Catalogue::add_given_names() {
   std::set<std::string> homes;
   for (const Given& given : setup.givens) {
     Kind* kind = declared(given.kind);
@@ -184,16 +183,25 @@ void Catalogue::find_names() {
            "the objects that are reconciled are in several namespaces: " + join({homes.begin(), homes.end()}), {},
            "check one namespace at a time");
   }
-  const std::string home = homes.empty() ? setup.name_space : *homes.begin();
+  return homes.empty() ? setup.name_space : *homes.begin();
+}
+
+bool Catalogue::add_names(const Pattern& pattern, const std::string& home) const {
+  bool has_added = false;
+  for (const auto& [values, text] : expansions(pattern)) {
+    const std::string stem = text.ends_with('*') ? text.substr(0, text.size() - 1) : "";
+    for (int copy = 0; copy < (stem.empty() ? 1 : setup.room); ++copy)
+      has_added |=
+          add_slot(*pattern.kind, {stem.empty() ? text : generated(stem, copy), home, stem, true}, pattern.span);
+  }
+  return has_added;
+}
+
+// One name can be made from another.
+void Catalogue::find_names() {
+  const std::string home = add_given_names();
   for (bool has_more = true; std::exchange(has_more, false);) {
-    for (const Pattern& pattern : patterns) {
-      for (const auto& [values, text] : pattern.is_created ? expansions(pattern) : decltype(expansions(pattern))()) {
-        const std::string stem = text.ends_with('*') ? text.substr(0, text.size() - 1) : "";
-        for (int copy = 0; copy < (stem.empty() ? 1 : setup.room); ++copy)
-          has_more |=
-              add_slot(*pattern.kind, {stem.empty() ? text : generated(stem, copy), home, stem, true}, pattern.span);
-      }
-    }
+    for (const Pattern& pattern : patterns) has_more |= pattern.is_created && add_names(pattern, home);
   }
 }
 

@@ -53,7 +53,7 @@ class Catalogue {
 
   // For code that goes into one of the templates' actors, whose members would hide the model's own names.
   void pin(syntax::Expr& expr) const;
-  syntax::TypePtr pinned(syntax::TypePtr type) const;
+  [[nodiscard]] syntax::TypePtr pinned(syntax::TypePtr type) const;
 
   // Returns the name of its function.
   std::string add_pattern(Pattern pattern);
@@ -81,7 +81,10 @@ class Catalogue {
   std::set<std::string> primaries;
 
  private:
-  bool add_slot(Kind& kind, Slot slot, const Span& span) const;
+  // Returns the namespace of the objects that are reconciled, which is also that of what is made for them.
+  std::string add_given_names();
+  // Returns whether any is new.
+  [[nodiscard]] bool add_names(const Pattern& pattern, const std::string& home) const;
 
   const Files& files_;
   std::map<std::string, syntax::Declaration> types_;

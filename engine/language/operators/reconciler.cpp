@@ -90,7 +90,7 @@ std::vector<syntax::Declaration> Reconciler::declarations(bool is_alone, bool us
 }
 
 std::string Reconciler::keep(const std::string& name, const std::string& type) {
-  const std::string variable = fmt::format("{}${}", name, kept_.size());
+  std::string variable = fmt::format("{}${}", name, kept_.size());
   kept_.push_back({variable, steps_, steps_});
   members_.push_back(quoter_.declarations(declaration_.name.span, fmt::format("var {}: {}", variable, type)).at(0));
   return variable;

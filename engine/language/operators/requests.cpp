@@ -79,7 +79,7 @@ std::string Reconciler::wanted(const Target& target, syntax::Expr& call, bool of
   }
   for (auto& [key, value] : arguments.labels)
     edits += fmt::format("edited$.labels.{} = {}\n", key.text, quoter_.put(value));
-  const std::string function = fmt::format("wanted${}", members_.size());
+  std::string function = fmt::format("wanted${}", members_.size());
   const std::string code = fmt::format(
       "func {0}(from$: {1}.Object): {1}.Object {{\nvar edited$ = from$\n"
       "edited$.error = none\n{2}return edited$ }}",
@@ -125,7 +125,7 @@ std::string Reconciler::write(const std::string& verb, const Target& target, syn
   if (!creates && !is_patch && target.object.empty())
     refuse("type", fmt::format("{} needs the object as it was read", verb), call.span, "get it first, or use patch");
   const std::string edit = wanted(target, call, verb.ends_with("_status"));
-  const std::string result = keep("result", api + ".Object");
+  std::string result = keep("result", api + ".Object");
   const std::string creation = fmt::format("{0}.create({1}, {2}({0}.defaults()), basis())", api, target.name, edit);
   const auto update = [&](const std::string& seen) {
     return fmt::format("{}.update({}, {}, {}({}), basis())", api, target.name, is_patch ? "none" : seen, edit,

@@ -84,14 +84,15 @@ Arguments Rewriter::arguments_of(Expr& call, size_t first) {
   return arguments;
 }
 
-std::string Rewriter::selection(const Kind& kind, const std::string& all, Arguments arguments) {
+std::string Rewriter::selection(const Kind& kind, const std::string& all, const Arguments& arguments) {
   std::vector<std::string> tests;
-  for (auto& [name, value] : arguments.named) {
+  for (const auto& [name, written] : arguments.named) {
+    ExprPtr value = written;
     if (name.text != "owner")
       refuse("unknown-name", fmt::format("list has no '{}'", name.text), name.span, "it takes owner: and labels{...}");
     tests.push_back(fmt::format("{0}[n$].owner == {1}.uid && {1}.present", all, code_of(value, Is::Object)));
   }
-  for (auto& [key, value] : arguments.labels)
+  for (const auto& [key, value] : arguments.labels)
     tests.push_back(fmt::format("{}[n$].labels.{} == {}", all, key.text, quoter_.put(value)));
   if (tests.empty()) return all;
   return fmt::format("[n$: {0}.Name] {{ if {1} {{ {2}[n$] }} else {{ {0}.Object{{}} }} }}", kind.api(),

@@ -58,7 +58,7 @@ class Rewriter {
   Kind& kind_in(const syntax::Expr& expr);
   Arguments arguments_of(syntax::Expr& call, size_t first);
   // Code for those among `all` that a list's arguments select.
-  std::string selection(const Kind& kind, const std::string& all, Arguments arguments);
+  std::string selection(const Kind& kind, const std::string& all, const Arguments& arguments);
   std::string code_of(syntax::ExprPtr& expr, Shape::Form wanted, Kind** kind = nullptr);
   void replace(syntax::ExprPtr& expr, const std::string& code) { expr = quoter_.expression(expr->span, code); }
 

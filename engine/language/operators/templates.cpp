@@ -57,7 +57,10 @@ class Filler {
                                 const Blanks& blanks) {
     const auto open = std::find_if(each, end, [](const Token& token) { return token.text == "{"; });
     auto close = open;
-    for (int depth = 0; close != end && (depth += (close->text == "{") - (close->text == "}")) > 0;) ++close;
+    for (int depth = 0; close != end; ++close) {
+      if (close->text == "{") ++depth;
+      if (close->text == "}" && --depth == 0) break;
+    }
     if (close == end || open - each < 4) refuse("syntax", "this 'each' is not complete", {file_.file, each->line, 1});
     const auto list = lists_.find(std::string(open[-1].text));
     for (const Row& row : list == lists_.end() ? std::vector<Row>() : list->second) {

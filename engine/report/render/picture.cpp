@@ -60,18 +60,18 @@ int draw_legend(Canvas& canvas, const Figure& figure, int top) {
   return legend.bottom();
 }
 
-int draw_panels(Canvas& canvas, const Figure& figure, std::vector<Panel>& panels, int start, bool own_charts) {
+int draw_panels(Canvas& canvas, const Figure& figure, std::vector<Panel>& panels, int top, bool own_charts) {
   std::vector<Frame> frames;
   for (size_t column = 0; column < panels.size(); ++column)
     frames.push_back({&figure.stories[column], panels[column].width()});
-  int top = draw_level(frames, &Frame::draw_title, start);
-  top = draw_level(frames, &Frame::draw_verdict, top);
-  if (own_charts) top = draw_level(frames, &Frame::draw_own_chart, top);
-  place_rows(figure, panels, top);
+  int bottom = draw_level(frames, &Frame::draw_title, top);
+  bottom = draw_level(frames, &Frame::draw_verdict, bottom);
+  if (own_charts) bottom = draw_level(frames, &Frame::draw_own_chart, bottom);
+  place_rows(figure, panels, bottom);
   for (size_t column = 0; column < panels.size(); ++column)
-    top = std::max(top, frames[column].draw_ending(panels[column].draw(frames[column].canvas) + 10));
-  add_frames(canvas, frames, start, top);
-  return draw_legend(canvas, figure, top);
+    bottom = std::max(bottom, frames[column].draw_ending(panels[column].draw(frames[column].canvas) + 10));
+  add_frames(canvas, frames, top, bottom);
+  return draw_legend(canvas, figure, bottom);
 }
 
 }  // namespace

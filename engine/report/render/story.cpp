@@ -154,7 +154,7 @@ std::string note_on_folds(const trace::Timeline& timeline, const Essence& essenc
   for (size_t index = 0; index < essence.kept.size(); ++index)
     bearing += essence.bears[index] && !essence.kept[index] ? 1 : 0;
   if (shown == timeline.steps.size()) return {};
-  const std::string count = fmt::format("Shown: {} of {}.", shown, counted(timeline.steps.size(), "step"));
+  std::string count = fmt::format("Shown: {} of {}.", shown, counted(timeline.steps.size(), "step"));
   if (!timeline.grounds || timeline.loop_start) return count;
   if (bearing == 0) return count + " The rest bring caches up to date, or are beside the point.";
   return fmt::format("{} Of the rest, {} also {} a part in it.", count, bearing, bearing == 1 ? "has" : "have");

@@ -3,7 +3,7 @@
 # Unlike the source: the counts are 1 and 2, and not 3 and 4.
 apiVersion: kuberace/v1
 kind: Scenario
-metadata: { name: yugabyte-operator-39 }
+metadata: { name: yugabyte-39 }
 spec:
   description: The number of tablet servers depends on whether the operator saw a spec that has since been replaced.
   models: [operator.kr]

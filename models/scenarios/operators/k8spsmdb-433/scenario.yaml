@@ -3,7 +3,7 @@
 # Sieve lists no fix, so the one here is this model's own.
 apiVersion: kuberace/v1
 kind: Scenario
-metadata: { name: mongodb-433 }
+metadata: { name: k8spsmdb-433 }
 spec:
   description: Sharding goes off and on, and a restarted operator that sees it off deletes the new config servers.
   models: [operator.kr]

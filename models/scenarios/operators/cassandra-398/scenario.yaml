@@ -4,7 +4,7 @@
 # new pod can go before it has the finalizer, and its claim still stays.
 apiVersion: kuberace/v1
 kind: Scenario
-metadata: { name: cassandra-operator-398 }
+metadata: { name: cassandra-398 }
 spec:
   description: A scale down leaves a claim behind if the operator never sees its pod terminating.
   models: [operator.kr]

@@ -21,7 +21,7 @@ install(FILES ${generated}/_kuberace DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/si
 # The program has the library built in. This copy is for reading, and to start from with --library.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models ${PROJECT_SOURCE_DIR}/properties
         DESTINATION ${CMAKE_INSTALL_DATADIR}/kuberace)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/editors DESTINATION ${CMAKE_INSTALL_DATADIR}/kuberace PATTERN node_modules EXCLUDE)
+install(DIRECTORY editor/clients/ DESTINATION ${CMAKE_INSTALL_DATADIR}/kuberace/editors PATTERN node_modules EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/counterexamples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

@@ -295,7 +295,7 @@ test("unknown requests and broken messages are refused, and the server goes on",
 test("Neovim, set up with the file that is shipped, gets every kind of answer", () => {
   write("neovim/model.kr", `${library}invariant fine(p: Pod) { pod[p].phse != Failed }\n`);
   const env = { ...process.env, PATH: `${path.dirname(program)}:${process.env.PATH}`, HOME: scratch, XDG_CACHE_HOME: path.join(scratch, "cache") };
-  const outcome = spawnSync("nvim", ["--headless", "-n", "-i", "NONE", "-u", path.join(root, "editors/neovim/kuberace.lua"), "neovim/model.kr",
+  const outcome = spawnSync("nvim", ["--headless", "-n", "-i", "NONE", "-u", path.join(root, "engine/editor/clients/neovim/kuberace.lua"), "neovim/model.kr",
     "-c", `luafile ${path.join(root, "tests/formats/neovim.lua")}`, "-c", "quitall!"], { cwd: scratch, env, encoding: "utf8" });
   assert.equal(outcome.stderr, "");
   const seen = JSON.parse(outcome.stdout);
@@ -308,10 +308,10 @@ test("Neovim, set up with the file that is shipped, gets every kind of answer", 
 
 test("the grammar colours keywords by their place, and ends every shipped model outside any string", async () => {
   await oniguruma.loadWASM(fs.readFileSync(createRequire(import.meta.url).resolve("vscode-oniguruma/release/onig.wasm")));
-  const [{ scopeName, path: file }] = JSON.parse(read(root, "editors/vscode/package.json")).contributes.grammars;
+  const [{ scopeName, path: file }] = JSON.parse(read(root, "engine/editor/clients/vscode/package.json")).contributes.grammars;
   const grammar = await new textmate.Registry({
     onigLib: Promise.resolve(oniguruma),
-    loadGrammar: async () => textmate.parseRawGrammar(read(root, "editors/vscode", file), file),
+    loadGrammar: async () => textmate.parseRawGrammar(read(root, "engine/editor/clients/vscode", file), file),
   }).loadGrammar(scopeName);
   for (const [line, scope] of [
     ["‸controller c {", "storage.type"], ["durable ‸var n: 0..3", "storage.type"], ["func ‸f() {", "entity.name.function"], ["x = ‸1m30s", "constant.numeric"],
@@ -326,7 +326,7 @@ test("the grammar colours keywords by their place, and ends every shipped model 
   const editor = await new Editor().start();
   const keywords = [...await editor.labels("‸"), ...await editor.labels("controller c {\n  ‸\n}"), ...await editor.labels("const c = ‸")];
   await editor.stop();
-  const known = read(root, "editors/vscode", file).match(/"match": .*/g).join().replace(/\\\\./g, " ").match(/\w+/g);
+  const known = read(root, "engine/editor/clients/vscode", file).match(/"match": .*/g).join().replace(/\\\\./g, " ").match(/\w+/g);
   assert.deepEqual(keywords.filter((keyword) => !known.includes(keyword)), []);
   for (const name of modelsIn("models")) {
     assert.equal(read(name).split("\n").reduce((stack, line) => grammar.tokenizeLine(line, stack).ruleStack, textmate.INITIAL).depth, 1, name);
